@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.21)
+project(shoal LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(SHOAL_WERROR "Treat warnings as errors" OFF)
+option(SHOAL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SHOAL_WERROR}>:-Werror>)
+if(SHOAL_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/dependencies.cmake)
+
+function(embed_folder folder)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${folder}/*")
+  add_custom_command(
+    OUTPUT embedded_${folder}.c
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/${folder}"
+            -DSYMBOL=embedded_${folder} -DOUTPUT=embedded_${folder}.c
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${inputs} cmake/embed.cmake
+    VERBATIM)
+endfunction()
+embed_folder(kernels)
+embed_folder(shapes)
+
+file(GLOB library_sources CONFIGURE_DEPENDS host/*/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+list(REMOVE_ITEM library_sources ${cli_sources})
+
+add_library(libshoal STATIC ${library_sources} embedded_kernels.c embedded_shapes.c)
+set_target_properties(libshoal PROPERTIES OUTPUT_NAME shoal)
+target_include_directories(libshoal PUBLIC host/include PRIVATE host kernels)
+target_link_libraries(libshoal PRIVATE OpenCL::OpenCL cjson::cjson random123::random123 m)
+
+add_executable(shoal ${cli_sources})
+target_include_directories(shoal PRIVATE host)
+target_link_libraries(shoal PRIVATE libshoal cjson::cjson m)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,14 @@
+/* Kernels and built-in shapes, compiled into the library so that it runs from anywhere. */
+#ifndef SHOAL_BASE_EMBEDDED_H
+#define SHOAL_BASE_EMBEDDED_H
+
+typedef struct EmbeddedFile {
+    const char *path; /* Below the embedded folder. */
+    const char *text;
+} EmbeddedFile;
+
+/* Each is sorted by path and ends with a NULL path. */
+extern const EmbeddedFile embedded_kernels[];
+extern const EmbeddedFile embedded_shapes[];
+
+#endif

@@ -1,0 +1,115 @@
+/* Replicate tanks that grow one shape. */
+#ifndef SHOAL_ASSEMBLY_H
+#define SHOAL_ASSEMBLY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "shoal/body.h"
+#include "shoal/device.h"
+#include "shoal/error.h"
+#include "shoal/shape.h"
+#include "shoal/tank.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ShoalAssembly ShoalAssembly;
+
+typedef struct ShoalAssemblyOptions {
+    const char *strategy; /* "greedy" or "raster". */
+    uint32_t runs;
+    uint64_t seed;   /* Run i uses seed + i. */
+    double duration; /* Simulated seconds. With 0, a run ends after `stall_time` without a lock. */
+} ShoalAssemblyOptions;
+
+typedef enum ShoalRunEnd {
+    SHOAL_RUN_UNFINISHED,
+    SHOAL_RUN_COMPLETE,
+    SHOAL_RUN_DURATION,
+    SHOAL_RUN_STALLED
+} ShoalRunEnd;
+
+typedef struct ShoalRun {
+    uint64_t seed;
+    ShoalRunEnd end;
+    uint32_t placed;
+    uint32_t free_cubes; /* Adrift now. */
+    uint64_t steps;
+    double simulated_seconds;
+    double completion;          /* 0 to 1. */
+    double seconds_per_cube;    /* Over the first 95% of the placed cubes; NaN with none. */
+    double mean_kinetic_energy; /* Translational, per free cube, over the run. */
+    double peak_penetration;    /* The deepest overlap that any step found. */
+    uint64_t state_hash;        /* Equal for the same input, seed, device and driver. */
+} ShoalRun;
+
+typedef struct ShoalLock {
+    int cell[3];
+    double seconds;
+} ShoalLock;
+
+/* A mean over runs. The mean of no runs is NaN, and so is the error of fewer than two. */
+typedef struct ShoalEstimate {
+    double mean;
+    double standard_error;
+} ShoalEstimate;
+
+typedef struct ShoalAssemblyInfo {
+    uint32_t runs;
+    uint32_t finished_runs;
+    uint32_t target_cubes;
+    uint32_t free_cubes; /* In each tank at the start. */
+    double timestep;
+    uint64_t steps;      /* Summed over runs. */
+    uint64_t placed;     /* Summed over runs. */
+    double wall_seconds; /* Spent stepping. */
+    double progress;     /* An estimate from 0 to 1. */
+} ShoalAssemblyInfo;
+
+/* Over all runs as they stand, finished or not. */
+typedef struct ShoalAssemblySummary {
+    ShoalEstimate completion;
+    ShoalEstimate seconds_per_cube; /* Over the runs that placed a cube. */
+    ShoalEstimate simulated_seconds;
+    ShoalEstimate mean_kinetic_energy;
+} ShoalAssemblySummary;
+
+ShoalAssemblyOptions shoal_assembly_default_options(void);
+
+/* Copies what it needs. NULL for the tank, the options or the device means the default. */
+ShoalAssembly *shoal_assembly_create(const ShoalShape *shape, const ShoalTank *tank,
+                                     const ShoalAssemblyOptions *options, ShoalDevice *device,
+                                     ShoalError *error);
+void shoal_assembly_free(ShoalAssembly *assembly);
+
+/* Takes every unfinished run `steps` further, or to its end; UINT64_MAX finishes them all.
+ * The result does not depend on how the steps are split over calls. */
+bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *error);
+
+/* Cheap: it does not touch the device. */
+ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly);
+bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                            ShoalError *error);
+bool shoal_assembly_run(const ShoalAssembly *assembly, uint32_t run, ShoalRun *result,
+                        ShoalError *error);
+/* Fills the run's `placed` locks, earliest first. Room for `target_cubes` is always enough. */
+bool shoal_assembly_read_locks(const ShoalAssembly *assembly, uint32_t run, ShoalLock *locks,
+                               ShoalError *error);
+/* Fills the run's `free_cubes` states. The origin is the centre of the tank's floor. */
+bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, ShoalBodyState *cubes,
+                               ShoalError *error);
+
+/* Writes runs.csv, locks.csv, parameters.json and target.txt, making `directory` if need be. */
+bool shoal_assembly_save(const ShoalAssembly *assembly, const char *directory, ShoalError *error);
+
+/* "unfinished", "complete", "duration" or "stalled". */
+const char *shoal_run_end_name(ShoalRunEnd end);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

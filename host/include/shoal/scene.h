@@ -1,0 +1,46 @@
+/* Scenes: rigid bodies as the user described them, before anything runs. */
+#ifndef SHOAL_SCENE_H
+#define SHOAL_SCENE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "shoal/body.h"
+#include "shoal/error.h"
+#include "shoal/parameter.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ShoalScene ShoalScene;
+
+typedef struct ShoalSceneInfo {
+    size_t bodies;
+    double timestep;
+    uint64_t steps; /* That cover the scene's duration. */
+} ShoalSceneInfo;
+
+ShoalScene *shoal_scene_load(const char *path, ShoalError *error);
+/* Reads JSON from memory. `name` stands for the file in messages. */
+ShoalScene *shoal_scene_parse(const char *json, const char *name, ShoalError *error);
+void shoal_scene_free(ShoalScene *scene);
+
+/* The keys that shoal_scene_set takes; NULL past the last one. */
+const ShoalParameter *shoal_scene_parameter(size_t index);
+/* `value` is SI or carries a unit, such as "5ms". On failure the scene is unchanged. */
+bool shoal_scene_set(ShoalScene *scene, const char *key, const char *value, ShoalError *error);
+
+ShoalSceneInfo shoal_scene_info(const ShoalScene *scene);
+/* NULL past the last body. */
+const char *shoal_scene_body_name(const ShoalScene *scene, size_t body);
+/* Writes one CSV row per body. `states` is in the scene's order, as shoal_sim_read gives it. */
+bool shoal_scene_save_states(const ShoalScene *scene, const ShoalBodyState *states,
+                             const char *path, ShoalError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

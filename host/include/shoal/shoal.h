@@ -1,0 +1,22 @@
+/* shoal: rigid bodies and fluidic assembly on OpenCL. This header includes all the others.
+ *
+ * Quantities are SI, z is up and quaternions are (w, x, y, z). A call that can fail returns false
+ * or NULL and fills its ShoalError, which may be NULL. Every `free` and `close` accepts NULL.
+ * Later versions may add members at the end of a struct and values at the end of an enum.
+ */
+#ifndef SHOAL_SHOAL_H
+#define SHOAL_SHOAL_H
+
+#include "shoal/assembly.h"
+#include "shoal/body.h"
+#include "shoal/device.h"
+#include "shoal/error.h"
+#include "shoal/parameter.h"
+#include "shoal/scene.h"
+#include "shoal/shape.h"
+#include "shoal/sim.h"
+#include "shoal/tank.h"
+
+#define SHOAL_VERSION "0.1.0"
+
+#endif

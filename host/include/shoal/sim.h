@@ -1,0 +1,44 @@
+/* A scene running on a device. */
+#ifndef SHOAL_SIM_H
+#define SHOAL_SIM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shoal/body.h"
+#include "shoal/device.h"
+#include "shoal/error.h"
+#include "shoal/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ShoalSim ShoalSim;
+
+typedef struct ShoalSimInfo {
+    uint64_t steps;
+    uint32_t substeps;       /* Of the solver, in each step. */
+    double wall_seconds;     /* Spent stepping. */
+    double max_penetration;  /* The deepest overlap that the last step found. */
+    double peak_penetration; /* The deepest overlap that any step found. */
+} ShoalSimInfo;
+
+/* Copies what it needs from the scene. A NULL device means the default one. */
+ShoalSim *shoal_sim_create(const ShoalScene *scene, ShoalDevice *device, ShoalError *error);
+void shoal_sim_free(ShoalSim *sim);
+
+/* The result does not depend on how the steps are split over calls. */
+bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error);
+
+ShoalSimInfo shoal_sim_info(const ShoalSim *sim);
+/* Fills one state for each body of the scene, in its order. */
+bool shoal_sim_read(const ShoalSim *sim, ShoalBodyState *states, ShoalError *error);
+/* Equal for the same scene, step count, device and driver. */
+bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

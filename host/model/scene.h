@@ -1,0 +1,51 @@
+/* A scene as plain data, with every default filled in and every value checked. */
+#ifndef SHOAL_MODEL_SCENE_H
+#define SHOAL_MODEL_SCENE_H
+
+#include "shoal/body.h"
+#include "shoal/scene.h"
+
+enum {
+    SCENE_MAX_BODIES = 65536
+};
+
+typedef struct Material {
+    double friction;
+    double restitution;
+} Material;
+
+typedef enum ColliderKind {
+    COLLIDER_BOX,
+    COLLIDER_SPHERE
+} ColliderKind;
+
+typedef struct Collider {
+    ColliderKind kind;
+    double size[3]; /* A box's full edges. */
+    double radius;  /* A sphere's. */
+} Collider;
+
+typedef struct SceneBody {
+    char *name;
+    Collider collider;
+    double mass;
+    Material material;
+    bool is_static;
+    ShoalBodyState state; /* The orientation has unit length. */
+} SceneBody;
+
+struct ShoalScene {
+    char *name;
+    double gravity[3];
+    double timestep;
+    double duration;
+    double linear_damping;  /* 1/s */
+    double angular_damping; /* 1/s */
+    int substeps;           /* 0 chooses them from gravity and the smallest body. */
+    bool has_ground;
+    Material ground;
+    size_t body_count;
+    SceneBody *bodies;
+};
+
+#endif

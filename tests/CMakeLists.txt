@@ -1,0 +1,19 @@
+if(NOT TARGET cmocka::cmocka)
+  return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../host ../kernels)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               SHOAL_PROGRAM="$<TARGET_FILE:shoal>")
+target_link_libraries(test_support PUBLIC libshoal cmocka::cmocka cjson::cjson OpenCL::OpenCL
+                                          random123::random123 m)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
