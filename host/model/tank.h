@@ -2,6 +2,7 @@
 #ifndef SHOAL_MODEL_TANK_H
 #define SHOAL_MODEL_TANK_H
 
+#include "model/parameter.h"
 #include "shoal/tank.h"
 
 struct ShoalTank {
@@ -28,5 +29,15 @@ struct ShoalTank {
     int substeps;
     double stall_time;
 };
+
+extern const ParameterTable tank_parameters;
+
+double tank_lock_distance(const ShoalTank *tank);
+double tank_cube_mass(const ShoalTank *tank);
+/* A whole number, which may be too large for any integer type that counts cubes. */
+double tank_free_cubes(const ShoalTank *tank);
+
+/* Finds conflicts between keys. Each key's own range was checked when it was set. */
+bool tank_check(const ShoalTank *tank, ShoalError *error);
 
 #endif

@@ -1,0 +1,171 @@
+#include "model/tank.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/choice.h"
+#include "base/count_of.h"
+#include "base/error.h"
+
+/* In cube edges. */
+static const double default_lock_distance = 0.15;
+static const double max_lock_distance = 0.4;
+static const double max_weight_offset = 0.5;
+static const double min_tank_extent = 2;
+static const double max_step_travel = 1.5;
+
+enum {
+    MAX_PRESET_CHANGES = 3
+};
+
+/* Each lists the keys and values in which it differs from the defaults. */
+static const struct Preset {
+    const char *name;
+    const char *changes[MAX_PRESET_CHANGES][2];
+} presets[] = {
+    {"reference", {{NULL}}},
+    {"recommended", {{"concentration", "4%"}, {"friction", "0.5"}, {"weight_offset", "1.5mm"}}},
+    {"as-printed", {{"near_field", "7e-4mN"}}},
+};
+
+static const struct Preset *find_preset(const char *name, ShoalError *error)
+{
+    const char *names[COUNT_OF(presets)];
+    for (size_t i = 0; i < COUNT_OF(presets); i++)
+        names[i] = presets[i].name;
+    size_t index;
+    return choice_find("preset", name, names, COUNT_OF(names), &index, error) ? &presets[index]
+                                                                              : NULL;
+}
+
+static bool apply_preset(ShoalTank *tank, const struct Preset *preset, ShoalError *error)
+{
+    tank->preset = preset->name;
+    bool ok = parameter_table_set_defaults(&tank_parameters, tank, error);
+    for (size_t i = 0; ok && i < MAX_PRESET_CHANGES && preset->changes[i][0]; i++)
+        ok = shoal_tank_set(tank, preset->changes[i][0], preset->changes[i][1], error);
+    return ok;
+}
+
+ShoalTank *shoal_tank_create(const char *preset, ShoalError *error)
+{
+    const struct Preset *chosen = preset ? find_preset(preset, error) : &presets[0];
+    ShoalTank *tank = chosen ? allocate(1, sizeof *tank, error) : NULL;
+    if (tank && apply_preset(tank, chosen, error))
+        return tank;
+    free(tank);
+    return NULL;
+}
+
+void shoal_tank_free(ShoalTank *tank)
+{
+    free(tank);
+}
+
+const ShoalParameter *shoal_tank_parameter(size_t index)
+{
+    return parameter_table_about(&tank_parameters, index);
+}
+
+bool shoal_tank_set(ShoalTank *tank, const char *key, const char *value, ShoalError *error)
+{
+    return parameter_table_set(&tank_parameters, tank, key, value, error);
+}
+
+bool shoal_tank_get(const ShoalTank *tank, const char *key, double *value, ShoalError *error)
+{
+    const Parameter *parameter = parameter_table_find(&tank_parameters, key, error);
+    if (!parameter)
+        return false;
+    ShoalTank resolved = *tank;
+    resolved.lock_distance = tank_lock_distance(tank);
+    *value = parameter_load(parameter, &resolved);
+    return true;
+}
+
+double tank_lock_distance(const ShoalTank *tank)
+{
+    return tank->lock_distance > 0 ? tank->lock_distance : default_lock_distance * tank->cube_size;
+}
+
+static double cube_volume(const ShoalTank *tank)
+{
+    return tank->cube_size * tank->cube_size * tank->cube_size;
+}
+
+static double tank_volume(const ShoalTank *tank)
+{
+    return M_PI * tank->tank_radius * tank->tank_radius * tank->tank_height;
+}
+
+double tank_cube_mass(const ShoalTank *tank)
+{
+    return tank->cube_density * cube_volume(tank);
+}
+
+double tank_free_cubes(const ShoalTank *tank)
+{
+    return round(tank->concentration * tank_volume(tank) / cube_volume(tank));
+}
+
+/* Forgives rounding, so that a limit which a message prints is itself allowed. */
+static bool exceeds(double value, double limit)
+{
+    return value > limit * (1 + 1e-5);
+}
+
+static bool check_extent(const ShoalTank *tank, const char *key, double extent, ShoalError *error)
+{
+    const double least = min_tank_extent * tank->cube_size;
+    return !exceeds(least, extent) ||
+           BAD_INPUT(error, "%s: must be at least %g cube edges (%gm), got %gm", key,
+                     min_tank_extent, least, extent);
+}
+
+static bool check_within_cube(const ShoalTank *tank, const char *key, double length,
+                              double max_edges, ShoalError *error)
+{
+    const double most = max_edges * tank->cube_size;
+    return !exceeds(length, most) ||
+           BAD_INPUT(error, "%s: must be at most %g cube edges (%gm), got %gm", key, max_edges,
+                     most, length);
+}
+
+static bool check_has_free_cubes(const ShoalTank *tank, ShoalError *error)
+{
+    return tank_free_cubes(tank) >= 1 ||
+           BAD_INPUT(error,
+                     "concentration: %g%% of this tank is less than one cube; try --set "
+                     "concentration=%.2g%%",
+                     100 * tank->concentration, 100 * cube_volume(tank) / tank_volume(tank));
+}
+
+static double round_down_to_one_digit(double value)
+{
+    const double decade = pow(10, floor(log10(value)));
+    return floor(value / decade) * decade;
+}
+
+static bool check_step_travel(const ShoalTank *tank, ShoalError *error)
+{
+    const double rms_speed = sqrt(2 * tank->agitation / tank_cube_mass(tank));
+    const double edges = rms_speed * tank->timestep / tank->cube_size;
+    return !exceeds(edges, max_step_travel) ||
+           BAD_INPUT(error,
+                     "timestep: this agitation carries a cube %.3g edges in one step, and "
+                     "the limit is %g; lower agitation, or try --set timestep=%gs",
+                     edges, max_step_travel,
+                     round_down_to_one_digit(tank->timestep * max_step_travel / edges));
+}
+
+bool tank_check(const ShoalTank *tank, ShoalError *error)
+{
+    return check_extent(tank, "tank_radius", tank->tank_radius, error) &&
+           check_extent(tank, "tank_height", tank->tank_height, error) &&
+           check_has_free_cubes(tank, error) &&
+           check_within_cube(tank, "lock_distance", tank->lock_distance, max_lock_distance,
+                             error) &&
+           check_within_cube(tank, "weight_offset", tank->weight_offset, max_weight_offset,
+                             error) &&
+           check_step_travel(tank, error);
+}

@@ -1,0 +1,44 @@
+/* The tank's keys. The defaults are the "reference" preset. */
+#include <math.h>
+
+#include "base/count_of.h"
+#include "model/tank.h"
+
+#define KEY(member, type, unit, default_text, low, high, help)                                     \
+    {                                                                                              \
+        {#member, unit, default_text, help}, PARAMETER_##type, low, high,                          \
+            offsetof(ShoalTank, member)                                                            \
+    }
+
+static const Parameter rows[] = {
+    KEY(agitation, NUMBER, "J", "4e-4mJ", 0, 1,
+        "Mean kinetic energy that stirring gives a free cube"),
+    KEY(flow, NUMBER, "m/s", "700cm/s", 0, 1000, "Speed of the fluid in a lone sink"),
+    KEY(sink_gain, NUMBER, "", "1", 0, 1000, "Factor on the pull of every sink"),
+    KEY(sink_radius, NUMBER, "m", "0.1cm", 1e-7, 1, "Radius of a sink's opening"),
+    KEY(concentration, NUMBER, "", "1%", 1e-8, 0.4,
+        "Share of the tank's volume that free cubes fill"),
+    KEY(friction, NUMBER, "", "0.95", 0, 10, "Coulomb friction of cubes and walls"),
+    KEY(restitution, NUMBER, "", "0", 0, 1, "Bounciness of cubes and walls"),
+    KEY(near_field, NUMBER, "N", "7e-3mN", 0, 1,
+        "Aligning force on each corner of a cube at a sink"),
+    KEY(weight_offset, NUMBER, "m", "0mm", 0, 0.5, "How far below a cube's centre its weight acts"),
+    KEY(viscosity, NUMBER, "Pa.s", "1mPa.s", 1e-6, 100, "Dynamic viscosity of the fluid"),
+    KEY(fluid_density, NUMBER, "kg/m3", "1000kg/m3", 0, 25000, "Density of the fluid"),
+    KEY(cube_density, NUMBER, "kg/m3", "1000kg/m3", 1, 25000, "Density of a cube"),
+    KEY(cube_size, NUMBER, "m", "1cm", 1e-5, 1, "Edge of a cube"),
+    KEY(tank_radius, NUMBER, "m", "6cm", 2e-5, 100, "Inner radius of the cylindrical tank"),
+    KEY(tank_height, NUMBER, "m", "16cm", 2e-5, 100, "Inner height of the tank"),
+    KEY(lock_distance, NUMBER, "m", PARAMETER_AUTO, 1e-8, 0.4,
+        "How near its cell a cube locks; auto is 0.15 edges"),
+    KEY(lock_angle, NUMBER, "rad", "15deg", M_PI / 18000, M_PI / 4,
+        "How near a lattice orientation a cube locks"),
+    KEY(replenish, SWITCH, "", "true", 0, 1, "Add a cube at the top for each one that locks"),
+    KEY(timestep, NUMBER, "s", "0.02s", 1e-7, 10, "Length of a step"),
+    KEY(substeps, INTEGER, "", "2", 1, 256, "Solver passes in each step"),
+    KEY(stall_time, NUMBER, "s", "3000s", 1e-3, 1e9,
+        "Time with no lock that ends a run with no duration"),
+};
+_Static_assert(COUNT_OF(rows) <= PARAMETER_MAX_ROWS, "raise PARAMETER_MAX_ROWS");
+
+const ParameterTable tank_parameters = {rows, COUNT_OF(rows)};

@@ -1,0 +1,135 @@
+#include "shape/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "shape/topology.h"
+
+/* A shape like `pattern`, with its own name and with cells that are all empty. */
+static ShoalShape *allocate_like(const ShoalShape *pattern, const char *name, ShoalError *error)
+{
+    ShoalShape *shape = allocate(1, sizeof *shape, error);
+    if (!shape)
+        return NULL;
+    *shape = *pattern;
+    shape->name = string_copy(name, error);
+    shape->cells = allocate(shape_volume(shape->size), sizeof *shape->cells, error);
+    if (shape->name && shape->cells)
+        return shape;
+    shoal_shape_free(shape);
+    return NULL;
+}
+
+/* Finds the tight box, and counts the cubes and seeds. */
+static ShoalShape survey(const int size[3], const uint8_t *cells)
+{
+    ShoalShape found = {.margin = {size[0], size[1], size[2]}};
+    int end[3] = {0, 0, 0};
+    for (size_t i = 0; i < shape_volume(size); i++) {
+        if (!cells[i])
+            continue;
+        found.cubes++;
+        found.seeds += cells[i] == SHOAL_CELL_SEED;
+        int cell[3];
+        shape_coordinates(size, i, cell);
+        for (int axis = 0; axis < 3; axis++) {
+            if (cell[axis] < found.margin[axis])
+                found.margin[axis] = cell[axis];
+            if (cell[axis] >= end[axis])
+                end[axis] = cell[axis] + 1;
+            found.size[axis] = end[axis] - found.margin[axis];
+        }
+    }
+    return found;
+}
+
+static void copy_cropped(ShoalShape *shape, const int size[3], const uint8_t *cells)
+{
+    const int *margin = shape->margin;
+    for (int z = 0; z < shape->size[2]; z++)
+        for (int y = 0; y < shape->size[1]; y++)
+            memcpy(&shape->cells[shape_index(shape->size, 0, y, z)],
+                   &cells[shape_index(size, margin[0], margin[1] + y, margin[2] + z)],
+                   (size_t)shape->size[0]);
+}
+
+/* The bottom cube nearest that layer's centroid. In integers, so a tie always goes to the first. */
+static size_t choose_seed(const ShoalShape *shape)
+{
+    const int64_t width = shape->size[0], area = width * shape->size[1];
+    int64_t count = 0, sum_x = 0, sum_y = 0;
+    for (int64_t i = 0; i < area; i++) {
+        if (shape->cells[i]) {
+            count++;
+            sum_x += i % width;
+            sum_y += i / width;
+        }
+    }
+    int64_t nearest = 0, least = INT64_MAX;
+    for (int64_t i = 0; i < area; i++) {
+        const int64_t dx = i % width * count - sum_x, dy = i / width * count - sum_y;
+        if (shape->cells[i] && dx * dx + dy * dy < least) {
+            least = dx * dx + dy * dy;
+            nearest = i;
+        }
+    }
+    return (size_t)nearest;
+}
+
+ShoalShape *shape_create(const char *name, const int size[3], const uint8_t *cells,
+                         ShoalError *error)
+{
+    const ShoalShape pattern = survey(size, cells);
+    ShoalShape *shape = allocate_like(&pattern, name, error);
+    if (!shape)
+        return NULL;
+    copy_cropped(shape, size, cells);
+    if (shape->seeds == 0) {
+        shape->cells[choose_seed(shape)] = SHOAL_CELL_SEED;
+        shape->seeds = 1;
+    }
+    shape->exposed_faces = shape_count_exposed_faces(shape);
+    if (shape_count_components(shape, &shape->components, error))
+        return shape;
+    shoal_shape_free(shape);
+    return NULL;
+}
+
+ShoalShape *shape_copy(const ShoalShape *shape, ShoalError *error)
+{
+    ShoalShape *copy = allocate_like(shape, shape->name, error);
+    if (copy)
+        memcpy(copy->cells, shape->cells, shape_volume(shape->size));
+    return copy;
+}
+
+void shoal_shape_free(ShoalShape *shape)
+{
+    if (!shape)
+        return;
+    free(shape->name);
+    free(shape->cells);
+    free(shape);
+}
+
+ShoalShapeInfo shoal_shape_info(const ShoalShape *shape)
+{
+    return (ShoalShapeInfo){
+        .name = shape->name,
+        .size = {shape->size[0], shape->size[1], shape->size[2]},
+        .cubes = shape->cubes,
+        .seeds = shape->seeds,
+        .exposed_faces = shape->exposed_faces,
+        .components = shape->components,
+    };
+}
+
+ShoalCell shoal_shape_cell(const ShoalShape *shape, int x, int y, int z)
+{
+    const int *size = shape->size;
+    if (x < 0 || y < 0 || z < 0 || x >= size[0] || y >= size[1] || z >= size[2])
+        return SHOAL_CELL_EMPTY;
+    return (ShoalCell)shape->cells[shape_index(size, x, y, z)];
+}
