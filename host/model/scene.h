@@ -2,6 +2,7 @@
 #ifndef SHOAL_MODEL_SCENE_H
 #define SHOAL_MODEL_SCENE_H
 
+#include "model/parameter.h"
 #include "shoal/body.h"
 #include "shoal/scene.h"
 
@@ -47,5 +48,21 @@ struct ShoalScene {
     size_t body_count;
     SceneBody *bodies;
 };
+
+/* A body as a file gives it, before its mass is worked out. */
+typedef struct BodySettings {
+    SceneBody body;
+    double density;
+} BodySettings;
+
+extern const ParameterTable scene_parameters;    /* Of a ShoalScene. */
+extern const ParameterTable ground_parameters;   /* Of a Material. */
+extern const ParameterTable body_parameters;     /* Of a BodySettings. */
+extern const ParameterTable collider_parameters; /* Of a Collider: a row for each ColliderKind. */
+
+/* A scene with the default settings, no ground and no bodies. */
+ShoalScene *scene_create(const char *name, ShoalError *error);
+
+double collider_volume(const Collider *collider);
 
 #endif

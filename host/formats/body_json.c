@@ -1,0 +1,167 @@
+#include "formats/body_json.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum {
+    MAX_NAME_BYTES = 255
+};
+
+static const char shape_example[] = "{\"box\": [1, 1, 1]} or {\"sphere\": 0.5}";
+
+static bool read_collider(const JsonObject *body, Collider *collider, ShoalError *error)
+{
+    const JsonNode node = json_object_member(body, "shape");
+    if (!node.value)
+        return JSON_BAD_INPUT(&node, error, "missing; give one such as %s", shape_example);
+    JsonObject shape;
+    if (!json_expect(&node, cJSON_Object, shape_example, error) ||
+        !json_object_open(&shape, &node, &collider_parameters, NULL, error))
+        return false;
+    if (cJSON_GetArraySize(node.value) != 1)
+        return JSON_BAD_INPUT(&node, error, "expected exactly one key, as in %s", shape_example);
+    for (size_t kind = 0; kind < collider_parameters.count; kind++)
+        if (shape.values[kind])
+            collider->kind = (ColliderKind)kind;
+    return json_object_read(&shape, collider, error);
+}
+
+/* Other engines mark a static body with a mass of 0, so files often carry one. */
+static bool read_settings(JsonObject *object, BodySettings *settings, ShoalError *error)
+{
+    const JsonNode mass = json_object_member(object, "mass");
+    const bool is_massless = cJSON_GetNumberValue(mass.value) == 0;
+    if (is_massless)
+        json_object_drop(object, "mass");
+    if (!json_object_read(object, settings, error))
+        return false;
+    if (is_massless && !settings->body.is_static)
+        return JSON_BAD_INPUT(&mass, error,
+                              "must be positive, got 0; for a body that never moves, "
+                              "add \"static\": true");
+    return true;
+}
+
+static bool settle_mass(const JsonObject *object, BodySettings *settings, ShoalError *error)
+{
+    SceneBody *body = &settings->body;
+    if (body->mass > 0)
+        return !json_object_member(object, "density").value ||
+               JSON_BAD_INPUT(object->node, error, "has both a mass and a density; keep one");
+    body->mass = settings->density * collider_volume(&body->collider);
+    const Parameter *mass = parameter_table_find(&body_parameters, "mass", error);
+    if (body->is_static || parameter_check(mass, body->mass, error))
+        return true;
+    error_prefix(error, "%s: the mass from its density and size", object->node->path);
+    return false;
+}
+
+static bool normalise_orientation(const JsonObject *object, double q[4], ShoalError *error)
+{
+    const double length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    if (!isnormal(length)) {
+        const JsonNode node = json_object_member(object, "orientation");
+        return JSON_BAD_INPUT(&node, error, "must not be zero; no rotation is [1, 0, 0, 0]");
+    }
+    for (int i = 0; i < 4; i++)
+        q[i] /= length;
+    return true;
+}
+
+static bool check_at_rest(const JsonObject *object, const char *key, const double motion[3],
+                          ShoalError *error)
+{
+    if (motion[0] == 0 && motion[1] == 0 && motion[2] == 0)
+        return true;
+    const JsonNode node = json_object_member(object, key);
+    return JSON_BAD_INPUT(&node, error, "a static body cannot move; remove this or \"static\"");
+}
+
+static bool check_motion(const JsonObject *object, const SceneBody *body, ShoalError *error)
+{
+    return !body->is_static ||
+           (check_at_rest(object, "velocity", body->state.velocity, error) &&
+            check_at_rest(object, "angular_velocity", body->state.angular_velocity, error));
+}
+
+static bool read_name(const JsonObject *object, size_t index, char **name, ShoalError *error)
+{
+    const JsonNode node = json_object_member(object, "name");
+    if (node.value && !json_expect(&node, cJSON_String, "a string", error))
+        return false;
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "body%zu", index);
+    const char *text = node.value ? node.value->valuestring : numbered;
+    if (!*text || strlen(text) > MAX_NAME_BYTES)
+        return JSON_BAD_INPUT(&node, error, "must be 1 to %d bytes long", MAX_NAME_BYTES);
+    *name = string_copy(text, error);
+    return *name != NULL;
+}
+
+/* `settings` holds the defaults on entry. The name comes last, so a failure leaves none to free. */
+static bool read_body(const JsonNode *node, size_t index, BodySettings *settings, ShoalError *error)
+{
+    static const char *const other_keys[] = {"name", "shape", NULL};
+    SceneBody *body = &settings->body;
+    JsonObject object;
+    return json_object_open(&object, node, &body_parameters, other_keys, error) &&
+           read_collider(&object, &body->collider, error) &&
+           read_settings(&object, settings, error) && settle_mass(&object, settings, error) &&
+           normalise_orientation(&object, body->state.orientation, error) &&
+           check_motion(&object, body, error) && read_name(&object, index, &body->name, error);
+}
+
+typedef struct NamedIndex {
+    const char *name;
+    size_t index;
+} NamedIndex;
+
+static int compare_names(const void *left, const void *right)
+{
+    const NamedIndex *a = left, *b = right;
+    const int order = strcmp(a->name, b->name);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool check_names_differ(const JsonNode *list, const ShoalScene *scene, ShoalError *error)
+{
+    NamedIndex *sorted = allocate(scene->body_count, sizeof *sorted, error);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < scene->body_count; i++)
+        sorted[i] = (NamedIndex){scene->bodies[i].name, i};
+    qsort(sorted, scene->body_count, sizeof *sorted, compare_names);
+    bool ok = true;
+    for (size_t i = 1; ok && i < scene->body_count; i++)
+        if (strcmp(sorted[i - 1].name, sorted[i].name) == 0)
+            ok = BAD_INPUT(error, "%s[%zu].name: \"%s\" is already the name of %s[%zu]", list->path,
+                           sorted[i].index, sorted[i].name, list->path, sorted[i - 1].index);
+    free(sorted);
+    return ok;
+}
+
+bool body_json_read_list(const JsonNode *list, ShoalScene *scene, ShoalError *error)
+{
+    if (!json_expect(list, cJSON_Array, "a list", error))
+        return false;
+    const int count = cJSON_GetArraySize(list->value);
+    if (count > SCENE_MAX_BODIES)
+        return JSON_BAD_INPUT(list, error, "has %d bodies; the limit is %d", count,
+                              SCENE_MAX_BODIES);
+    BodySettings defaults = {.density = 0};
+    scene->bodies = allocate((size_t)count, sizeof *scene->bodies, error);
+    if (!scene->bodies || !parameter_table_set_defaults(&body_parameters, &defaults, error))
+        return false;
+    for (const cJSON *item = list->value->child; item; item = item->next) {
+        const JsonNode node = json_item(list, item, scene->body_count);
+        BodySettings settings = defaults;
+        if (!read_body(&node, scene->body_count, &settings, error))
+            return false;
+        scene->bodies[scene->body_count++] = settings.body;
+    }
+    return check_names_differ(list, scene, error);
+}

@@ -1,0 +1,11 @@
+/* The bodies of a scene file. */
+#ifndef SHOAL_FORMATS_BODY_JSON_H
+#define SHOAL_FORMATS_BODY_JSON_H
+
+#include "formats/json_node.h"
+#include "model/scene.h"
+
+/* Fills a scene that has no bodies yet. After a failure it is still safe to free. */
+bool body_json_read_list(const JsonNode *list, ShoalScene *scene, ShoalError *error);
+
+#endif

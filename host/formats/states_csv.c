@@ -1,0 +1,31 @@
+/* The state of every body of a scene, as a CSV file. */
+#include "base/count_of.h"
+#include "formats/csv.h"
+#include "model/scene.h"
+
+static void append_numbers(Text *csv, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        text_append(csv, ",", 1);
+        csv_append_number(csv, values[i]);
+    }
+}
+
+bool shoal_scene_save_states(const ShoalScene *scene, const ShoalBodyState *states,
+                             const char *path, ShoalError *error)
+{
+    Text csv = {0};
+    text_printf(&csv, "name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n");
+    for (size_t i = 0; i < scene->body_count; i++) {
+        const ShoalBodyState *state = &states[i];
+        csv_append_text(&csv, scene->bodies[i].name);
+        append_numbers(&csv, state->position, COUNT_OF(state->position));
+        append_numbers(&csv, state->orientation, COUNT_OF(state->orientation));
+        append_numbers(&csv, state->velocity, COUNT_OF(state->velocity));
+        append_numbers(&csv, state->angular_velocity, COUNT_OF(state->angular_velocity));
+        text_append(&csv, "\n", 1);
+    }
+    const bool ok = text_save(&csv, path, error);
+    text_free(&csv);
+    return ok;
+}

@@ -1,0 +1,68 @@
+#include "model/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+ShoalScene *scene_create(const char *name, ShoalError *error)
+{
+    ShoalScene *scene = allocate(1, sizeof *scene, error);
+    if (!scene)
+        return NULL;
+    scene->name = string_copy(name, error);
+    if (scene->name && parameter_table_set_defaults(&scene_parameters, scene, error) &&
+        parameter_table_set_defaults(&ground_parameters, &scene->ground, error))
+        return scene;
+    shoal_scene_free(scene);
+    return NULL;
+}
+
+void shoal_scene_free(ShoalScene *scene)
+{
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->body_count; i++)
+        free(scene->bodies[i].name);
+    free(scene->bodies);
+    free(scene->name);
+    free(scene);
+}
+
+const ShoalParameter *shoal_scene_parameter(size_t index)
+{
+    return parameter_table_about(&scene_parameters, index);
+}
+
+bool shoal_scene_set(ShoalScene *scene, const char *key, const char *value, ShoalError *error)
+{
+    return parameter_table_set(&scene_parameters, scene, key, value, error);
+}
+
+ShoalSceneInfo shoal_scene_info(const ShoalScene *scene)
+{
+    /* Rounding makes 0.07 / 0.01 a little over 7, which must not cost an eighth step. */
+    const double steps = ceil(scene->duration / scene->timestep * (1 - 1e-14));
+    return (ShoalSceneInfo){
+        .bodies = scene->body_count,
+        .timestep = scene->timestep,
+        .steps = (uint64_t)steps,
+    };
+}
+
+const char *shoal_scene_body_name(const ShoalScene *scene, size_t body)
+{
+    return body < scene->body_count ? scene->bodies[body].name : NULL;
+}
+
+double collider_volume(const Collider *collider)
+{
+    switch (collider->kind) {
+    case COLLIDER_BOX:
+        return collider->size[0] * collider->size[1] * collider->size[2];
+    case COLLIDER_SPHERE:
+        return 4 * M_PI / 3 * pow(collider->radius, 3);
+    }
+    return 0;
+}
