@@ -1,0 +1,120 @@
+#include "structure.h"
+
+#include <math.h>
+
+#include "allocate.h"
+
+enum {
+    FACES = 6
+};
+
+static size_t flat_index(const Structure *structure, const int index[3])
+{
+    const int *size = structure->info.size;
+    return ((size_t)index[2] * (size_t)size[1] + (size_t)index[1]) * (size_t)size[0] +
+           (size_t)index[0];
+}
+
+static ShoalCell target_at(const Structure *structure, const int index[3])
+{
+    return shoal_shape_cell(structure->shape, index[0], index[1], index[2]);
+}
+
+static bool is_filled(const Structure *structure, const int index[3])
+{
+    return target_at(structure, index) != SHOAL_CELL_EMPTY &&
+           structure->filled[flat_index(structure, index)];
+}
+
+/* Whether a placed cube, or a seed's floor, faces the cell along the given normal. */
+static bool has_sink(const Structure *structure, const int index[3], int axis, int sign)
+{
+    int behind[3] = {index[0], index[1], index[2]};
+    behind[axis] -= sign;
+    if (behind[2] < 0)
+        return target_at(structure, index) == SHOAL_CELL_SEED;
+    return is_filled(structure, behind);
+}
+
+static void add_sinks(Structure *structure, const OpenCell *cell)
+{
+    for (int face = 0; face < FACES; face++) {
+        const int axis = face / 2;
+        const int sign = face % 2 ? -1 : 1;
+        if (!has_sink(structure, cell->index, axis, sign))
+            continue;
+        Sink sink = {.centre = {cell->centre[0], cell->centre[1], cell->centre[2]},
+                     .axis = axis,
+                     .sign = sign,
+                     .cell = structure->open_count};
+        sink.centre[axis] -= 0.5 * sign * structure->cube_size;
+        structure->sinks[structure->sink_count++] = sink;
+    }
+}
+
+static void open_if_touching(Structure *structure, int x, int y, int z)
+{
+    const int *size = structure->info.size;
+    const double edge = structure->cube_size;
+    const OpenCell cell = {.index = {x, y, z},
+                           .centre = {(x + 0.5 - 0.5 * size[0]) * edge,
+                                      (y + 0.5 - 0.5 * size[1]) * edge, (z + 0.5) * edge}};
+    if (target_at(structure, cell.index) == SHOAL_CELL_EMPTY || is_filled(structure, cell.index))
+        return;
+    const size_t sinks_before = structure->sink_count;
+    add_sinks(structure, &cell);
+    if (structure->sink_count == sinks_before)
+        return;
+    structure->open[structure->open_count++] = cell;
+    for (int axis = 0; axis < 3; axis++) {
+        structure->open_min[axis] = fmin(structure->open_min[axis], cell.centre[axis]);
+        structure->open_max[axis] = fmax(structure->open_max[axis], cell.centre[axis]);
+    }
+}
+
+static void open_cells(Structure *structure)
+{
+    const int *size = structure->info.size;
+    structure->open_count = 0;
+    structure->sink_count = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        structure->open_min[axis] = INFINITY;
+        structure->open_max[axis] = -INFINITY;
+    }
+    for (int z = 0; z < size[2]; z++)
+        for (int y = 0; y < size[1]; y++)
+            for (int x = 0; x < size[0]; x++) {
+                open_if_touching(structure, x, y, z);
+                if (structure->strategy == STRATEGY_RASTER && structure->open_count > 0)
+                    return;
+            }
+}
+
+Structure structure_create(const ShoalShape *shape, Strategy strategy, double cube_size)
+{
+    const ShoalShapeInfo info = shoal_shape_info(shape);
+    const size_t cells = (size_t)info.size[0] * (size_t)info.size[1] * (size_t)info.size[2];
+    Structure structure = {.shape = shape,
+                           .info = info,
+                           .strategy = strategy,
+                           .cube_size = cube_size,
+                           .filled = allocate_zeroed(cells, sizeof(bool)),
+                           .open = allocate_zeroed(info.cubes, sizeof(OpenCell)),
+                           .sinks = allocate_zeroed(FACES * info.cubes, sizeof(Sink))};
+    open_cells(&structure);
+    return structure;
+}
+
+void structure_free(Structure *structure)
+{
+    free(structure->filled);
+    free(structure->open);
+    free(structure->sinks);
+}
+
+void structure_fill(Structure *structure, size_t open_cell)
+{
+    structure->filled[flat_index(structure, structure->open[open_cell].index)] = true;
+    structure->placed++;
+    open_cells(structure);
+}
