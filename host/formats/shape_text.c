@@ -5,6 +5,7 @@
 
 #include "base/encoding.h"
 #include "base/error.h"
+#include "base/plural.h"
 #include "shape/shape.h"
 
 #define VERSION_LABEL "shoal shape "
@@ -25,11 +26,6 @@ typedef struct Reader {
     uint8_t *cells;
     size_t cell_count;
 } Reader;
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static bool read_comment(const char *comment, ShoalError *error)
 {

@@ -1,0 +1,110 @@
+/* shoal assemble */
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "cli/arguments.h"
+#include "cli/assemble_report.h"
+#include "cli/chosen_device.h"
+#include "cli/help.h"
+#include "cli/interrupt.h"
+#include "cli/pacer.h"
+#include "cli/progress.h"
+
+static bool read_options(ShoalAssemblyOptions *options, const Arguments *arguments,
+                         ShoalError *error)
+{
+    *options = shoal_assembly_default_options();
+    const char *strategy = arguments_value(arguments, "--strategy");
+    if (strategy)
+        options->strategy = strategy;
+    uint64_t runs = options->runs;
+    if (!arguments_integer(arguments, "--runs", 1, UINT32_MAX, &runs, error))
+        return false;
+    options->runs = (uint32_t)runs;
+    return arguments_integer(arguments, "--seed", 0, UINT64_MAX - (runs - 1), &options->seed,
+                             error) &&
+           arguments_seconds(arguments, "--duration", &options->duration, error);
+}
+
+static bool read_tank(AssembleJob *job, const Arguments *arguments, ShoalError *error)
+{
+    const char *preset = arguments_value(arguments, "--preset");
+    job->preset = preset ? preset : "reference";
+    job->tank = shoal_tank_create(job->preset, error);
+    bool ok = job->tank != NULL;
+    for (size_t i = 0; ok && i < arguments->setting_count; i++) {
+        const Setting *setting = &arguments->settings[i];
+        ok = shoal_tank_set(job->tank, setting->key, setting->value, error);
+    }
+    return ok;
+}
+
+static bool read_input(AssembleJob *job, const Arguments *arguments, ShoalError *error)
+{
+    job->directory = arguments_value(arguments, "--out");
+    job->shape = shoal_shape_load(arguments->operand, error);
+    return job->shape && read_options(&job->options, arguments, error) &&
+           read_tank(job, arguments, error) &&
+           (!job->directory || directory_check_writable(job->directory, error));
+}
+
+static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *error)
+{
+    interrupt_catch();
+    progress_status("Compiling kernels; later starts reuse them");
+    if (chosen_device_open(arguments->device, &job->device, error))
+        job->assembly =
+            shoal_assembly_create(job->shape, job->tank, &job->options, job->device, error);
+    return job->assembly != NULL;
+}
+
+static bool step_in_slices(ShoalAssembly *assembly, ShoalError *error)
+{
+    Pacer pacer = {0};
+    ShoalAssemblyInfo info = shoal_assembly_info(assembly);
+    while (info.finished_runs < info.runs && !interrupt_requested()) {
+        if (!shoal_assembly_step(assembly, pacer_next_slice(&pacer), error))
+            return false;
+        info = shoal_assembly_info(assembly);
+        progress_bar(info.progress, "%" PRIu64 "/%" PRIu64 " cubes placed, %u/%u tanks finished",
+                     info.placed, (uint64_t)info.runs * info.target_cubes, info.finished_runs,
+                     info.runs);
+    }
+    return true;
+}
+
+static bool assemble(const Arguments *arguments, Report *report, ShoalError *error)
+{
+    AssembleJob job = {0};
+    bool ok = read_input(&job, arguments, error) && start(&job, arguments, error) &&
+              step_in_slices(job.assembly, error);
+    progress_clear();
+    ok = ok && assemble_report_write(&job, arguments->json, report, error) &&
+         (!job.directory || shoal_assembly_save(job.assembly, job.directory, error));
+    if (ok && job.directory && !arguments->json)
+        text_printf(&report->text, "\nSaved the results in %s\n", job.directory);
+    shoal_assembly_free(job.assembly);
+    shoal_device_close(job.device);
+    shoal_tank_free(job.tank);
+    shoal_shape_free(job.shape);
+    return ok;
+}
+
+const Command assemble_command = {
+    .name = "assemble",
+    .operand = "SHAPE",
+    .summary = "Grow a shape in replicate tanks",
+    .examples = "  shoal assemble wrench\n"
+                "  shoal assemble wrench --strategy raster --duration 7h --out results\n"
+                "  shoal assemble legged-robot --preset recommended --runs 8 --json\n"
+                "  shoal assemble wrench --set concentration=4% --set flow=350cm/s\n",
+    .flags = {{"--strategy", "NAME", "greedy (the default) or raster"},
+              {"--preset", "NAME", "reference (the default), recommended or as-printed"},
+              {"--runs", "N", "Number of tanks; default 20"},
+              {"--seed", "N", "Run i uses seed + i; default 1"},
+              {"--duration", "TIME", "Simulated time, as 600 or 10min; default: until a stall"},
+              {"--out", "DIR", "Save every run, lock and parameter there"}},
+    .parameter = shoal_tank_parameter,
+    .explain_operand = help_explain_shape,
+    .run = assemble,
+};

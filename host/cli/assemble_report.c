@@ -1,0 +1,225 @@
+#include "cli/assemble_report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/count_of.h"
+#include "base/error.h"
+#include "base/plural.h"
+#include "cli/chosen_device.h"
+#include "cli/json_writer.h"
+#include "cli/layer_picture.h"
+
+typedef struct Results {
+    ShoalDeviceInfo device;
+    ShoalAssemblyInfo info;
+    ShoalAssemblySummary summary;
+    ShoalRun *runs;
+} Results;
+
+static bool gather(Results *results, const AssembleJob *job, ShoalError *error)
+{
+    results->device = chosen_device_info(job->device);
+    results->info = shoal_assembly_info(job->assembly);
+    results->runs = allocate(results->info.runs, sizeof *results->runs, error);
+    bool ok = results->runs && shoal_assembly_summary(job->assembly, &results->summary, error);
+    for (uint32_t i = 0; ok && i < results->info.runs; i++)
+        ok = shoal_assembly_run(job->assembly, i, &results->runs[i], error);
+    return ok;
+}
+
+static void write_json_estimate(JsonWriter *json, const char *key, ShoalEstimate estimate)
+{
+    json_begin_object(json, key);
+    json_number(json, "mean", estimate.mean);
+    json_number(json, "stderr", estimate.standard_error);
+    json_end_object(json);
+}
+
+static void write_json_run(JsonWriter *json, const ShoalRun *run)
+{
+    json_begin_object(json, NULL);
+    json_integer(json, "seed", run->seed);
+    json_string(json, "end", shoal_run_end_name(run->end));
+    json_integer(json, "placed", run->placed);
+    json_number(json, "completion", run->completion);
+    json_number(json, "seconds_per_cube", run->seconds_per_cube);
+    json_integer(json, "steps", run->steps);
+    json_number(json, "simulated_seconds", run->simulated_seconds);
+    json_number(json, "mean_kinetic_energy", run->mean_kinetic_energy);
+    json_number(json, "peak_penetration", run->peak_penetration);
+    json_hash(json, "state_hash", run->state_hash);
+    json_end_object(json);
+}
+
+static void write_json(Text *text, const AssembleJob *job, const Results *results)
+{
+    const ShoalAssemblyInfo *info = &results->info;
+    JsonWriter json = json_begin(text);
+    json_string(&json, "shape", shoal_shape_info(job->shape).name);
+    json_string(&json, "strategy", job->options.strategy);
+    json_string(&json, "preset", job->preset);
+    json_string(&json, "device", results->device.name);
+    json_bool(&json, "interrupted", info->finished_runs < info->runs);
+    json_integer(&json, "target_cubes", info->target_cubes);
+    json_integer(&json, "free_cubes", info->free_cubes);
+    json_number(&json, "timestep", info->timestep);
+    json_integer(&json, "steps", info->steps);
+    json_number(&json, "wall_seconds", info->wall_seconds);
+    write_json_estimate(&json, "completion", results->summary.completion);
+    write_json_estimate(&json, "seconds_per_cube", results->summary.seconds_per_cube);
+    write_json_estimate(&json, "simulated_seconds", results->summary.simulated_seconds);
+    write_json_estimate(&json, "mean_kinetic_energy", results->summary.mean_kinetic_energy);
+    json_begin_list(&json, "runs");
+    for (uint32_t i = 0; i < info->runs; i++)
+        write_json_run(&json, &results->runs[i]);
+    json_end_list(&json);
+    json_end(&json);
+}
+
+static void write_heading(Text *text, const AssembleJob *job, const Results *results)
+{
+    const ShoalAssemblyInfo *info = &results->info;
+    text_printf(text, "%s: %u cube%s, %s strategy, %s preset\n", shoal_shape_info(job->shape).name,
+                info->target_cubes, plural(info->target_cubes), job->options.strategy, job->preset);
+    text_printf(text, "%u tank%s of %u free cube%s on %s\n\n", info->runs, plural(info->runs),
+                info->free_cubes, plural(info->free_cubes), results->device.name);
+}
+
+static void write_cell(Text *text, double value, bool is_scientific)
+{
+    if (isnan(value))
+        text_printf(text, " %12s", "-");
+    else
+        text_printf(text, is_scientific ? " %12.2e" : " %12.1f", value);
+}
+
+static void write_row(Text *text, const char *label, ShoalEstimate estimate, double scale)
+{
+    const double mean = scale * estimate.mean;
+    const bool is_scientific = mean > 0 && mean < 0.1;
+    text_printf(text, "  %-24s", label);
+    write_cell(text, mean, is_scientific);
+    write_cell(text, scale * estimate.standard_error, is_scientific);
+    text_printf(text, "\n");
+}
+
+static void write_table(Text *text, const ShoalAssemblySummary *summary)
+{
+    text_printf(text, "  %-24s %12s %12s\n", "", "mean", "std. error");
+    write_row(text, "Completion, %", summary->completion, 100);
+    write_row(text, "Seconds per cube", summary->seconds_per_cube, 1);
+    write_row(text, "Simulated seconds", summary->simulated_seconds, 1);
+    write_row(text, "Energy per free cube, J", summary->mean_kinetic_energy, 1);
+}
+
+static void write_endings(Text *text, const Results *results)
+{
+    static const struct {
+        ShoalRunEnd end;
+        const char *words;
+    } endings[] = {{SHOAL_RUN_COMPLETE, "complete"},
+                   {SHOAL_RUN_STALLED, "stalled"},
+                   {SHOAL_RUN_DURATION, "reached the duration"},
+                   {SHOAL_RUN_UNFINISHED, "interrupted"}};
+    const char *separator = "\nRuns: ";
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        uint32_t count = 0;
+        for (uint32_t run = 0; run < results->info.runs; run++)
+            count += results->runs[run].end == endings[i].end;
+        if (count > 0) {
+            text_printf(text, "%s%u %s", separator, count, endings[i].words);
+            separator = ", ";
+        }
+    }
+    text_printf(text, ".\n");
+}
+
+static void write_empty_runs(Text *text, const Results *results)
+{
+    uint32_t empty = 0;
+    for (uint32_t run = 0; run < results->info.runs; run++)
+        empty += results->runs[run].placed == 0;
+    if (empty == results->info.runs)
+        text_printf(text, "No run placed a cube, so there are no seconds per cube.\n");
+    else if (empty > 0)
+        text_printf(text, "%u run%s placed nothing; seconds per cube covers the other %u.\n", empty,
+                    plural(empty), results->info.runs - empty);
+}
+
+static void write_speed(Text *text, const ShoalAssemblyInfo *info)
+{
+    if (info->steps == 0 || info->wall_seconds <= 0)
+        return;
+    const double rate = (double)info->steps / info->wall_seconds;
+    const double speedup = rate * info->timestep;
+    text_printf(text,
+                "Speed: %" PRIu64 " tank steps in %.2f s, %.0f a second, %.*f times real time.\n",
+                info->steps, info->wall_seconds, rate, speedup < 10 ? 2 : 0, speedup);
+}
+
+static uint32_t count_runs_up_to(const Results *results, uint32_t placed)
+{
+    uint32_t count = 0;
+    for (uint32_t run = 0; run < results->info.runs; run++)
+        count += results->runs[run].placed <= placed;
+    return count;
+}
+
+/* The first run that placed the (lower) median number of cubes, found by bisection. */
+static uint32_t find_median_run(const Results *results)
+{
+    uint32_t low = 0, high = results->info.target_cubes;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (count_runs_up_to(results, middle) > (results->info.runs - 1) / 2)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    uint32_t run = 0;
+    while (run + 1 < results->info.runs && results->runs[run].placed != low)
+        run++;
+    return run;
+}
+
+static bool write_structure(Text *text, const AssembleJob *job, const Results *results,
+                            ShoalError *error)
+{
+    const uint32_t median = find_median_run(results), target = results->info.target_cubes;
+    const ShoalRun *run = &results->runs[median];
+    ShoalLock *locks = allocate(target, sizeof *locks, error);
+    const bool ok = locks && shoal_assembly_read_locks(job->assembly, median, locks, error);
+    if (ok) {
+        text_printf(text, "\nThe %srun (seed %" PRIu64 ") placed %u of %u:\n\n",
+                    results->info.runs > 1 ? "median " : "", run->seed, run->placed, target);
+        layer_picture_of_structure(text, job->shape, locks, run->placed);
+    }
+    free(locks);
+    return ok;
+}
+
+static bool write_summary(Text *text, const AssembleJob *job, const Results *results,
+                          ShoalError *error)
+{
+    write_heading(text, job, results);
+    write_table(text, &results->summary);
+    write_endings(text, results);
+    write_empty_runs(text, results);
+    write_speed(text, &results->info);
+    return write_structure(text, job, results, error);
+}
+
+bool assemble_report_write(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
+{
+    Results results;
+    bool ok = gather(&results, job, error);
+    report->interrupted = results.info.finished_runs < results.info.runs;
+    if (ok && as_json)
+        write_json(&report->text, job, &results);
+    else if (ok)
+        ok = write_summary(&report->text, job, &results, error);
+    free(results.runs);
+    return ok;
+}

@@ -1,0 +1,42 @@
+/* What each command declares about itself. The parser and --help both work from this. */
+#ifndef SHOAL_CLI_COMMAND_H
+#define SHOAL_CLI_COMMAND_H
+
+#include "base/text.h"
+#include "shoal/parameter.h"
+
+enum {
+    COMMAND_MAX_FLAGS = 16
+};
+
+typedef struct Arguments Arguments;
+
+typedef struct Flag {
+    const char *name;       /* With its dashes. */
+    const char *value_name; /* NULL if it takes no value. */
+    const char *help;
+} Flag;
+
+/* A command never writes to stdout itself, so that a failure cannot leave half a JSON object. */
+typedef struct Report {
+    Text text;
+    bool interrupted;
+} Report;
+
+typedef struct Command {
+    const char *name;
+    const char *operand; /* Such as "SHAPE"; NULL if it takes none. */
+    const char *summary;
+    const char *examples;
+    Flag flags[COMMAND_MAX_FLAGS];                    /* Its own; unused ones have no name. */
+    const ShoalParameter *(*parameter)(size_t index); /* The keys of --set; may be NULL. */
+    void (*explain_operand)(Text *help);              /* May be NULL. */
+    bool (*run)(const Arguments *arguments, Report *report, ShoalError *error);
+} Command;
+
+extern const Command assemble_command;
+extern const Command devices_command;
+extern const Command run_command;
+extern const Command shape_command;
+
+#endif

@@ -1,0 +1,72 @@
+/* shoal devices */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cli/arguments.h"
+#include "cli/json_writer.h"
+#include "shoal/device.h"
+
+static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count)
+{
+    JsonWriter json = json_begin(text);
+    json_begin_list(&json, "devices");
+    for (size_t i = 0; i < count; i++) {
+        const ShoalDeviceInfo *device = &devices[i];
+        json_begin_object(&json, NULL);
+        json_integer(&json, "index", i);
+        json_string(&json, "name", device->name);
+        json_string(&json, "kind", device->kind);
+        json_string(&json, "platform", device->platform);
+        json_string(&json, "driver", device->driver);
+        json_integer(&json, "compute_units", device->compute_units);
+        json_integer(&json, "vector_width", device->vector_width);
+        json_integer(&json, "memory_bytes", device->memory_bytes);
+        json_bool(&json, "default", device->is_default);
+        json_end_object(&json);
+    }
+    json_end_list(&json);
+    json_end(&json);
+}
+
+static void write_list(Text *text, const ShoalDeviceInfo *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const ShoalDeviceInfo *device = &devices[i];
+        text_printf(text, "%-2zu %s%s\n", i, device->name, device->is_default ? " (default)" : "");
+        text_printf(text, "   %s, %u compute units, vector width %u, %.1f GiB\n", device->kind,
+                    device->compute_units, device->vector_width,
+                    (double)device->memory_bytes / 0x1p30);
+        text_printf(text, "   %s, driver %s\n", device->platform, device->driver);
+    }
+}
+
+static bool check_choice_opens(const char *choice, ShoalError *error)
+{
+    ShoalDevice *device = shoal_device_open(choice, error);
+    const bool opened = device != NULL;
+    shoal_device_close(device);
+    return opened;
+}
+
+static bool list_devices(const Arguments *arguments, Report *report, ShoalError *error)
+{
+    const size_t count = shoal_device_count(error);
+    if (count == 0 || (arguments->device && !check_choice_opens(arguments->device, error)))
+        return false;
+    ShoalDeviceInfo *devices = allocate(count, sizeof *devices, error);
+    bool ok = devices != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = shoal_device_describe(i, &devices[i], error);
+    if (ok)
+        (arguments->json ? write_json : write_list)(&report->text, devices, count);
+    free(devices);
+    return ok;
+}
+
+const Command devices_command = {
+    .name = "devices",
+    .summary = "List the OpenCL devices",
+    .examples = "  shoal devices\n"
+                "  shoal devices --device gpu --json    # fails if there is no GPU\n",
+    .run = list_devices,
+};

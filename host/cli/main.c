@@ -1,0 +1,100 @@
+/* Picks the command, prints its report and turns its error into an exit code. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/choice.h"
+#include "base/count_of.h"
+#include "base/error.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "shoal/shoal.h"
+
+static const Command *const commands[] = {&assemble_command, &run_command, &shape_command,
+                                          &devices_command};
+
+static const Command *find_command(const char *word, ShoalError *error)
+{
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        names[i] = commands[i]->name;
+    size_t index;
+    return choice_find("command", word, names, COUNT_OF(names), &index, error) ? commands[index]
+                                                                               : NULL;
+}
+
+static bool execute(const Command *command, char **words, Report *report, ShoalError *error)
+{
+    Arguments arguments;
+    const bool ok = arguments_parse(&arguments, command, words, error) &&
+                    command->run(&arguments, report, error);
+    if (!ok && arguments.json)
+        text_free(&report->text);
+    arguments_free(&arguments);
+    return ok;
+}
+
+/* For a command line that starts with a flag. */
+static bool answer_flag(char **words, Report *report, ShoalError *error)
+{
+    static const char *const flags[] = {"--help", "--version"};
+    if (arguments_ask_for_help(words)) {
+        help_write_overview(&report->text, commands, COUNT_OF(commands));
+        return true;
+    }
+    if (choice_matches(words[0], "--version")) {
+        text_printf(&report->text, "shoal " SHOAL_VERSION "\n");
+        return true;
+    }
+    const char *nearest = choice_nearest(words[0], flags, COUNT_OF(flags));
+    if (nearest)
+        return BAD_INPUT(error, "unknown flag \"%s\"; did you mean \"%s\"?", words[0], nearest);
+    return BAD_INPUT(error, "expected a command before \"%s\"; see `shoal --help`", words[0]);
+}
+
+static bool dispatch(char **words, Report *report, ShoalError *error)
+{
+    if (words[0][0] == '-')
+        return answer_flag(words, report, error);
+    const bool is_help = choice_matches(words[0], "help");
+    if (is_help && (!words[1] || words[1][0] == '-')) {
+        help_write_overview(&report->text, commands, COUNT_OF(commands));
+        return true;
+    }
+    const Command *command = find_command(words[is_help], error);
+    if (!command)
+        return false;
+    if (!is_help && !arguments_ask_for_help(words + 1))
+        return execute(command, words + 1, report, error);
+    help_write_command(&report->text, command);
+    return true;
+}
+
+static bool print(const Text *text, FILE *stream, ShoalError *error)
+{
+    if (!text_check(text, error))
+        return false;
+    return text->length == 0 ||
+           (fwrite(text->data, 1, text->length, stream) == text->length && fflush(stream) == 0) ||
+           FAILURE(error, "cannot write the output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    ShoalError error = {SHOAL_FAILURE, ""};
+    Report report = {.interrupted = false};
+    bool ok;
+    if (argc < 2) {
+        help_write_overview(&report.text, commands, COUNT_OF(commands));
+        ok = print(&report.text, stderr, &error) && BAD_INPUT(&error, "no command given");
+    } else {
+        ok = dispatch(argv + 1, &report, &error);
+        ok = print(&report.text, stdout, ok ? &error : NULL) && ok;
+    }
+    text_free(&report.text);
+    if (ok && report.interrupted)
+        ok = FAILURE(&error, "interrupted; the results cover what had run so far");
+    if (!ok)
+        fprintf(stderr, "shoal: %s\n", error.message);
+    return ok ? SHOAL_OK : (int)error.status;
+}

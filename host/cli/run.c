@@ -1,0 +1,166 @@
+/* shoal run */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/plural.h"
+#include "cli/arguments.h"
+#include "cli/chosen_device.h"
+#include "cli/interrupt.h"
+#include "cli/json_writer.h"
+#include "cli/pacer.h"
+#include "cli/progress.h"
+#include "shoal/sim.h"
+
+typedef struct Job {
+    const char *scene_path;
+    const char *final_path;
+    uint64_t steps;
+    ShoalScene *scene;
+    ShoalDevice *device;
+    ShoalSim *sim;
+} Job;
+
+static bool check_final_path(const Job *job, ShoalError *error)
+{
+    if (file_is_same(job->final_path, job->scene_path))
+        return BAD_INPUT(error, "--final: %s is the scene itself; name another file",
+                         job->final_path);
+    return file_check_writable(job->final_path, error);
+}
+
+static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
+{
+    job->scene_path = arguments->operand;
+    job->final_path = arguments_value(arguments, "--final");
+    job->scene = shoal_scene_load(job->scene_path, error);
+    if (!job->scene)
+        return false;
+    for (size_t i = 0; i < arguments->setting_count; i++) {
+        const Setting *setting = &arguments->settings[i];
+        if (!shoal_scene_set(job->scene, setting->key, setting->value, error))
+            return false;
+    }
+    job->steps = shoal_scene_info(job->scene).steps;
+    return arguments_integer(arguments, "--steps", 0, INT64_MAX, &job->steps, error) &&
+           (!job->final_path || check_final_path(job, error));
+}
+
+static bool start(Job *job, const Arguments *arguments, ShoalError *error)
+{
+    interrupt_catch();
+    progress_status("Compiling kernels; later starts reuse them");
+    if (chosen_device_open(arguments->device, &job->device, error))
+        job->sim = shoal_sim_create(job->scene, job->device, error);
+    return job->sim != NULL;
+}
+
+static bool step_in_slices(const Job *job, ShoalError *error)
+{
+    Pacer pacer = {0};
+    for (uint64_t done = 0; done < job->steps && !interrupt_requested();) {
+        const uint64_t wanted = pacer_next_slice(&pacer), left = job->steps - done;
+        const uint64_t slice = wanted < left ? wanted : left;
+        if (!shoal_sim_step(job->sim, slice, error))
+            return false;
+        done += slice;
+        progress_bar((double)done / (double)job->steps, "step %" PRIu64 " of %" PRIu64, done,
+                     job->steps);
+    }
+    return true;
+}
+
+static void write_json(Text *text, const Job *job, uint64_t hash)
+{
+    const ShoalSceneInfo scene = shoal_scene_info(job->scene);
+    const ShoalSimInfo sim = shoal_sim_info(job->sim);
+    const ShoalDeviceInfo device = chosen_device_info(job->device);
+    JsonWriter json = json_begin(text);
+    json_string(&json, "scene", job->scene_path);
+    json_string(&json, "device", device.name);
+    json_bool(&json, "interrupted", sim.steps < job->steps);
+    json_integer(&json, "bodies", scene.bodies);
+    json_integer(&json, "particles", 0);
+    json_number(&json, "timestep", scene.timestep);
+    json_integer(&json, "substeps", sim.substeps);
+    json_integer(&json, "steps", sim.steps);
+    json_number(&json, "simulated_seconds", (double)sim.steps * scene.timestep);
+    json_number(&json, "wall_seconds", sim.wall_seconds);
+    json_number(&json, "max_penetration", sim.max_penetration);
+    json_number(&json, "peak_penetration", sim.peak_penetration);
+    json_hash(&json, "state_hash", hash);
+    json_end(&json);
+}
+
+static void write_summary(Text *text, const Job *job, uint64_t hash)
+{
+    const ShoalSceneInfo scene = shoal_scene_info(job->scene);
+    const ShoalSimInfo sim = shoal_sim_info(job->sim);
+    const ShoalDeviceInfo device = chosen_device_info(job->device);
+    text_printf(text, "%s: %zu %s on %s\n\n", job->scene_path, scene.bodies,
+                scene.bodies == 1 ? "body" : "bodies", device.name);
+    text_printf(text, "  Simulated     %g s, in %" PRIu64 " step%s of %u substep%s\n",
+                (double)sim.steps * scene.timestep, sim.steps, plural(sim.steps), sim.substeps,
+                plural(sim.substeps));
+    if (sim.steps > 0)
+        text_printf(text, "  Wall time     %.3g s, %.3g ms a step\n", sim.wall_seconds,
+                    1e3 * sim.wall_seconds / (double)sim.steps);
+    text_printf(text, "  Penetration   %.3g mm at the end, %.3g mm at worst\n",
+                1e3 * sim.max_penetration, 1e3 * sim.peak_penetration);
+    text_printf(text, "  State hash    %016" PRIx64 "\n", hash);
+}
+
+static bool write_report(const Job *job, bool as_json, Report *report, ShoalError *error)
+{
+    uint64_t hash;
+    if (!shoal_sim_state_hash(job->sim, &hash, error))
+        return false;
+    report->interrupted = shoal_sim_info(job->sim).steps < job->steps;
+    (as_json ? write_json : write_summary)(&report->text, job, hash);
+    return true;
+}
+
+static bool save_final_states(const Job *job, ShoalError *error)
+{
+    ShoalBodyState *states = allocate(shoal_scene_info(job->scene).bodies, sizeof *states, error);
+    const bool ok = states && shoal_sim_read(job->sim, states, error) &&
+                    shoal_scene_save_states(job->scene, states, job->final_path, error);
+    free(states);
+    return ok;
+}
+
+static bool run_scene(const Arguments *arguments, Report *report, ShoalError *error)
+{
+    Job job = {0};
+    bool ok = read_input(&job, arguments, error) && start(&job, arguments, error) &&
+              step_in_slices(&job, error);
+    progress_clear();
+    ok = ok && write_report(&job, arguments->json, report, error) &&
+         (!job.final_path || save_final_states(&job, error));
+    shoal_sim_free(job.sim);
+    shoal_device_close(job.device);
+    shoal_scene_free(job.scene);
+    return ok;
+}
+
+static void explain_scene(Text *help)
+{
+    text_printf(help, "\nSCENE is a JSON file, in SI units with z up, such as:\n"
+                      "  {\"ground\": {}, \"bodies\": [{\"shape\": {\"sphere\": 0.2}, "
+                      "\"position\": [0, 0, 1]}]}\n");
+}
+
+const Command run_command = {
+    .name = "run",
+    .operand = "SCENE",
+    .summary = "Step a scene of rigid bodies",
+    .examples = "  shoal run examples/stack.json\n"
+                "  shoal run examples/bounce.json --steps 200 --final bounce.csv\n"
+                "  shoal run examples/stack.json --set timestep=2ms --set gravity=0,0,-1.62\n",
+    .flags = {{"--steps", "N", "Default: enough for the scene's duration"},
+              {"--final", "FILE.csv", "Save every body's last state"}},
+    .parameter = shoal_scene_parameter,
+    .explain_operand = explain_scene,
+    .run = run_scene,
+};
