@@ -33,6 +33,11 @@ static void prefix_position(const Source *source, const char *at, ShoalError *er
     error_prefix(error, "%s:%zu:%zu", source->name, line, column);
 }
 
+static const char *skip_blanks(const char *c)
+{
+    return c + strspn(c, " \t\n");
+}
+
 /* From an opening quote to the closing one, or to the last character of a line that has none. */
 static const char *skip_string(const char *c)
 {
@@ -52,33 +57,36 @@ static const char *name_slip(const char *c)
     if (*c == '"' && (skip_string(c) == c || *skip_string(c) != '"'))
         return "this string has no closing quote";
     if (*c == ',') {
-        const char next = c[1 + strspn(c + 1, " \t\n")];
+        const char next = *skip_blanks(c + 1);
         if (next == ']' || next == '}')
             return "JSON allows no comma after the last item";
     }
     return NULL;
 }
 
-/* Bounds the stack and the memory that cJSON will use. */
+static bool check_token(const char *c, long depth, long values, ShoalError *error)
+{
+    if (depth > MAX_DEPTH)
+        return BAD_INPUT(error, "nested more than %d levels deep", MAX_DEPTH);
+    if (values > MAX_VALUES)
+        return BAD_INPUT(error, "more than the limit of %d values", MAX_VALUES);
+    const char *slip = name_slip(c);
+    return !slip || BAD_INPUT(error, "%s", slip);
+}
+
+/* Also bounds the stack and the memory that cJSON will use. */
 static bool check_before_parsing(const Source *source, ShoalError *error)
 {
     long depth = 0, values = 0;
     for (const char *c = source->text; *c; c++) {
         depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
         values += *c == '[' || *c == '{' || *c == ',';
-        const char *slip = name_slip(c);
-        if (slip)
-            error_set(error, SHOAL_BAD_INPUT, "%s", slip);
-        else if (depth > MAX_DEPTH)
-            error_set(error, SHOAL_BAD_INPUT, "nested more than %d levels deep", MAX_DEPTH);
-        else if (values > MAX_VALUES)
-            error_set(error, SHOAL_BAD_INPUT, "more than the limit of %d values", MAX_VALUES);
-        else {
-            c = *c == '"' ? skip_string(c) : c;
-            continue;
+        if (!check_token(c, depth, values, error)) {
+            prefix_position(source, c, error);
+            return false;
         }
-        prefix_position(source, c, error);
-        return false;
+        if (*c == '"')
+            c = skip_string(c);
     }
     return true;
 }
@@ -95,11 +103,6 @@ static void report_unexpected(const Source *source, const char *at, const char *
     else
         error_set(error, SHOAL_BAD_INPUT, "the JSON ends too soon; is a ] or } missing?");
     prefix_position(source, at, error);
-}
-
-static const char *skip_blanks(const char *c)
-{
-    return c + strspn(c, " \t\n");
 }
 
 static cJSON *parse(const Source *source, ShoalError *error)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/units.h"
 #include "formats/body_json.h"
 #include "formats/json_syntax.h"
 
@@ -18,9 +19,13 @@ static bool check_version(const JsonNode *root, ShoalError *error)
     const JsonNode node = {cJSON_GetObjectItem(root->value, "version"), "version"};
     if (!node.value)
         return true;
-    if (!json_expect(&node, cJSON_Number, "a number", error))
+    if (!json_expect(&node, cJSON_Number | cJSON_String, "a number", error))
         return false;
-    const double version = node.value->valuedouble;
+    double version = node.value->valuedouble;
+    if (cJSON_IsString(node.value) && !units_parse(node.value->valuestring, "", &version, error)) {
+        json_locate_error(&node, error);
+        return false;
+    }
     if (version < 1 || version != floor(version))
         return JSON_BAD_INPUT(&node, error, "must be a whole number from 1, got %g", version);
     return version <= VERSION ||

@@ -31,8 +31,8 @@ RangeText parameter_range(const Parameter *parameter)
     RangeText range = {"true or false"};
     const Unit unit = customary_unit(parameter);
     if (parameter->type != PARAMETER_SWITCH)
-        snprintf(range.text, sizeof range.text, "%g%s to %g%s", parameter->low / unit.in_si,
-                 unit.symbol, parameter->high / unit.in_si, unit.symbol);
+        snprintf(range.text, sizeof range.text, "%g to %g%s%s", parameter->low / unit.in_si,
+                 parameter->high / unit.in_si, *unit.si_symbol ? " " : "", unit.symbol);
     return range;
 }
 

@@ -52,7 +52,7 @@ const Parameter *parameter_table_find(const ParameterTable *table, const char *k
 const ShoalParameter *parameter_table_about(const ParameterTable *table, size_t index);
 
 size_t parameter_components(const Parameter *parameter);
-/* Such as "0.1deg to 45deg", in the unit that the default is written in. */
+/* Such as "0.01 to 45 deg", in the unit that the default is written in. */
 RangeText parameter_range(const Parameter *parameter);
 
 /* These two judge one component, and leave it to the caller to say where it came from. */
