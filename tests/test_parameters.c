@@ -1,0 +1,164 @@
+/* The parameter tables, the tank's presets and checks, and the reference page. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/count_of.h"
+#include "base/text.h"
+#include "model/scene.h"
+#include "model/tank.h"
+#include "support/message.h"
+#include "support/scratch.h"
+
+static ShoalTank preset(const char *name)
+{
+    ShoalTank *created = shoal_tank_create(name, NULL);
+    assert_non_null(created);
+    const ShoalTank tank = *created;
+    shoal_tank_free(created);
+    return tank;
+}
+
+static double get(const ShoalTank *tank, const char *key)
+{
+    double value = NAN;
+    assert_true(shoal_tank_get(tank, key, &value, NULL));
+    return value;
+}
+
+static void default_tank_is_the_published_reference(UNUSED void **state)
+{
+    const ShoalTank tank = preset(NULL);
+    assert_string_equal(tank.preset, "reference");
+    assert_true(tank.flow == 7 && tank.agitation == 4e-7 && tank.near_field == 7e-6);
+    assert_true(tank.friction == 0.95 && tank.weight_offset == 0 && tank.viscosity == 1e-3);
+    assert_true(tank.replenish && tank.substeps == 2 && tank.timestep == 0.02);
+    assert_relative(tank.lock_angle, M_PI / 12, 1e-14);
+    assert_relative(tank_cube_mass(&tank), 1e-3, 1e-14);
+    assert_near(tank_free_cubes(&tank), 18, 0);
+    assert_true(tank_check(&tank, NULL));
+}
+
+static void presets_change_only_their_own_keys(UNUSED void **state)
+{
+    const ShoalTank advised = preset("recommended"), printed = preset("As_Printed");
+    assert_near(tank_free_cubes(&advised), 72, 0);
+    assert_true(advised.friction == 0.5 && advised.weight_offset == 1.5e-3);
+    assert_true(advised.near_field == 7e-6 && printed.near_field == 7e-7);
+    assert_true(printed.friction == 0.95);
+    assert_string_equal(printed.preset, "as-printed");
+}
+
+static void every_tank_key_accepts_its_limits_and_nothing_beyond(UNUSED void **state)
+{
+    ShoalTank tank = preset(NULL);
+    for (size_t i = 0; i < tank_parameters.count; i++) {
+        const Parameter *key = &tank_parameters.rows[i];
+        const double values[] = {key->low, key->high, key->low - 1, key->high + 1};
+        for (size_t j = 0; j < COUNT_OF(values); j++) {
+            char text[32];
+            snprintf(text, sizeof text, "%.17g", values[j]);
+            assert_int_equal(shoal_tank_set(&tank, key->about.name, text, NULL), j < 2);
+            assert_true(get(&tank, key->about.name) == (j == 0 ? key->low : key->high));
+        }
+    }
+}
+
+static void lock_distance_follows_cube_size_until_it_is_set(UNUSED void **state)
+{
+    ShoalTank tank = preset(NULL);
+    assert_true(shoal_tank_set(&tank, "cube_size", "2mm", NULL));
+    assert_relative(get(&tank, "lock_distance"), 3e-4, 1e-14);
+    assert_true(shoal_tank_set(&tank, "lock_distance", "0.5mm", NULL));
+    assert_near(get(&tank, "lock_distance"), 5e-4, 0);
+    assert_true(shoal_tank_set(&tank, "lock_distance", "auto", NULL));
+    assert_relative(get(&tank, "lock_distance"), 3e-4, 1e-14);
+}
+
+static void bad_settings_name_the_key_and_the_fix(UNUSED void **state)
+{
+    static const char *const cases[][3] = {
+        {"lock_angle", "15",
+         "lock_angle: must be from 0.01 to 45 deg, got 15; did you mean 15deg?"},
+        {"concentration", "4", "did you mean 4%?"},
+        {"concentration", "41%", "to 40%, got 41%"},
+        {"cube_density", "-2", "cube_density: must be positive, got -2"},
+        {"flow", "-1", "flow: must not be negative"},
+        {"flow", "7cm", "flow: wrong unit"},
+        {"flow", "auto", "expected a number"},
+        {"friction", "0,5", "decimal point"},
+        {"substeps", "2.5", "must be a whole number"},
+        {"replenish", "maybe", "must be true or false"},
+        {"agitaton", "1", "unknown key \"agitaton\"; did you mean \"agitation\"?"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalTank tank = preset(NULL);
+        ShoalError error;
+        assert_false(shoal_tank_set(&tank, cases[i][0], cases[i][1], &error));
+        assert_bad_input(error, cases[i][2]);
+    }
+}
+
+static void conflicts_between_keys_are_found(UNUSED void **state)
+{
+    static const char *const cases[][3] = {
+        {"tank_radius", "1.9cm", "tank_radius: must be at least 2 cube edges"},
+        {"tank_height", "1.9cm", "tank_height: must be at least 2 cube edges"},
+        {"concentration", "0.01%", "less than one cube; try --set concentration=0.055%"},
+        {"lock_distance", "4.1mm", "lock_distance: must be at most 0.4 cube edges"},
+        {"weight_offset", "5.1mm", "weight_offset: must be at most 0.5 cube edges"},
+        {"agitation", "1mJ", "try --set timestep=0.01s"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalTank tank = preset(NULL);
+        ShoalError error;
+        assert_true(shoal_tank_set(&tank, cases[i][0], cases[i][1], NULL));
+        assert_false(tank_check(&tank, &error));
+        assert_bad_input(error, cases[i][2]);
+    }
+}
+
+static void append_markdown_table(Text *page, const ParameterTable *table)
+{
+    text_printf(page, "| Key | SI unit | Default | Range | Meaning |\n|---|---|---|---|---|\n");
+    for (size_t i = 0; i < table->count; i++) {
+        const ShoalParameter *about = &table->rows[i].about;
+        const RangeText range = parameter_range(&table->rows[i]);
+        text_printf(page, "| `%s` | %s | %s | %s | %s |\n", about->name, about->unit,
+                    about->default_text, range.text, about->help);
+    }
+    text_printf(page, "\n");
+}
+
+static void reference_page_agrees_with_the_tables(UNUSED void **state)
+{
+    const ParameterTable *tables[] = {&tank_parameters, &scene_parameters, &ground_parameters,
+                                      &body_parameters, &collider_parameters};
+    char *page = scratch_read(SOURCE_DIR "/docs/parameters.md");
+    bool agrees = true;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        Text expected = {0};
+        append_markdown_table(&expected, tables[i]);
+        if (!strstr(page, expected.data)) {
+            printf("docs/parameters.md should hold this table:\n\n%s", expected.data);
+            agrees = false;
+        }
+        text_free(&expected);
+    }
+    free(page);
+    assert_true(agrees);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(default_tank_is_the_published_reference),
+        cmocka_unit_test(presets_change_only_their_own_keys),
+        cmocka_unit_test(every_tank_key_accepts_its_limits_and_nothing_beyond),
+        cmocka_unit_test(lock_distance_follows_cube_size_until_it_is_set),
+        cmocka_unit_test(bad_settings_name_the_key_and_the_fix),
+        cmocka_unit_test(conflicts_between_keys_are_found),
+        cmocka_unit_test(reference_page_agrees_with_the_tables),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
