@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/plural.h"
 #include "cli/chosen_device.h"
-#include "cli/json_writer.h"
 #include "cli/layer_picture.h"
+#include "formats/json_writer.h"
 
 typedef struct Results {
     ShoalDeviceInfo device;

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "cli/arguments.h"
-#include "cli/json_writer.h"
+#include "formats/json_writer.h"
 #include "shoal/device.h"
 
 static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count)

@@ -1,22 +1,16 @@
 #include "cli/pacer.h"
 
 #include <math.h>
-#include <time.h>
+
+#include "base/clock.h"
 
 static const double slice_seconds = 0.1;
 static const double max_growth = 4; /* A short slice is a poor guide to a long one. */
 static const double max_steps = 1e9;
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 uint64_t pacer_next_slice(Pacer *pacer)
 {
-    const double now = seconds_now();
+    const double now = clock_seconds();
     const double growth = slice_seconds / fmax(now - pacer->started, slice_seconds / max_growth);
     pacer->steps = (uint64_t)fmin(fmax(ceil((double)pacer->steps * growth), 1), max_steps);
     pacer->started = now;

@@ -8,9 +8,9 @@
 #include "cli/arguments.h"
 #include "cli/chosen_device.h"
 #include "cli/interrupt.h"
-#include "cli/json_writer.h"
 #include "cli/pacer.h"
 #include "cli/progress.h"
+#include "formats/json_writer.h"
 #include "shoal/sim.h"
 
 typedef struct Job {

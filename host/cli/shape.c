@@ -3,8 +3,8 @@
 #include "base/plural.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "cli/json_writer.h"
 #include "cli/layer_picture.h"
+#include "formats/json_writer.h"
 
 static void write_json(Text *text, const ShoalShape *shape)
 {

@@ -1,6 +1,6 @@
 /* Writes JSON as it goes. cJSON would round 64-bit integers, and needs the whole tree in memory. */
-#ifndef SHOAL_CLI_JSON_WRITER_H
-#define SHOAL_CLI_JSON_WRITER_H
+#ifndef SHOAL_FORMATS_JSON_WRITER_H
+#define SHOAL_FORMATS_JSON_WRITER_H
 
 #include <stdint.h>
 

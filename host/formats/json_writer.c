@@ -1,4 +1,4 @@
-#include "cli/json_writer.h"
+#include "formats/json_writer.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,0 +1,160 @@
+#include "assembly/assembly.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "assembly/lattice.h"
+#include "assembly/tank_draft.h"
+#include "base/choice.h"
+#include "base/count_of.h"
+#include "base/error.h"
+#include "sim/draft.h"
+
+enum {
+    MAX_RUNS = 1000000,
+    MAX_FREE_CUBES = 65536
+};
+
+static const char *const strategy_names[] = {
+    [STRATEGY_GREEDY] = "greedy", [STRATEGY_RASTER] = "raster"};
+
+ShoalAssemblyOptions shoal_assembly_default_options(void)
+{
+    return (ShoalAssemblyOptions){.strategy = "greedy", .runs = 20, .seed = 1};
+}
+
+static bool take_duration(ShoalAssembly *assembly, double duration, ShoalError *error)
+{
+    const double timestep = assembly->tank.timestep;
+    if (!(duration >= 0.0))
+        return BAD_INPUT(error, "duration: must not be negative, got %g", duration);
+    if (duration / timestep > BATCH_MAX_STEPS)
+        return BAD_INPUT(error,
+                         "duration: %g s is over %u steps; shorten it or lengthen the timestep",
+                         duration, BATCH_MAX_STEPS);
+    const double stall_steps =
+        fmin(fmax(round(assembly->tank.stall_time / timestep), 1.0), UINT32_MAX);
+    assembly->last_step =
+        duration > 0.0 ? (uint32_t)fmax(round(duration / timestep), 1.0) : BATCH_MAX_STEPS;
+    assembly->stall_steps = duration > 0.0 ? UINT32_MAX : (uint32_t)stall_steps;
+    return true;
+}
+
+static bool take_options(ShoalAssembly *assembly, const ShoalAssemblyOptions *options,
+                         ShoalError *error)
+{
+    size_t strategy = STRATEGY_GREEDY;
+    if (options->strategy && !choice_find("strategy", options->strategy, strategy_names,
+                                          COUNT_OF(strategy_names), &strategy, error))
+        return false;
+    if (options->runs < 1 || options->runs > MAX_RUNS)
+        return BAD_INPUT(error, "runs: must be from 1 to %d, got %u", MAX_RUNS, options->runs);
+    assembly->options = *options;
+    assembly->options.strategy = strategy_names[strategy];
+    assembly->strategy = (enum Strategy)strategy;
+    return take_duration(assembly, options->duration, error);
+}
+
+static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError *error)
+{
+    ShoalTank *fallback = tank ? NULL : shoal_tank_create(NULL, error);
+    if (!tank && !fallback)
+        return false;
+    assembly->tank = tank ? *tank : *fallback;
+    shoal_tank_free(fallback);
+    if (!tank_check(&assembly->tank, error))
+        return false;
+    const double free_cubes = tank_free_cubes(&assembly->tank);
+    if (free_cubes > MAX_FREE_CUBES)
+        return BAD_INPUT(error,
+                         "the tank would hold %.0f free cubes, and the limit is %d; lower the "
+                         "concentration or shrink the tank",
+                         free_cubes, MAX_FREE_CUBES);
+    assembly->free_cubes = (uint32_t)free_cubes;
+    return true;
+}
+
+static bool start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error)
+{
+    const ShoalTank *tank = &assembly->tank;
+    BatchPlan plan = {
+        .world_count = assembly->options.runs,
+        .body_count = assembly->free_cubes,
+        .stepping = stepping_for(tank->timestep, (uint32_t)tank->substeps, tank->restitution > 0.0),
+    };
+    Sites sites;
+    Draft draft;
+    if (!lattice_plan(assembly->shape, tank, &plan.lattice, error) ||
+        !sites_find(tank, assembly->free_cubes, &sites, error) ||
+        !(assembly->batch = batch_create(device, &plan, &draft, error)) ||
+        !(assembly->tanks = allocate(plan.world_count, sizeof *assembly->tanks, error)))
+        return false;
+    for (uint32_t run = 0; run < plan.world_count; run++)
+        draft_tank(&draft, assembly, &sites, run);
+    return batch_start(assembly->batch, error);
+}
+
+ShoalAssembly *shoal_assembly_create(const ShoalShape *shape, const ShoalTank *tank,
+                                     const ShoalAssemblyOptions *options, ShoalDevice *device,
+                                     ShoalError *error)
+{
+    const ShoalAssemblyOptions defaults = shoal_assembly_default_options();
+    ShoalAssembly *assembly = allocate(1, sizeof *assembly, error);
+    if (assembly && shape_check_growable(shape, error) && take_tank(assembly, tank, error) &&
+        take_options(assembly, options ? options : &defaults, error) &&
+        (assembly->shape = shape_copy(shape, error)) && start(assembly, device, error))
+        return assembly;
+    shoal_assembly_free(assembly);
+    return NULL;
+}
+
+void shoal_assembly_free(ShoalAssembly *assembly)
+{
+    if (!assembly)
+        return;
+    batch_free(assembly->batch);
+    shoal_shape_free(assembly->shape);
+    free(assembly->tanks);
+    free(assembly);
+}
+
+bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *error)
+{
+    const Storage *storage = &assembly->batch->storage;
+    const bool stepped = batch_step(assembly->batch, steps, error);
+    const Buffer tanks = storage->buffers[FIELD_tanks];
+    return buffer_read(storage->device, tanks, assembly->tanks, tanks.size,
+                       stepped ? error : NULL) &&
+           stepped;
+}
+
+/* An unfinished run is as far along as its structure or its clock, whichever is further. */
+static double progress_of(const ShoalAssembly *assembly, uint32_t run)
+{
+    const WorldState *world = &assembly->batch->worlds[run];
+    const TankState *tank = &assembly->tanks[run];
+    if (world->end != END_NONE)
+        return 1.0;
+    const double built = tank->placed / (double)assembly->shape->cubes;
+    const double waited = (world->step - tank->last_lock_step) / (double)assembly->stall_steps;
+    return fmax(built + (1.0 - built) * waited, world->step / (double)assembly->last_step);
+}
+
+ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly)
+{
+    ShoalAssemblyInfo info = {
+        .runs = assembly->options.runs,
+        .target_cubes = (uint32_t)assembly->shape->cubes,
+        .free_cubes = assembly->free_cubes,
+        .timestep = assembly->tank.timestep,
+        .wall_seconds = assembly->batch->wall_seconds,
+    };
+    for (uint32_t run = 0; run < info.runs; run++) {
+        info.finished_runs += assembly->batch->worlds[run].end != END_NONE;
+        info.steps += assembly->batch->worlds[run].step;
+        info.placed += assembly->tanks[run].placed;
+        info.progress += progress_of(assembly, run);
+    }
+    info.progress /= info.runs;
+    return info;
+}

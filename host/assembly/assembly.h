@@ -1,0 +1,22 @@
+/* What the files of this folder share. */
+#ifndef SHOAL_ASSEMBLY_ASSEMBLY_H
+#define SHOAL_ASSEMBLY_ASSEMBLY_H
+
+#include "model/tank.h"
+#include "shape/shape.h"
+#include "shoal/assembly.h"
+#include "sim/batch.h"
+
+struct ShoalAssembly {
+    ShoalShape *shape;
+    ShoalTank tank;
+    ShoalAssemblyOptions options; /* Its strategy points at static text. */
+    enum Strategy strategy;
+    uint32_t free_cubes;
+    uint32_t last_step;
+    uint32_t stall_steps;
+    Batch *batch;
+    TankState *tanks; /* As of the last launch. */
+};
+
+#endif

@@ -1,0 +1,157 @@
+/* The figures of each run, and their means. */
+#include <math.h>
+
+#include "assembly/assembly.h"
+#include "assembly/lattice.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "sim/readout.h"
+
+/* The last few cubes of a run can take any time at all, so the rate leaves them out. */
+enum {
+    TIMED_PERCENT = 95
+};
+
+const char *shoal_run_end_name(ShoalRunEnd end)
+{
+    return end == SHOAL_RUN_COMPLETE   ? "complete"
+           : end == SHOAL_RUN_DURATION ? "duration"
+           : end == SHOAL_RUN_STALLED  ? "stalled"
+                                       : "unfinished";
+}
+
+static ShoalRunEnd public_end(uint32_t end)
+{
+    return end == END_COMPLETE   ? SHOAL_RUN_COMPLETE
+           : end == END_DURATION ? SHOAL_RUN_DURATION
+           : end == END_STALLED  ? SHOAL_RUN_STALLED
+                                 : SHOAL_RUN_UNFINISHED;
+}
+
+static bool check_run(const ShoalAssembly *assembly, uint32_t run, ShoalError *error)
+{
+    return run < assembly->options.runs ||
+           BAD_INPUT(error, "there is no run %u; they go from 0 to %u", run,
+                     assembly->options.runs - 1);
+}
+
+static const Lock *fetch_locks(const ShoalAssembly *assembly, uint32_t run, ShoalError *error)
+{
+    const Lock *locks = check_run(assembly, run, error)
+                            ? storage_fetch(&assembly->batch->storage, FIELD_locks, error)
+                            : NULL;
+    return locks ? locks + run * assembly->shape->cubes : NULL;
+}
+
+static bool find_mean_energy(const ShoalAssembly *assembly, uint32_t run, double *energy,
+                             ShoalError *error)
+{
+    Storage *storage = &assembly->batch->storage;
+    const float *sums = storage_fetch(storage, FIELD_speed2_sum, error);
+    if (!sums)
+        return false;
+    double total = 0.0;
+    for (uint32_t i = 0; i < assembly->free_cubes; i++)
+        total += sums[(size_t)run * storage->layout.body_slots + i];
+    const uint32_t *absent = assembly->tanks[run].absent_steps;
+    const double samples = (double)assembly->free_cubes * assembly->batch->worlds[run].step -
+                           (absent[0] + 0x1p32 * absent[1]);
+    *energy = samples > 0.0 ? 0.5 * tank_cube_mass(&assembly->tank) * total / samples : NAN;
+    return true;
+}
+
+static bool find_figures(const ShoalAssembly *assembly, uint32_t run, ShoalRun *result,
+                         ShoalError *error)
+{
+    const Lock *locks = fetch_locks(assembly, run, error);
+    if (!locks)
+        return false;
+    const WorldState *world = &assembly->batch->worlds[run];
+    const TankState *tank = &assembly->tanks[run];
+    const double timestep = assembly->tank.timestep;
+    const uint32_t timed = (tank->placed * TIMED_PERCENT + 99) / 100;
+    *result = (ShoalRun){
+        .seed = assembly->options.seed + run,
+        .end = public_end(world->end),
+        .placed = tank->placed,
+        .free_cubes = assembly->free_cubes - tank->absent_cubes,
+        .steps = world->step,
+        .simulated_seconds = world->step * timestep,
+        .completion = tank->placed / (double)assembly->shape->cubes,
+        .seconds_per_cube = timed ? locks[timed - 1].step * timestep / timed : NAN,
+        .peak_penetration = float_from_bits(world->peak_overlap),
+    };
+    return find_mean_energy(assembly, run, &result->mean_kinetic_energy, error);
+}
+
+bool shoal_assembly_run(const ShoalAssembly *assembly, uint32_t run, ShoalRun *result,
+                        ShoalError *error)
+{
+    const Lock *locks = fetch_locks(assembly, run, error);
+    if (!locks || !find_figures(assembly, run, result, error) ||
+        !readout_hash(&assembly->batch->storage, run, assembly->free_cubes, &result->state_hash,
+                      error))
+        return false;
+    result->state_hash = hash_bytes(result->state_hash, locks, result->placed * sizeof *locks);
+    return true;
+}
+
+bool shoal_assembly_read_locks(const ShoalAssembly *assembly, uint32_t run, ShoalLock *locks,
+                               ShoalError *error)
+{
+    const Lock *stored = fetch_locks(assembly, run, error);
+    if (!stored)
+        return false;
+    for (uint32_t i = 0; i < assembly->tanks[run].placed; i++) {
+        lattice_coordinates(&assembly->batch->storage.layout, stored[i].cell, locks[i].cell);
+        locks[i].seconds = stored[i].step * assembly->tank.timestep;
+    }
+    return true;
+}
+
+bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, ShoalBodyState *cubes,
+                               ShoalError *error)
+{
+    return check_run(assembly, run, error) &&
+           readout_states(&assembly->batch->storage, run, assembly->free_cubes, cubes, error);
+}
+
+/* Welford's running mean and sum of squared deviations. */
+typedef struct Tally {
+    double count, mean, squares;
+} Tally;
+
+static void tally_add(Tally *tally, double value)
+{
+    if (isnan(value))
+        return;
+    const double deviation = value - tally->mean;
+    tally->count += 1.0;
+    tally->mean += deviation / tally->count;
+    tally->squares += deviation * (value - tally->mean);
+}
+
+static ShoalEstimate estimate_of(Tally tally)
+{
+    return (ShoalEstimate){
+        tally.count > 0.0 ? tally.mean : NAN,
+        tally.count > 1.0 ? sqrt(tally.squares / (tally.count - 1.0) / tally.count) : NAN};
+}
+
+bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                            ShoalError *error)
+{
+    Tally completion = {0}, seconds_per_cube = {0}, seconds = {0}, energy = {0};
+    for (uint32_t run = 0; run < assembly->options.runs; run++) {
+        ShoalRun result;
+        if (!find_figures(assembly, run, &result, error))
+            return false;
+        tally_add(&completion, result.completion);
+        tally_add(&seconds_per_cube, result.seconds_per_cube);
+        tally_add(&seconds, result.simulated_seconds);
+        tally_add(&energy, result.mean_kinetic_energy);
+    }
+    *summary = (ShoalAssemblySummary){estimate_of(completion), estimate_of(seconds_per_cube),
+                                      estimate_of(seconds), estimate_of(energy)};
+    return true;
+}

@@ -1,0 +1,121 @@
+#include "assembly/sites.h"
+
+#include <Random123/philox.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "shared/tank.h"
+
+/* The coarsest grid with this many sites a cube leaves most of the choice to chance. */
+#define SITES_PER_CUBE 8.0
+
+static double box_centre(const Sites *sites, uint64_t index)
+{
+    return ((double)index + 0.5 - 0.5 * sites->across) * sites->spacing;
+}
+
+static bool is_inside(const Sites *sites, const ShoalTank *tank, uint64_t column)
+{
+    const double x = fabs(box_centre(sites, column % (uint64_t)sites->across));
+    const double y = fabs(box_centre(sites, column / (uint64_t)sites->across));
+    return hypot(x + 0.5 * sites->spacing, y + 0.5 * sites->spacing) <= tank->tank_radius;
+}
+
+static Sites sites_at(const ShoalTank *tank, double spacing)
+{
+    const double diagonal = sqrt(3.0) * tank->cube_size;
+    Sites sites = {
+        .spacing = spacing,
+        .can_turn = spacing >= diagonal,
+        .cube_reach = 0.5 * (spacing >= diagonal ? diagonal : tank->cube_size),
+        .across = (int)(2.0 * tank->tank_radius / spacing),
+        .layers = (int)(tank->tank_height / spacing),
+    };
+    for (uint64_t column = 0; column < (uint64_t)sites.across * (uint64_t)sites.across; column++)
+        sites.count += is_inside(&sites, tank, column) ? (uint64_t)sites.layers : 0;
+    return sites;
+}
+
+bool sites_find(const ShoalTank *tank, uint32_t cubes, Sites *sites, ShoalError *error)
+{
+    const double diagonal = sqrt(3.0) * tank->cube_size;
+    const double volume = M_PI * tank->tank_radius * tank->tank_radius * tank->tank_height;
+    const double roomy =
+        fmin(cbrt(volume / (SITES_PER_CUBE * cubes)), fmin(tank->tank_radius, tank->tank_height));
+    *sites = sites_at(tank, fmax(roomy, diagonal));
+    while (sites->count < cubes && sites->spacing > tank->cube_size)
+        *sites = sites_at(tank, fmax(0.97 * sites->spacing, tank->cube_size));
+    return sites->count >= cubes ||
+           BAD_INPUT(
+               error,
+               "%u free cubes do not fit in the tank; lower the concentration or enlarge the tank",
+               cubes);
+}
+
+SitePicker sites_picker(const Sites *sites, const ShoalTank *tank, uint32_t cubes, uint64_t seed)
+{
+    return (SitePicker){sites, tank, seed, .sites_left = sites->count, .cubes_left = cubes};
+}
+
+/* Strictly between 0 and 1. */
+static double uniform(SitePicker *picker)
+{
+    const philox4x32_key_t key = {{(uint32_t)picker->seed, (uint32_t)(picker->seed >> 32)}};
+    const philox4x32_ctr_t counter = {
+        {(uint32_t)picker->draws, (uint32_t)(picker->draws >> 32), STREAM_START, 0}};
+    picker->draws++;
+    return (philox4x32(counter, key).v[0] + 0.5) * 0x1p-32;
+}
+
+static double gaussian(SitePicker *picker)
+{
+    const double radius = sqrt(-2.0 * log(uniform(picker)));
+    return radius * cos(2.0 * M_PI * uniform(picker));
+}
+
+/* Selection sampling: every set of sites is equally likely. */
+static uint64_t pick_box(SitePicker *picker)
+{
+    const uint64_t columns = (uint64_t)picker->sites->across * (uint64_t)picker->sites->across;
+    for (;; picker->next_box++) {
+        if (!is_inside(picker->sites, picker->tank, picker->next_box % columns))
+            continue;
+        if (uniform(picker) * (double)picker->sites_left-- < picker->cubes_left) {
+            picker->cubes_left--;
+            return picker->next_box++;
+        }
+    }
+}
+
+static void pick_orientation(SitePicker *picker, double q[4])
+{
+    for (int i = 0; i < 4; i++)
+        q[i] = gaussian(picker);
+    const double length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    for (int i = 0; i < 4; i++)
+        q[i] /= length;
+}
+
+ShoalBodyState sites_pick(SitePicker *picker)
+{
+    const Sites *sites = picker->sites;
+    const ShoalTank *tank = picker->tank;
+    const uint64_t across = (uint64_t)sites->across;
+    const uint64_t box = pick_box(picker);
+    const uint64_t layer = box / (across * across);
+    const double layer_height = tank->tank_height / sites->layers;
+    const double centre[3] = {box_centre(sites, box % across),
+                              box_centre(sites, box / across % across),
+                              ((double)layer + 0.5) * layer_height};
+    const double thermal_speed = sqrt(2.0 * tank->agitation / (3.0 * tank_cube_mass(tank)));
+
+    ShoalBodyState cube = {.orientation = {1.0}};
+    for (int axis = 0; axis < 3; axis++) {
+        const double play = (axis == 2 ? layer_height : sites->spacing) - 2.0 * sites->cube_reach;
+        cube.position[axis] = centre[axis] + (uniform(picker) - 0.5) * play;
+        cube.velocity[axis] = thermal_speed * gaussian(picker);
+    }
+    if (sites->can_turn)
+        pick_orientation(picker, cube.orientation);
+    return cube;
+}

@@ -1,0 +1,105 @@
+#include "assembly/tank_draft.h"
+
+#include <math.h>
+
+#include "assembly/lattice.h"
+#include "sim/draft.h"
+
+#define GRAVITY 9.81
+/* Force = -12 viscosity edge velocity, and torque = -7.2 viscosity edge^3 spin. */
+#define LINEAR_DRAG 12.0
+#define ANGULAR_DRAG 7.2
+
+static double cube_inertia(const ShoalTank *tank)
+{
+    return tank_cube_mass(tank) * tank->cube_size * tank->cube_size / 6.0;
+}
+
+static double linear_damping(const ShoalTank *tank)
+{
+    return LINEAR_DRAG * tank->viscosity * tank->cube_size / tank_cube_mass(tank);
+}
+
+static double angular_damping(const ShoalTank *tank)
+{
+    return ANGULAR_DRAG * tank->viscosity * pow(tank->cube_size, 3) / cube_inertia(tank);
+}
+
+static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
+{
+    const ShoalTank *tank = &assembly->tank;
+    const double mass = tank_cube_mass(tank);
+    const double damping = linear_damping(tank);
+    const double response = damped_response(damping, tank->timestep);
+    const double speed2_per_axis = 2.0 * tank->agitation / (3.0 * mass);
+    /* A sink's flow is flow * radius^2 / (2 r^2), and drag carries a cube along with it. */
+    const double flow_at_unit_distance =
+        0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
+    const double righting = mass * GRAVITY * tank->weight_offset / cube_inertia(tank);
+    return (TankSettings){
+        .near_field = {(float)(tank->near_field * response), (float)tank_lock_distance(tank),
+                       (float)cos(0.5 * tank->lock_angle), 0.0f},
+        .thermal_kick = (float)sqrt(-speed2_per_axis * expm1(-2.0 * damping * tank->timestep)),
+        .sink_kick = (float)(flow_at_unit_distance * damping * response),
+        .righting_kick = (float)(righting * damped_response(angular_damping(tank), tank->timestep)),
+        .cube_size = (float)tank->cube_size,
+        .radius = (float)tank->tank_radius,
+        .height = (float)tank->tank_height,
+        .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
+        .strategy = assembly->strategy,
+        .replenish = tank->replenish,
+        .stall_steps = assembly->stall_steps,
+    };
+}
+
+static void draft_vessel(const Draft *draft, const ShoalAssembly *assembly, uint32_t run)
+{
+    const ShoalTank *tank = &assembly->tank;
+    const Material material = {tank->friction, tank->restitution};
+    const Float4 origin = {0};
+    const float half = (float)(0.5 * tank->cube_size);
+    draft_scenery(draft, run, SCENERY_FLOOR, origin, (Float4){.z = 1.0f}, material);
+    draft_scenery(draft, run, SCENERY_LID, (Float4){.z = (float)tank->tank_height},
+                  (Float4){.z = -1.0f}, material);
+    draft_scenery(draft, run, SCENERY_WALL, origin, (Float4){.w = (float)tank->tank_radius},
+                  material);
+    draft_scenery(draft, run, SCENERY_STRUCTURE, lattice_origin(assembly->shape, tank),
+                  (Float4){half, half, half, 0.0f}, material);
+    lattice_fill(assembly->shape, &draft->layout,
+                 draft->cells + (size_t)run * draft->layout.cell_slots);
+}
+
+static void draft_free_cubes(const Draft *draft, const ShoalAssembly *assembly, const Sites *sites,
+                             uint32_t run)
+{
+    const ShoalTank *tank = &assembly->tank;
+    SceneBody cube = {
+        .collider = {.kind = COLLIDER_BOX,
+                     .size = {tank->cube_size, tank->cube_size, tank->cube_size}},
+        .mass = tank_cube_mass(tank),
+        .material = {tank->friction, tank->restitution},
+    };
+    SitePicker picker =
+        sites_picker(sites, tank, assembly->free_cubes, assembly->options.seed + run);
+    for (uint32_t i = 0; i < assembly->free_cubes; i++) {
+        cube.state = sites_pick(&picker);
+        draft_body(draft, run, i, &cube);
+    }
+}
+
+void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *sites, uint32_t run)
+{
+    const ShoalTank *tank = &assembly->tank;
+    const WorldPlan plan = {
+        .gravity = {0.0, 0.0, -GRAVITY * (1.0 - tank->fluid_density / tank->cube_density)},
+        .linear_damping = linear_damping(tank),
+        .angular_damping = angular_damping(tank),
+        .body_count = assembly->free_cubes,
+        .boundary_count = SCENERY_WALL + 1,
+        .last_step = assembly->last_step,
+    };
+    draft_world(draft, &assembly->batch->stepping, run, &plan);
+    draft->tank_settings[run] = tank_settings(assembly, assembly->options.seed + run);
+    draft_vessel(draft, assembly, run);
+    draft_free_cubes(draft, assembly, sites, run);
+}

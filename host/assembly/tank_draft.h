@@ -1,0 +1,11 @@
+/* A tank's settings, turned into the constants and first state that the kernels take. */
+#ifndef SHOAL_ASSEMBLY_TANK_DRAFT_H
+#define SHOAL_ASSEMBLY_TANK_DRAFT_H
+
+#include "assembly/assembly.h"
+#include "assembly/sites.h"
+
+void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *sites,
+                uint32_t run);
+
+#endif

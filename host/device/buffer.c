@@ -1,0 +1,44 @@
+#include "device/buffer.h"
+
+#include "device/opencl.h"
+
+bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error)
+{
+    const cl_uint zero = 0;
+    const size_t real_size = size ? size : sizeof zero; /* OpenCL has no empty buffers. */
+    cl_int code;
+    *buffer =
+        (Buffer){clCreateBuffer(device->context, CL_MEM_READ_WRITE, real_size, NULL, &code), size};
+    return opencl_check(code, "clCreateBuffer", error) &&
+           OPENCL(error, clEnqueueFillBuffer, device->queue, buffer->handle, &zero, sizeof zero, 0,
+                  real_size, 0, NULL, NULL);
+}
+
+void buffer_free(Buffer *buffer)
+{
+    if (buffer->handle)
+        clReleaseMemObject(buffer->handle);
+    *buffer = (Buffer){0};
+}
+
+bool buffer_write(ShoalDevice *device, Buffer buffer, const void *data, size_t size,
+                  ShoalError *error)
+{
+    return size == 0 || OPENCL(error, clEnqueueWriteBuffer, device->queue, buffer.handle, CL_TRUE,
+                               0, size, data, 0, NULL, NULL);
+}
+
+bool buffer_read(ShoalDevice *device, Buffer buffer, void *data, size_t size, ShoalError *error)
+{
+    return size == 0 || OPENCL(error, clEnqueueReadBuffer, device->queue, buffer.handle, CL_TRUE, 0,
+                               size, data, 0, NULL, NULL);
+}
+
+bool buffer_copy_rows(ShoalDevice *device, Buffer from, Buffer to, size_t rows, ShoalError *error)
+{
+    const size_t origin[3] = {0, 0, 0};
+    const size_t region[3] = {from.size / rows, rows, 1};
+    return from.size == 0 ||
+           OPENCL(error, clEnqueueCopyBufferRect, device->queue, from.handle, to.handle, origin,
+                  origin, region, from.size / rows, 0, to.size / rows, 0, 0, NULL, NULL);
+}

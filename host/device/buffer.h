@@ -1,0 +1,24 @@
+/* Device memory. Reads and writes wait; the rest is queued in order. */
+#ifndef SHOAL_DEVICE_BUFFER_H
+#define SHOAL_DEVICE_BUFFER_H
+
+#include "device/device.h"
+
+typedef struct Buffer {
+    void *handle;
+    size_t size;
+} Buffer;
+
+/* Filled with zeros, which also makes a lazy driver commit the memory now. */
+bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error);
+void buffer_free(Buffer *buffer);
+
+/* Both start at the buffer's first byte. */
+bool buffer_write(ShoalDevice *device, Buffer buffer, const void *data, size_t size,
+                  ShoalError *error);
+bool buffer_read(ShoalDevice *device, Buffer buffer, void *data, size_t size, ShoalError *error);
+
+/* Both buffers hold `rows` equal rows; each row of `from` goes to the start of the longer one. */
+bool buffer_copy_rows(ShoalDevice *device, Buffer from, Buffer to, size_t rows, ShoalError *error);
+
+#endif

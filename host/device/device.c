@@ -1,0 +1,101 @@
+#include "device/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "device/catalogue.h"
+
+/* Leaves `value` alone unless the variable is set. */
+static bool read_power_of_two(const char *variable, uint32_t most, uint32_t *value,
+                              ShoalError *error)
+{
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        return true;
+    char *end;
+    const unsigned long number = strtoul(text, &end, 10);
+    if (*end || number == 0 || number > most || (number & (number - 1)))
+        return BAD_INPUT(error, "%s: must be a power of two up to %u, got \"%s\"", variable, most,
+                         text);
+    *value = (uint32_t)number;
+    return true;
+}
+
+static bool read_limits(ShoalDevice *device, ShoalError *error)
+{
+    DeviceLimits *limits = &device->limits;
+    size_t largest_group;
+    if (!OPENCL(error, clGetDeviceInfo, device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
+                &limits->largest_buffer, NULL) ||
+        !OPENCL(error, clGetDeviceInfo, device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE,
+                sizeof largest_group, &largest_group, NULL))
+        return false;
+    limits->largest_group = (uint32_t)largest_group;
+    limits->fixed_group = strcmp(device->info.kind, "cpu") == 0;
+    if (!read_power_of_two("SHOAL_GROUP_SIZE", limits->largest_group, &limits->fixed_group,
+                           error) ||
+        !read_power_of_two("SHOAL_WIDTH", 16, &device->info.vector_width, error))
+        return false;
+    return device->info.vector_width != 2 ||
+           BAD_INPUT(error, "SHOAL_WIDTH: must be 1, 4, 8 or 16, got 2");
+}
+
+static bool connect_to_driver(ShoalDevice *device, ShoalError *error)
+{
+    cl_int code;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
+    if (!opencl_check(code, "clCreateContext", error))
+        return false;
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
+    return opencl_check(code, "clCreateCommandQueue", error);
+}
+
+ShoalDevice *shoal_device_open(const char *choice, ShoalError *error)
+{
+    ShoalDevice *device = allocate(1, sizeof *device, error);
+    if (!device)
+        return NULL;
+    device->users = 1;
+    if (catalogue_choose(choice, &device->id, &device->info, error) && read_limits(device, error) &&
+        connect_to_driver(device, error))
+        return device;
+    shoal_device_close(device);
+    return NULL;
+}
+
+ShoalDevice *device_share(ShoalDevice *device, ShoalError *error)
+{
+    if (!device)
+        return shoal_device_open(NULL, error);
+    device->users++;
+    return device;
+}
+
+void shoal_device_close(ShoalDevice *device)
+{
+    if (!device || --device->users > 0)
+        return;
+    if (device->queue) {
+        clFinish(device->queue);
+        clReleaseCommandQueue(device->queue);
+    }
+    if (device->context)
+        clReleaseContext(device->context);
+    free(device);
+}
+
+const ShoalDeviceInfo *shoal_device_info(const ShoalDevice *device)
+{
+    return &device->info;
+}
+
+const DeviceLimits *device_limits(const ShoalDevice *device)
+{
+    return &device->limits;
+}
+
+bool device_finish(ShoalDevice *device, ShoalError *error)
+{
+    return OPENCL(error, clFinish, device->queue);
+}

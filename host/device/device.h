@@ -1,0 +1,22 @@
+/* An open device, as the rest of the library sees it. */
+#ifndef SHOAL_DEVICE_DEVICE_H
+#define SHOAL_DEVICE_DEVICE_H
+
+#include "shoal/device.h"
+
+typedef struct DeviceLimits {
+    uint64_t largest_buffer;
+    uint32_t largest_group;
+    /* Work-items in a group: 1 on a CPU, and 0 where it should suit the size of the work. */
+    uint32_t fixed_group;
+} DeviceLimits;
+
+/* Another hold on `device`, or the default device if it is NULL. shoal_device_close ends it. */
+ShoalDevice *device_share(ShoalDevice *device, ShoalError *error);
+
+const DeviceLimits *device_limits(const ShoalDevice *device);
+
+/* Waits for all that was queued. */
+bool device_finish(ShoalDevice *device, ShoalError *error);
+
+#endif

@@ -1,0 +1,42 @@
+#include "device/kernel.h"
+
+#include "device/opencl.h"
+
+bool kernel_create(ShoalDevice *device, Program program, const char *name, Kernel *kernel,
+                   ShoalError *error)
+{
+    cl_int code;
+    size_t largest_group;
+    *kernel = (Kernel){clCreateKernel(program.handle, name, &code), program.group_size, 0};
+    if (!opencl_check(code, "clCreateKernel", error) ||
+        !OPENCL(error, clGetKernelWorkGroupInfo, kernel->handle, device->id,
+                CL_KERNEL_WORK_GROUP_SIZE, sizeof largest_group, &largest_group, NULL))
+        return false;
+    kernel->largest_group = (uint32_t)largest_group;
+    return true;
+}
+
+void kernel_free(Kernel *kernel)
+{
+    if (kernel->handle)
+        clReleaseKernel(kernel->handle);
+    kernel->handle = NULL;
+}
+
+bool kernel_bind(Kernel kernel, size_t first, const KernelArgument *arguments, size_t count,
+                 ShoalError *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!OPENCL(error, clSetKernelArg, kernel.handle, (cl_uint)(first + i), arguments[i].size,
+                    arguments[i].value))
+            return false;
+    return true;
+}
+
+bool kernel_launch(ShoalDevice *device, Kernel kernel, size_t groups, ShoalError *error)
+{
+    const size_t group_size = kernel.group_size;
+    const size_t work_items = groups * group_size;
+    return OPENCL(error, clEnqueueNDRangeKernel, device->queue, kernel.handle, 1, NULL, &work_items,
+                  &group_size, 0, NULL, NULL);
+}

@@ -1,0 +1,23 @@
+/* OpenCL's own types and errors. Nothing outside this folder includes this. */
+#ifndef SHOAL_DEVICE_OPENCL_H
+#define SHOAL_DEVICE_OPENCL_H
+
+#include <CL/cl.h>
+
+#include "device/device.h"
+
+struct ShoalDevice {
+    ShoalDeviceInfo info;
+    DeviceLimits limits;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    unsigned users;
+};
+
+/* True on success; otherwise the error names the call and the cause. */
+bool opencl_check(cl_int code, const char *call, ShoalError *error);
+
+#define OPENCL(error, call, ...) opencl_check(call(__VA_ARGS__), #call, error)
+
+#endif

@@ -1,0 +1,100 @@
+#include "device/program.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "device/opencl.h"
+#include "device/program_cache.h"
+#include "device/source.h"
+
+/* No fast-math. Denormals are flushed because spins decay into them, and many CPUs then crawl. */
+static const char options[] = "-cl-std=CL1.2 -cl-denorms-are-zero -w";
+
+static uint64_t cache_key(const ShoalDeviceInfo *info, const Text *source)
+{
+    uint64_t key = hash_bytes(HASH_START, source->data, source->length);
+    key = hash_bytes(key, options, sizeof options);
+    key = hash_bytes(key, info->name, sizeof info->name);
+    key = hash_bytes(key, info->platform, sizeof info->platform);
+    return hash_bytes(key, info->driver, sizeof info->driver);
+}
+
+static cl_program load_cached(ShoalDevice *device, uint64_t key)
+{
+    size_t size;
+    unsigned char *binary = program_cache_load(key, &size);
+    if (!binary)
+        return NULL;
+    const unsigned char *binaries[] = {binary};
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
+    free(binary);
+    if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
+        clReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+static void store_in_cache(cl_program program, uint64_t key)
+{
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    unsigned char *binary = size ? malloc(size) : NULL;
+    if (binary &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        program_cache_store(key, binary, size);
+    free(binary);
+}
+
+static void explain_build_failure(ShoalDevice *device, cl_program program, ShoalError *error)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1, 1, NULL);
+    if (error && log &&
+        clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) ==
+            CL_SUCCESS) {
+        const ShoalError cause = *error;
+        error_set(error, cause.status, "%s:\n%s", cause.message, log);
+    }
+    free(log);
+}
+
+static cl_program compile(ShoalDevice *device, const char *source, ShoalError *error)
+{
+    cl_int code;
+    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+    if (!opencl_check(code, "clCreateProgramWithSource", error))
+        return NULL;
+    if (OPENCL(error, clBuildProgram, program, 1, &device->id, options, NULL, NULL))
+        return program;
+    explain_build_failure(device, program, error);
+    clReleaseProgram(program);
+    return NULL;
+}
+
+bool program_build(ShoalDevice *device, const char *text, uint32_t group_size, Program *program,
+                   ShoalError *error)
+{
+    *program = (Program){.group_size = group_size};
+    Text source = {0};
+    text_printf(&source, "#define WIDTH %u\n#define GROUP_SIZE %u\n", device->info.vector_width,
+                group_size);
+    if (source_assemble(text, &source, error)) {
+        const uint64_t key = cache_key(&device->info, &source);
+        program->handle = load_cached(device, key);
+        if (!program->handle && (program->handle = compile(device, source.data, error)))
+            store_in_cache(program->handle, key);
+    }
+    text_free(&source);
+    return program->handle != NULL;
+}
+
+void program_free(Program *program)
+{
+    if (program->handle)
+        clReleaseProgram(program->handle);
+    program->handle = NULL;
+}

@@ -1,0 +1,37 @@
+/* A batch of worlds on a device: stepping them, and growing their buffers when they run out. */
+#ifndef SHOAL_SIM_BATCH_H
+#define SHOAL_SIM_BATCH_H
+
+#include "sim/resident.h"
+#include "sim/storage.h"
+
+/* Steps are counted in 32 bits on the device. */
+#define BATCH_MAX_STEPS (UINT32_MAX - 1)
+
+typedef struct BatchPlan {
+    uint32_t world_count;
+    uint32_t body_count; /* In the largest world. */
+    Layout lattice;      /* A tank's cells, sinks and target; the batch sets the rest. */
+    Stepping stepping;
+} BatchPlan;
+
+typedef struct Batch {
+    Storage storage;
+    Stepping stepping;
+    Resident resident;
+    WorldState *worlds; /* As of the last launch. */
+    uint32_t *queue;
+    uint32_t step;               /* That every unfinished world has reached. */
+    double world_steps_a_second; /* In the last launch; it sets the length of the next. */
+    double wall_seconds;
+} Batch;
+
+/* A NULL device means the default one. Fill `draft`, then call batch_start. */
+Batch *batch_create(ShoalDevice *device, const BatchPlan *plan, Draft *draft, ShoalError *error);
+bool batch_start(Batch *batch, ShoalError *error);
+void batch_free(Batch *batch);
+
+/* Takes each unfinished world `steps` further, or to its end. Fails on a non-finite state. */
+bool batch_step(Batch *batch, uint64_t steps, ShoalError *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "sim/draft.h"
+
+#include <math.h>
+
+/* A contact is a damped spring, as stiff as the substep can carry: its phase advances this many
+ * radians in one. The damping is heavy, so that it never rings. */
+#define CONTACT_PHASE 1.5
+#define CONTACT_DAMPING_RATIO 5.0
+
+enum {
+    BOUNCE_PASSES = 4
+};
+
+Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution)
+{
+    const double resistance = 2.0 * CONTACT_DAMPING_RATIO + CONTACT_PHASE;
+    return (Stepping){
+        .timestep = (float)timestep,
+        .substeps = substeps,
+        .bounce_passes = has_restitution ? BOUNCE_PASSES : 0,
+        .push_rate = (float)(CONTACT_PHASE * substeps / (timestep * resistance)),
+        .softness = (float)(1.0 / (1.0 + CONTACT_PHASE * resistance)),
+    };
+}
+
+double damped_response(double damping, double timestep)
+{
+    return damping > 0.0 ? -expm1(-damping * timestep) / damping : timestep;
+}
+
+static Float4 scaled_vector(const double v[3], double scale)
+{
+    return (Float4){(float)(v[0] * scale), (float)(v[1] * scale), (float)(v[2] * scale), 0.0f};
+}
+
+static double length_of(const double v[3])
+{
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,
+                 const WorldPlan *plan)
+{
+    const double timestep = stepping->timestep;
+    /* Drag acts once a step and gravity in substeps; this share keeps terminal velocity exact. */
+    const double share = damped_response(plan->linear_damping, timestep) / timestep;
+    const double overshoot =
+        plan->linear_damping > 0.0 ? 0.0 : 0.5 * timestep * timestep / stepping->substeps;
+    WorldSettings *settings = &draft->settings[world];
+    *settings = (WorldSettings){
+        .gravity = scaled_vector(plan->gravity, share),
+        .fall_correction = scaled_vector(plan->gravity, -overshoot),
+        .linear_decay = (float)exp(-plan->linear_damping * timestep),
+        .angular_decay = (float)exp(-plan->angular_damping * timestep),
+        .body_count = plan->body_count,
+        .boundary_count = plan->boundary_count,
+        .last_step = plan->last_step,
+    };
+    settings->gravity.w = (float)(length_of(plan->gravity) * share);
+    draft->worlds[world].pairs_are_stale = true;
+    for (uint32_t i = 0; i < draft->layout.body_slots; i++) {
+        draft->world_of[world * draft->layout.body_slots + i] = world;
+        draft->orientation[world * draft->layout.body_slots + i].w = 1.0f;
+    }
+}
+
+double collider_inner_radius(const Collider *collider)
+{
+    const double *size = collider->size;
+    return collider->kind == COLLIDER_SPHERE ? collider->radius
+                                             : 0.5 * fmin(fmin(size[0], size[1]), size[2]);
+}
+
+static Float4 mobility_of(const Collider *collider, double mass)
+{
+    if (collider->kind == COLLIDER_SPHERE) {
+        const float inverse = (float)(2.5 / (mass * collider->radius * collider->radius));
+        return (Float4){inverse, inverse, inverse, (float)(1.0 / mass)};
+    }
+    const double x = pow(collider->size[0], 2), y = pow(collider->size[1], 2),
+                 z = pow(collider->size[2], 2);
+    return (Float4){(float)(12.0 / (mass * (y + z))), (float)(12.0 / (mass * (z + x))),
+                    (float)(12.0 / (mass * (x + y))), (float)(1.0 / mass)};
+}
+
+static Float4 packed_material(Material material)
+{
+    return (Float4){(float)sqrt(material.friction), (float)material.restitution, 0.0f, 0.0f};
+}
+
+void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneBody *body)
+{
+    const uint32_t slot = world * draft->layout.body_slots + index;
+    const Collider *collider = &body->collider;
+    const bool is_sphere = collider->kind == COLLIDER_SPHERE;
+    draft->role[slot] = body->is_static ? ROLE_STATIC : ROLE_DYNAMIC;
+    draft->position[slot] = scaled_vector(body->state.position, 1.0);
+    draft->orientation[slot] = scaled_vector(body->state.orientation + 1, 1.0);
+    draft->orientation[slot].w = (float)body->state.orientation[0];
+    draft->velocity[slot] = scaled_vector(body->state.velocity, 1.0);
+    draft->spin[slot] = scaled_vector(body->state.angular_velocity, 1.0);
+    draft->mobility[slot] = body->is_static ? (Float4){0} : mobility_of(collider, body->mass);
+    draft->shape[slot] =
+        is_sphere ? (Float4){.w = (float)collider->radius} : scaled_vector(collider->size, 0.5);
+    draft->material[slot] = packed_material(body->material);
+    draft->inner_radius[slot] = (float)collider_inner_radius(collider);
+    draft->outer_radius[slot] =
+        (float)(is_sphere ? collider->radius : 0.5 * length_of(collider->size));
+}
+
+void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Float4 position,
+                   Float4 shape, Material material)
+{
+    const uint32_t slot = (world + 1) * draft->layout.body_slots - SCENERY_SLOTS + scenery;
+    draft->position[slot] = position;
+    draft->shape[slot] = shape;
+    draft->material[slot] = packed_material(material);
+}

@@ -1,0 +1,31 @@
+/* Writing worlds and bodies into the arrays that a batch starts from. */
+#ifndef SHOAL_SIM_DRAFT_H
+#define SHOAL_SIM_DRAFT_H
+
+#include "model/scene.h"
+#include "sim/storage.h"
+
+typedef struct WorldPlan {
+    double gravity[3];
+    double linear_damping;
+    double angular_damping;
+    uint32_t body_count;
+    uint32_t boundary_count;
+    uint32_t last_step;
+} WorldPlan;
+
+Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution);
+
+/* What a steady acceleration of 1 adds to a damped velocity in one step. */
+double damped_response(double damping, double timestep);
+
+void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,
+                 const WorldPlan *plan);
+void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneBody *body);
+void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Float4 position,
+                   Float4 shape, Material material);
+
+/* The radius of the largest ball inside it. */
+double collider_inner_radius(const Collider *collider);
+
+#endif

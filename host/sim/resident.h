@@ -1,0 +1,24 @@
+/* The host's side of the resident schedule: dealing worlds into packs, and packs to work-groups. */
+#ifndef SHOAL_SIM_RESIDENT_H
+#define SHOAL_SIM_RESIDENT_H
+
+#include "sim/storage.h"
+
+typedef struct Resident {
+    Program program;
+    Kernel kernel;
+} Resident;
+
+/* In worlds. */
+uint32_t resident_largest_pack(const ShoalDevice *device, uint32_t world_count,
+                               uint32_t body_slots);
+uint32_t resident_group_count(const ShoalDevice *device, uint32_t world_count);
+
+bool resident_create(Resident *resident, const Storage *storage, ShoalError *error);
+void resident_free(Resident *resident);
+
+/* Queues the stepping of the first `queued` worlds of the queue array. */
+bool resident_launch(const Resident *resident, const Storage *storage, const Stepping *stepping,
+                     uint32_t queued, uint32_t until_step, ShoalError *error);
+
+#endif

@@ -1,0 +1,179 @@
+#include "sim/storage.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+#define GIB 1073741824.0
+
+typedef enum Extent {
+    PER_WORLD,
+    PER_BODY,
+    PER_TANK_BODY,
+    PER_PAIR,
+    PER_CONTACT,
+    PER_CELL,
+    PER_SINK,
+    PER_TARGET_CUBE,
+    PER_PACK,
+    PER_PACK_LISTED,
+    PER_PACK_CONTACT,
+    PER_PACK_COLOUR,
+    PER_PACK_ROW,
+    EXTENT_COUNT
+} Extent;
+
+typedef enum Lifetime {
+    GIVEN,
+    KEPT,
+    SCRATCH
+} Lifetime;
+
+#define FIELD_ROW(type, name, extent, lifetime) {sizeof(type), extent, lifetime},
+static const struct {
+    size_t item_size;
+    Extent extent;
+    Lifetime lifetime;
+} fields[FIELD_COUNT] = {SHOAL_FIELDS(FIELD_ROW)};
+
+static size_t item_count(const Storage *storage, const Layout *layout, Field field)
+{
+    const size_t worlds = storage->world_count;
+    const size_t groups = storage->group_count;
+    const size_t pack = layout->largest_pack;
+    const size_t counts[EXTENT_COUNT] = {
+        [PER_WORLD] = worlds,
+        [PER_BODY] = worlds * layout->body_slots,
+        [PER_TANK_BODY] = layout->target_cubes ? worlds * layout->body_slots : 0,
+        [PER_PAIR] = worlds * layout->pair_slots,
+        [PER_CONTACT] = worlds * layout->contact_slots,
+        [PER_CELL] = worlds * layout->cell_slots,
+        [PER_SINK] = worlds * layout->sink_slots,
+        [PER_TARGET_CUBE] = worlds * layout->target_cubes,
+        [PER_PACK] = groups,
+        [PER_PACK_LISTED] = groups * pack * layout->pair_slots * LIST_COUNT,
+        [PER_PACK_CONTACT] = groups * pack * layout->contact_slots,
+        [PER_PACK_COLOUR] = groups * (MASK_COLOURS + pack * layout->row_slots / ROW_TILE),
+        [PER_PACK_ROW] = groups * pack * layout->row_slots,
+    };
+    return counts[fields[field].extent];
+}
+
+static size_t byte_count(const Storage *storage, const Layout *layout, Field field)
+{
+    return item_count(storage, layout, field) * fields[field].item_size;
+}
+
+static bool check_room(const Storage *storage, const Layout *layout, ShoalError *error)
+{
+    const ShoalDeviceInfo *info = shoal_device_info(storage->device);
+    const uint64_t buffer_limit = device_limits(storage->device)->largest_buffer;
+    size_t total = 0, largest = 0;
+    bool is_indexable = true;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const size_t size = byte_count(storage, layout, field);
+        total += size;
+        largest = size > largest ? size : largest;
+        is_indexable &= item_count(storage, layout, field) <= INT32_MAX;
+    }
+    if (total <= info->memory_bytes && largest <= buffer_limit && is_indexable)
+        return true;
+    return FAILURE(error,
+                   "this needs %.1f GiB of device memory, %.1f GiB of it in one array, but %s has "
+                   "%.1f GiB and allows %.1f GiB in one; use fewer runs or bodies",
+                   (double)total / GIB, (double)largest / GIB, info->name,
+                   (double)info->memory_bytes / GIB, (double)buffer_limit / GIB);
+}
+
+static bool refit(Storage *storage, Field field, size_t size, ShoalError *error)
+{
+    Buffer *buffer = &storage->buffers[field];
+    if (fields[field].lifetime == SCRATCH)
+        buffer_free(buffer);
+    if (buffer->handle && buffer->size == size)
+        return true;
+    Buffer old = *buffer;
+    const bool done =
+        buffer_create(storage->device, size, buffer, error) &&
+        buffer_copy_rows(storage->device, old, *buffer, storage->world_count, error) &&
+        device_finish(storage->device, error);
+    buffer_free(&old);
+    free(storage->copies[field]);
+    storage->copies[field] = NULL;
+    return done;
+}
+
+bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
+{
+    if (!check_room(storage, layout, error))
+        return false;
+    storage_outdate_copies(storage);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (!refit(storage, field, byte_count(storage, layout, field), error))
+            return false;
+    storage->layout = *layout;
+    return true;
+}
+
+void storage_free(Storage *storage)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        buffer_free(&storage->buffers[field]);
+        free(storage->copies[field]);
+    }
+}
+
+static bool make_copy(Storage *storage, Field field, ShoalError *error)
+{
+    if (!storage->copies[field])
+        storage->copies[field] = allocate(storage->buffers[field].size, 1, error);
+    return storage->copies[field] != NULL;
+}
+
+bool storage_draft(Storage *storage, Draft *draft, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (fields[field].lifetime == GIVEN && !make_copy(storage, field, error))
+            return false;
+#define FIELD_COPY(type, name, extent, lifetime) storage->copies[FIELD_##name],
+    *draft = (Draft){SHOAL_FIELDS(FIELD_COPY) storage->layout};
+    return true;
+}
+
+bool storage_upload(Storage *storage, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const Buffer buffer = storage->buffers[field];
+        if (fields[field].lifetime == GIVEN &&
+            !buffer_write(storage->device, buffer, storage->copies[field], buffer.size, error))
+            return false;
+        free(storage->copies[field]);
+        storage->copies[field] = NULL;
+    }
+    return true;
+}
+
+const void *storage_fetch(Storage *storage, Field field, ShoalError *error)
+{
+    const Buffer buffer = storage->buffers[field];
+    if (!storage->copy_is_current[field])
+        storage->copy_is_current[field] =
+            make_copy(storage, field, error) &&
+            buffer_read(storage->device, buffer, storage->copies[field], buffer.size, error);
+    return storage->copy_is_current[field] ? storage->copies[field] : NULL;
+}
+
+void storage_outdate_copies(Storage *storage)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        storage->copy_is_current[field] = false;
+}
+
+bool storage_bind(const Storage *storage, Kernel kernel, ShoalError *error)
+{
+    KernelArgument arguments[STORAGE_ARGUMENTS];
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        arguments[field] = BUFFER_ARGUMENT(storage->buffers[field]);
+    arguments[FIELD_COUNT] = VALUE_ARGUMENT(storage->layout);
+    return kernel_bind(kernel, 0, arguments, STORAGE_ARGUMENTS, error);
+}

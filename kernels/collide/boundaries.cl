@@ -1,0 +1,70 @@
+/* Box or sphere against a plane or the inside of the tank's wall, which only corners can touch. */
+#include "collide/box_face.cl"
+#include "collide/manifold.cl"
+
+/* In inner radii: corners this much further than the deepest have no say in the wall's normal. */
+#define WALL_BLEND 0.05f
+
+typedef struct Boundary {
+    Vec3 origin;
+    Vec4 shape; /* A plane's normal, or the wall's radius. */
+} Boundary;
+
+/* The way into the open from a point, and the point's clearance. */
+INLINE Vec4 clearance(const Boundary *boundary, Vec3 point)
+{
+    const Real off_axis = sqrt(point.x * point.x + point.y * point.y + TINY);
+    const Vec3 inward = scale(vec3(point.x, point.y, 0.0f), -1.0f / off_axis);
+    const Mask is_wall = boundary->shape.w > 0.0f;
+    return vec4(choose3(is_wall, inward, boundary->shape.xyz),
+                choose(is_wall, boundary->shape.w - off_axis,
+                       dot3(sub(point, boundary->origin), boundary->shape.xyz)));
+}
+
+INLINE void put_deeper_first(Vec4 *a, Vec4 *b, Real lead)
+{
+    const Mask swaps = b->w < a->w - lead;
+    const Vec4 old_a = *a;
+    *a = vec4(choose3(swaps, b->xyz, a->xyz), choose(swaps, b->w, a->w));
+    *b = vec4(choose3(swaps, old_a.xyz, b->xyz), choose(swaps, old_a.w, b->w));
+}
+
+STAGE void collide_boundaries(const State *s, uint first)
+{
+    const PairBlock pairs = load_due_pairs(s, LIST_BOUNDARIES, first);
+    const Boundary boundary = {gather(s->position, pairs.b).xyz, gather(s->shape, pairs.b)};
+    const Vec3 centre = gather(s->position, pairs.a).xyz;
+    const Vec4 shape = gather(s->shape, pairs.a);
+    const Real inner_radius = least(shape.xyz) + shape.w;
+    const Vec3 outward = scale(clearance(&boundary, centre).xyz, -1.0f);
+    Face face = face_toward(axes_of(gather(s->orientation, pairs.a)), shape.xyz, outward);
+    face.centre = add_scaled(face.centre, outward, shape.w);
+
+    /* Opposite corners follow each other, so that the solver rocks a resting box least. */
+    Manifold manifold;
+    Vec4 found[MAX_POINTS];
+    Real gap = FAR;
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++) {
+        const Vec3 corner = corner_of(face, k == 1 ? 2 : k == 2 ? 1 : k);
+        found[k] = clearance(&boundary, add(centre, corner));
+        manifold.point[k] = vec4(corner, k > 0 ? choose(shape.w > 0.0f, FAR, found[k].w) : found[k].w);
+        gap = lesser(gap, found[k].w);
+    }
+    const Mask is_near = record_gaps(s, &pairs, gap);
+    if (!any_lane(is_near))
+        return;
+
+    /* A contact has one normal: exact for a corner, and the mean for an edge or a face. */
+    Vec3 normal = zero3();
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++) {
+        const Real weight = 1.0f - (found[k].w - gap) / (WALL_BLEND * inner_radius);
+        normal = add_scaled(normal, found[k].xyz, greater(weight, 0.0f));
+    }
+    manifold.normal = choose3(boundary.shape.w > 0.0f, direction(normal), boundary.shape.xyz);
+    UNROLL
+    for (uint k = 1; k < MAX_POINTS; k++)
+        put_deeper_first(&manifold.point[0], &manifold.point[k], TIE_TOLERANCE * inner_radius);
+    add_manifolds(s, &pairs, is_near, &manifold);
+}

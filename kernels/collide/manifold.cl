@@ -1,0 +1,104 @@
+/* What all pair tests share: reading a block of pairs, and turning manifolds into contacts. */
+#include "collide/broad_phase.cl"
+#include "core/state.cl"
+#include "solve/colouring.cl"
+
+typedef struct PairBlock {
+    Index pair, a, b;
+    Int key;
+    Mask in_use;
+    Real travelled; /* The sum of the two odometers. */
+    Real horizon;   /* What it may be when the step ends. */
+} PairBlock;
+
+/* Points are measured from a's centre, with the separation in w. The first is the deepest. */
+typedef struct Manifold {
+    Vec3 normal;
+    Vec4 point[MAX_POINTS];
+} Manifold;
+
+INLINE PairBlock load_pairs(const State *s, Index pair, Mask in_use)
+{
+    const Index a = gather_index(s->pairs, a, pair);
+    const Index b = gather_index(s->pairs, b, pair);
+    return (PairBlock){pair,
+                       a,
+                       b,
+                       index_values(gather_index(s->pairs, key, pair)),
+                       in_use,
+                       gather_real(s->odometer, a) + gather_real(s->odometer, b),
+                       gather_real(s->horizon, a) + gather_real(s->horizon, b)};
+}
+
+INLINE PairBlock load_due_pairs(const State *s, uint list, uint first)
+{
+    const uint count = s->packs->list_count[list];
+    return load_pairs(s, look_up(due_list(s, list), clamped(first, count)), lanes_in_use(first, count));
+}
+
+/* The widest gap that the pair could close in this step. */
+INLINE Real margin_of(const PairBlock *pairs)
+{
+    return pairs->horizon - pairs->travelled;
+}
+
+/* Notes when each pair is next due, and returns those that still are. This is the very test that
+ * listed them, so an abandoned step finds the same contacts when it is tried again. */
+INLINE Mask record_gaps(const State *s, const PairBlock *pairs, Real gap)
+{
+    const Reals due = {pairs->travelled + gap};
+    FOR_EACH_LANE(lane)
+        s->pairs[pairs->pair.lane[lane]].due = due.lane[lane];
+    return pairs->in_use & (due.all < pairs->horizon);
+}
+
+/* Returns the new contact without its geometry, or null when there is no room. */
+INLINE __global Contact *add_contact(const State *s, uint pair_index, float separation)
+{
+    const Pair pair = s->pairs[pair_index];
+    const uint world = s->world_of[pair.a];
+    uint memory;
+    if (!take_slot(s, &s->worlds[world].contact_count, s->layout.contact_slots, &memory))
+        return 0;
+    shared_max(&s->worlds[world].found_overlap, as_uint(separation < 0.0f ? -separation : 0.0f));
+
+    __global Contact *contact = s->contacts + shared_add(&s->packs->contact_count, 1);
+    contact->a = pair.a;
+    contact->b = pair.b;
+    contact->moved = s->role[pair.b] == ROLE_DYNAMIC ? pair.b : pair.a;
+    contact->key = pair.key;
+    contact->memory = world * s->layout.contact_slots + memory;
+    contact->priority = colouring_priority(pair.a - first_body(s, world), pair.key);
+    bid_for_colour(s, contact, 0);
+    return contact;
+}
+
+/* Keeps the points that could be reached in this step. Those still apart are speculative: they
+ * let the bodies close the gap and no more, so nothing tunnels. */
+INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, const Manifold *m)
+{
+    const Reals margin = {margin_of(pairs)};
+    uint lanes = lane_bits(wanted & (m->point[0].w < margin.all));
+    if (!lanes)
+        return;
+    Quads normal, point[MAX_POINTS];
+    to_quads(&normal, vec4(m->normal, 0.0f));
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        to_quads(&point[k], m->point[k]);
+
+    while (lanes) {
+        const uint lane = take_lane(&lanes);
+        __global Contact *contact = add_contact(s, pairs->pair.lane[lane], point[0].lane[lane].w);
+        if (!contact)
+            continue;
+        uint count = 0;
+        UNROLL
+        for (uint k = 0; k < MAX_POINTS; k++) {
+            contact->point[count] = point[k].lane[lane];
+            count += point[k].lane[lane].w < margin.lane[lane];
+        }
+        contact->normal = normal.lane[lane];
+        contact->point_count = count;
+    }
+}

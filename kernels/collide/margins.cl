@@ -1,0 +1,27 @@
+/* Distances that collision detection tolerates. All scale with the bodies, as shares of the
+ * radius of the largest ball inside one, so that any size works in 32-bit floats. */
+#include "core/lanes.cl"
+
+/* Even at rest, a body has contacts with whatever is this near. */
+#define CONTACT_MARGIN 0.02f
+/* Differences below this are ties, which are settled the same way every step. */
+#define TIE_TOLERANCE 0.004f
+
+/* The broad phase looks this many steps ahead, and then this much further. */
+#ifndef SKIN_STEPS
+#define SKIN_STEPS 10.0f
+#endif
+#ifndef SKIN_AT_REST
+#define SKIN_AT_REST 0.3f
+#endif
+/* Bounds the look-ahead of a fast body, which would otherwise be paired with everything. */
+#define SKIN_LIMIT 4.0f
+
+/* In outer radii. Odometers restart before they lose the precision that margins need. */
+#define ODOMETER_LIMIT 64.0f
+
+/* How much nearer to anything a body can get by turning through `angle`. */
+INLINE Real swing(Real angle, Real inner_radius, Real outer_radius)
+{
+    return lesser(angle * outer_radius, outer_radius - inner_radius);
+}

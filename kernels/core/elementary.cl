@@ -1,0 +1,40 @@
+/* Logarithm, sine and cosine in plain arithmetic: the built-in ones are ten times slower on CPU
+ * runtimes. */
+#include "core/lanes.cl"
+
+typedef struct SinCos {
+    Real sin, cos;
+} SinCos;
+
+/* For positive normal numbers. */
+INLINE Real logarithm(Real x)
+{
+    const int root_half_bits = 0x3f3504f3;
+    const Int exponent = (as_bits(x) - root_half_bits) >> 23;
+    const Real mantissa = as_real(as_bits(x) - (exponent << 23));
+    /* log m = 2 artanh s, and |s| < 0.172 for m between the roots of a half and of two. */
+    const Real s = (mantissa - 1.0f) / (mantissa + 1.0f);
+    const Real t = s * s;
+    const Real series =
+        2.0f + t * (2.0f / 3.0f + t * (2.0f / 5.0f + t * (2.0f / 7.0f + t * (2.0f / 9.0f))));
+    return to_real(exponent) * M_LN2_F + s * series;
+}
+
+/* For |x| below 2^22: adding 1.5 * 2^23 leaves no bits for a fraction. */
+INLINE Real nearest_whole(Real x)
+{
+    return (x + 12582912.0f) - 12582912.0f;
+}
+
+/* Of an angle in whole turns. Taylor series of the half angle, then the doubling formulas. */
+INLINE SinCos sincos_turns(Real turns)
+{
+    const Real x = (turns - nearest_whole(turns)) * M_PI_F;
+    const Real t = x * x;
+    const Real sine_tail = -1.0f / 5040.0f + t * (1.0f / 362880.0f + t * (-1.0f / 39916800.0f));
+    const Real cosine_tail = 1.0f / 40320.0f + t * (-1.0f / 3628800.0f + t * (1.0f / 479001600.0f));
+    const Real sine = x + x * t * (-1.0f / 6.0f + t * (1.0f / 120.0f + t * sine_tail));
+    const Real cosine =
+        1.0f + t * (-0.5f + t * (1.0f / 24.0f + t * (-1.0f / 720.0f + t * cosine_tail)));
+    return (SinCos){2.0f * sine * cosine, cosine * cosine - sine * sine};
+}

@@ -1,0 +1,52 @@
+/* The start of a body's step: forces, and how far it may get. Only scratch is written, so that
+ * a step which runs out of room can be abandoned and tried again. */
+#include "collide/margins.cl"
+#include "core/state.cl"
+#include "motion/gyroscopic.cl"
+#include "tank/fluid.cl"
+
+INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynamic, Vec3 velocity,
+                           Vec3 spin)
+{
+    const float timestep = s->stepping.timestep;
+    const Real inner = REAL_AT(s->inner_radius, first);
+    const Real outer = REAL_AT(s->outer_radius, first);
+    const Real speed = length3(velocity) + s->settings[world].gravity.w * timestep;
+    const Real stride = choose(is_dynamic, speed * timestep + CONTACT_MARGIN * inner, 0.0f);
+    const Real sweep = stride + swing(length3(spin) * timestep, inner, outer);
+    const Real horizon = REAL_AT(s->odometer, first) + sweep;
+    REAL_AT(s->stride, first) = stride;
+    REAL_AT(s->sweep, first) = sweep;
+    REAL_AT(s->horizon, first) = horizon;
+
+    if (any_lane((stride > REAL_AT(s->slack, first)) | (horizon > ODOMETER_LIMIT * outer))) {
+        s->worlds[world].pairs_are_stale = true;
+        s->worlds[world].pair_count = 0;
+    }
+}
+
+STAGE void begin_bodies(const State *s, uint world, uint first)
+{
+    __global const WorldSettings *settings = s->settings + world;
+    const Index body = consecutive(first);
+    const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
+    const Quat orientation = gather(s->orientation, body);
+    const Vec4 mobility = gather(s->mobility, body);
+    Vec3 velocity = scale(gather(s->velocity, body).xyz, settings->linear_decay);
+    Vec3 spin = scale(gather(s->spin, body).xyz, settings->angular_decay);
+
+    if (is_tank(s)) {
+        velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
+        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, orientation), zero3()));
+    }
+    spin = precess(spin, orientation, mobility.xyz, 0.5f * s->stepping.timestep, false);
+
+    scatter_member(s->motion, velocity, body, vec4(velocity, mobility.w));
+    scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
+    FOR_EACH_LANE(lane) {
+        s->motion[first + lane].shift = 0.0f;
+        s->motion[first + lane].turn = 0.0f;
+        ((__global uint4 *)s->colouring)[first + lane] = 0;
+    }
+    predict_travel(s, world, first, is_dynamic, velocity, spin);
+}

@@ -1,0 +1,33 @@
+/* A world's own bookkeeping, before and after each step. */
+#include "core/state.cl"
+#include "tank/events.cl"
+
+/* Returns whether the world takes this step. */
+INLINE bool begin_world(const State *s, uint world, uint until_step)
+{
+    __global WorldState *state = s->worlds + world;
+    state->is_stepping = state->end == END_NONE && state->step < until_step;
+    if (!state->is_stepping)
+        return false;
+    state->contact_count = 0;
+    state->found_overlap = 0;
+    if (state->pairs_are_stale)
+        state->pair_count = 0;
+    if (state->step == 0 && is_tank(s))
+        open_first_sinks(s, world);
+    return true;
+}
+
+INLINE void finish_world(const State *s, uint world)
+{
+    __global WorldState *state = s->worlds + world;
+    state->step++;
+    state->pairs_are_stale = false;
+    state->last_overlap = state->found_overlap;
+    if (state->found_overlap > state->peak_overlap)
+        state->peak_overlap = state->found_overlap;
+    if (state->end == END_NONE && is_tank(s))
+        state->end = run_tank_events(s, world);
+    if (state->end == END_NONE && state->step == s->settings[world].last_step)
+        state->end = END_DURATION;
+}

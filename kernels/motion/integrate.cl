@@ -1,0 +1,86 @@
+/* Moving bodies: within a substep, and for good when the step ends. */
+#include "collide/margins.cl"
+#include "core/elementary.cl"
+#include "core/state.cl"
+#include "motion/gyroscopic.cl"
+
+INLINE float substep_length(const State *s)
+{
+    return s->stepping.timestep / (float)s->stepping.substeps;
+}
+
+INLINE void accelerate_body(const State *s, uint body, float4 change)
+{
+    const float4 velocity = s->motion[body].velocity;
+    s->motion[body].velocity = velocity.w > 0.0f ? velocity + change : velocity;
+}
+
+INLINE void advance_body(const State *s, uint body, float time)
+{
+    __global Motion *motion = s->motion + body;
+    motion->shift += motion->velocity * time;
+    motion->turn += motion->spin * time;
+}
+
+INLINE Quat turned_further(Quat orientation, Vec3 turn, Real angle)
+{
+    const SinCos half_angle = sincos_turns(angle * (0.25f * M_1_PI_F));
+    const Quat change = vec4(scale(turn, half_angle.sin / (angle + TINY)), half_angle.cos);
+    const Quat q = compose(change, orientation);
+    /* One Newton step is enough, since the length is within rounding of 1. */
+    const Real correction = 1.5f - 0.5f * (dot3(q.xyz, q.xyz) + q.w * q.w);
+    const Mask is_turning = angle > 0.0f;
+    return vec4(choose3(is_turning, scale(q.xyz, correction), orientation.xyz),
+                choose(is_turning, q.w * correction, orientation.w));
+}
+
+/* Compensated, since a run adds millions of terms. */
+INLINE void sum_squared_speed(const State *s, uint first, Vec3 velocity)
+{
+    const Real before = REAL_AT(s->speed2_sum, first);
+    const Real term = dot3(velocity, velocity) - REAL_AT(s->speed2_excess, first);
+    const Real after = before + term;
+    REAL_AT(s->speed2_sum, first) = after;
+    REAL_AT(s->speed2_excess, first) = (after - before) - term;
+}
+
+INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
+{
+    const Index body = consecutive(first);
+    const Vec3 shift = gather_member(s->motion, shift, body).xyz;
+    if (s->settings[world].gravity.w == 0.0f)
+        return shift;
+    const Mask is_flying = (index_values(gather_index(s->colouring, colours_used, body)) == 0) &
+                           (INT_AT(s->role, first) == ROLE_DYNAMIC);
+    return choose3(is_flying, add(shift, spread(s->settings[world].fall_correction)), shift);
+}
+
+STAGE void finish_bodies(const State *s, uint world, uint first)
+{
+    const Index body = consecutive(first);
+    const Vec3 shift = shift_of_step(s, world, first);
+    const Vec3 turn = gather_member(s->motion, turn, body).xyz;
+    const Real distance = length3(shift);
+    const Real angle = length3(turn);
+
+    const Vec3 position = add(gather(s->position, body).xyz, shift);
+    const Quat orientation = turned_further(gather(s->orientation, body), turn, angle);
+    const Vec3 velocity = gather_member(s->motion, velocity, body).xyz;
+    const Vec3 spin = precess(gather_member(s->motion, spin, body).xyz, orientation,
+                              gather(s->mobility, body).xyz, 0.5f * s->stepping.timestep, true);
+    scatter(s->position, body, vec4(position, 0.0f));
+    scatter(s->orientation, body, orientation);
+    scatter(s->velocity, body, vec4(velocity, 0.0f));
+    scatter(s->spin, body, vec4(spin, 0.0f));
+
+    REAL_AT(s->slack, first) -= distance;
+    REAL_AT(s->odometer, first) +=
+        distance + swing(angle, REAL_AT(s->inner_radius, first), REAL_AT(s->outer_radius, first));
+    INT_AT(s->first_memory, first) = 0;
+    sum_squared_speed(s, first, velocity);
+
+    const Real everything =
+        dot3(position, position) + dot3(velocity, velocity) + dot3(spin, spin) + orientation.w;
+    if (any_lane(!(everything < FLT_MAX)))
+        s->worlds[world].end = END_NOT_FINITE;
+}

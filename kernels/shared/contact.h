@@ -1,0 +1,102 @@
+/* The records that carry a contact from the broad phase to the solver and into the next step. */
+#ifndef SHOAL_SHARED_CONTACT_H
+#define SHOAL_SHARED_CONTACT_H
+
+#include "shared/portable.h"
+
+enum { MAX_POINTS = 4 };
+
+/* The top bits of a pair's key. The rest is a body or a boundary within the world, or a set of
+ * faces above a cell's index. */
+enum PairKind { PAIR_BOXES, PAIR_CELL, PAIR_SPHERE, PAIR_BOUNDARY, PAIR_SINK };
+enum { PAIR_KIND_SHIFT = 29 };
+
+/* Pairs that need the same test share a list, so that they can share a vector. */
+enum PairList { LIST_BOXES, LIST_SPHERES, LIST_BOUNDARIES, LIST_SINKS, LIST_COUNT };
+
+typedef struct Pair {
+    uint32_t a; /* Always dynamic. */
+    uint32_t b;
+    uint32_t key;
+    float due; /* They cannot touch before their two odometers add up to this. */
+} Pair;
+ASSERT_SIZE(Pair, 16);
+
+/* Two boxes that no axis separates. */
+typedef struct Facing {
+    Float4 normal; /* In b's frame. */
+    uint32_t pair;
+    uint32_t unused[3];
+} Facing;
+ASSERT_SIZE(Facing, 32);
+
+typedef struct Contact {
+    Float4 normal;            /* From b to a. */
+    Float4 point[MAX_POINTS]; /* From a's centre, deepest first; w is the separation. */
+    uint32_t a;
+    uint32_t b;
+    uint32_t moved; /* b if it is dynamic, else a. */
+    uint32_t key;
+    uint32_t point_count;
+    uint32_t memory; /* Where the impulses go when the step ends. */
+    uint32_t priority;
+    uint32_t bucket;
+} Contact;
+ASSERT_SIZE(Contact, 112);
+
+/* What a contact leaves for the next step's warm start, in its own frame. */
+typedef struct Memory {
+    Float4 point[MAX_POINTS]; /* The two friction impulses, the normal impulse, and x. */
+    Float4 y;                 /* Of the four points. */
+    uint32_t key;
+    uint32_t next; /* Of the same body, plus one. */
+    uint32_t unused[2];
+} Memory;
+ASSERT_SIZE(Memory, 96);
+
+/* A body as the solver sees it, on one cache line. */
+typedef struct Motion {
+    Float4 velocity; /* w is the inverse mass. */
+    Float4 spin;
+    Float4 shift; /* Since the step began. */
+    Float4 turn;  /* Likewise, as a rotation vector. */
+} Motion;
+ASSERT_SIZE(Motion, 64);
+
+typedef struct Colouring {
+    uint32_t best_bid[3]; /* By round, in rotation: one is read, one written, one cleared. */
+    uint32_t colours_used;
+} Colouring;
+ASSERT_SIZE(Colouring, 16);
+
+/* The solver's form of a contact; solve/row.cl lays it out for the device. */
+enum { ROW_WORDS = 94, ROW_TILE = 32, MASK_COLOURS = 32 };
+typedef struct RowStorage {
+    uint32_t words[ROW_WORDS];
+} RowStorage;
+
+/* The rows of one colour, which share no dynamic body. */
+typedef struct Colour {
+    uint32_t first_row;
+    uint32_t end_row;
+    uint32_t count[MAX_POINTS]; /* By bucket: most points first. */
+    uint32_t next_row[MAX_POINTS];
+} Colour;
+ASSERT_SIZE(Colour, 40);
+
+/* The counters of the worlds that one work-group steps together. */
+typedef struct PackState {
+    uint32_t stepping_count;
+    uint32_t is_full; /* Sticky: a buffer ran out, and the step was abandoned. */
+    uint32_t list_count[LIST_COUNT];
+    uint32_t facing_count;
+    uint32_t capture_count;
+    uint32_t contact_count;
+    uint32_t waiting_count[3]; /* By colouring round, in rotation. */
+    uint32_t colour_count;
+    uint32_t row_count;
+    uint32_t unused[18];
+} PackState;
+ASSERT_SIZE(PackState, 128);
+
+#endif

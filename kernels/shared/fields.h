@@ -1,0 +1,67 @@
+/* Every device array, declared once. Allocation, growth, kernel arguments and read-back all come
+ * from this table.
+ *
+ * X(type, name, extent, lifetime). GIVEN and KEPT arrays carry state from step to step; the host
+ * fills the first kind, and the second starts as zeros. A SCRATCH array is zeroed when buffers
+ * grow; one that must be zero when a step begins is left so by each step.
+ */
+#ifndef SHOAL_SHARED_FIELDS_H
+#define SHOAL_SHARED_FIELDS_H
+
+#include "shared/contact.h"
+#include "shared/tank.h"
+#include "shared/world.h"
+
+/* clang-format off */
+#define SHOAL_FIELDS(X)                                                                            \
+    X(WorldSettings, settings,      PER_WORLD,        GIVEN)                                       \
+    X(WorldState,    worlds,        PER_WORLD,        GIVEN)                                       \
+    X(uint32_t,      queue,         PER_WORLD,        KEPT)    /* The worlds to step. */           \
+                                                                                                   \
+    X(uint32_t,      world_of,      PER_BODY,         GIVEN)                                       \
+    X(int32_t,       role,          PER_BODY,         GIVEN)                                       \
+    X(Float4,        position,      PER_BODY,         GIVEN)                                       \
+    X(Float4,        orientation,   PER_BODY,         GIVEN)                                       \
+    X(Float4,        velocity,      PER_BODY,         GIVEN)                                       \
+    X(Float4,        spin,          PER_BODY,         GIVEN)                                       \
+    X(Float4,        mobility,      PER_BODY,         GIVEN)   /* 1/inertia, 1/mass. */            \
+    X(Float4,        shape,         PER_BODY,         GIVEN)   /* Half edges, or a radius in w. */ \
+    X(Float4,        material,      PER_BODY,         GIVEN)   /* sqrt(friction), restitution. */  \
+    X(float,         inner_radius,  PER_BODY,         GIVEN)                                       \
+    X(float,         outer_radius,  PER_BODY,         GIVEN)                                       \
+    X(float,         odometer,      PER_BODY,         KEPT)    /* Of its fastest point. */         \
+    X(float,         slack,         PER_BODY,         KEPT)    /* Broad-phase margin left. */      \
+    X(uint32_t,      first_memory,  PER_BODY,         KEPT)    /* Plus one. */                     \
+    X(float,         speed2_sum,    PER_BODY,         KEPT)    /* Squared speed, over steps. */    \
+    X(float,         speed2_excess, PER_BODY,         KEPT)    /* That sum's rounding error. */    \
+    X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
+    X(Memory,        memories,      PER_CONTACT,      KEPT)                                        \
+                                                                                                   \
+    X(TankSettings,  tank_settings, PER_WORLD,        GIVEN)                                       \
+    X(TankState,     tanks,         PER_WORLD,        KEPT)                                        \
+    X(uint32_t,      cells,         PER_CELL,         GIVEN)                                       \
+    X(Sink,          sinks,         PER_SINK,         KEPT)                                        \
+    X(Lock,          locks,         PER_TARGET_CUBE,  KEPT)                                        \
+                                                                                                   \
+    X(Motion,        motion,        PER_BODY,         SCRATCH)                                     \
+    X(float,         stride,        PER_BODY,         SCRATCH) /* Of its centre, this step. */     \
+    X(float,         sweep,         PER_BODY,         SCRATCH) /* Of its fastest point. */         \
+    X(float,         horizon,       PER_BODY,         SCRATCH) /* Odometer plus sweep. */          \
+    X(Colouring,     colouring,     PER_BODY,         SCRATCH)                                     \
+    X(Pull,          pulls,         PER_TANK_BODY,    SCRATCH)                                     \
+    X(LockRequest,   requests,      PER_TANK_BODY,    SCRATCH)                                     \
+    X(uint32_t,      cell_claims,   PER_CELL,         SCRATCH)                                     \
+                                                                                                   \
+    X(PackState,     packs,         PER_PACK,         SCRATCH)                                     \
+    X(uint32_t,      due_pairs,     PER_PACK_LISTED,  SCRATCH)                                     \
+    X(Facing,        facing,        PER_PACK_CONTACT, SCRATCH)                                     \
+    X(Capture,       captures,      PER_PACK_CONTACT, SCRATCH)                                     \
+    X(Contact,       contacts,      PER_PACK_CONTACT, SCRATCH)                                     \
+    X(uint32_t,      waiting_even,  PER_PACK_CONTACT, SCRATCH) /* For a colour, by round. */       \
+    X(uint32_t,      waiting_odd,   PER_PACK_CONTACT, SCRATCH)                                     \
+    X(Colour,        colours,       PER_PACK_COLOUR,  SCRATCH)                                     \
+    X(uint32_t,      row_contact,   PER_PACK_ROW,     SCRATCH)                                     \
+    X(RowStorage,    rows,          PER_PACK_ROW,     SCRATCH)
+/* clang-format on */
+
+#endif

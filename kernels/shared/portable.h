@@ -1,0 +1,20 @@
+/* The few types that let one header compile as C11 and as OpenCL C with the same layout. */
+#ifndef SHOAL_SHARED_PORTABLE_H
+#define SHOAL_SHARED_PORTABLE_H
+
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
+typedef uint uint32_t;
+typedef int int32_t;
+typedef float4 Float4;
+#else
+#include <stdint.h>
+typedef struct Float4 {
+    _Alignas(16) float x;
+    float y, z, w;
+} Float4;
+#endif
+
+/* OpenCL C 1.2 has no _Static_assert. */
+#define ASSERT_SIZE(type, bytes) typedef char type##HasItsSize[sizeof(type) == (bytes) ? 1 : -1]
+
+#endif

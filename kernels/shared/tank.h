@@ -1,0 +1,92 @@
+/* A tank on the device: its constants, its controller's state and its lattice. */
+#ifndef SHOAL_SHARED_TANK_H
+#define SHOAL_SHARED_TANK_H
+
+#include "shared/portable.h"
+
+enum Strategy { STRATEGY_GREEDY, STRATEGY_RASTER };
+
+/* Each use of randomness has its own stream, so adding one never disturbs another. */
+enum NoiseStream { STREAM_AGITATION, STREAM_REPLENISH, STREAM_START };
+
+/* Face 2a is a cell's low side on axis a, and face 2a + 1 its high side. */
+enum { FACE_COUNT = 6, FACE_BELOW = 4, ALL_FACES = 63 };
+
+/* A cell's word. Bit f of its two face sets: a placed cube or the floor lies beyond face f, and
+ * the valve beyond face f is open. */
+enum CellBits {
+    CELL_COVERED_SHIFT = 0,
+    CELL_OPEN_SHIFT = 6,
+    CELL_TARGET = 1 << 12,
+    CELL_SEED = 1 << 13,
+    CELL_FILLED = 1 << 14
+};
+enum { CELL_INDEX_BITS = 23 };
+
+/* A "kick" is the change of velocity over one step. */
+typedef struct TankSettings {
+    Float4 near_field; /* Impulse per corner, lock distance, cosine of half the lock angle. */
+    float thermal_kick;
+    float sink_kick;     /* Times the squared distance, for one sink with the whole pump. */
+    float righting_kick; /* Of the spin, for a cube on its side. */
+    float cube_size;
+    float radius;
+    float height;
+    uint32_t seed[2];
+    uint32_t strategy;
+    uint32_t replenish;
+    uint32_t stall_steps;
+    uint32_t unused;
+} TankSettings;
+ASSERT_SIZE(TankSettings, 64);
+
+typedef struct TankState {
+    uint32_t placed;
+    uint32_t last_lock_step;
+    uint32_t sink_count;
+    uint32_t request_count;
+    uint32_t absent_cubes; /* Locked, and not replaced yet. */
+    uint32_t first_gap;    /* No target cell before this one is empty. */
+    uint32_t absent_steps[2]; /* Low and high words of `absent_cubes` summed over steps. */
+    uint32_t unused[8];
+} TankState;
+ASSERT_SIZE(TankState, 64);
+
+typedef struct Sink {
+    Float4 centre;
+    float normal[3]; /* Out of the face, into the cell. */
+    uint32_t cell;
+} Sink;
+ASSERT_SIZE(Sink, 32);
+
+typedef struct Lock {
+    uint32_t cell;
+    uint32_t step;
+} Lock;
+ASSERT_SIZE(Lock, 8);
+
+typedef struct LockRequest {
+    uint32_t cell;
+    uint32_t body;
+} LockRequest;
+ASSERT_SIZE(LockRequest, 8);
+
+/* A cube within the near field of an open cell. */
+typedef struct Capture {
+    uint32_t pair;
+    uint32_t cell; /* Among the cells of all worlds. */
+    uint32_t closeness;
+    uint32_t applies_pull;
+} Capture;
+ASSERT_SIZE(Capture, 16);
+
+/* Fixed point, so that the sum over cells is the same in any order. */
+typedef struct Pull {
+    int32_t force[3];
+    int32_t torque[3];
+    uint32_t cells;
+    uint32_t unused;
+} Pull;
+ASSERT_SIZE(Pull, 32);
+
+#endif

@@ -1,0 +1,153 @@
+/* Turns a block of contacts into a row: all that stays the same through the substeps. */
+#include "solve/row.cl"
+#include "solve/warm_start.cl"
+
+/* In inner radii per step. Deep overlaps open gently instead of exploding. */
+#define PUSH_LIMIT 0.1f
+/* Slower impacts than this many steps of free fall do not bounce, so bodies come to rest. */
+#define BOUNCE_THRESHOLD 2.0f
+
+/* Relative velocity per impulse at the first point, in the contact's frame. */
+typedef struct Mobility {
+    Sym3 linear, angular;
+    Mat3 linear_per_torque;
+} Mobility;
+
+/* Smooth except on one cone of normals, which leans where resting contacts seldom do: friction
+ * impulses are remembered in this frame. */
+INLINE Mat3 frame_around(Vec3 n)
+{
+    const Real side = choose(n.z < -0.37f, -1.0f, 1.0f);
+    const Real k = -1.0f / (side + n.z);
+    const Real shear = n.x * n.y * k;
+    return (Mat3){vec3(1.0f + side * n.x * n.x * k, side * shear, -side * n.x),
+                  vec3(shear, side + n.y * n.y * k, -n.y), n};
+}
+
+INLINE Sym3 sym_add(Sym3 a, Sym3 b)
+{
+    return (Sym3){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
+}
+
+/* Also stores the body's inverse inertia in world axes. */
+INLINE Mobility body_mobility(const State *s, Index body, Mat3 frame, Vec3 arm,
+                              __global ColumnSym3 *world_inverse_inertia)
+{
+    const Vec4 inverse = gather(s->mobility, body);
+    const Mask is_uneven = (inverse.xyz.x != inverse.xyz.y) | (inverse.xyz.y != inverse.xyz.z);
+    /* The part that all axes share needs no turning, and for cubes and spheres that is all. */
+    const Real even = least(inverse.xyz);
+    Sym3 world = {even, even, even, 0.0f, 0.0f, 0.0f};
+    Sym3 angular = world;
+    if (any_lane(is_uneven)) {
+        const Vec3 rest = sub(inverse.xyz, vec3(even, even, even));
+        const Mat3 axes = axes_of(gather(s->orientation, body));
+        const Mat3 seen = {transform_back(frame, axes.x), transform_back(frame, axes.y),
+                           transform_back(frame, axes.z)};
+        world = sym_add(world, principal_tensor(axes, rest));
+        angular = sym_add(angular, principal_tensor(seen, rest));
+    }
+    set_sym3(world_inverse_inertia, world);
+
+    const Vec3 r = transform_back(frame, arm);
+    const Mat3 spin = sym_columns(angular);
+    const Mat3 c = {cross3(spin.x, r), cross3(spin.y, r), cross3(spin.z, r)};
+    const Vec3 x = add_scaled(scale(c.y, r.z), c.z, -r.y);
+    const Vec3 y = add_scaled(scale(c.z, r.x), c.x, -r.z);
+    const Vec3 z = add_scaled(scale(c.x, r.y), c.y, -r.x);
+    const Sym3 linear = {inverse.w + x.x, inverse.w + y.y, inverse.w + z.z, x.y, x.z, y.z};
+    return (Mobility){linear, angular, c};
+}
+
+/* Regroups the two bodies' sum by press (tilt x, tilt y, normal) and slide (x, y, twist). */
+INLINE void set_mobility(__global Row *row, const Mobility *a, const Mobility *b)
+{
+    const Sym3 l = sym_add(a->linear, b->linear);
+    const Sym3 w = sym_add(a->angular, b->angular);
+    const Vec3 x = add(a->linear_per_torque.x, b->linear_per_torque.x);
+    const Vec3 y = add(a->linear_per_torque.y, b->linear_per_torque.y);
+    const Vec3 z = add(a->linear_per_torque.z, b->linear_per_torque.z);
+    set_sym3(&row->press_mobility, (Sym3){w.xx, w.yy, l.zz, w.xy, x.z, y.z});
+    set_sym3(&row->slide_mobility, (Sym3){l.xx, l.yy, w.zz, l.xy, z.x, z.y});
+    set_mat3(&row->slide_per_press,
+             (Mat3){vec3(x.x, x.y, w.xz), vec3(y.x, y.y, w.yz), vec3(l.xz, l.yz, z.z)});
+}
+
+INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
+{
+    __global RowPoint *point = row->point + k;
+    const Vec3 offset = sub(found.xyz, get3(&row->arm_a));
+    const Real x = choose(exists, dot3(offset, get3(&row->frame.x)), 0.0f);
+    const Real y = choose(exists, dot3(offset, get3(&row->frame.y)), 0.0f);
+    const Vec3 normal = normal_jacobian(x, y);
+    const Sym3 slide = get_sym3(&row->slide_mobility);
+    const Real both_tangents = slide.xx + slide.yy + 2.0f * (x * slide.yz - y * slide.xz) + (x * x + y * y) * slide.zz;
+    *point->x = x;
+    *point->y = y;
+    *point->separation = choose(exists, found.w, 0.0f);
+    *point->normal_mass = choose(exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
+    /* One mass for both tangents, so that sliding friction opposes the sliding exactly. */
+    *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
+    set3(&point->impulse, zero3());
+    *point->rebound = 0.0f;
+    *point->peak_impulse = 0.0f;
+}
+
+INLINE void set_rebounds(const State *s, __global Row *row, Index a, Index b, Real restitution)
+{
+    const Vec4 velocity_b = gather_member(s->motion, velocity, b);
+    const Vec3 press = relative_twist(row, gather_member(s->motion, velocity, a).xyz,
+                                      gather_member(s->motion, spin, a).xyz, velocity_b.xyz,
+                                      gather_member(s->motion, spin, b).xyz).press;
+    const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
+    const Real falling = choose(velocity_b.w > 0.0f, 0.0f, -dot3(gravity.xyz, get3(&row->frame.z)));
+    const Real threshold = BOUNCE_THRESHOLD * gravity.w * s->stepping.timestep;
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global RowPoint *point = row->point + k;
+        const Real closing = -dot3(normal_jacobian(*point->x, *point->y), press);
+        /* It gains speed on its way across the gap. */
+        const Real impact2 = closing * closing + 2.0f * falling * greater(*point->separation, 0.0f);
+        const Mask bounces = (closing > threshold) & (*point->normal_mass > 0.0f);
+        *point->rebound = choose(bounces, restitution * sqrt(greater(impact2, 0.0f)), 0.0f);
+    }
+}
+
+INLINE void set_geometry(const State *s, __global Row *row, Index contact, Index a, Index b, Index moved)
+{
+    const Mat3 frame = frame_around(gather_member(s->contacts, normal, contact).xyz);
+    const Vec3 arm_a = gather_member(s->contacts, point[0], contact).xyz;
+    /* A static body's arm is never used; this keeps it short. */
+    const Vec3 arm_b = add(arm_a, sub(gather(s->position, a).xyz, gather(s->position, moved).xyz));
+    set_mat3(&row->frame, frame);
+    set3(&row->arm_a, arm_a);
+    set3(&row->arm_b, arm_b);
+    const Mobility of_a = body_mobility(s, a, frame, arm_a, &row->inverse_inertia_a);
+    const Mobility of_b = body_mobility(s, b, frame, arm_b, &row->inverse_inertia_b);
+    set_mobility(row, &of_a, &of_b);
+}
+
+STAGE void prepare_row(const State *s, uint first)
+{
+    __global Row *row = row_at(s, first);
+    const Index contact = get_index(s->row_contact + first);
+    const Index a = gather_index(s->contacts, a, contact);
+    const Index b = gather_index(s->contacts, b, contact);
+    const Index moved = gather_index(s->contacts, moved, contact);
+    set_index(row->a, a);
+    set_index(row->b, b);
+    set_index(row->moved, moved);
+    set_geometry(s, row, contact, a, b, moved);
+
+    const Index point_count = gather_index(s->contacts, point_count, contact);
+    *row->point_count = point_count.lane[0];
+    for (uint k = 0; k < point_count.lane[0]; k++)
+        set_point(row, k, gather_member(s->contacts, point[k], contact), index_values(point_count) > (int)k);
+
+    const Vec3 material_a = gather(s->material, a).xyz, material_b = gather(s->material, b).xyz;
+    const Real size = lesser(gather_real(s->inner_radius, a), gather_real(s->inner_radius, moved));
+    *row->friction = material_a.x * material_b.x;
+    *row->push_limit = size * (PUSH_LIMIT / s->stepping.timestep);
+    if (s->stepping.bounce_passes)
+        set_rebounds(s, row, a, b, greater(material_a.y, material_b.y));
+    recall_impulses(s, row, contact, size);
+}

@@ -1,0 +1,134 @@
+/* A contact as the solver stores it.
+ *
+ * Its points lie in one plane, so the relative motion of its bodies splits in two. "Press" is the
+ * speed along the normal with the two tilts, and is all that the normal impulses see. "Slide" is
+ * the two tangent speeds with the twist, and is all that friction sees. The solver iterates on
+ * those six numbers and touches the bodies once a visit. */
+#include "core/state.cl"
+
+/* Rows are stored by tiles, one member after another, so that neighbouring work-items read
+ * neighbouring words. A vector is a tile already. */
+#if WIDTH == 1
+#define TILE ROW_TILE
+#else
+#define TILE WIDTH
+#endif
+
+typedef Real Column[TILE / WIDTH];
+typedef uint IndexColumn[TILE];
+
+typedef struct Column3 {
+    Column x, y, z;
+} Column3;
+
+typedef struct ColumnSym3 {
+    Column xx, yy, zz, xy, xz, yz;
+} ColumnSym3;
+
+typedef struct ColumnMat3 {
+    Column3 x, y, z;
+} ColumnMat3;
+
+typedef struct RowPoint {
+    Column x, y; /* Along the tangents, from the first point. */
+    Column separation;
+    Column normal_mass; /* 0 for a point that this lane does not have. */
+    Column tangent_mass;
+    Column3 impulse; /* Per substep: along the two tangents and the normal. */
+    Column rebound;  /* The speed to leave with, if it is struck. */
+    Column peak_impulse;
+} RowPoint;
+
+typedef struct Row {
+    IndexColumn a, b, moved;
+    IndexColumn point_count; /* The most in the block. */
+    ColumnMat3 frame;        /* Two tangents and the normal. */
+    Column3 arm_a, arm_b;    /* From each centre to the first point. */
+    ColumnSym3 inverse_inertia_a, inverse_inertia_b;
+    ColumnSym3 press_mobility, slide_mobility;
+    ColumnMat3 slide_per_press;
+    Column friction;
+    Column push_limit; /* The fastest that an overlap is undone. */
+    RowPoint point[MAX_POINTS];
+} Row;
+ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
+
+/* Relative motion in the contact's frame, or the impulses that change it. */
+typedef struct Twist {
+    Vec3 press, slide;
+} Twist;
+
+INLINE __global Row *row_at(const State *s, uint first)
+{
+    return (__global Row *)((__global uint *)(s->rows + first / TILE * TILE) + first % TILE);
+}
+
+INLINE Index get_index(__global const uint *column)
+{
+    Index index;
+    FOR_EACH_LANE(lane)
+        index.lane[lane] = column[lane];
+    return index;
+}
+
+INLINE void set_index(__global uint *column, Index index)
+{
+    FOR_EACH_LANE(lane)
+        column[lane] = index.lane[lane];
+}
+
+INLINE Vec3 get3(__global const Column3 *c)
+{
+    return vec3(*c->x, *c->y, *c->z);
+}
+
+INLINE void set3(__global Column3 *c, Vec3 v)
+{
+    *c->x = v.x;
+    *c->y = v.y;
+    *c->z = v.z;
+}
+
+INLINE Mat3 get_mat3(__global const ColumnMat3 *c)
+{
+    return (Mat3){get3(&c->x), get3(&c->y), get3(&c->z)};
+}
+
+INLINE void set_mat3(__global ColumnMat3 *c, Mat3 m)
+{
+    set3(&c->x, m.x);
+    set3(&c->y, m.y);
+    set3(&c->z, m.z);
+}
+
+INLINE Sym3 get_sym3(__global const ColumnSym3 *c)
+{
+    return (Sym3){*c->xx, *c->yy, *c->zz, *c->xy, *c->xz, *c->yz};
+}
+
+INLINE void set_sym3(__global ColumnSym3 *c, Sym3 m)
+{
+    *c->xx = m.xx;
+    *c->yy = m.yy;
+    *c->zz = m.zz;
+    *c->xy = m.xy;
+    *c->xz = m.xz;
+    *c->yz = m.yz;
+}
+
+/* How a point's speed along the normal follows from the press. */
+INLINE Vec3 normal_jacobian(Real x, Real y)
+{
+    return vec3(y, -x, 1.0f);
+}
+
+/* Of a against b, from their linear and angular velocities or displacements. */
+INLINE Twist relative_twist(__global const Row *row, Vec3 linear_a, Vec3 angular_a, Vec3 linear_b,
+                            Vec3 angular_b)
+{
+    const Mat3 frame = get_mat3(&row->frame);
+    const Vec3 linear = transform_back(frame, sub(add_cross(linear_a, angular_a, get3(&row->arm_a)),
+                                                  add_cross(linear_b, angular_b, get3(&row->arm_b))));
+    const Vec3 angular = transform_back(frame, sub(angular_a, angular_b));
+    return (Twist){vec3(angular.x, angular.y, linear.z), vec3(linear.x, linear.y, angular.z)};
+}

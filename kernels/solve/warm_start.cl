@@ -1,0 +1,92 @@
+/* Impulses carried from one step to the next. Each body heads a chain of the contacts that it
+ * had. Points are matched by place, which holds where the touching features flicker, as they do
+ * between equal boxes stacked flush. */
+#include "solve/row.cl"
+
+/* Finds last step's contact of the same pair. Lanes without one get any valid index. */
+INLINE Mask find_memories(const State *s, Index contact, Index *memory)
+{
+    Index link;
+    FOR_EACH_LANE(lane) {
+        __global const Contact *c = s->contacts + contact.lane[lane];
+        uint next = s->first_memory[c->a];
+        while (next && s->memories[next - 1].key != c->key)
+            next = s->memories[next - 1].next;
+        link.lane[lane] = next;
+        memory->lane[lane] = next ? next - 1 : c->memory;
+    }
+    return index_values(link) != 0;
+}
+
+/* Where the first point is in the contact's plane, measured from a's centre. */
+INLINE Vec3 first_point_place(__global const Row *row)
+{
+    return transform_back(get_mat3(&row->frame), get3(&row->arm_a));
+}
+
+/* Hands an old point's impulse to the nearest new point within `range`. */
+INLINE void hand_over(__global Row *row, Real x, Real y, Vec3 impulse, Real range)
+{
+    const uint count = *row->point_count;
+    Real nearest = range * range;
+    Int heir = MAX_POINTS;
+    for (uint k = 0; k < count; k++) {
+        __global const RowPoint *point = row->point + k;
+        const Real distance2 = (*point->x - x) * (*point->x - x) + (*point->y - y) * (*point->y - y);
+        const Mask is_nearer = (distance2 < nearest) & (*point->normal_mass > 0.0f);
+        nearest = choose(is_nearer, distance2, nearest);
+        heir = is_nearer ? (Int)k : heir;
+    }
+    for (uint k = 0; k < count; k++) {
+        __global Column3 *total = &row->point[k].impulse;
+        set3(total, add(get3(total), choose3(heir == (int)k, impulse, zero3())));
+    }
+}
+
+INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Real range)
+{
+    Index memory;
+    const Mask is_known = find_memories(s, contact, &memory);
+    if (!any_lane(is_known))
+        return;
+    const Vec3 origin = first_point_place(row);
+    const Vec4 ys = gather_member(s->memories, y, memory);
+    const Real y[MAX_POINTS] = {ys.xyz.x, ys.xyz.y, ys.xyz.z, ys.w};
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++) {
+        const Vec4 old = gather_member(s->memories, point[k], memory);
+        const Mask bore_load = is_known & (old.xyz.z > 0.0f);
+        if (any_lane(bore_load))
+            hand_over(row, old.w - origin.x, y[k] - origin.y, old.xyz, choose(bore_load, range, 0.0f));
+    }
+}
+
+STAGE void remember_impulses(const State *s, uint first)
+{
+    __global const Row *row = row_at(s, first);
+    const Index contact = get_index(s->row_contact + first);
+    const Index memory = gather_index(s->contacts, memory, contact);
+    const Vec3 origin = first_point_place(row);
+    Real y[MAX_POINTS];
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++) {
+        Vec4 kept = vec4(zero3(), 0.0f);
+        y[k] = 0.0f;
+        if (k < *row->point_count) {
+            __global const RowPoint *point = row->point + k;
+            /* A bounce is over; only a lasting load is worth starting from. */
+            kept = vec4(choose3(*point->rebound > 0.0f, zero3(), get3(&point->impulse)), origin.x + *point->x);
+            y[k] = origin.y + *point->y;
+        }
+        scatter_member(s->memories, point[k], memory, kept);
+    }
+    scatter_member(s->memories, y, memory, vec4(vec3(y[0], y[1], y[2]), y[3]));
+}
+
+INLINE void chain_memory(const State *s, uint index)
+{
+    __global const Contact *contact = s->contacts + index;
+    __global Memory *memory = s->memories + contact->memory;
+    memory->key = contact->key;
+    memory->next = shared_swap(&s->first_memory[contact->a], contact->memory + 1);
+}

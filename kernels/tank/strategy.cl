@@ -1,0 +1,76 @@
+/* The controller: which valves are open. It runs only when a cube has locked. */
+#include "tank/lattice.cl"
+
+INLINE bool is_gap(uint word)
+{
+    return (word & (CELL_TARGET | CELL_FILLED)) == CELL_TARGET;
+}
+
+/* The faces with a valve beyond them: placed cubes, and the floor under a seed. */
+INLINE uint valved_faces(const State *s, uint cell, uint word)
+{
+    const bool is_on_bare_floor = CELL_Z(s, cell) == 0 && !(word & CELL_SEED);
+    return covered_faces(word) & ~(is_on_bare_floor ? 1u << FACE_BELOW : 0u);
+}
+
+/* Opens every valve that faces the cell, if the target still lacks it. */
+INLINE void open_cell(const State *s, uint world, uint cell)
+{
+    __global uint *word = cells_of(s, world) + cell;
+    const uint faces = is_gap(*word) ? valved_faces(s, cell, *word) & ~open_faces(*word) : 0;
+    const float size = s->tank_settings[world].cube_size;
+    const float3 centre = lattice_origin(s, world) + convert_float3(cell_coordinates(s, cell)) * size;
+    for (uint face = 0; face < FACE_COUNT; face++) {
+        if (!(faces >> face & 1))
+            continue;
+        const float3 out = convert_float3(outward(face));
+        s->sinks[world * s->layout.sink_slots + s->tanks[world].sink_count++] =
+            (Sink){(float4)(centre + 0.5f * size * out, 0.0f), {-out.x, -out.y, -out.z}, cell};
+    }
+    *word |= faces << CELL_OPEN_SHIFT;
+}
+
+INLINE void close_cell(const State *s, uint world, uint cell)
+{
+    __global Sink *sinks = s->sinks + world * s->layout.sink_slots;
+    uint kept = 0;
+    for (uint i = 0; i < s->tanks[world].sink_count; i++)
+        if (sinks[i].cell != cell)
+            sinks[kept++] = sinks[i];
+    s->tanks[world].sink_count = kept;
+    cells_of(s, world)[cell] &= ~(ALL_FACES << CELL_OPEN_SHIFT);
+}
+
+/* Cell indices run in layer, row, column order. */
+INLINE void open_first_reachable_cell(const State *s, uint world)
+{
+    __global const uint *cells = cells_of(s, world);
+    __global uint *first_gap = &s->tanks[world].first_gap;
+    while (*first_gap < s->layout.cell_slots && !is_gap(cells[*first_gap]))
+        ++*first_gap;
+    for (uint cell = *first_gap; cell < s->layout.cell_slots; cell++)
+        if (is_gap(cells[cell]) && valved_faces(s, cell, cells[cell])) {
+            open_cell(s, world, cell);
+            return;
+        }
+}
+
+INLINE void open_first_sinks(const State *s, uint world)
+{
+    if (s->tank_settings[world].strategy == STRATEGY_RASTER)
+        open_first_reachable_cell(s, world);
+    else
+        for (uint cell = 0; cell < s->layout.cell_slots; cell++)
+            if (cells_of(s, world)[cell] & CELL_SEED)
+                open_cell(s, world, cell);
+}
+
+INLINE void open_sinks_after_lock(const State *s, uint world, uint filled_cell)
+{
+    if (s->tank_settings[world].strategy == STRATEGY_RASTER)
+        open_first_reachable_cell(s, world);
+    else
+        for (uint face = 0; face < FACE_COUNT; face++)
+            if (neighbour(s, filled_cell, face) != NO_CELL)
+                open_cell(s, world, neighbour(s, filled_cell, face));
+}
