@@ -32,7 +32,7 @@ static void default_tank_is_the_published_reference(UNUSED void **state)
     assert_string_equal(tank.preset, "reference");
     assert_true(tank.flow == 7 && tank.agitation == 4e-7 && tank.near_field == 7e-6);
     assert_true(tank.friction == 0.95 && tank.weight_offset == 0 && tank.viscosity == 1e-3);
-    assert_true(tank.replenish && tank.substeps == 2 && tank.timestep == 0.02);
+    assert_true(tank.replenish && tank.substeps == 0 && tank.timestep == 0.02);
     assert_relative(tank.lock_angle, M_PI / 12, 1e-14);
     assert_relative(tank_cube_mass(&tank), 1e-3, 1e-14);
     assert_near(tank_free_cubes(&tank), 18, 0);

@@ -8,7 +8,6 @@
 #include "base/choice.h"
 #include "base/count_of.h"
 #include "base/error.h"
-#include "sim/draft.h"
 
 enum {
     MAX_RUNS = 1000000,
@@ -80,7 +79,7 @@ static bool start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *erro
     BatchPlan plan = {
         .world_count = assembly->options.runs,
         .body_count = assembly->free_cubes,
-        .stepping = stepping_for(tank->timestep, (uint32_t)tank->substeps, tank->restitution > 0.0),
+        .stepping = tank_stepping(tank),
     };
     Sites sites;
     Draft draft;

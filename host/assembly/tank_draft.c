@@ -25,6 +25,17 @@ static double angular_damping(const ShoalTank *tank)
     return ANGULAR_DRAG * tank->viscosity * pow(tank->cube_size, 3) / cube_inertia(tank);
 }
 
+static double net_gravity(const ShoalTank *tank)
+{
+    return GRAVITY * (1.0 - tank->fluid_density / tank->cube_density);
+}
+
+Stepping tank_stepping(const ShoalTank *tank)
+{
+    const uint32_t substeps = tank->substeps > 0 ? (uint32_t)tank->substeps : substeps_for(tank->timestep, net_gravity(tank), 0.5 * tank->cube_size);
+    return stepping_for(tank->timestep, substeps, tank->restitution > 0.0);
+}
+
 static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
 {
     const ShoalTank *tank = &assembly->tank;
@@ -91,7 +102,7 @@ void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *
 {
     const ShoalTank *tank = &assembly->tank;
     const WorldPlan plan = {
-        .gravity = {0.0, 0.0, -GRAVITY * (1.0 - tank->fluid_density / tank->cube_density)},
+        .gravity = {0.0, 0.0, -net_gravity(tank)},
         .linear_damping = linear_damping(tank),
         .angular_damping = angular_damping(tank),
         .body_count = assembly->free_cubes,

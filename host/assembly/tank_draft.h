@@ -5,6 +5,7 @@
 #include "assembly/assembly.h"
 #include "assembly/sites.h"
 
+Stepping tank_stepping(const ShoalTank *tank);
 void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *sites,
                 uint32_t run);
 

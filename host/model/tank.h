@@ -26,7 +26,7 @@ struct ShoalTank {
     double lock_angle;
     bool replenish;
     double timestep;
-    int substeps;
+    int substeps; /* 0 chooses them from the net gravity. */
     double stall_time;
 };
 

@@ -35,7 +35,7 @@ static const Parameter rows[] = {
         "How near a lattice orientation a cube locks"),
     KEY(replenish, SWITCH, "", "true", 0, 1, "Add a cube at the top for each one that locks"),
     KEY(timestep, NUMBER, "s", "0.02s", 1e-7, 10, "Length of a step"),
-    KEY(substeps, INTEGER, "", "2", 1, 256, "Solver passes in each step"),
+    KEY(substeps, INTEGER, "", PARAMETER_AUTO, 0, 256, "Solver passes in each step; 0 is auto"),
     KEY(stall_time, NUMBER, "s", "3000s", 1e-3, 1e9,
         "Time with no lock that ends a run with no duration"),
 };

@@ -7,9 +7,17 @@
 #define CONTACT_PHASE 1.5
 #define CONTACT_DAMPING_RATIO 5.0
 
-enum {
-    BOUNCE_PASSES = 4
-};
+/* A resting body sinks in by about gravity times the substep squared, so a substep is this share
+ * of the time it takes to fall its own inner radius. */
+#define SUBSTEP_PER_FALL_TIME 0.012
+
+enum { BOUNCE_PASSES = 4, MOST_SUBSTEPS = 256 };
+
+uint32_t substeps_for(double timestep, double gravity, double inner_radius)
+{
+    const double wanted = ceil(timestep * sqrt(fabs(gravity) / inner_radius) / SUBSTEP_PER_FALL_TIME);
+    return (uint32_t)fmin(fmax(wanted, 1.0), MOST_SUBSTEPS);
+}
 
 Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution)
 {

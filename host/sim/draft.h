@@ -14,6 +14,8 @@ typedef struct WorldPlan {
     uint32_t last_step;
 } WorldPlan;
 
+/* Enough that a resting body of this inner radius sinks in by a fixed share of its size. */
+uint32_t substeps_for(double timestep, double gravity, double inner_radius);
 Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution);
 
 /* What a steady acceleration of 1 adds to a damped velocity in one step. */

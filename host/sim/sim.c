@@ -8,14 +8,8 @@
 #include "sim/draft.h"
 #include "sim/readout.h"
 
-/* A resting body sinks in by about gravity times the substep squared. A substep of this share of
- * the time to fall its own inner radius keeps that a fixed share of its size. */
-#define SUBSTEP_PER_FALL_TIME 0.012
-
-enum {
-    FEWEST_SUBSTEPS = 4,
-    MOST_SUBSTEPS = 256
-};
+/* Chains of contacts need these even where gravity asks for none. */
+enum { FEWEST_SUBSTEPS = 4 };
 
 struct ShoalSim {
     Batch *batch;
@@ -31,8 +25,8 @@ static uint32_t choose_substeps(const ShoalScene *scene)
         if (!scene->bodies[i].is_static)
             smallest = fmin(smallest, collider_inner_radius(&scene->bodies[i].collider));
     const double gravity = hypot(hypot(scene->gravity[0], scene->gravity[1]), scene->gravity[2]);
-    const double wanted = ceil(scene->timestep * sqrt(gravity / smallest) / SUBSTEP_PER_FALL_TIME);
-    return (uint32_t)fmin(fmax(wanted, FEWEST_SUBSTEPS), MOST_SUBSTEPS);
+    const uint32_t wanted = substeps_for(scene->timestep, gravity, smallest);
+    return wanted > FEWEST_SUBSTEPS ? wanted : FEWEST_SUBSTEPS;
 }
 
 static bool has_restitution(const ShoalScene *scene)

@@ -27,6 +27,8 @@ typedef Int Mask;
 #define as_bits WIDE(as_int)
 #define as_unsigned WIDE(as_uint)
 #define to_real WIDE(convert_float)
+#define to_uint WIDE(convert_uint)
+#define to_ulong WIDE(convert_ulong)
 
 #if WIDTH == 1
 #define EACH_LANE(F) F(0)
@@ -48,6 +50,8 @@ INLINE uint lane_bits(Mask mask)
 {
 #if WIDTH == 1
     return mask != 0;
+#elif WIDTH == 8 && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_real(mask));
 #else
     const Int bits = mask & ((Int)(1) << LANE_NUMBERS);
 #if WIDTH == 16

@@ -3,7 +3,11 @@
 
 /* An array index for each lane, kept as scalars because that is what addressing needs. */
 typedef struct Index {
+#if WIDTH == 1
     uint lane[WIDTH];
+#else
+    size_t lane[WIDTH];
+#endif
 } Index;
 
 /* Lanes taken apart, for the few steps that treat items one at a time. */
@@ -19,31 +23,39 @@ typedef struct Quads {
 #if WIDTH > 1
 /* Transposes 4 by 4 tiles. Shuffles that stay inside a tile are the cheap ones on every CPU. */
 #if WIDTH == 4
-#define EACH_TILE(F, a, b) F(a, b, 0, 1, 2, 3)
+#define EACH_TILE(F) F(0)
 #define TILE_ROW(quads, row) (quads)[row]
 #elif WIDTH == 8
-#define EACH_TILE(F, a, b) F(a, b, 0, 1, 2, 3), F(a, b, 4, 5, 6, 7)
+#define EACH_TILE(F) F(0), F(4)
 #define TILE_ROW(quads, row) (quads)[row], (quads)[row + 4]
 #else
-#define EACH_TILE(F, a_, b_)                                                                       \
-    F(a_, b_, 0, 1, 2, 3), F(a_, b_, 4, 5, 6, 7), F(a_, b_, 8, 9, a, b), F(a_, b_, c, d, e, f)
+#define EACH_TILE(F) F(0), F(4), F(8), F(12)
 #define TILE_ROW(quads, row) (quads)[row], (quads)[row + 4], (quads)[row + 8], (quads)[row + 12]
 #endif
-#define ZIP_LOW(a, b, i, j, k, l) a.s##i, b.s##i, a.s##j, b.s##j
-#define ZIP_HIGH(a, b, i, j, k, l) a.s##k, b.s##k, a.s##l, b.s##l
-#define JOIN_LOW(a, b, i, j, k, l) a.s##i, a.s##j, b.s##i, b.s##j
-#define JOIN_HIGH(a, b, i, j, k, l) a.s##k, a.s##l, b.s##k, b.s##l
+#define ZIP_LOW(i) i, WIDTH + i, i + 1, WIDTH + i + 1
+#define ZIP_HIGH(i) ZIP_LOW(i + 2)
+#define JOIN_LOW(i) i, i + 1, WIDTH + i, WIDTH + i + 1
+#define JOIN_HIGH(i) JOIN_LOW(i + 2)
+/* Every CPU runtime is built on Clang; OpenCL's own shuffle2 compiles to scalar moves. */
+#define SHUFFLE(a, b, pattern) opaque(__builtin_shufflevector(a, b, EACH_TILE(pattern)))
+
+/* Hides where a value came from. Left to merge shuffles, the compiler triples their number. */
+INLINE Real opaque(Real value)
+{
+#if defined(__AVX512F__) || (defined(__AVX__) && WIDTH <= 8)
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
 
 INLINE Vec4 transposed(Real a, Real b, Real c, Real d)
 {
-    const Real ab_low = (Real)(EACH_TILE(ZIP_LOW, a, b));
-    const Real cd_low = (Real)(EACH_TILE(ZIP_LOW, c, d));
-    const Real ab_high = (Real)(EACH_TILE(ZIP_HIGH, a, b));
-    const Real cd_high = (Real)(EACH_TILE(ZIP_HIGH, c, d));
-    return vec4(vec3((Real)(EACH_TILE(JOIN_LOW, ab_low, cd_low)),
-                     (Real)(EACH_TILE(JOIN_HIGH, ab_low, cd_low)),
-                     (Real)(EACH_TILE(JOIN_LOW, ab_high, cd_high))),
-                (Real)(EACH_TILE(JOIN_HIGH, ab_high, cd_high)));
+    a = opaque(a), b = opaque(b), c = opaque(c), d = opaque(d);
+    const Real ab_low = SHUFFLE(a, b, ZIP_LOW), ab_high = SHUFFLE(a, b, ZIP_HIGH);
+    const Real cd_low = SHUFFLE(c, d, ZIP_LOW), cd_high = SHUFFLE(c, d, ZIP_HIGH);
+    return vec4(vec3(SHUFFLE(ab_low, cd_low, JOIN_LOW), SHUFFLE(ab_low, cd_low, JOIN_HIGH),
+                     SHUFFLE(ab_high, cd_high, JOIN_LOW)),
+                SHUFFLE(ab_high, cd_high, JOIN_HIGH));
 }
 
 INLINE void set_tile_row(Quads *quads, uint row, Real value)
@@ -82,7 +94,16 @@ INLINE void to_quads(Quads *quads, Vec4 value)
 #endif
 }
 
-INLINE Index consecutive(uint first)
+/* Keeps the compiler from packing indices into a vector, only to unpack them for each load. */
+INLINE size_t scalar_index(size_t index)
+{
+#if WIDTH > 1 && defined(__AVX__)
+    __asm__("" : "+r"(index));
+#endif
+    return index;
+}
+
+INLINE Index consecutive(size_t first)
 {
     Index index;
     FOR_EACH_LANE(lane)
@@ -96,7 +117,7 @@ INLINE Index clamped(uint first, uint count)
 {
     Index index;
     FOR_EACH_LANE(lane)
-        index.lane[lane] = first + lane < count ? first + lane : count - 1;
+        index.lane[lane] = scalar_index(first + lane < count ? first + lane : count - 1);
     return index;
 }
 
@@ -121,7 +142,7 @@ INLINE Index gather_index_spaced(__global const uint *array, size_t pitch, Index
 {
     Index found;
     FOR_EACH_LANE(lane)
-        found.lane[lane] = array[index.lane[lane] * pitch];
+        found.lane[lane] = scalar_index(array[index.lane[lane] * pitch]);
     return found;
 }
 

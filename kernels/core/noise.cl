@@ -10,16 +10,21 @@ typedef struct Draw {
  * not. The tests hold the two to the same bits. */
 INLINE Draw philox(Uint c0, Uint c1, Uint c2, Uint c3, uint key0, uint key1)
 {
+    /* Only the low halves count. Narrowing them each round would cost more than the round. */
+    Ulong a = to_ulong(c0), b = to_ulong(c1), c = to_ulong(c2), d = to_ulong(c3);
+    Ulong k0 = key0, k1 = key1;
     UNROLL
     for (uint round = 0; round < 10; round++) {
-        const Ulong first = WIDE(convert_ulong)(c0) * 0xD2511F53ul;
-        const Ulong second = WIDE(convert_ulong)(c2) * 0xCD9E8D57ul;
-        c0 = WIDE(convert_uint)(second >> 32) ^ c1 ^ (key0 + round * 0x9E3779B9u);
-        c2 = WIDE(convert_uint)(first >> 32) ^ c3 ^ (key1 + round * 0xBB67AE85u);
-        c1 = WIDE(convert_uint)(second);
-        c3 = WIDE(convert_uint)(first);
+        const Ulong first = (a & 0xfffffffful) * 0xD2511F53ul;
+        const Ulong second = (c & 0xfffffffful) * 0xCD9E8D57ul;
+        a = second >> 32 ^ (b ^ k0);
+        c = first >> 32 ^ (d ^ k1);
+        b = second;
+        d = first;
+        k0 += 0x9E3779B9ul;
+        k1 += 0xBB67AE85ul;
     }
-    return (Draw){{c0, c1, c2, c3}};
+    return (Draw){{to_uint(a), to_uint(b), to_uint(c), to_uint(d)}};
 }
 
 /* Strictly between 0 and 1. */

@@ -44,9 +44,9 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     scatter_member(s->motion, velocity, body, vec4(velocity, mobility.w));
     scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
     FOR_EACH_LANE(lane) {
-        s->motion[first + lane].shift = 0.0f;
-        s->motion[first + lane].turn = 0.0f;
-        ((__global uint4 *)s->colouring)[first + lane] = 0;
+        s->motion[body.lane[lane]].shift = 0.0f;
+        s->motion[body.lane[lane]].turn = 0.0f;
+        ((__global uint4 *)s->colouring)[body.lane[lane]] = 0;
     }
     predict_travel(s, world, first, is_dynamic, velocity, spin);
 }

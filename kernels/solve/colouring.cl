@@ -45,7 +45,7 @@ INLINE void take_colour(const State *s, __global Contact *contact, uint round)
         shared_add(&s->colours[colour].count[bucket], 1);
 }
 
-STAGE void colour_contact(const State *s, uint round, uint item)
+INLINE void colour_contact(const State *s, uint round, uint item)
 {
     const uint index = round ? waiting_list(s, round)[item] : item;
     __global Contact *contact = s->contacts + index;
@@ -64,7 +64,7 @@ STAGE void colour_contact(const State *s, uint round, uint item)
 
 /* Gives each colour whole blocks of rows. Within one, contacts with as many points sit together,
  * since a block costs as much as its largest. */
-STAGE void lay_out_colours(const State *s)
+INLINE void lay_out_colours(const State *s)
 {
     const uint colour_count = s->packs->colour_count;
     uint row = 0;
@@ -85,7 +85,7 @@ STAGE void lay_out_colours(const State *s)
         s->packs->is_full = true;
 }
 
-STAGE void assign_row(const State *s, uint contact)
+INLINE void assign_row(const State *s, uint contact)
 {
     const uint bucket = s->contacts[contact].bucket;
     __global Colour *colour = s->colours + bucket / MAX_POINTS;

@@ -103,7 +103,7 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
         const Vec3 old = get3(&point->impulse);
         const Real first = old.x - *point->tangent_mass * (slide->x - y * slide->z);
         const Real second = old.y - *point->tangent_mass * (slide->y + x * slide->z);
-        const Real share = lesser(*row->friction * old.z / sqrt(first * first + (second * second + FLT_MIN)), 1.0f);
+        const Real share = lesser(*row->friction * old.z * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
         const Vec3 change = slide_impulse(x, y, first * share - old.x, second * share - old.y);
         *slide = add(*slide, sym_times(mobility, change));
         total = add(total, change);

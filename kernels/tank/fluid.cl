@@ -19,10 +19,10 @@ INLINE Vec3 sink_field(__global const Sink *sinks, uint count, Vec3 position, fl
         const Vec3 to_sink = sub(spread(sink->centre), position);
         const Vec3 normal = vec3(sink->normal[0], sink->normal[1], sink->normal[2]);
         const Real distance2 = greater(dot3(to_sink, to_sink), nearest2);
-        const Real strength = 1.0f / (distance2 * sqrt(distance2));
+        const Real strength = inverse_root_cubed(distance2);
         field = add_scaled(field, to_sink, choose(dot3(to_sink, normal) < 0.0f, strength, 0.0f));
     }
-    return field;
+    return scale(field, INVERSE_ROOT_CUBED_FACTOR);
 }
 
 /* With the drag's decay this is the exact Ornstein-Uhlenbeck update for a steady sink force, so

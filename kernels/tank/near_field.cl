@@ -116,7 +116,7 @@ STAGE void pull_captured_cubes(const State *s, uint first)
 }
 
 /* One capture of each cube applies the sum over all of its cells. */
-STAGE void apply_pull(const State *s, uint index)
+INLINE void apply_pull(const State *s, uint index)
 {
     const Capture capture = s->captures[index];
     s->cell_claims[capture.cell] = 0;

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Shared by ./run, ./run-tests and .ci/run, which set `root` first. Everything here writes to
+# stderr, so that a command's own output can be piped.
+
+build_packages=(gcc make libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd libcjson-dev
+    librandom123-dev libcmocka-dev libode-dev)
+
+is_installed() {
+    [ "$(dpkg-query -W -f='${db:Status-Status}\n' "$1" 2>/dev/null | sort | tail -n 1)" = installed ]
+}
+
+# Without apt it does nothing, and CMake names whatever is missing.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    if [ "$(id -u)" -ne 0 ]; then
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+        echo "Could not install them; trying to build all the same." >&2
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]. It speaks only on a first build or a failure.
+build() {
+    local folder=${root:?}/$1 target=$2 log
+    shift 2
+    if [ ! -e "$folder/shoal" ] || [ $# -gt 0 ]; then
+        echo "Building in $folder" >&2
+        log=$(cmake -S "$root" -B "$folder" "$@" 2>&1) || fail_with "$log"
+    fi
+    log=$(cmake --build "$folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1) ||
+        fail_with "$log"
+}
+
+fail_with() {
+    echo "$1" >&2
+    exit 1
+}
