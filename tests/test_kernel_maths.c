@@ -166,7 +166,7 @@ static void logarithm_sine_and_cosine_are_right_to_single_precision(UNUSED void 
     for (size_t width = 0; width < COUNT_OF(widths); width++) {
         run_probe(&probes[width], ELEMENTARY, ITEMS);
         for (int i = 0; i < ITEMS; i++) {
-            assert_relative(out.real[i][0], log(in.real[i][0]), 5e-7);
+            assert_relative(out.real[i][0], log((double)in.real[i][0]), 5e-7);
             assert_near(out.real[i][1], sin(2 * M_PI * in.real[i][1]), 1e-6);
             assert_near(out.real[i][2], cos(2 * M_PI * in.real[i][1]), 1e-6);
         }

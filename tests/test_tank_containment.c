@@ -10,7 +10,8 @@ static const double snap_seconds = 1;
 
 /* The deepest seen, in metres. */
 typedef struct Overlaps {
-    double vessel, structure, fresh_lock, cubes;
+    double vessel, structure, fresh_lock;
+    double cubes; /* A snap can drive one free cube into the next. */
 } Overlaps;
 
 static double overlap_if_near(const Solid *a, const Solid *b)

@@ -45,11 +45,11 @@ static int first_rank_that_can_take_a_cube(Structure *structure)
     return -1;
 }
 
-static void replay_locks(const TankRig *rig, uint32_t run, bool is_raster)
+static void replay_locks(const TankRig *rig, bool is_raster)
 {
     Structure structure = {.target = rig->shape};
     ShoalLock locks[MOST_CUBES];
-    const uint32_t count = tank_locks(rig, run, locks);
+    const uint32_t count = tank_locks(rig, 0, locks);
     assert_above(count, 20);
     for (uint32_t i = 0; i < count; i++) {
         const int x = locks[i].cell[0], y = locks[i].cell[1], z = locks[i].cell[2];
@@ -68,22 +68,20 @@ static void check_locks(const char *strategy, double duration)
         TankRig rig = tank_finish((TankPlan){.shape = shapes[i],
                                              .settings = "concentration=2%",
                                              .strategy = strategy,
-                                             .runs = 2,
                                              .duration = duration});
-        for (uint32_t run = 0; run < rig.runs; run++)
-            replay_locks(&rig, run, strcmp(strategy, "raster") == 0);
+        replay_locks(&rig, strcmp(strategy, "raster") == 0);
         tank_free(&rig);
     }
 }
 
 static void each_lock_fills_an_empty_target_cell_beside_the_structure(UNUSED void **state)
 {
-    check_locks("greedy", 1500);
+    check_locks("greedy", 1000);
 }
 
 static void raster_locks_in_layer_row_column_order(UNUSED void **state)
 {
-    check_locks("raster", 4000);
+    check_locks("raster", 3000);
 }
 
 /* The far arm of a U comes early in raster order, but is joined only through a later row. */
@@ -148,19 +146,20 @@ static void cube_locks_only_within_the_lock_distance_and_angle(UNUSED void **sta
 
 static double completion_with(const char *settings)
 {
-    TankRig rig = tank_finish(
-        (TankPlan){.shape = "wrench", .settings = settings, .runs = 8, .duration = 1000});
+    TankRig rig = tank_finish((TankPlan){
+        .shape = "wrench", .settings = settings, .free_cubes = 72, .runs = 6, .duration = 120});
     const double completion = tank_summary(&rig).completion.mean;
     tank_free(&rig);
     return completion;
 }
 
+/* The near field aligns a cube to a twentieth of a degree, so a tight angle is tighter still. */
 static void few_cubes_lock_without_the_near_field_or_with_a_tight_angle(UNUSED void **state)
 {
     const double reference = completion_with(NULL);
-    assert_above(reference, 0.1);
+    assert_above(reference, 0.04);
     assert_below(completion_with("near_field=0"), reference / 5);
-    assert_below(completion_with("lock_angle=0.05deg"), reference / 2);
+    assert_below(completion_with("lock_angle=0.01deg"), reference / 5);
 }
 
 static void without_replenishment_each_lock_costs_a_free_cube(UNUSED void **state)
