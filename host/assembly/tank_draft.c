@@ -105,6 +105,7 @@ void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *
         .gravity = {0.0, 0.0, -net_gravity(tank)},
         .linear_damping = linear_damping(tank),
         .angular_damping = angular_damping(tank),
+        .drags_first = true,
         .body_count = assembly->free_cubes,
         .boundary_count = SCENERY_WALL + 1,
         .last_step = assembly->last_step,

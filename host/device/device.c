@@ -80,6 +80,8 @@ void shoal_device_close(ShoalDevice *device)
         clFinish(device->queue);
         clReleaseCommandQueue(device->queue);
     }
+    if (device->last_program)
+        clReleaseProgram(device->last_program);
     if (device->context)
         clReleaseContext(device->context);
     free(device);

@@ -12,6 +12,8 @@ struct ShoalDevice {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    cl_program last_program; /* Most clients build the same one again and again. */
+    uint64_t last_program_key;
     unsigned users;
 };
 

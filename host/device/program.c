@@ -75,6 +75,21 @@ static cl_program compile(ShoalDevice *device, const char *source, ShoalError *e
     return NULL;
 }
 
+static bool make_current(ShoalDevice *device, const Text *source, ShoalError *error)
+{
+    const uint64_t key = cache_key(&device->info, source);
+    if (device->last_program && device->last_program_key == key)
+        return true;
+    cl_program program = load_cached(device, key);
+    if (!program && (program = compile(device, source->data, error)))
+        store_in_cache(program, key);
+    if (device->last_program)
+        clReleaseProgram(device->last_program);
+    device->last_program = program;
+    device->last_program_key = key;
+    return program != NULL;
+}
+
 bool program_build(ShoalDevice *device, const char *text, uint32_t group_size, Program *program,
                    ShoalError *error)
 {
@@ -82,12 +97,9 @@ bool program_build(ShoalDevice *device, const char *text, uint32_t group_size, P
     Text source = {0};
     text_printf(&source, "#define WIDTH %u\n#define GROUP_SIZE %u\n", device->info.vector_width,
                 group_size);
-    if (source_assemble(text, &source, error)) {
-        const uint64_t key = cache_key(&device->info, &source);
-        program->handle = load_cached(device, key);
-        if (!program->handle && (program->handle = compile(device, source.data, error)))
-            store_in_cache(program->handle, key);
-    }
+    if (source_assemble(text, &source, error) && make_current(device, &source, error) &&
+        OPENCL(error, clRetainProgram, device->last_program))
+        program->handle = device->last_program;
     text_free(&source);
     return program->handle != NULL;
 }

@@ -46,20 +46,27 @@ static double length_of(const double v[3])
     return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
 }
 
-void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,
-                 const WorldPlan *plan)
+/* The rate of the drag that acts after the move. Past the cap, undoing it would inflate gravity. */
+static double late_damping(const WorldPlan *plan, double damping, double timestep)
+{
+    return plan->drags_first ? 0.0 : fmin(0.5 * damping, 0.1 / timestep);
+}
+
+void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world, const WorldPlan *plan)
 {
     const double timestep = stepping->timestep;
-    /* Drag acts once a step and gravity in substeps; this share keeps terminal velocity exact. */
-    const double share = damped_response(plan->linear_damping, timestep) / timestep;
-    const double overshoot =
-        plan->linear_damping > 0.0 ? 0.0 : 0.5 * timestep * timestep / stepping->substeps;
+    const double linear = plan->linear_damping, late_linear = late_damping(plan, linear, timestep);
+    const double angular = plan->angular_damping, late_angular = late_damping(plan, angular, timestep);
+    /* Both make a body at terminal velocity exact, in speed and in distance covered. */
+    const double share = damped_response(linear, timestep) / timestep * exp(late_linear * timestep);
+    const double wanted = linear > 0.0 ? -expm1((late_linear - linear) * timestep) / linear : 0.5 * timestep;
+    const double stepped = share * timestep * (stepping->substeps + 1.0) / (2.0 * stepping->substeps);
     WorldSettings *settings = &draft->settings[world];
     *settings = (WorldSettings){
         .gravity = scaled_vector(plan->gravity, share),
-        .fall_correction = scaled_vector(plan->gravity, -overshoot),
-        .linear_decay = (float)exp(-plan->linear_damping * timestep),
-        .angular_decay = (float)exp(-plan->angular_damping * timestep),
+        .fall_correction = scaled_vector(plan->gravity, (wanted - stepped) * timestep),
+        .linear_decay = {(float)exp((late_linear - linear) * timestep), (float)exp(-late_linear * timestep)},
+        .angular_decay = {(float)exp((late_angular - angular) * timestep), (float)exp(-late_angular * timestep)},
         .body_count = plan->body_count,
         .boundary_count = plan->boundary_count,
         .last_step = plan->last_step,

@@ -9,6 +9,7 @@ typedef struct WorldPlan {
     double gravity[3];
     double linear_damping;
     double angular_damping;
+    bool drags_first; /* All before the move, as kicks that balance the drag need; else half. */
     uint32_t body_count;
     uint32_t boundary_count;
     uint32_t last_step;

@@ -25,8 +25,8 @@ INLINE void put_deeper_first(Vec4 *a, Vec4 *b, Real lead)
 {
     const Mask swaps = b->w < a->w - lead;
     const Vec4 old_a = *a;
-    *a = vec4(choose3(swaps, b->xyz, a->xyz), choose(swaps, b->w, a->w));
-    *b = vec4(choose3(swaps, old_a.xyz, b->xyz), choose(swaps, old_a.w, b->w));
+    *a = choose4(swaps, *b, old_a);
+    *b = choose4(swaps, old_a, *b);
 }
 
 STAGE void collide_boundaries(const State *s, uint first)
@@ -42,6 +42,7 @@ STAGE void collide_boundaries(const State *s, uint first)
 
     /* Opposite corners follow each other, so that the solver rocks a resting box least. */
     Manifold manifold;
+    manifold.b_to_a = zero3(); /* A boundary never turns, so it needs no arm. */
     Vec4 found[MAX_POINTS];
     Real gap = FAR;
     UNROLL

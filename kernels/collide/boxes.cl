@@ -1,6 +1,7 @@
 /* Box against box or placed cube, in two stages: most due pairs fail the first, and the costlier
  * second then runs on full vectors. */
 #include "collide/clip.cl"
+#include "collide/flight.cl"
 #include "collide/manifold.cl"
 #include "collide/separating_axis.cl"
 #include "tank/lattice.cl"
@@ -15,17 +16,18 @@ INLINE Mask is_cell_pair(const PairBlock *pairs)
     return (as_unsigned(pairs->key) >> PAIR_KIND_SHIFT) == (uint)PAIR_CELL;
 }
 
-INLINE Boxes load_boxes(const State *s, const PairBlock *pairs, Quat orientation_b)
+INLINE Boxes load_boxes(const State *s, const PairBlock *pairs, Quat into_b, Vec3 centre)
 {
-    const Vec3 half_b = gather(s->shape, pairs->b).xyz;
+    return (Boxes){axes_of(compose(into_b, gather(s->orientation, pairs->a))), centre,
+                   gather(s->shape, pairs->a).xyz, gather(s->shape, pairs->b).xyz};
+}
+
+INLINE Vec3 between_centres(const State *s, const PairBlock *pairs, Real edge_of_b)
+{
     Vec3 centre_b = gather(s->position, pairs->b).xyz;
     if (is_tank(s))
-        centre_b = choose3(is_cell_pair(pairs),
-                           keyed_cell_centre(s, pairs->key, centre_b, 2.0f * half_b.x), centre_b);
-    const Quat into_b = conjugate(orientation_b);
-    return (Boxes){axes_of(compose(into_b, gather(s->orientation, pairs->a))),
-                   turned(into_b, sub(gather(s->position, pairs->a).xyz, centre_b)),
-                   gather(s->shape, pairs->a).xyz, half_b};
+        centre_b = choose3(is_cell_pair(pairs), keyed_cell_centre(s, pairs->key, centre_b, edge_of_b), centre_b);
+    return sub(gather(s->position, pairs->a).xyz, centre_b);
 }
 
 INLINE Mask is_covered(Int covered, int axis, Real side)
@@ -57,39 +59,59 @@ INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
     return (!is_seam) | gives_way | (axis->gap < -depth);
 }
 
+INLINE void add_facing(const State *s, const PairBlock *pairs, Mask wanted, Vec4 normal, Vec3 centre)
+{
+    Quads normals, centres;
+    to_quads(&normals, normal);
+    to_quads(&centres, vec4(centre, 0.0f));
+    for (uint lanes = lane_bits(wanted), slot; lanes;) {
+        const uint lane = take_lane(&lanes);
+        if (!take_slot(s, &s->packs->facing_count, pack_contact_slots(s), &slot))
+            continue;
+        s->facing[slot].normal = normals.lane[lane];
+        s->facing[slot].centre = centres.lane[lane];
+        s->facing[slot].pair = pairs->pair.lane[lane];
+    }
+}
+
 STAGE void separate_boxes(const State *s, uint first)
 {
     const PairBlock pairs = load_due_pairs(s, LIST_BOXES, first);
-    const Boxes boxes = load_boxes(s, &pairs, gather(s->orientation, pairs.b));
+    const Quat into_b = conjugate(gather(s->orientation, pairs.b));
+    Boxes boxes = load_boxes(s, &pairs, into_b, zero3());
+    const Vec3 start = turned(into_b, between_centres(s, &pairs, 2.0f * boxes.half_b.x));
+    boxes.centre = start;
     Axis axis = widest_axis(&boxes);
     Mask is_near = record_gaps(s, &pairs, axis.gap);
+
+    Flight flight = begin_flight(s, &pairs, smaller_inner_radius(&boxes), into_b);
+    for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, axis.normal, axis.gap); i++) {
+        boxes.centre = flown(&flight, start);
+        const Axis further = widest_axis(&boxes);
+        axis.normal = choose3(flight.share > 0.0f, further.normal, axis.normal);
+        axis.gap = choose(flight.share > 0.0f, further.gap, axis.gap);
+    }
     if (is_tank(s))
         is_near &= avoid_seams(&boxes, is_cell_pair(&pairs) ? keyed_faces(pairs.key) : 0, &axis);
-
-    Quads normals;
-    to_quads(&normals, vec4(axis.normal, 0.0f));
-    for (uint lanes = lane_bits(is_near), slot; lanes;) {
-        const uint lane = take_lane(&lanes);
-        if (take_slot(s, &s->packs->facing_count, pack_contact_slots(s), &slot))
-            s->facing[slot] = (Facing){normals.lane[lane], pairs.pair.lane[lane], {0, 0, 0}};
-    }
+    const Real crossed = gap_flown(&flight, axis.normal);
+    add_facing(s, &pairs, is_near & (crossed >= 0.0f), vec4(axis.normal, crossed), boxes.centre);
 }
 
 STAGE void clip_facing_boxes(const State *s, uint first, uint count)
 {
     const Index entry = clamped(first, count);
-    const Index pair = gather_index(s->facing, pair, entry);
-    const PairBlock pairs = load_pairs(s, pair, lanes_in_use(first, count));
+    const PairBlock pairs = load_pairs(s, gather_index(s->facing, pair, entry), lanes_in_use(first, count));
     const Quat orientation_b = gather(s->orientation, pairs.b);
-    const Boxes boxes = load_boxes(s, &pairs, orientation_b);
-    const Vec3 normal = gather_member(s->facing, normal, entry).xyz;
+    const Boxes boxes = load_boxes(s, &pairs, conjugate(orientation_b), gather_member(s->facing, centre, entry).xyz);
+    const Vec4 normal = gather_member(s->facing, normal, entry);
 
     Manifold manifold;
-    clip_boxes(&boxes, normal, margin_of(&pairs), manifold.point);
+    clip_boxes(&boxes, normal.xyz, margin_of(&pairs) - normal.w, manifold.point);
     const Mat3 axes_b = axes_of(orientation_b);
-    manifold.normal = transform(axes_b, normal);
+    manifold.normal = transform(axes_b, normal.xyz);
+    manifold.b_to_a = transform(axes_b, boxes.centre);
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
-        manifold.point[k].xyz = transform(axes_b, manifold.point[k].xyz);
+        manifold.point[k] = vec4(transform(axes_b, manifold.point[k].xyz), manifold.point[k].w + normal.w);
     add_manifolds(s, &pairs, pairs.in_use, &manifold);
 }

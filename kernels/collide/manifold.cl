@@ -14,6 +14,7 @@ typedef struct PairBlock {
 /* Points are measured from a's centre, with the separation in w. The first is the deepest. */
 typedef struct Manifold {
     Vec3 normal;
+    Vec3 b_to_a;
     Vec4 point[MAX_POINTS];
 } Manifold;
 
@@ -81,7 +82,8 @@ INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, c
     uint lanes = lane_bits(wanted & (m->point[0].w < margin.all));
     if (!lanes)
         return;
-    Quads normal, point[MAX_POINTS];
+    Quads normal, b_to_a, point[MAX_POINTS];
+    to_quads(&b_to_a, vec4(m->b_to_a, 0.0f));
     to_quads(&normal, vec4(m->normal, 0.0f));
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
@@ -99,6 +101,7 @@ INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, c
             count += point[k].lane[lane].w < margin.lane[lane];
         }
         contact->normal = normal.lane[lane];
+        contact->b_to_a = b_to_a.lane[lane];
         contact->point_count = count;
     }
 }

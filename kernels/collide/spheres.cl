@@ -1,6 +1,7 @@
 /* Sphere against sphere or box. A sphere is a box of no size with a rounded skin, so one test
  * serves both. */
 #include "collide/box_face.cl"
+#include "collide/flight.cl"
 #include "collide/manifold.cl"
 
 /* The way from a box to a point in its frame, and the distance, which is negative inside. */
@@ -21,28 +22,54 @@ INLINE Vec4 away_from_box(Vec3 point, Vec3 half_edges)
                 choose(is_outside, distance, -least(depth)));
 }
 
+/* A pair as its ball against its box, in the box's frame. */
+typedef struct Rounded {
+    Mask ball_is_a;
+    Quat box_turn;
+    Vec3 half_edges;
+    Real radius_a, radius_b;
+} Rounded;
+
+/* The normal from b to a, and the gap. */
+INLINE Vec4 rounded_gap(const Rounded *pair, Vec3 b_to_a)
+{
+    const Real toward_ball = choose(pair->ball_is_a, 1.0f, -1.0f);
+    const Vec4 away = away_from_box(scale(b_to_a, toward_ball), pair->half_edges);
+    return vec4(scale(away.xyz, toward_ball), away.w - pair->radius_a - pair->radius_b);
+}
+
+INLINE Rounded load_rounded(const State *s, const PairBlock *pairs)
+{
+    const Vec4 shape_a = gather(s->shape, pairs->a), shape_b = gather(s->shape, pairs->b);
+    const Mask ball_is_a = shape_a.w > 0.0f;
+    return (Rounded){ball_is_a,
+                     choose4(ball_is_a, gather(s->orientation, pairs->b), gather(s->orientation, pairs->a)),
+                     choose3(ball_is_a, shape_b.xyz, shape_a.xyz), shape_a.w, shape_b.w};
+}
+
 STAGE void collide_spheres(const State *s, uint first)
 {
     const PairBlock pairs = load_due_pairs(s, LIST_SPHERES, first);
-    const Vec4 shape_a = gather(s->shape, pairs.a), shape_b = gather(s->shape, pairs.b);
-    const Quat turn_a = gather(s->orientation, pairs.a), turn_b = gather(s->orientation, pairs.b);
-    const Vec3 b_to_a = sub(gather(s->position, pairs.a).xyz, gather(s->position, pairs.b).xyz);
+    const Rounded pair = load_rounded(s, &pairs);
+    const Quat into_box = conjugate(pair.box_turn);
+    const Vec3 start = turned(into_box, sub(gather(s->position, pairs.a).xyz, gather(s->position, pairs.b).xyz));
+    Vec4 found = rounded_gap(&pair, start);
+    const Mask is_near = record_gaps(s, &pairs, found.w);
 
-    const Mask ball_is_a = shape_a.w > 0.0f;
-    const Real toward_ball = choose(ball_is_a, 1.0f, -1.0f);
-    const Quat box_turn =
-        vec4(choose3(ball_is_a, turn_b.xyz, turn_a.xyz), choose(ball_is_a, turn_b.w, turn_a.w));
-    const Vec4 away = away_from_box(turned(conjugate(box_turn), scale(b_to_a, toward_ball)),
-                                    choose3(ball_is_a, shape_b.xyz, shape_a.xyz));
-    const Real gap = away.w - shape_a.w - shape_b.w;
+    /* A round body's normal turns with every bit of travel, so every closing pair is flown. */
+    Flight flight = begin_flight(s, &pairs, 0.0f, into_box);
+    for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, found.xyz, found.w); i++)
+        found = choose4(flight.share > 0.0f, rounded_gap(&pair, flown(&flight, start)), found);
+    const Real crossed = gap_flown(&flight, found.xyz);
 
     Manifold manifold;
-    manifold.normal = scale(turned(box_turn, away.xyz), toward_ball);
-    const Vec3 on_a = scale(manifold.normal, -shape_a.w);
-    const Vec3 on_b = sub(scale(manifold.normal, shape_b.w), b_to_a);
-    manifold.point[0] = vec4(choose3(ball_is_a, on_a, on_b), gap);
+    manifold.normal = turned(pair.box_turn, found.xyz);
+    manifold.b_to_a = turned(pair.box_turn, flown(&flight, start));
+    const Vec3 on_a = scale(manifold.normal, -pair.radius_a);
+    const Vec3 on_b = sub(scale(manifold.normal, pair.radius_b), manifold.b_to_a);
+    manifold.point[0] = vec4(choose3(pair.ball_is_a, on_a, on_b), found.w + crossed);
     UNROLL
     for (uint k = 1; k < MAX_POINTS; k++)
         manifold.point[k] = vec4(zero3(), FAR);
-    add_manifolds(s, &pairs, record_gaps(s, &pairs, gap), &manifold);
+    add_manifolds(s, &pairs, is_near & (crossed >= 0.0f), &manifold);
 }

@@ -4,7 +4,9 @@
  * No lane's result may depend on another lane, so `any_lane` only ever skips work that would
  * change nothing. */
 
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 
 #define PASTE_NOW(a, b) a##b

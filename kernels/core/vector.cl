@@ -108,6 +108,11 @@ INLINE Vec3 choose3(Mask mask, Vec3 a, Vec3 b)
     return vec3(choose(mask, a.x, b.x), choose(mask, a.y, b.y), choose(mask, a.z, b.z));
 }
 
+INLINE Vec4 choose4(Mask mask, Vec4 a, Vec4 b)
+{
+    return vec4(choose3(mask, a.xyz, b.xyz), choose(mask, a.w, b.w));
+}
+
 INLINE Vec3 transform(Mat3 m, Vec3 v)
 {
     return add_scaled(add_scaled(scale(m.x, v.x), m.y, v.y), m.z, v.z);

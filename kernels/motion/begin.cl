@@ -32,8 +32,8 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
     const Quat orientation = gather(s->orientation, body);
     const Vec4 mobility = gather(s->mobility, body);
-    Vec3 velocity = scale(gather(s->velocity, body).xyz, settings->linear_decay);
-    Vec3 spin = scale(gather(s->spin, body).xyz, settings->angular_decay);
+    Vec3 velocity = scale(gather(s->velocity, body).xyz, settings->linear_decay[0]);
+    Vec3 spin = scale(gather(s->spin, body).xyz, settings->angular_decay[0]);
 
     if (is_tank(s)) {
         velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));

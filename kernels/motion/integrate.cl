@@ -29,9 +29,7 @@ INLINE Quat turned_further(Quat orientation, Vec3 turn, Real angle)
     const Quat q = compose(change, orientation);
     /* One Newton step is enough, since the length is within rounding of 1. */
     const Real correction = 1.5f - 0.5f * (dot3(q.xyz, q.xyz) + q.w * q.w);
-    const Mask is_turning = angle > 0.0f;
-    return vec4(choose3(is_turning, scale(q.xyz, correction), orientation.xyz),
-                choose(is_turning, q.w * correction, orientation.w));
+    return choose4(angle > 0.0f, vec4(scale(q.xyz, correction), q.w * correction), orientation);
 }
 
 /* Compensated, since a run adds millions of terms. */
@@ -57,6 +55,7 @@ INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
 
 STAGE void finish_bodies(const State *s, uint world, uint first)
 {
+    __global const WorldSettings *settings = s->settings + world;
     const Index body = consecutive(first);
     const Vec3 shift = shift_of_step(s, world, first);
     const Vec3 turn = gather_member(s->motion, turn, body).xyz;
@@ -65,8 +64,8 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
 
     const Vec3 position = add(gather(s->position, body).xyz, shift);
     const Quat orientation = turned_further(gather(s->orientation, body), turn, angle);
-    const Vec3 velocity = gather_member(s->motion, velocity, body).xyz;
-    const Vec3 spin = precess(gather_member(s->motion, spin, body).xyz, orientation,
+    const Vec3 velocity = scale(gather_member(s->motion, velocity, body).xyz, settings->linear_decay[1]);
+    const Vec3 spin = precess(scale(gather_member(s->motion, spin, body).xyz, settings->angular_decay[1]), orientation,
                               gather(s->mobility, body).xyz, 0.5f * s->stepping.timestep, true);
     scatter(s->position, body, vec4(position, 0.0f));
     scatter(s->orientation, body, orientation);

@@ -24,14 +24,16 @@ ASSERT_SIZE(Pair, 16);
 
 /* Two boxes that no axis separates. */
 typedef struct Facing {
-    Float4 normal; /* In b's frame. */
+    Float4 normal; /* In b's frame; w is the gap that was flown across. */
+    Float4 centre; /* Of a, where it was tested. */
     uint32_t pair;
     uint32_t unused[3];
 } Facing;
-ASSERT_SIZE(Facing, 32);
+ASSERT_SIZE(Facing, 48);
 
 typedef struct Contact {
     Float4 normal;            /* From b to a. */
+    Float4 b_to_a;            /* Between the centres, where the points were found. */
     Float4 point[MAX_POINTS]; /* From a's centre, deepest first; w is the separation. */
     uint32_t a;
     uint32_t b;
@@ -42,7 +44,7 @@ typedef struct Contact {
     uint32_t priority;
     uint32_t bucket;
 } Contact;
-ASSERT_SIZE(Contact, 112);
+ASSERT_SIZE(Contact, 128);
 
 /* What a contact leaves for the next step's warm start, in its own frame. */
 typedef struct Memory {
@@ -70,7 +72,7 @@ typedef struct Colouring {
 ASSERT_SIZE(Colouring, 16);
 
 /* The solver's form of a contact; solve/row.cl lays it out for the device. */
-enum { ROW_WORDS = 94, ROW_TILE = 32, MASK_COLOURS = 32 };
+enum { ROW_WORDS = 98, ROW_TILE = 32, MASK_COLOURS = 32 };
 typedef struct RowStorage {
     uint32_t words[ROW_WORDS];
 } RowStorage;

@@ -42,12 +42,12 @@ ASSERT_SIZE(Stepping, 20);
 typedef struct WorldSettings {
     Float4 gravity;         /* Net of buoyancy; w is its length. */
     Float4 fall_correction; /* From the substeps' staircase to the true parabola. */
-    float linear_decay;     /* The share of a velocity that drag leaves after one step. */
-    float angular_decay;
+    float linear_decay[2];  /* The share of a velocity that drag leaves, before and after moving. */
+    float angular_decay[2];
     uint32_t body_count;
     uint32_t boundary_count; /* None, the floor, or floor, lid and wall. */
     uint32_t last_step;
-    uint32_t unused[3];
+    uint32_t unused;
 } WorldSettings;
 ASSERT_SIZE(WorldSettings, 64);
 

@@ -77,15 +77,17 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, Pass pass, Vec3 mov
         const Real old = *point->impulse.z;
 
         Real least_speed = -per_substep * greater(separation, 0.0f);
-        Real firmness = 1.0f;
+        Real firmness = 1.0f, least_impulse = 0.0f;
         if (pass == PASS_PUSH) {
             least_speed += lesser(-s->stepping.push_rate * lesser(separation, 0.0f), *row->push_limit);
             firmness = choose(separation < 0.0f, 1.0f - s->stepping.softness, 1.0f);
         } else if (pass == PASS_BOUNCE) {
-            least_speed = choose((*point->peak_impulse > 0.0f) & (*point->rebound > 0.0f), *point->rebound, least_speed);
+            const Mask bounces = (*point->step_impulse > 0.0f) & (*point->rebound != 0.0f);
+            least_speed = choose(bounces, *point->rebound, least_speed);
+            least_impulse = choose(bounces, -*point->earlier_impulse, 0.0f);
         }
         const Real mass = firmness * *point->normal_mass;
-        const Real impulse = greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
+        const Real impulse = greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), least_impulse);
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
         total = add_scaled(total, jacobian, impulse - old);
         *point->impulse.z = impulse;
@@ -103,7 +105,7 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
         const Vec3 old = get3(&point->impulse);
         const Real first = old.x - *point->tangent_mass * (slide->x - y * slide->z);
         const Real second = old.y - *point->tangent_mass * (slide->y + x * slide->z);
-        const Real share = lesser(*row->friction * old.z * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
+        const Real share = lesser(*row->friction * greater(old.z, 0.0f) * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
         const Vec3 change = slide_impulse(x, y, first * share - old.x, second * share - old.y);
         *slide = add(*slide, sym_times(mobility, change));
         total = add(total, change);
@@ -137,7 +139,9 @@ STAGE void solve_row(const State *s, uint first, Pass pass)
     }
     apply_impulse(s, row, &v, total);
 
-    if (s->stepping.bounce_passes && pass != PASS_BOUNCE)
-        for (uint k = 0; k < *row->point_count; k++)
-            *row->point[k].peak_impulse = greater(*row->point[k].peak_impulse, *row->point[k].impulse.z);
+    if (s->stepping.bounce_passes && pass == PASS_RELAX)
+        for (uint k = 0; k < *row->point_count; k++) {
+            *row->point[k].earlier_impulse = *row->point[k].step_impulse;
+            *row->point[k].step_impulse += *row->point[k].impulse.z;
+        }
 }

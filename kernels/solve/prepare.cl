@@ -90,9 +90,11 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
     set3(&point->impulse, zero3());
     *point->rebound = 0.0f;
-    *point->peak_impulse = 0.0f;
+    *point->step_impulse = 0.0f;
 }
 
+/* Moreau's impact law: a point that was already parting gets a negative target. That is what
+ * keeps an impact at several points from gaining energy. */
 INLINE void set_rebounds(const State *s, __global Row *row, Index a, Index b, Real restitution)
 {
     const Vec4 velocity_b = gather_member(s->motion, velocity, b);
@@ -107,17 +109,17 @@ INLINE void set_rebounds(const State *s, __global Row *row, Index a, Index b, Re
         const Real closing = -dot3(normal_jacobian(*point->x, *point->y), press);
         /* It gains speed on its way across the gap. */
         const Real impact2 = closing * closing + 2.0f * falling * greater(*point->separation, 0.0f);
-        const Mask bounces = (closing > threshold) & (*point->normal_mass > 0.0f);
-        *point->rebound = choose(bounces, restitution * sqrt(greater(impact2, 0.0f)), 0.0f);
+        const Real impact = choose(closing > 0.0f, sqrt(greater(impact2, 0.0f)), closing);
+        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
+        *point->rebound = choose(bounces, restitution * impact, 0.0f);
     }
 }
 
-INLINE void set_geometry(const State *s, __global Row *row, Index contact, Index a, Index b, Index moved)
+INLINE void set_geometry(const State *s, __global Row *row, Index contact, Index a, Index b)
 {
     const Mat3 frame = frame_around(gather_member(s->contacts, normal, contact).xyz);
     const Vec3 arm_a = gather_member(s->contacts, point[0], contact).xyz;
-    /* A static body's arm is never used; this keeps it short. */
-    const Vec3 arm_b = add(arm_a, sub(gather(s->position, a).xyz, gather(s->position, moved).xyz));
+    const Vec3 arm_b = add(arm_a, gather_member(s->contacts, b_to_a, contact).xyz);
     set_mat3(&row->frame, frame);
     set3(&row->arm_a, arm_a);
     set3(&row->arm_b, arm_b);
@@ -136,7 +138,7 @@ STAGE void prepare_row(const State *s, uint first)
     set_index(row->a, a);
     set_index(row->b, b);
     set_index(row->moved, moved);
-    set_geometry(s, row, contact, a, b, moved);
+    set_geometry(s, row, contact, a, b);
 
     const Index point_count = gather_index(s->contacts, point_count, contact);
     *row->point_count = point_count.lane[0];

@@ -36,7 +36,8 @@ typedef struct RowPoint {
     Column tangent_mass;
     Column3 impulse; /* Per substep: along the two tangents and the normal. */
     Column rebound;  /* The speed to leave with, if it is struck. */
-    Column peak_impulse;
+    Column step_impulse;    /* Along the normal, summed over the substeps. */
+    Column earlier_impulse; /* The same without the last one. A bounce may take it back. */
 } RowPoint;
 
 typedef struct Row {

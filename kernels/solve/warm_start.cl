@@ -3,17 +3,24 @@
  * between equal boxes stacked flush. */
 #include "solve/row.cl"
 
+/* Links count from here, and from 1, so that they survive when each world's share grows. */
+INLINE uint first_memory_slot(const State *s, uint body)
+{
+    return s->world_of[body] * s->layout.contact_slots;
+}
+
 /* Finds last step's contact of the same pair. Lanes without one get any valid index. */
 INLINE Mask find_memories(const State *s, Index contact, Index *memory)
 {
     Index link;
     FOR_EACH_LANE(lane) {
         __global const Contact *c = s->contacts + contact.lane[lane];
+        const uint first = first_memory_slot(s, c->a);
         uint next = s->first_memory[c->a];
-        while (next && s->memories[next - 1].key != c->key)
-            next = s->memories[next - 1].next;
+        while (next && s->memories[first + next - 1].key != c->key)
+            next = s->memories[first + next - 1].next;
         link.lane[lane] = next;
-        memory->lane[lane] = next ? next - 1 : c->memory;
+        memory->lane[lane] = next ? first + next - 1 : c->memory;
     }
     return index_values(link) != 0;
 }
@@ -75,7 +82,7 @@ STAGE void remember_impulses(const State *s, uint first)
         if (k < *row->point_count) {
             __global const RowPoint *point = row->point + k;
             /* A bounce is over; only a lasting load is worth starting from. */
-            kept = vec4(choose3(*point->rebound > 0.0f, zero3(), get3(&point->impulse)), origin.x + *point->x);
+            kept = vec4(choose3(*point->rebound != 0.0f, zero3(), get3(&point->impulse)), origin.x + *point->x);
             y[k] = origin.y + *point->y;
         }
         scatter_member(s->memories, point[k], memory, kept);
@@ -88,5 +95,5 @@ INLINE void chain_memory(const State *s, uint index)
     __global const Contact *contact = s->contacts + index;
     __global Memory *memory = s->memories + contact->memory;
     memory->key = contact->key;
-    memory->next = shared_swap(&s->first_memory[contact->a], contact->memory + 1);
+    memory->next = shared_swap(&s->first_memory[contact->a], contact->memory - first_memory_slot(s, contact->a) + 1);
 }
