@@ -32,7 +32,7 @@ static void default_tank_is_the_published_reference(UNUSED void **state)
     assert_string_equal(tank.preset, "reference");
     assert_true(tank.flow == 7 && tank.agitation == 4e-7 && tank.near_field == 7e-6);
     assert_true(tank.friction == 0.95 && tank.weight_offset == 0 && tank.viscosity == 1e-3);
-    assert_true(tank.replenish && tank.substeps == 0 && tank.timestep == 0.02);
+    assert_true(tank.replenish && tank.substeps == 0 && tank_resolved(&tank).timestep == 0.02);
     assert_relative(tank.lock_angle, M_PI / 12, 1e-14);
     assert_relative(tank_cube_mass(&tank), 1e-3, 1e-14);
     assert_near(tank_free_cubes(&tank), 18, 0);
@@ -112,6 +112,7 @@ static void conflicts_between_keys_are_found(UNUSED void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ShoalTank tank = preset(NULL);
         ShoalError error;
+        assert_true(shoal_tank_set(&tank, "timestep", "0.02", NULL));
         assert_true(shoal_tank_set(&tank, cases[i][0], cases[i][1], NULL));
         assert_false(tank_check(&tank, &error));
         assert_bad_input(error, cases[i][2]);

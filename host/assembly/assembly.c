@@ -59,7 +59,7 @@ static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError
     ShoalTank *fallback = tank ? NULL : shoal_tank_create(NULL, error);
     if (!tank && !fallback)
         return false;
-    assembly->tank = tank ? *tank : *fallback;
+    assembly->tank = tank_resolved(tank ? tank : fallback);
     shoal_tank_free(fallback);
     if (!tank_check(&assembly->tank, error))
         return false;

@@ -75,9 +75,6 @@ bool lattice_plan(const ShoalShape *shape, const ShoalTank *tank, Layout *layout
         layout->lattice_size[axis] = (uint32_t)size[axis];
     layout->cell_slots = (uint32_t)cells;
     layout->target_cubes = (uint32_t)shape->cubes;
-    /* Each face that two target cubes share is a sink for one of them at most. */
-    layout->sink_slots =
-        (uint32_t)((FACE_COUNT * shape->cubes - shape->exposed_faces) / 2 + shape->seeds);
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "assembly/lattice.h"
 #include "sim/draft.h"
 
-#define GRAVITY 9.81
 /* Force = -12 viscosity edge velocity, and torque = -7.2 viscosity edge^3 spin. */
 #define LINEAR_DRAG 12.0
 #define ANGULAR_DRAG 7.2
@@ -27,7 +26,7 @@ static double angular_damping(const ShoalTank *tank)
 
 static double net_gravity(const ShoalTank *tank)
 {
-    return GRAVITY * (1.0 - tank->fluid_density / tank->cube_density);
+    return TANK_GRAVITY * (1.0 - tank->fluid_density / tank->cube_density);
 }
 
 Stepping tank_stepping(const ShoalTank *tank)
@@ -46,7 +45,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
     /* A sink's flow is flow * radius^2 / (2 r^2), and drag carries a cube along with it. */
     const double flow_at_unit_distance =
         0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
-    const double righting = mass * GRAVITY * tank->weight_offset / cube_inertia(tank);
+    const double righting = mass * TANK_GRAVITY * tank->weight_offset / cube_inertia(tank);
     return (TankSettings){
         .near_field = {(float)(tank->near_field * response), (float)tank_lock_distance(tank),
                        (float)cos(0.5 * tank->lock_angle), 0.0f},

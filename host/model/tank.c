@@ -7,9 +7,14 @@
 #include "base/count_of.h"
 #include "base/error.h"
 
+static const double longest_auto_timestep = 0.02;
+static const double shortest_timestep = 1e-7;
+static const double auto_step_phase = 0.7; /* Radians of a weighted cube's rocking. */
+
 /* In cube edges. */
 static const double default_lock_distance = 0.15;
 static const double max_lock_distance = 0.4;
+static const double auto_step_travel = 0.2;
 static const double max_weight_offset = 0.5;
 static const double min_tank_extent = 2;
 static const double max_step_travel = 1.5;
@@ -77,8 +82,7 @@ bool shoal_tank_get(const ShoalTank *tank, const char *key, double *value, Shoal
     const Parameter *parameter = parameter_table_find(&tank_parameters, key, error);
     if (!parameter)
         return false;
-    ShoalTank resolved = *tank;
-    resolved.lock_distance = tank_lock_distance(tank);
+    const ShoalTank resolved = tank_resolved(tank);
     *value = parameter_load(parameter, &resolved);
     return true;
 }
@@ -146,10 +150,36 @@ static double round_down_to_one_digit(double value)
     return floor(value / decade) * decade;
 }
 
+static double rms_speed(const ShoalTank *tank)
+{
+    return sqrt(2 * tank->agitation / tank_cube_mass(tank));
+}
+
+/* The longest of 0.02 s, 0.01 s, 0.005 s ... that resolves each motion; the reference uses 0.02 s. */
+static double automatic_timestep(const ShoalTank *tank)
+{
+    const double edge = tank->cube_size;
+    const double crossing_rate = rms_speed(tank) / edge;
+    const double docking_rate = sqrt(4 * tank->near_field / (tank_cube_mass(tank) * edge));
+    const double rocking_rate = sqrt(6 * TANK_GRAVITY * tank->weight_offset) / edge;
+    const double rate = fmax(fmax(crossing_rate, docking_rate) / auto_step_travel, rocking_rate / auto_step_phase);
+    double timestep = longest_auto_timestep;
+    while (timestep * rate > 1 && timestep / 2 >= shortest_timestep)
+        timestep /= 2;
+    return timestep;
+}
+
+ShoalTank tank_resolved(const ShoalTank *tank)
+{
+    ShoalTank resolved = *tank;
+    resolved.lock_distance = tank_lock_distance(tank);
+    resolved.timestep = tank->timestep > 0 ? tank->timestep : automatic_timestep(tank);
+    return resolved;
+}
+
 static bool check_step_travel(const ShoalTank *tank, ShoalError *error)
 {
-    const double rms_speed = sqrt(2 * tank->agitation / tank_cube_mass(tank));
-    const double edges = rms_speed * tank->timestep / tank->cube_size;
+    const double edges = rms_speed(tank) * tank->timestep / tank->cube_size;
     return !exceeds(edges, max_step_travel) ||
            BAD_INPUT(error,
                      "timestep: this agitation carries a cube %.3g edges in one step, and "
@@ -160,6 +190,7 @@ static bool check_step_travel(const ShoalTank *tank, ShoalError *error)
 
 bool tank_check(const ShoalTank *tank, ShoalError *error)
 {
+    const ShoalTank resolved = tank_resolved(tank);
     return check_extent(tank, "tank_radius", tank->tank_radius, error) &&
            check_extent(tank, "tank_height", tank->tank_height, error) &&
            check_has_free_cubes(tank, error) &&
@@ -167,5 +198,5 @@ bool tank_check(const ShoalTank *tank, ShoalError *error)
                              error) &&
            check_within_cube(tank, "weight_offset", tank->weight_offset, max_weight_offset,
                              error) &&
-           check_step_travel(tank, error);
+           check_step_travel(&resolved, error);
 }

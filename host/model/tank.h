@@ -25,13 +25,17 @@ struct ShoalTank {
     double lock_distance; /* 0 means the default share of cube_size. */
     double lock_angle;
     bool replenish;
-    double timestep;
+    double timestep; /* 0 chooses it from the agitation and the forces. */
     int substeps; /* 0 chooses them from the net gravity. */
     double stall_time;
 };
 
+#define TANK_GRAVITY 9.81
+
 extern const ParameterTable tank_parameters;
 
+/* A copy with the lock distance and the timestep filled in. */
+ShoalTank tank_resolved(const ShoalTank *tank);
 double tank_lock_distance(const ShoalTank *tank);
 double tank_cube_mass(const ShoalTank *tank);
 /* A whole number, which may be too large for any integer type that counts cubes. */

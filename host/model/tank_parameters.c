@@ -34,7 +34,7 @@ static const Parameter rows[] = {
     KEY(lock_angle, NUMBER, "rad", "15deg", M_PI / 18000, M_PI / 4,
         "How near a lattice orientation a cube locks"),
     KEY(replenish, SWITCH, "", "true", 0, 1, "Add a cube at the top for each one that locks"),
-    KEY(timestep, NUMBER, "s", "0.02s", 1e-7, 10, "Length of a step"),
+    KEY(timestep, NUMBER, "s", PARAMETER_AUTO, 1e-7, 10, "Length of a step; auto is 0.02 s, or less for fast cubes"),
     KEY(substeps, INTEGER, "", PARAMETER_AUTO, 0, 256, "Solver passes in each step; 0 is auto"),
     KEY(stall_time, NUMBER, "s", "3000s", 1e-3, 1e9,
         "Time with no lock that ends a run with no duration"),

@@ -11,7 +11,7 @@
 typedef struct BatchPlan {
     uint32_t world_count;
     uint32_t body_count; /* In the largest world. */
-    Layout lattice;      /* A tank's cells, sinks and target; the batch sets the rest. */
+    Layout lattice;      /* A tank's cells and target; the batch sets the rest. */
     Stepping stepping;
 } BatchPlan;
 

@@ -3,15 +3,15 @@
 #include <math.h>
 
 /* A contact is a damped spring, as stiff as the substep can carry: its phase advances this many
- * radians in one. The damping is heavy, so that it never rings. */
-#define CONTACT_PHASE 1.5
-#define CONTACT_DAMPING_RATIO 5.0
+ * radians in one. From about 1.2 up, tall piles never come to rest. */
+#define CONTACT_PHASE 1.0
+#define CONTACT_DAMPING_RATIO 3.0
 
 /* A resting body sinks in by about gravity times the substep squared, so a substep is this share
  * of the time it takes to fall its own inner radius. */
 #define SUBSTEP_PER_FALL_TIME 0.012
 
-enum { BOUNCE_PASSES = 4, MOST_SUBSTEPS = 256 };
+enum { MOST_SUBSTEPS = 256 };
 
 uint32_t substeps_for(double timestep, double gravity, double inner_radius)
 {
@@ -25,7 +25,7 @@ Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution)
     return (Stepping){
         .timestep = (float)timestep,
         .substeps = substeps,
-        .bounce_passes = has_restitution ? BOUNCE_PASSES : 0,
+        .has_restitution = has_restitution,
         .push_rate = (float)(CONTACT_PHASE * substeps / (timestep * resistance)),
         .softness = (float)(1.0 / (1.0 + CONTACT_PHASE * resistance)),
     };

@@ -48,7 +48,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_PAIR] = worlds * layout->pair_slots,
         [PER_CONTACT] = worlds * layout->contact_slots,
         [PER_CELL] = worlds * layout->cell_slots,
-        [PER_SINK] = worlds * layout->sink_slots,
+        [PER_SINK] = worlds * 3 * layout->target_cubes,
         [PER_TARGET_CUBE] = worlds * layout->target_cubes,
         [PER_PACK] = groups,
         [PER_PACK_LISTED] = groups * pack * layout->pair_slots * LIST_COUNT,

@@ -64,8 +64,9 @@ STAGE void collide_boundaries(const State *s, uint first)
         normal = add_scaled(normal, found[k].xyz, greater(weight, 0.0f));
     }
     manifold.normal = choose3(boundary.shape.w > 0.0f, direction(normal), boundary.shape.xyz);
+    manifold.least_separation = gap;
     UNROLL
     for (uint k = 1; k < MAX_POINTS; k++)
-        put_deeper_first(&manifold.point[0], &manifold.point[k], TIE_TOLERANCE * inner_radius);
+        put_deeper_first(&manifold.point[0], &manifold.point[k], LEVEL_SLOPE * inner_radius);
     add_manifolds(s, &pairs, is_near, &manifold);
 }

@@ -8,7 +8,7 @@
 
 /* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
 #define SEAM_LEAN 0.1f
-/* In inner radii: an overlap that contacts with the neighbouring cells will undo. */
+/* In inner radii. An exposed face this much deeper than the seam is not the one being touched. */
 #define SEAM_DEPTH 0.4f
 
 INLINE Mask is_cell_pair(const PairBlock *pairs)
@@ -43,7 +43,7 @@ INLINE Mask leans_into_seam(Int covered, Vec3 n)
 }
 
 /* Placed cubes form one solid, so a cube must slide over their seams as over a flat wall. A seam's
- * normal gives way to an exposed face. Returns the lanes that are left with a contact. */
+ * normal gives way to an exposed face, or failing that counts only once the two overlap. Returns the lanes that are left with a contact. */
 INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
 {
     const Mask is_seam = leans_into_seam(covered, axis->normal);
@@ -56,7 +56,7 @@ INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
     const Real depth = SEAM_DEPTH * boxes->half_b.x;
     const Mask gives_way = is_seam & (exposed.gap > lesser(axis->gap, 0.0f) - depth);
     axis->normal = choose3(gives_way, exposed.normal, axis->normal);
-    return (!is_seam) | gives_way | (axis->gap < -depth);
+    return (!is_seam) | gives_way | (axis->gap < 0.0f);
 }
 
 INLINE void add_facing(const State *s, const PairBlock *pairs, Mask wanted, Vec4 normal, Vec3 centre)
@@ -84,7 +84,8 @@ STAGE void separate_boxes(const State *s, uint first)
     Axis axis = widest_axis(&boxes);
     Mask is_near = record_gaps(s, &pairs, axis.gap);
 
-    Flight flight = begin_flight(s, &pairs, smaller_inner_radius(&boxes), into_b);
+    /* A bounce shows any error in where it was struck, so with restitution every pair is flown. */
+    Flight flight = begin_flight(s, &pairs, s->stepping.has_restitution ? 0.0f : smaller_inner_radius(&boxes), into_b);
     for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, axis.normal, axis.gap); i++) {
         boxes.centre = flown(&flight, start);
         const Axis further = widest_axis(&boxes);
@@ -106,7 +107,7 @@ STAGE void clip_facing_boxes(const State *s, uint first, uint count)
     const Vec4 normal = gather_member(s->facing, normal, entry);
 
     Manifold manifold;
-    clip_boxes(&boxes, normal.xyz, margin_of(&pairs) - normal.w, manifold.point);
+    manifold.least_separation = normal.w + clip_boxes(&boxes, normal.xyz, margin_of(&pairs) - normal.w, manifold.point);
     const Mat3 axes_b = axes_of(orientation_b);
     manifold.normal = transform(axes_b, normal.xyz);
     manifold.b_to_a = transform(axes_b, boxes.centre);

@@ -123,11 +123,20 @@ INLINE __global uint *due_list(const State *s, uint list)
     return s->due_pairs + list * pack_pair_slots(s);
 }
 
-INLINE void list_pair_if_due(const State *s, uint index)
+/* Pairs that one work-item checks before it lists any. On a CPU, that replaces a branch it cannot
+ * predict at each pair by one for the whole run. */
+#define PAIR_RUN (WIDTH == 1 ? 1 : 32)
+
+STAGE void list_pairs_if_due(const State *s, uint first, uint end)
 {
-    const Pair pair = s->pairs[index];
-    const uint kind = pair.key >> PAIR_KIND_SHIFT;
-    const uint list = kind - (kind != PAIR_BOXES);
-    append_if(pair.due < s->horizon[pair.a] + s->horizon[pair.b], due_list(s, list),
-              &s->packs->list_count[list], index);
+    __global const Pair *pairs = s->pairs + first;
+    uint due = 0;
+    for (uint i = end - first < PAIR_RUN ? end - first : PAIR_RUN; i-- > 0;)
+        due = 2 * due + (pairs[i].due < s->horizon[pairs[i].a] + s->horizon[pairs[i].b]);
+    while (due) {
+        const uint i = take_lane(&due);
+        const uint kind = pairs[i].key >> PAIR_KIND_SHIFT;
+        const uint list = kind - (kind != PAIR_BOXES);
+        due_list(s, list)[shared_add(&s->packs->list_count[list], 1)] = first + i;
+    }
 }

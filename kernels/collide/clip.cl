@@ -10,6 +10,9 @@
 /* Where each edge of a's face enters and leaves b's face, and the corners of b's face. */
 enum { CANDIDATES = 12 };
 
+/* In tolerances. Points closer than this to another, or to a line through two, add nothing. */
+#define DISTINCT 20.0f
+
 /* In all of this file, a point is (x, y) on b's face, and its separation along the normal in z.
  * A candidate that does not exist is FAR away. */
 
@@ -80,23 +83,21 @@ INLINE Real area(Vec3 a, Vec3 b, Vec3 c)
 }
 
 /* The deepest, the furthest from it, and the two that then add the most area. */
-INLINE void keep_four(const Vec3 *candidates, Real margin, Real tolerance, Real size, Vec3 *kept)
+INLINE void keep_four(const Vec3 *candidates, Real margin, Real tolerance, Vec3 *kept)
 {
-    /* On a level face the slight tilt picks the same corner every step. */
-    const Real tilt = 0.25f * tolerance / size;
     Best first = none_above(-FAR);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++) {
         const Vec3 c = candidates[i];
-        consider(&first, c, tilt * (c.x + 0.6f * c.y) - c.z, margin);
+        consider(&first, c, LEVEL_SLOPE * (c.x + 0.6f * c.y) - c.z, margin);
     }
-    Best second = none_above(25.0f * tolerance * tolerance);
+    Best second = none_above(DISTINCT * DISTINCT * tolerance * tolerance);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++) {
         const Vec3 apart = sub(candidates[i], first.point);
         consider(&second, candidates[i], apart.x * apart.x + apart.y * apart.y, margin);
     }
-    const Real least_area = choose(second.point.z < FAR, 5.0f * tolerance * sqrt(second.score), FAR);
+    const Real least_area = choose(second.point.z < FAR, DISTINCT * tolerance * sqrt(second.score), FAR);
     Best third = none_above(least_area), fourth = third;
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++)
@@ -127,8 +128,8 @@ INLINE Vec3 projected(Vec3 v, Vec3 normal, Real per_normal_z)
     return vec3(v.x - separation * normal.x, v.y - separation * normal.y, separation);
 }
 
-/* Fills points midway between the surfaces, measured from a's centre. */
-INLINE void clip_boxes(const Boxes *boxes, Vec3 normal, Real margin, Vec4 *points)
+/* Fills points midway between the surfaces, measured from a's centre. Returns the least separation. */
+INLINE Real clip_boxes(const Boxes *boxes, Vec3 normal, Real margin, Vec4 *points)
 {
     const Real tolerance = TIE_TOLERANCE * smaller_inner_radius(boxes);
     const MainAxis axis = main_axis(normal);
@@ -147,11 +148,16 @@ INLINE void clip_boxes(const Boxes *boxes, Vec3 normal, Real margin, Vec4 *point
     const Vec3 inset = vec3(half_b.x - tolerance, half_b.y - tolerance, 0.0f);
     Vec3 candidates[CANDIDATES], kept[MAX_POINTS];
     find_candidates(seen, inset, tolerance, candidates);
-    keep_four(candidates, margin, tolerance, lesser(half_b.x + half_b.y, length3(boxes->half_a)), kept);
+    keep_four(candidates, margin, tolerance, kept);
 
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++) {
         const Vec3 midway = add_scaled(vec3(kept[k].x, kept[k].y, level), n, 0.5f * kept[k].z);
         points[k] = vec4(sub(main_axis_restored(axis, midway), boxes->centre), kept[k].z);
     }
+    Real least_separation = FAR;
+    UNROLL
+    for (uint i = 0; i < CANDIDATES; i++)
+        least_separation = lesser(least_separation, candidates[i].z);
+    return least_separation;
 }

@@ -11,10 +11,11 @@ typedef struct PairBlock {
     Real horizon;   /* What it may be when the step ends. */
 } PairBlock;
 
-/* Points are measured from a's centre, with the separation in w. The first is the deepest. */
+/* Points are measured from a's centre, with the separation in w. The first is about the deepest. */
 typedef struct Manifold {
     Vec3 normal;
     Vec3 b_to_a;
+    Real least_separation; /* Of all points found, kept or not. */
     Vec4 point[MAX_POINTS];
 } Manifold;
 
@@ -82,6 +83,7 @@ INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, c
     uint lanes = lane_bits(wanted & (m->point[0].w < margin.all));
     if (!lanes)
         return;
+    const Reals deepest = {m->least_separation};
     Quads normal, b_to_a, point[MAX_POINTS];
     to_quads(&b_to_a, vec4(m->b_to_a, 0.0f));
     to_quads(&normal, vec4(m->normal, 0.0f));
@@ -91,7 +93,7 @@ INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, c
 
     while (lanes) {
         const uint lane = take_lane(&lanes);
-        __global Contact *contact = add_contact(s, pairs->pair.lane[lane], point[0].lane[lane].w);
+        __global Contact *contact = add_contact(s, pairs->pair.lane[lane], deepest.lane[lane]);
         if (!contact)
             continue;
         uint count = 0;

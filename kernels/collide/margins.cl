@@ -5,15 +5,14 @@
 /* Even at rest, a body has contacts with whatever is this near. */
 #define CONTACT_MARGIN 0.02f
 /* Differences below this are ties, which are settled the same way every step. */
-#define TIE_TOLERANCE 0.004f
+#define TIE_TOLERANCE 0.001f
+/* A face that leans less than this counts as level, and keeps the same points in the same order.
+ * Following its deepest corner instead would make a stack rock and walk. */
+#define LEVEL_SLOPE 0.01f
 
 /* The broad phase looks this many steps ahead, and then this much further. */
-#ifndef SKIN_STEPS
-#define SKIN_STEPS 10.0f
-#endif
-#ifndef SKIN_AT_REST
-#define SKIN_AT_REST 0.3f
-#endif
+#define SKIN_STEPS 6.0f
+#define SKIN_AT_REST 0.6f
 /* Bounds the look-ahead of a fast body, which would otherwise be paired with everything. */
 #define SKIN_LIMIT 4.0f
 

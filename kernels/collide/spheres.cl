@@ -68,6 +68,7 @@ STAGE void collide_spheres(const State *s, uint first)
     const Vec3 on_a = scale(manifold.normal, -pair.radius_a);
     const Vec3 on_b = sub(scale(manifold.normal, pair.radius_b), manifold.b_to_a);
     manifold.point[0] = vec4(choose3(pair.ball_is_a, on_a, on_b), found.w + crossed);
+    manifold.least_separation = manifold.point[0].w;
     UNROLL
     for (uint k = 1; k < MAX_POINTS; k++)
         manifold.point[k] = vec4(zero3(), FAR);

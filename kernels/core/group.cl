@@ -12,11 +12,11 @@
 #define group_barrier() barrier(CLK_GLOBAL_MEM_FENCE)
 #endif
 
-#define FOR_EACH_ITEM(item, begin, end)                                                            \
-    for (uint item = (begin) + WORK_ITEM, item##_end = (end); item < item##_end; item += GROUP_SIZE)
-#define FOR_EACH_BLOCK(first, begin, end)                                                          \
-    for (uint first = (begin) + WORK_ITEM * WIDTH, first##_end = (end); first < first##_end;       \
-         first += GROUP_SIZE * WIDTH)
+#define FOR_EACH_RUN(first, begin, end, length)                                                    \
+    for (uint first = (begin) + WORK_ITEM * (length), first##_end = (end); first < first##_end;    \
+         first += GROUP_SIZE * (length))
+#define FOR_EACH_ITEM(item, begin, end) FOR_EACH_RUN(item, begin, end, 1)
+#define FOR_EACH_BLOCK(first, begin, end) FOR_EACH_RUN(first, begin, end, WIDTH)
 
 /* Each returns the old value. */
 #if GROUP_SIZE == 1
@@ -41,11 +41,3 @@ INLINE uint shared_max(__global uint *word, uint value)
 #define shared_add atomic_add
 #define shared_max atomic_max
 #endif
-
-/* The list must have room for the item whether it is wanted or not: alone, a work-item stores it
- * anyway, which is much cheaper than a branch that it cannot predict. */
-INLINE void append_if(bool wanted, __global uint *list, __global uint *count, uint item)
-{
-    if (GROUP_SIZE == 1 || wanted)
-        list[shared_add(count, wanted)] = item;
-}

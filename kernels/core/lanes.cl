@@ -73,11 +73,11 @@ INLINE bool any_lane(Mask mask)
     return lane_bits(mask) != 0;
 }
 
-/* Removes the highest lane from a non-empty set and returns it. */
+/* Removes the lowest lane from a non-empty set and returns it. */
 INLINE uint take_lane(uint *bits)
 {
-    const uint lane = 31 - clz(*bits);
-    *bits ^= 1u << lane;
+    const uint lane = popcount(~*bits & (*bits - 1));
+    *bits &= *bits - 1;
     return lane;
 }
 

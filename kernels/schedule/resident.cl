@@ -65,8 +65,9 @@ INLINE void list_due_pairs(const State *s, Pack pack)
     group_barrier();
     FOR_EACH_WORLD(world, s, pack) {
         const uint first_pair = world * s->layout.pair_slots;
-        FOR_EACH_ITEM(pair, first_pair, first_pair + min(s->worlds[world].pair_count, s->layout.pair_slots))
-            list_pair_if_due(s, pair);
+        const uint end_pair = first_pair + min(s->worlds[world].pair_count, s->layout.pair_slots);
+        FOR_EACH_RUN(first, first_pair, end_pair, PAIR_RUN)
+            list_pairs_if_due(s, first, end_pair);
     }
     group_barrier();
 }
@@ -143,6 +144,10 @@ INLINE void solve_rows(const State *s, Pass pass)
 INLINE void take_substep(const State *s, Pack pack)
 {
     const float time = substep_length(s);
+    if (s->stepping.has_restitution)
+        FOR_EACH_BLOCK(first, 0, s->packs->row_count)
+            aim_rebounds(s, first);
+    group_barrier();
     FOR_EACH_WORLD(world, s, pack) {
         const float4 gravity = s->settings[world].gravity;
         if (gravity.w > 0.0f)
@@ -156,7 +161,8 @@ INLINE void take_substep(const State *s, Pack pack)
         FOR_EACH_ITEM(body, first_body(s, world), end_body(s, world))
             advance_body(s, body, time);
     group_barrier();
-    solve_rows(s, PASS_RELAX);
+    for (uint pass = 0; pass < relax_passes(s); pass++)
+        solve_rows(s, PASS_RELAX);
 }
 
 INLINE void finish_step(const State *s, Pack pack)
@@ -188,8 +194,6 @@ INLINE bool step_pack(const State *s, Pack pack, uint until_step)
         prepare_rows(s);
         for (uint substep = 0; substep < s->stepping.substeps; substep++)
             take_substep(s, pack);
-        for (uint pass = 0; pass < s->stepping.bounce_passes; pass++)
-            solve_rows(s, PASS_BOUNCE);
         finish_step(s, pack);
     }
     return true;

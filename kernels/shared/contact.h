@@ -4,15 +4,31 @@
 
 #include "shared/portable.h"
 
-enum { MAX_POINTS = 4 };
+enum {
+    MAX_POINTS = 4
+};
 
 /* The top bits of a pair's key. The rest is a body or a boundary within the world, or a set of
  * faces above a cell's index. */
-enum PairKind { PAIR_BOXES, PAIR_CELL, PAIR_SPHERE, PAIR_BOUNDARY, PAIR_SINK };
-enum { PAIR_KIND_SHIFT = 29 };
+enum PairKind {
+    PAIR_BOXES,
+    PAIR_CELL,
+    PAIR_SPHERE,
+    PAIR_BOUNDARY,
+    PAIR_SINK
+};
+enum {
+    PAIR_KIND_SHIFT = 29
+};
 
 /* Pairs that need the same test share a list, so that they can share a vector. */
-enum PairList { LIST_BOXES, LIST_SPHERES, LIST_BOUNDARIES, LIST_SINKS, LIST_COUNT };
+enum PairList {
+    LIST_BOXES,
+    LIST_SPHERES,
+    LIST_BOUNDARIES,
+    LIST_SINKS,
+    LIST_COUNT
+};
 
 typedef struct Pair {
     uint32_t a; /* Always dynamic. */
@@ -72,7 +88,11 @@ typedef struct Colouring {
 ASSERT_SIZE(Colouring, 16);
 
 /* The solver's form of a contact; solve/row.cl lays it out for the device. */
-enum { ROW_WORDS = 98, ROW_TILE = 32, MASK_COLOURS = 32 };
+enum {
+    ROW_WORDS = 93,
+    ROW_TILE = 32,
+    MASK_COLOURS = 32
+};
 typedef struct RowStorage {
     uint32_t words[ROW_WORDS];
 } RowStorage;

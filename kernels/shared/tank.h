@@ -4,13 +4,24 @@
 
 #include "shared/portable.h"
 
-enum Strategy { STRATEGY_GREEDY, STRATEGY_RASTER };
+enum Strategy {
+    STRATEGY_GREEDY,
+    STRATEGY_RASTER
+};
 
 /* Each use of randomness has its own stream, so adding one never disturbs another. */
-enum NoiseStream { STREAM_AGITATION, STREAM_REPLENISH, STREAM_START };
+enum NoiseStream {
+    STREAM_AGITATION,
+    STREAM_REPLENISH,
+    STREAM_START
+};
 
 /* Face 2a is a cell's low side on axis a, and face 2a + 1 its high side. */
-enum { FACE_COUNT = 6, FACE_BELOW = 4, ALL_FACES = 63 };
+enum {
+    FACE_COUNT = 6,
+    FACE_BELOW = 4,
+    ALL_FACES = 63
+};
 
 /* A cell's word. Bit f of its two face sets: a placed cube or the floor lies beyond face f, and
  * the valve beyond face f is open. */
@@ -21,7 +32,9 @@ enum CellBits {
     CELL_SEED = 1 << 13,
     CELL_FILLED = 1 << 14
 };
-enum { CELL_INDEX_BITS = 23 };
+enum {
+    CELL_INDEX_BITS = 23
+};
 
 /* A "kick" is the change of velocity over one step. */
 typedef struct TankSettings {
@@ -43,21 +56,22 @@ ASSERT_SIZE(TankSettings, 64);
 typedef struct TankState {
     uint32_t placed;
     uint32_t last_lock_step;
-    uint32_t sink_count;
+    uint32_t sink_count[3];
     uint32_t request_count;
-    uint32_t absent_cubes; /* Locked, and not replaced yet. */
-    uint32_t first_gap;    /* No target cell before this one is empty. */
+    uint32_t absent_cubes;    /* Locked, and not replaced yet. */
+    uint32_t first_gap;       /* No target cell before this one is empty. */
     uint32_t absent_steps[2]; /* Low and high words of `absent_cubes` summed over steps. */
-    uint32_t unused[8];
+    uint32_t unused[6];
 } TankState;
 ASSERT_SIZE(TankState, 64);
 
+/* Kept in three lists, by the axis that they look along. */
 typedef struct Sink {
-    Float4 centre;
-    float normal[3]; /* Out of the face, into the cell. */
-    uint32_t cell;
+    float centre[3];
+    uint32_t cell; /* With SINK_LOOKS_BACK set if it looks down its axis. */
 } Sink;
-ASSERT_SIZE(Sink, 32);
+ASSERT_SIZE(Sink, 16);
+#define SINK_LOOKS_BACK 0x80000000u
 
 typedef struct Lock {
     uint32_t cell;

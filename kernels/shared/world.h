@@ -4,14 +4,30 @@
 
 #include "shared/portable.h"
 
-enum BodyRole { ROLE_ABSENT, ROLE_STATIC, ROLE_DYNAMIC };
+enum BodyRole {
+    ROLE_ABSENT,
+    ROLE_STATIC,
+    ROLE_DYNAMIC
+};
 
 /* The last body slots of each world describe what is not a body, so that every contact has two
  * slots to read a material and a motion from. A plane keeps its normal in `shape`, the wall its
  * radius. The structure's slot is a cube at cell 0. */
-enum Scenery { SCENERY_FLOOR, SCENERY_LID, SCENERY_WALL, SCENERY_STRUCTURE, SCENERY_SLOTS };
+enum Scenery {
+    SCENERY_FLOOR,
+    SCENERY_LID,
+    SCENERY_WALL,
+    SCENERY_STRUCTURE,
+    SCENERY_SLOTS
+};
 
-enum WorldEnd { END_NONE, END_COMPLETE, END_DURATION, END_STALLED, END_NOT_FINITE };
+enum WorldEnd {
+    END_NONE,
+    END_COMPLETE,
+    END_DURATION,
+    END_STALLED,
+    END_NOT_FINITE
+};
 
 /* Shared by all worlds of a batch. "Slots" are capacities per world. */
 typedef struct Layout {
@@ -20,20 +36,19 @@ typedef struct Layout {
     uint32_t contact_slots;
     uint32_t row_slots;
     uint32_t cell_slots;
-    uint32_t sink_slots;
     uint32_t target_cubes; /* 0 unless the worlds are tanks. */
     uint32_t largest_pack; /* In worlds. */
     uint32_t lattice_size[3];
     uint32_t lattice_shift_y; /* A cell is x + (y << shift_y) + (z << shift_z). */
     uint32_t lattice_shift_z;
 } Layout;
-ASSERT_SIZE(Layout, 52);
+ASSERT_SIZE(Layout, 48);
 
 /* Shared by all worlds of a batch, since their contacts are solved side by side. */
 typedef struct Stepping {
     float timestep;
     uint32_t substeps;
-    uint32_t bounce_passes; /* 0 when nothing has restitution. */
+    uint32_t has_restitution;
     float push_rate;        /* Separating speed asked for, per unit of overlap. */
     float softness;         /* The share of a pushing impulse that each visit lets go. */
 } Stepping;

@@ -1,28 +1,15 @@
 /* Gauss-Seidel visits to a row of contacts, with soft normal impulses and Coulomb friction. */
 #include "motion/integrate.cl"
+#include "solve/restitution.cl"
 #include "solve/row.cl"
 
-#ifndef SWEEPS_PER_VISIT
+/* Over a row's points. With one, a flat impact leaves a spin of a few percent. */
 #define SWEEPS_PER_VISIT 2
-#endif
 
 typedef enum Pass {
     PASS_PUSH,   /* Before bodies move: a damped spring undoes overlaps. */
     PASS_RELAX,  /* After: takes back the speed that the spring gave, so it adds no energy. */
-    PASS_BOUNCE, /* When the step ends: struck points leave at their rebound speed. */
 } Pass;
-
-typedef struct Velocities {
-    Vec4 linear_a, linear_b; /* w is the inverse mass. */
-    Vec3 angular_a, angular_b;
-} Velocities;
-
-INLINE Velocities load_velocities(const State *s, __global const Row *row)
-{
-    const Index a = get_index(row->a), b = get_index(row->b);
-    return (Velocities){gather_member(s->motion, velocity, a), gather_member(s->motion, velocity, b),
-                        gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
-}
 
 INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 angular, Sym3 inverse_inertia,
                       Vec3 arm, Vec3 force, Vec3 torque)
@@ -45,11 +32,6 @@ INLINE void apply_impulse(const State *s, __global const Row *row, const Velocit
               get3(&row->arm_a), force, torque);
 }
 
-INLINE Vec3 slide_impulse(Real x, Real y, Real first, Real second)
-{
-    return vec3(first, second, x * second - y * first);
-}
-
 STAGE void warm_start_row(const State *s, uint first)
 {
     __global const Row *row = row_at(s, first);
@@ -64,7 +46,7 @@ STAGE void warm_start_row(const State *s, uint first)
     apply_impulse(s, row, &velocities, total);
 }
 
-/* Returns the change of impulse. `moved` is how the press coordinates changed since the step began. */
+/* Returns the change of impulse. */
 INLINE Vec3 solve_normals(const State *s, __global Row *row, Pass pass, Vec3 moved, Vec3 *press)
 {
     const float per_substep = 1.0f / substep_length(s);
@@ -77,17 +59,15 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, Pass pass, Vec3 mov
         const Real old = *point->impulse.z;
 
         Real least_speed = -per_substep * greater(separation, 0.0f);
-        Real firmness = 1.0f, least_impulse = 0.0f;
+        Real firmness = 1.0f;
         if (pass == PASS_PUSH) {
             least_speed += lesser(-s->stepping.push_rate * lesser(separation, 0.0f), *row->push_limit);
             firmness = choose(separation < 0.0f, 1.0f - s->stepping.softness, 1.0f);
-        } else if (pass == PASS_BOUNCE) {
-            const Mask bounces = (*point->step_impulse > 0.0f) & (*point->rebound != 0.0f);
-            least_speed = choose(bounces, *point->rebound, least_speed);
-            least_impulse = choose(bounces, -*point->earlier_impulse, 0.0f);
+        } else if (s->stepping.has_restitution) {
+            least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);
         }
         const Real mass = firmness * *point->normal_mass;
-        const Real impulse = greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), least_impulse);
+        const Real impulse = greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
         total = add_scaled(total, jacobian, impulse - old);
         *point->impulse.z = impulse;
@@ -105,7 +85,7 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
         const Vec3 old = get3(&point->impulse);
         const Real first = old.x - *point->tangent_mass * (slide->x - y * slide->z);
         const Real second = old.y - *point->tangent_mass * (slide->y + x * slide->z);
-        const Real share = lesser(*row->friction * greater(old.z, 0.0f) * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
+        const Real share = lesser(*row->friction * old.z * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
         const Vec3 change = slide_impulse(x, y, first * share - old.x, second * share - old.y);
         *slide = add(*slide, sym_times(mobility, change));
         total = add(total, change);
@@ -113,13 +93,6 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
         *point->impulse.y = second * share;
     }
     return total;
-}
-
-INLINE Vec3 press_moved(const State *s, __global const Row *row)
-{
-    const Index a = get_index(row->a), b = get_index(row->b);
-    return relative_twist(row, gather_member(s->motion, shift, a).xyz, gather_member(s->motion, turn, a).xyz,
-                          gather_member(s->motion, shift, b).xyz, gather_member(s->motion, turn, b).xyz).press;
 }
 
 STAGE void solve_row(const State *s, uint first, Pass pass)
@@ -139,9 +112,6 @@ STAGE void solve_row(const State *s, uint first, Pass pass)
     }
     apply_impulse(s, row, &v, total);
 
-    if (s->stepping.bounce_passes && pass == PASS_RELAX)
-        for (uint k = 0; k < *row->point_count; k++) {
-            *row->point[k].earlier_impulse = *row->point[k].step_impulse;
-            *row->point[k].step_impulse += *row->point[k].impulse.z;
-        }
+    if (s->stepping.has_restitution && pass == PASS_PUSH)
+        confirm_rebounds(row);
 }

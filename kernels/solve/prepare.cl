@@ -4,8 +4,6 @@
 
 /* In inner radii per step. Deep overlaps open gently instead of exploding. */
 #define PUSH_LIMIT 0.1f
-/* Slower impacts than this many steps of free fall do not bounce, so bodies come to rest. */
-#define BOUNCE_THRESHOLD 2.0f
 
 /* Relative velocity per impulse at the first point, in the contact's frame. */
 typedef struct Mobility {
@@ -90,29 +88,6 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
     set3(&point->impulse, zero3());
     *point->rebound = 0.0f;
-    *point->step_impulse = 0.0f;
-}
-
-/* Moreau's impact law: a point that was already parting gets a negative target. That is what
- * keeps an impact at several points from gaining energy. */
-INLINE void set_rebounds(const State *s, __global Row *row, Index a, Index b, Real restitution)
-{
-    const Vec4 velocity_b = gather_member(s->motion, velocity, b);
-    const Vec3 press = relative_twist(row, gather_member(s->motion, velocity, a).xyz,
-                                      gather_member(s->motion, spin, a).xyz, velocity_b.xyz,
-                                      gather_member(s->motion, spin, b).xyz).press;
-    const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
-    const Real falling = choose(velocity_b.w > 0.0f, 0.0f, -dot3(gravity.xyz, get3(&row->frame.z)));
-    const Real threshold = BOUNCE_THRESHOLD * gravity.w * s->stepping.timestep;
-    for (uint k = 0; k < *row->point_count; k++) {
-        __global RowPoint *point = row->point + k;
-        const Real closing = -dot3(normal_jacobian(*point->x, *point->y), press);
-        /* It gains speed on its way across the gap. */
-        const Real impact2 = closing * closing + 2.0f * falling * greater(*point->separation, 0.0f);
-        const Real impact = choose(closing > 0.0f, sqrt(greater(impact2, 0.0f)), closing);
-        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
-        *point->rebound = choose(bounces, restitution * impact, 0.0f);
-    }
 }
 
 INLINE void set_geometry(const State *s, __global Row *row, Index contact, Index a, Index b)
@@ -149,7 +124,5 @@ STAGE void prepare_row(const State *s, uint first)
     const Real size = lesser(gather_real(s->inner_radius, a), gather_real(s->inner_radius, moved));
     *row->friction = material_a.x * material_b.x;
     *row->push_limit = size * (PUSH_LIMIT / s->stepping.timestep);
-    if (s->stepping.bounce_passes)
-        set_rebounds(s, row, a, b, greater(material_a.y, material_b.y));
     recall_impulses(s, row, contact, size);
 }

@@ -36,8 +36,6 @@ typedef struct RowPoint {
     Column tangent_mass;
     Column3 impulse; /* Per substep: along the two tangents and the normal. */
     Column rebound;  /* The speed to leave with, if it is struck. */
-    Column step_impulse;    /* Along the normal, summed over the substeps. */
-    Column earlier_impulse; /* The same without the last one. A bounce may take it back. */
 } RowPoint;
 
 typedef struct Row {
@@ -50,6 +48,7 @@ typedef struct Row {
     ColumnMat3 slide_per_press;
     Column friction;
     Column push_limit; /* The fastest that an overlap is undone. */
+    Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     RowPoint point[MAX_POINTS];
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
@@ -123,6 +122,12 @@ INLINE Vec3 normal_jacobian(Real x, Real y)
     return vec3(y, -x, 1.0f);
 }
 
+/* A point's two friction impulses as an impulse on the slide. */
+INLINE Vec3 slide_impulse(Real x, Real y, Real first, Real second)
+{
+    return vec3(first, second, x * second - y * first);
+}
+
 /* Of a against b, from their linear and angular velocities or displacements. */
 INLINE Twist relative_twist(__global const Row *row, Vec3 linear_a, Vec3 angular_a, Vec3 linear_b,
                             Vec3 angular_b)
@@ -132,4 +137,30 @@ INLINE Twist relative_twist(__global const Row *row, Vec3 linear_a, Vec3 angular
                                                   add_cross(linear_b, angular_b, get3(&row->arm_b))));
     const Vec3 angular = transform_back(frame, sub(angular_a, angular_b));
     return (Twist){vec3(angular.x, angular.y, linear.z), vec3(linear.x, linear.y, angular.z)};
+}
+
+typedef struct Velocities {
+    Vec4 linear_a, linear_b; /* w is the inverse mass. */
+    Vec3 angular_a, angular_b;
+} Velocities;
+
+INLINE Velocities load_velocities(const State *s, __global const Row *row)
+{
+    const Index a = get_index(row->a), b = get_index(row->b);
+    return (Velocities){gather_member(s->motion, velocity, a), gather_member(s->motion, velocity, b),
+                        gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
+}
+
+/* How the press coordinates have changed since the step began. */
+INLINE Vec3 press_moved(const State *s, __global const Row *row)
+{
+    const Index a = get_index(row->a), b = get_index(row->b);
+    return relative_twist(row, gather_member(s->motion, shift, a).xyz, gather_member(s->motion, turn, a).xyz,
+                          gather_member(s->motion, shift, b).xyz, gather_member(s->motion, turn, b).xyz).press;
+}
+
+/* A bounce is over at once; only a lasting load is worth starting from. */
+INLINE Vec3 lasting_impulse(__global const RowPoint *point)
+{
+    return choose3(*point->rebound != 0.0f, zero3(), get3(&point->impulse));
 }

@@ -81,8 +81,7 @@ STAGE void remember_impulses(const State *s, uint first)
         y[k] = 0.0f;
         if (k < *row->point_count) {
             __global const RowPoint *point = row->point + k;
-            /* A bounce is over; only a lasting load is worth starting from. */
-            kept = vec4(choose3(*point->rebound != 0.0f, zero3(), get3(&point->impulse)), origin.x + *point->x);
+            kept = vec4(lasting_impulse(point), origin.x + *point->x);
             y[k] = origin.y + *point->y;
         }
         scatter_member(s->memories, point[k], memory, kept);

@@ -1,6 +1,6 @@
 /* What the fluid does to a free cube in one step, beside drag. */
 #include "core/noise.cl"
-#include "core/state.cl"
+#include "tank/lattice.cl"
 
 /* Keyed on the cube's place in its own world, so a run is the same alone and in a batch. */
 INLINE Draw tank_draw(const State *s, uint world, uint stream, Uint cube, Uint attempt)
@@ -9,20 +9,33 @@ INLINE Draw tank_draw(const State *s, uint world, uint stream, Uint cube, Uint a
     return philox(cube, s->worlds[world].step, stream, attempt, seed[0], seed[1]);
 }
 
-/* The sum of direction over squared distance, for the sinks that face the cube. */
-INLINE Vec3 sink_field(__global const Sink *sinks, uint count, Vec3 position, float cube_size)
+/* Adds direction over squared distance, for the sinks of one axis that face the cube. */
+INLINE Vec3 add_sink_field(const State *s, uint world, uint axis, Vec3 position, Vec3 field)
 {
-    const float nearest2 = 0.25f * cube_size * cube_size;
-    Vec3 field = zero3();
-    for (uint i = 0; i < count; i++) {
-        __global const Sink *sink = sinks + i;
-        const Vec3 to_sink = sub(spread(sink->centre), position);
-        const Vec3 normal = vec3(sink->normal[0], sink->normal[1], sink->normal[2]);
-        const Real distance2 = greater(dot3(to_sink, to_sink), nearest2);
-        const Real strength = inverse_root_cubed(distance2);
-        field = add_scaled(field, to_sink, choose(dot3(to_sink, normal) < 0.0f, strength, 0.0f));
+    const float size = s->tank_settings[world].cube_size;
+    __global const Sink *sink = sinks_of(s, world, axis);
+    for (uint left = s->tanks[world].sink_count[axis]; left > 0; left--, sink++) {
+        const Vec3 to_sink = sub(vec3(sink->centre[0], sink->centre[1], sink->centre[2]), position);
+        const Real along = axis == 0 ? to_sink.x : axis == 1 ? to_sink.y : to_sink.z;
+        const Int is_in_front = (as_bits(along) ^ (int)sink->cell) >> 31;
+        const Real strength = inverse_root_cubed(greater(dot3(to_sink, to_sink), 0.25f * size * size));
+        field = add_scaled(field, to_sink, as_real(as_bits(strength) & is_in_front));
     }
-    return scale(field, INVERSE_ROOT_CUBED_FACTOR);
+    return field;
+}
+
+/* The open sinks share one pump. */
+INLINE Vec3 sink_kick(const State *s, uint world, Vec3 position)
+{
+    Vec3 field = zero3();
+    uint count = 0;
+    UNROLL
+    for (uint axis = 0; axis < 3; axis++) {
+        field = add_sink_field(s, world, axis, position, field);
+        count += s->tanks[world].sink_count[axis];
+    }
+    const float kick = INVERSE_ROOT_CUBED_FACTOR * s->tank_settings[world].sink_kick;
+    return scale(field, count ? kick / (float)count : 0.0f);
 }
 
 /* With the drag's decay this is the exact Ornstein-Uhlenbeck update for a steady sink force, so
@@ -32,12 +45,8 @@ INLINE Vec3 fluid_kick(const State *s, uint world, uint first)
     __global const TankSettings *tank = s->tank_settings + world;
     const Uint cube = as_unsigned(LANE_NUMBERS) + (first - first_body(s, world));
     const Vec3 noise = gaussians(tank_draw(s, world, STREAM_AGITATION, cube, 0)).xyz;
-
-    const uint sink_count = s->tanks[world].sink_count;
-    const Vec3 field = sink_field(s->sinks + world * s->layout.sink_slots, sink_count,
-                                  gather(s->position, consecutive(first)).xyz, tank->cube_size);
-    const float pump_share = sink_count ? 1.0f / (float)sink_count : 0.0f;
-    return add_scaled(scale(noise, tank->thermal_kick), field, tank->sink_kick * pump_share);
+    const Vec3 position = gather(s->position, consecutive(first)).xyz;
+    return add_scaled(sink_kick(s, world, position), noise, tank->thermal_kick);
 }
 
 /* Weight acts below the centre and buoyancy at it, which turns the cube's own up toward z. */

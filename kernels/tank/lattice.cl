@@ -13,6 +13,13 @@ INLINE __global uint *cells_of(const State *s, uint world)
     return s->cells + world * s->layout.cell_slots;
 }
 
+/* A sink along an axis is the floor under a target cube or the seam between two, so the target's
+ * size bounds the list. */
+INLINE __global Sink *sinks_of(const State *s, uint world, uint axis)
+{
+    return s->sinks + (3 * world + axis) * s->layout.target_cubes;
+}
+
 INLINE int3 lattice_size(const State *s)
 {
     return (int3)(s->layout.lattice_size[0], s->layout.lattice_size[1], s->layout.lattice_size[2]);

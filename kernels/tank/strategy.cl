@@ -23,21 +23,23 @@ INLINE void open_cell(const State *s, uint world, uint cell)
     for (uint face = 0; face < FACE_COUNT; face++) {
         if (!(faces >> face & 1))
             continue;
-        const float3 out = convert_float3(outward(face));
-        s->sinks[world * s->layout.sink_slots + s->tanks[world].sink_count++] =
-            (Sink){(float4)(centre + 0.5f * size * out, 0.0f), {-out.x, -out.y, -out.z}, cell};
+        const float3 at = centre + 0.5f * size * convert_float3(outward(face));
+        sinks_of(s, world, face / 2)[s->tanks[world].sink_count[face / 2]++] =
+            (Sink){{at.x, at.y, at.z}, face & 1 ? cell | SINK_LOOKS_BACK : cell};
     }
     *word |= faces << CELL_OPEN_SHIFT;
 }
 
 INLINE void close_cell(const State *s, uint world, uint cell)
 {
-    __global Sink *sinks = s->sinks + world * s->layout.sink_slots;
-    uint kept = 0;
-    for (uint i = 0; i < s->tanks[world].sink_count; i++)
-        if (sinks[i].cell != cell)
-            sinks[kept++] = sinks[i];
-    s->tanks[world].sink_count = kept;
+    for (uint axis = 0; axis < 3; axis++) {
+        __global Sink *sinks = sinks_of(s, world, axis);
+        uint kept = 0;
+        for (uint i = 0; i < s->tanks[world].sink_count[axis]; i++)
+            if ((sinks[i].cell & ~SINK_LOOKS_BACK) != cell)
+                sinks[kept++] = sinks[i];
+        s->tanks[world].sink_count[axis] = kept;
+    }
     cells_of(s, world)[cell] &= ~(ALL_FACES << CELL_OPEN_SHIFT);
 }
 

@@ -1,0 +1,59 @@
+/* Bounces. Before each substep a point notes how fast it closes; if the push pass then finds it
+ * struck, the relax pass sends it off at its share of that speed. */
+#include "solve/row.cl"
+
+/* Slower impacts than this many steps of free fall do not bounce, so bodies come to rest. */
+#define BOUNCE_THRESHOLD 2.0f
+
+/* A bounce has no warm start to lean on, so it gets more passes. */
+INLINE uint relax_passes(const State *s)
+{
+    return s->stepping.has_restitution ? 4 : 1;
+}
+
+/* Moreau's impact law: a point that is already parting gets a negative rebound. That is what keeps
+ * an impact at several points from gaining energy. */
+STAGE void aim_rebounds(const State *s, uint first)
+{
+    __global Row *row = row_at(s, first);
+    const Index a = get_index(row->a), b = get_index(row->b);
+    const Velocities v = load_velocities(s, row);
+    const Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
+    const Vec3 moved = press_moved(s, row);
+    const Real restitution = greater(gather(s->material, a).xyz.y, gather(s->material, b).xyz.y);
+    const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
+    const Real falling = choose(v.linear_b.w > 0.0f, 0.0f, -dot3(gravity.xyz, get3(&row->frame.z)));
+    const Real threshold = BOUNCE_THRESHOLD * gravity.w * s->stepping.timestep;
+
+    set3(&row->slide_rebound, scale(twist.slide, restitution));
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global RowPoint *point = row->point + k;
+        set3(&point->impulse, lasting_impulse(point));
+        const Vec3 jacobian = normal_jacobian(*point->x, *point->y);
+        const Real closing = -dot3(jacobian, twist.press);
+        /* It gains speed on its way across the gap. */
+        const Real gap = greater(*point->separation + dot3(jacobian, moved), 0.0f);
+        const Real impact = choose(closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
+        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
+        *point->rebound = choose(bounces, restitution * impact, 0.0f);
+    }
+}
+
+/* When an impact reverses the slip, friction pushes along the way the point came in, and would add
+ * energy. The rebound gives up that much. */
+INLINE Real rebound_speed(__global const Row *row, __global const RowPoint *point)
+{
+    const Vec3 impulse = get3(&point->impulse);
+    const Real work = dot3(get3(&row->slide_rebound), slide_impulse(*point->x, *point->y, impulse.x, impulse.y));
+    return *point->rebound - greater(work, 0.0f) / (impulse.z + TINY);
+}
+
+/* After the push pass. A closing point that was not struck is left alone until the next substep,
+ * or relaxing would take away the speed that it is to bounce with. */
+INLINE void confirm_rebounds(__global Row *row)
+{
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global RowPoint *point = row->point + k;
+        *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound, choose(*point->rebound > 0.0f, -FAR, 0.0f));
+    }
+}
