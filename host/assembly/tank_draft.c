@@ -31,7 +31,9 @@ static double net_gravity(const ShoalTank *tank)
 
 Stepping tank_stepping(const ShoalTank *tank)
 {
-    const uint32_t substeps = tank->substeps > 0 ? (uint32_t)tank->substeps : substeps_for(tank->timestep, net_gravity(tank), 0.5 * tank->cube_size);
+    const uint32_t substeps =
+        tank->substeps > 0 ? (uint32_t)tank->substeps
+                           : substeps_for(tank->timestep, net_gravity(tank), 0.5 * tank->cube_size);
     return stepping_for(tank->timestep, substeps, tank->restitution > 0.0);
 }
 

@@ -7,16 +7,20 @@ static bool clear(ShoalDevice *device, void *handle, size_t size, ShoalError *er
 {
     static cl_uint zeros[1 << 16];
     if (size <= sizeof zeros)
-        return OPENCL(error, clEnqueueWriteBuffer, device->queue, handle, CL_FALSE, 0, size, zeros, 0, NULL, NULL);
-    return OPENCL(error, clEnqueueFillBuffer, device->queue, handle, zeros, sizeof *zeros, 0, size, 0, NULL, NULL);
+        return OPENCL(error, clEnqueueWriteBuffer, device->queue, handle, CL_FALSE, 0, size, zeros,
+                      0, NULL, NULL);
+    return OPENCL(error, clEnqueueFillBuffer, device->queue, handle, zeros, sizeof *zeros, 0, size,
+                  0, NULL, NULL);
 }
 
 bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error)
 {
     const size_t real_size = size ? size : sizeof(cl_uint); /* OpenCL has no empty buffers. */
     cl_int code;
-    *buffer = (Buffer){clCreateBuffer(device->context, CL_MEM_READ_WRITE, real_size, NULL, &code), size};
-    return opencl_check(code, "clCreateBuffer", error) && clear(device, buffer->handle, real_size, error);
+    *buffer =
+        (Buffer){clCreateBuffer(device->context, CL_MEM_READ_WRITE, real_size, NULL, &code), size};
+    return opencl_check(code, "clCreateBuffer", error) &&
+           clear(device, buffer->handle, real_size, error);
 }
 
 void buffer_free(Buffer *buffer)

@@ -155,14 +155,16 @@ static double rms_speed(const ShoalTank *tank)
     return sqrt(2 * tank->agitation / tank_cube_mass(tank));
 }
 
-/* The longest of 0.02 s, 0.01 s, 0.005 s ... that resolves each motion; the reference uses 0.02 s. */
+/* The longest of 0.02 s, 0.01 s, 0.005 s ... that resolves each motion; the reference uses 0.02 s.
+ */
 static double automatic_timestep(const ShoalTank *tank)
 {
     const double edge = tank->cube_size;
     const double crossing_rate = rms_speed(tank) / edge;
     const double docking_rate = sqrt(4 * tank->near_field / (tank_cube_mass(tank) * edge));
     const double rocking_rate = sqrt(6 * TANK_GRAVITY * tank->weight_offset) / edge;
-    const double rate = fmax(fmax(crossing_rate, docking_rate) / auto_step_travel, rocking_rate / auto_step_phase);
+    const double rate =
+        fmax(fmax(crossing_rate, docking_rate) / auto_step_travel, rocking_rate / auto_step_phase);
     double timestep = longest_auto_timestep;
     while (timestep * rate > 1 && timestep / 2 >= shortest_timestep)
         timestep /= 2;

@@ -26,7 +26,7 @@ struct ShoalTank {
     double lock_angle;
     bool replenish;
     double timestep; /* 0 chooses it from the agitation and the forces. */
-    int substeps; /* 0 chooses them from the net gravity. */
+    int substeps;    /* 0 chooses them from the net gravity. */
     double stall_time;
 };
 

@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* Long enough to hide a launch's cost, and far short of a desktop driver's watchdog. */
-#define LAUNCH_SECONDS 0.1
+#define LAUNCH_SECONDS 0.2
 
 static uint32_t round_up(uint32_t count, uint32_t multiple)
 {

@@ -11,11 +11,14 @@
  * of the time it takes to fall its own inner radius. */
 #define SUBSTEP_PER_FALL_TIME 0.012
 
-enum { MOST_SUBSTEPS = 256 };
+enum {
+    MOST_SUBSTEPS = 256
+};
 
 uint32_t substeps_for(double timestep, double gravity, double inner_radius)
 {
-    const double wanted = ceil(timestep * sqrt(fabs(gravity) / inner_radius) / SUBSTEP_PER_FALL_TIME);
+    const double wanted =
+        ceil(timestep * sqrt(fabs(gravity) / inner_radius) / SUBSTEP_PER_FALL_TIME);
     return (uint32_t)fmin(fmax(wanted, 1.0), MOST_SUBSTEPS);
 }
 
@@ -52,21 +55,27 @@ static double late_damping(const WorldPlan *plan, double damping, double timeste
     return plan->drags_first ? 0.0 : fmin(0.5 * damping, 0.1 / timestep);
 }
 
-void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world, const WorldPlan *plan)
+void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,
+                 const WorldPlan *plan)
 {
     const double timestep = stepping->timestep;
     const double linear = plan->linear_damping, late_linear = late_damping(plan, linear, timestep);
-    const double angular = plan->angular_damping, late_angular = late_damping(plan, angular, timestep);
+    const double angular = plan->angular_damping,
+                 late_angular = late_damping(plan, angular, timestep);
     /* Both make a body at terminal velocity exact, in speed and in distance covered. */
     const double share = damped_response(linear, timestep) / timestep * exp(late_linear * timestep);
-    const double wanted = linear > 0.0 ? -expm1((late_linear - linear) * timestep) / linear : 0.5 * timestep;
-    const double stepped = share * timestep * (stepping->substeps + 1.0) / (2.0 * stepping->substeps);
+    const double wanted =
+        linear > 0.0 ? -expm1((late_linear - linear) * timestep) / linear : 0.5 * timestep;
+    const double stepped =
+        share * timestep * (stepping->substeps + 1.0) / (2.0 * stepping->substeps);
     WorldSettings *settings = &draft->settings[world];
     *settings = (WorldSettings){
         .gravity = scaled_vector(plan->gravity, share),
         .fall_correction = scaled_vector(plan->gravity, (wanted - stepped) * timestep),
-        .linear_decay = {(float)exp((late_linear - linear) * timestep), (float)exp(-late_linear * timestep)},
-        .angular_decay = {(float)exp((late_angular - angular) * timestep), (float)exp(-late_angular * timestep)},
+        .linear_decay = {(float)exp((late_linear - linear) * timestep),
+                         (float)exp(-late_linear * timestep)},
+        .angular_decay = {(float)exp((late_angular - angular) * timestep),
+                          (float)exp(-late_angular * timestep)},
         .body_count = plan->body_count,
         .boundary_count = plan->boundary_count,
         .last_step = plan->last_step,

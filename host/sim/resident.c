@@ -3,8 +3,7 @@
 #include "base/count_of.h"
 
 enum {
-    PACK_BODIES = 512, /* Enough to fill a CPU's vectors, and little enough for its cache. */
-    CPU_GROUPS_PER_CORE = 4,
+    PACK_BODIES = 1024, /* Enough to fill a CPU's vectors, and little enough for its cache. */
     GPU_GROUPS_PER_UNIT = 32,
     SMALLEST_GPU_GROUP = 32,
     LARGEST_GPU_GROUP = 256
@@ -29,7 +28,7 @@ uint32_t resident_largest_pack(const ShoalDevice *device, uint32_t world_count, 
 
 uint32_t resident_group_count(const ShoalDevice *device, uint32_t world_count)
 {
-    const uint32_t per_unit = runs_alone(device) ? CPU_GROUPS_PER_CORE : GPU_GROUPS_PER_UNIT;
+    const uint32_t per_unit = runs_alone(device) ? 1 : GPU_GROUPS_PER_UNIT;
     return lesser(per_unit * shoal_device_info(device)->compute_units, world_count);
 }
 
@@ -73,10 +72,10 @@ static uint32_t pack_count_for(const Storage *storage, uint32_t worlds)
     return lesser((worlds + round_of_packs - 1) / round_of_packs * cores, worlds);
 }
 
-bool resident_launch(const Resident *resident, const Storage *storage, const Stepping *stepping,
+bool resident_launch(Resident *resident, const Storage *storage, const Stepping *stepping,
                      uint32_t queued, uint32_t until_step, ShoalError *error)
 {
-    const Launch launch = {queued, pack_count_for(storage, queued), until_step};
+    const Launch launch = {queued, pack_count_for(storage, queued), until_step, resident->launches++ % UINT32_MAX + 1};
     const KernelArgument arguments[] = {VALUE_ARGUMENT(*stepping), VALUE_ARGUMENT(launch)};
     return storage_bind(storage, resident->kernel, error) &&
            kernel_bind(resident->kernel, STORAGE_ARGUMENTS, arguments, COUNT_OF(arguments),

@@ -7,6 +7,7 @@
 typedef struct Resident {
     Program program;
     Kernel kernel;
+    uint32_t launches;
 } Resident;
 
 /* In worlds. */
@@ -18,7 +19,7 @@ bool resident_create(Resident *resident, const Storage *storage, ShoalError *err
 void resident_free(Resident *resident);
 
 /* Queues the stepping of the first `queued` worlds of the queue array. */
-bool resident_launch(const Resident *resident, const Storage *storage, const Stepping *stepping,
+bool resident_launch(Resident *resident, const Storage *storage, const Stepping *stepping,
                      uint32_t queued, uint32_t until_step, ShoalError *error);
 
 #endif

@@ -9,7 +9,9 @@
 #include "sim/readout.h"
 
 /* Chains of contacts need these even where gravity asks for none. */
-enum { FEWEST_SUBSTEPS = 4 };
+enum {
+    FEWEST_SUBSTEPS = 4
+};
 
 struct ShoalSim {
     Batch *batch;

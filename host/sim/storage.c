@@ -7,6 +7,7 @@
 #define GIB 1073741824.0
 
 typedef enum Extent {
+    PER_BATCH,
     PER_WORLD,
     PER_BODY,
     PER_TANK_BODY,
@@ -42,6 +43,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
     const size_t groups = storage->group_count;
     const size_t pack = layout->largest_pack;
     const size_t counts[EXTENT_COUNT] = {
+        [PER_BATCH] = 1,
         [PER_WORLD] = worlds,
         [PER_BODY] = worlds * layout->body_slots,
         [PER_TANK_BODY] = layout->target_cubes ? worlds * layout->body_slots : 0,

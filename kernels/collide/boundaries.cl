@@ -29,6 +29,29 @@ INLINE void put_deeper_first(Vec4 *a, Vec4 *b, Real lead)
     *b = choose4(swaps, old_a, *b);
 }
 
+/* A contact has one normal: exact for a corner, and the mean for an edge or a face. */
+INLINE Vec3 blended_normal(const Vec4 *clearances, Real gap, Real inner_radius)
+{
+    const Real fade = 1.0f / (WALL_BLEND * inner_radius);
+    Vec3 normal = zero3();
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        normal = add_scaled(normal, clearances[k].xyz, greater(1.0f - (clearances[k].w - gap) * fade, 0.0f));
+    return direction(normal);
+}
+
+/* If the body keeps its course and spin through the step. */
+INLINE Real corner_gap_at_end(const State *s, Index body, const Manifold *m)
+{
+    const Vec3 lever = scale(m->normal, s->stepping.timestep);
+    const Vec3 tilt = cross3(lever, gather_member(s->motion, spin, body).xyz);
+    Real gap = FAR;
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        gap = lesser(gap, m->point[k].w + dot3(tilt, m->point[k].xyz));
+    return gap + dot3(lever, gather_member(s->motion, velocity, body).xyz);
+}
+
 STAGE void collide_boundaries(const State *s, uint first)
 {
     const PairBlock pairs = load_due_pairs(s, LIST_BOUNDARIES, first);
@@ -42,7 +65,6 @@ STAGE void collide_boundaries(const State *s, uint first)
 
     /* Opposite corners follow each other, so that the solver rocks a resting box least. */
     Manifold manifold;
-    manifold.b_to_a = zero3(); /* A boundary never turns, so it needs no arm. */
     Vec4 found[MAX_POINTS];
     Real gap = FAR;
     UNROLL
@@ -52,21 +74,13 @@ STAGE void collide_boundaries(const State *s, uint first)
         manifold.point[k] = vec4(corner, k > 0 ? choose(shape.w > 0.0f, FAR, found[k].w) : found[k].w);
         gap = lesser(gap, found[k].w);
     }
-    const Mask is_near = record_gaps(s, &pairs, gap);
-    if (!any_lane(is_near))
-        return;
-
-    /* A contact has one normal: exact for a corner, and the mean for an edge or a face. */
-    Vec3 normal = zero3();
-    UNROLL
-    for (uint k = 0; k < MAX_POINTS; k++) {
-        const Real weight = 1.0f - (found[k].w - gap) / (WALL_BLEND * inner_radius);
-        normal = add_scaled(normal, found[k].xyz, greater(weight, 0.0f));
-    }
-    manifold.normal = choose3(boundary.shape.w > 0.0f, direction(normal), boundary.shape.xyz);
+    manifold.normal = choose3(boundary.shape.w > 0.0f, blended_normal(found, gap, inner_radius), boundary.shape.xyz);
+    manifold.b_to_a = zero3(); /* A boundary never turns, so it needs no arm. */
     manifold.least_separation = gap;
     UNROLL
     for (uint k = 1; k < MAX_POINTS; k++)
         put_deeper_first(&manifold.point[0], &manifold.point[k], LEVEL_SLOPE * inner_radius);
+
+    const Mask is_near = record_gaps(s, &pairs, gap) & may_touch(&pairs, inner_radius, gap, corner_gap_at_end(s, pairs.a, &manifold));
     add_manifolds(s, &pairs, is_near, &manifold);
 }

@@ -59,6 +59,16 @@ INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
     return (!is_seam) | gives_way | (axis->gap < 0.0f);
 }
 
+/* Along a fixed normal, if both boxes keep their course and spin through the step. */
+INLINE Real gap_at_end(const State *s, const PairBlock *pairs, const Boxes *boxes, Quat into_b, Vec3 normal, Vec3 course)
+{
+    const Vec3 lever = scale(normal, s->stepping.timestep);
+    const Vec3 seen_by_a = add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->a).xyz));
+    const Vec3 seen_by_b = add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->b).xyz));
+    return dot3(normal, add(boxes->centre, course)) - dot3(boxes->half_b, magnitudes(seen_by_b)) -
+           dot3(boxes->half_a, magnitudes(transform_back(boxes->axes, seen_by_a)));
+}
+
 INLINE void add_facing(const State *s, const PairBlock *pairs, Mask wanted, Vec4 normal, Vec3 centre)
 {
     Quads normals, centres;
@@ -84,8 +94,10 @@ STAGE void separate_boxes(const State *s, uint first)
     Axis axis = widest_axis(&boxes);
     Mask is_near = record_gaps(s, &pairs, axis.gap);
 
-    /* A bounce shows any error in where it was struck, so with restitution every pair is flown. */
-    Flight flight = begin_flight(s, &pairs, s->stepping.has_restitution ? 0.0f : smaller_inner_radius(&boxes), into_b);
+    /* A bounce shows any error in where it was struck, so with restitution every pair is fast. */
+    const Real size = s->stepping.has_restitution ? 0.0f : smaller_inner_radius(&boxes);
+    Flight flight = begin_flight(s, &pairs, is_near & is_fast(&pairs, size), into_b);
+    is_near &= may_touch(&pairs, size, axis.gap, gap_at_end(s, &pairs, &boxes, into_b, axis.normal, flight.course));
     for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, axis.normal, axis.gap); i++) {
         boxes.centre = flown(&flight, start);
         const Axis further = widest_axis(&boxes);

@@ -2,7 +2,7 @@
  * skin that it was given. Between rebuilds, a pair is tested only when it is due: when its bodies
  * have travelled far enough to close the gap that the last test found. */
 #include "collide/margins.cl"
-#include "core/state.cl"
+#include "collide/travel.cl"
 #include "tank/lattice.cl"
 
 /* In cube edges, from the centre of an open cell. */
@@ -22,12 +22,12 @@ INLINE void add_pair(const State *s, uint world, uint a, uint b, uint key, float
 
 STAGE void renew_skins(const State *s, uint first)
 {
-    const Real stride = REAL_AT(s->stride, first);
+    Travel travel = load_travel(s, consecutive(first));
     const Real inner = REAL_AT(s->inner_radius, first);
-    const Real skin = lesser(SKIN_STEPS * stride, SKIN_LIMIT * inner) + SKIN_AT_REST * inner;
-    REAL_AT(s->slack, first) = choose(stride > 0.0f, stride + skin, 0.0f);
-    REAL_AT(s->odometer, first) = 0.0f;
-    REAL_AT(s->horizon, first) = REAL_AT(s->sweep, first);
+    const Real skin = lesser(SKIN_STEPS * travel.stride, SKIN_LIMIT * inner) + SKIN_AT_REST * inner;
+    REAL_AT(s->slack, first) = choose(travel.stride > 0.0f, travel.stride + skin, 0.0f);
+    REAL_AT(s->odometer, first) = travel.odometer = 0.0f;
+    store_travel(s, first, travel);
 }
 
 INLINE void add_body_pair(const State *s, uint world, uint low, uint high, float gap)

@@ -69,11 +69,10 @@ INLINE Best none_above(Real score)
     return (Best){vec3(0.0f, 0.0f, FAR), score};
 }
 
-INLINE void consider(Best *best, Vec3 point, Real score, Real margin)
+INLINE void consider(Best *best, Vec3 point, Real score)
 {
-    const Mask wins = (score > best->score) & (point.z < margin);
-    best->point = choose3(wins, point, best->point);
-    best->score = choose(wins, score, best->score);
+    best->point = choose3(score > best->score, point, best->point);
+    best->score = greater(score, best->score);
 }
 
 /* Twice the signed area of a triangle. */
@@ -82,43 +81,52 @@ INLINE Real area(Vec3 a, Vec3 b, Vec3 c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/* The deepest, the furthest from it, and the two that then add the most area. */
-INLINE void keep_four(const Vec3 *candidates, Real margin, Real tolerance, Vec3 *kept)
+/* The candidate that adds the most area to a triangle. */
+INLINE Vec3 fourth_point(const Vec3 *candidates, const Vec3 *triangle, Real least_area)
 {
-    Best first = none_above(-FAR);
+    const Mask is_clockwise = area(triangle[0], triangle[1], triangle[2]) < 0.0f;
+    const Vec3 a = triangle[0];
+    const Vec3 b = choose3(is_clockwise, triangle[1], triangle[2]);
+    const Vec3 c = choose3(is_clockwise, triangle[2], triangle[1]);
+    Best best = none_above(choose(triangle[2].z < FAR, least_area, FAR));
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++) {
-        const Vec3 c = candidates[i];
-        consider(&first, c, LEVEL_SLOPE * (c.x + 0.6f * c.y) - c.z, margin);
+        const Vec3 p = candidates[i];
+        consider(&best, p, greater(greater(area(a, b, p), area(b, c, p)), area(c, a, p)));
     }
+    return best.point;
+}
+
+/* The deepest, the furthest from it, and the two that then add the most area. */
+INLINE void keep_four(Vec3 *candidates, Real margin, Real tolerance, Vec3 *kept)
+{
+    Best first = none_above(-0.5f * FAR);
+    UNROLL
+    for (uint i = 0; i < CANDIDATES; i++)
+        consider(&first, candidates[i], LEVEL_SLOPE * (candidates[i].x + 0.6f * candidates[i].y) - choose(candidates[i].z < margin, candidates[i].z, FAR));
+
+    /* Measured from the first from here on. One out of reach is put on top of it, and cannot win. */
     Best second = none_above(DISTINCT * DISTINCT * tolerance * tolerance);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++) {
-        const Vec3 apart = sub(candidates[i], first.point);
-        consider(&second, candidates[i], apart.x * apart.x + apart.y * apart.y, margin);
+        Vec3 *c = candidates + i;
+        c->x = choose(c->z < margin, c->x - first.point.x, 0.0f);
+        c->y = choose(c->z < margin, c->y - first.point.y, 0.0f);
+        consider(&second, *c, c->x * c->x + c->y * c->y);
     }
-    const Real least_area = choose(second.point.z < FAR, DISTINCT * tolerance * sqrt(second.score), FAR);
-    Best third = none_above(least_area), fourth = third;
+    const Real least_area = DISTINCT * tolerance * sqrt(second.score);
+    Best third = none_above(least_area);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++)
-        consider(&third, candidates[i], magnitude(area(first.point, second.point, candidates[i])), margin);
+        consider(&third, candidates[i], magnitude(second.point.x * candidates[i].y - second.point.y * candidates[i].x));
 
-    if (any_lane(third.point.z < FAR)) {
-        const Mask is_clockwise = area(first.point, second.point, third.point) < 0.0f;
-        const Vec3 a = first.point;
-        const Vec3 b = choose3(is_clockwise, second.point, third.point);
-        const Vec3 c = choose3(is_clockwise, third.point, second.point);
-        const Real reach = choose(third.point.z < FAR, margin, -FAR);
-        UNROLL
-        for (uint i = 0; i < CANDIDATES; i++) {
-            const Vec3 p = candidates[i];
-            consider(&fourth, p, greater(greater(area(a, b, p), area(b, c, p)), area(c, a, p)), reach);
-        }
-    }
-    kept[0] = first.point;
+    kept[0] = vec3(0.0f, 0.0f, first.point.z);
     kept[1] = second.point;
     kept[2] = third.point;
-    kept[3] = fourth.point;
+    kept[3] = any_lane(third.point.z < FAR) ? fourth_point(candidates, kept, least_area) : none_above(0.0f).point;
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        kept[k] = add(kept[k], vec3(first.point.x, first.point.y, 0.0f));
 }
 
 /* `v` as seen along `normal`, both with b's face axis last. */

@@ -3,27 +3,20 @@
  * is slid along its course toward the moment of impact, by Newton's method, and tested there. */
 #include "collide/manifold.cl"
 
-/* In inner radii per step. Slower pairs are tested where they are. */
-#define FAST_STRIDE 0.5f
 #define FLIGHT_ITERATIONS 4
 
 typedef struct Flight {
-    Mask is_fast;
+    Mask is_flown;
     Vec3 course; /* Of a against b over the step. */
     Real share;  /* Of the course, flown so far. */
 } Flight;
 
 /* The course is given in the frame that `into_frame` turns the world into. */
-INLINE Flight begin_flight(const State *s, const PairBlock *pairs, Real inner_radius, Quat into_frame)
+INLINE Flight begin_flight(const State *s, const PairBlock *pairs, Mask is_flown, Quat into_frame)
 {
-    const Real stride = gather_real(s->stride, pairs->a) + gather_real(s->stride, pairs->b);
-    Flight flight = {stride > FAST_STRIDE * inner_radius, zero3(), 0.0f};
-    if (any_lane(flight.is_fast)) {
-        const Vec3 velocity = sub(gather_member(s->motion, velocity, pairs->a).xyz,
-                                  gather_member(s->motion, velocity, pairs->b).xyz);
-        flight.course = turned(into_frame, scale(velocity, s->stepping.timestep));
-    }
-    return flight;
+    const Vec3 velocity = sub(gather_member(s->motion, velocity, pairs->a).xyz,
+                              gather_member(s->motion, velocity, pairs->b).xyz);
+    return (Flight){is_flown, turned(into_frame, scale(velocity, s->stepping.timestep)), 0.0f};
 }
 
 INLINE Vec3 flown(const Flight *flight, Vec3 start)
@@ -35,7 +28,7 @@ INLINE Vec3 flown(const Flight *flight, Vec3 start)
 INLINE bool fly_on(Flight *flight, Vec3 normal, Real gap)
 {
     const Real closing = -dot3(normal, flight->course);
-    const Mask reaches = flight->is_fast & (gap > 0.0f) & (gap < closing * (1.0f - flight->share));
+    const Mask reaches = flight->is_flown & (gap > 0.0f) & (gap < closing * (1.0f - flight->share));
     if (!any_lane(reaches))
         return false;
     flight->share += choose(reaches, gap / closing, 0.0f);

@@ -9,6 +9,7 @@ typedef struct PairBlock {
     Mask in_use;
     Real travelled; /* The sum of the two odometers. */
     Real horizon;   /* What it may be when the step ends. */
+    Real stride, leeway;
 } PairBlock;
 
 /* Points are measured from a's centre, with the separation in w. The first is about the deepest. */
@@ -23,13 +24,10 @@ INLINE PairBlock load_pairs(const State *s, Index pair, Mask in_use)
 {
     const Index a = gather_index(s->pairs, a, pair);
     const Index b = gather_index(s->pairs, b, pair);
-    return (PairBlock){pair,
-                       a,
-                       b,
-                       index_values(gather_index(s->pairs, key, pair)),
-                       in_use,
-                       gather_real(s->odometer, a) + gather_real(s->odometer, b),
-                       gather_real(s->horizon, a) + gather_real(s->horizon, b)};
+    const Travel of_a = load_travel(s, a), of_b = load_travel(s, b);
+    return (PairBlock){pair, a, b, index_values(gather_index(s->pairs, key, pair)), in_use,
+                       of_a.odometer + of_b.odometer, horizon_of(of_a) + horizon_of(of_b),
+                       of_a.stride + of_b.stride, of_a.leeway + of_b.leeway};
 }
 
 INLINE PairBlock load_due_pairs(const State *s, uint list, uint first)
@@ -52,6 +50,18 @@ INLINE Mask record_gaps(const State *s, const PairBlock *pairs, Real gap)
     FOR_EACH_LANE(lane)
         s->pairs[pairs->pair.lane[lane]].due = due.lane[lane];
     return pairs->in_use & (due.all < pairs->horizon);
+}
+
+INLINE Mask is_fast(const PairBlock *pairs, Real inner_radius)
+{
+    return pairs->stride > FAST_STRIDE * inner_radius;
+}
+
+/* A slow pair needs no contact unless its present course closes the gap. If a third body knocks it
+ * off that course, it overlaps by less than its stride, and the next step undoes that. */
+INLINE Mask may_touch(const PairBlock *pairs, Real inner_radius, Real gap, Real gap_at_end)
+{
+    return is_fast(pairs, inner_radius) | (lesser(gap, gap_at_end) < pairs->leeway);
 }
 
 /* Returns the new contact without its geometry, or null when there is no room. */

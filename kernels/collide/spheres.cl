@@ -57,7 +57,7 @@ STAGE void collide_spheres(const State *s, uint first)
     const Mask is_near = record_gaps(s, &pairs, found.w);
 
     /* A round body's normal turns with every bit of travel, so every closing pair is flown. */
-    Flight flight = begin_flight(s, &pairs, 0.0f, into_box);
+    Flight flight = begin_flight(s, &pairs, is_near, into_box);
     for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, found.xyz, found.w); i++)
         found = choose4(flight.share > 0.0f, rounded_gap(&pair, flown(&flight, start)), found);
     const Real crossed = gap_flown(&flight, found.xyz);

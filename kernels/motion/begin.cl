@@ -1,6 +1,7 @@
 /* The start of a body's step: forces, and how far it may get. Only scratch is written, so that
  * a step which runs out of room can be abandoned and tried again. */
 #include "collide/margins.cl"
+#include "collide/travel.cl"
 #include "core/state.cl"
 #include "motion/gyroscopic.cl"
 #include "tank/fluid.cl"
@@ -11,13 +12,13 @@ INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynam
     const float timestep = s->stepping.timestep;
     const Real inner = REAL_AT(s->inner_radius, first);
     const Real outer = REAL_AT(s->outer_radius, first);
-    const Real speed = length3(velocity) + s->settings[world].gravity.w * timestep;
-    const Real stride = choose(is_dynamic, speed * timestep + CONTACT_MARGIN * inner, 0.0f);
+    const float fall = s->settings[world].gravity.w * timestep * timestep;
+    const Real leeway = choose(is_dynamic, fall + CONTACT_MARGIN * inner, 0.0f);
+    const Real stride = length3(velocity) * timestep + leeway;
     const Real sweep = stride + swing(length3(spin) * timestep, inner, outer);
-    const Real horizon = REAL_AT(s->odometer, first) + sweep;
-    REAL_AT(s->stride, first) = stride;
-    REAL_AT(s->sweep, first) = sweep;
-    REAL_AT(s->horizon, first) = horizon;
+    const Real odometer = REAL_AT(s->odometer, first);
+    const Real horizon = odometer + sweep;
+    store_travel(s, first, (Travel){odometer, sweep, stride, leeway});
 
     if (any_lane((stride > REAL_AT(s->slack, first)) | (horizon > ODOMETER_LIMIT * outer))) {
         s->worlds[world].pairs_are_stale = true;

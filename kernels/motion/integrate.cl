@@ -22,11 +22,24 @@ INLINE void advance_body(const State *s, uint body, float time)
     motion->turn += motion->spin * time;
 }
 
+/* Below half a radian, which is nearly always, a short series is exact and needs no root. */
+INLINE Quat rotation_by(Vec3 turn, Real angle)
+{
+    const Real t = dot3(turn, turn);
+    Real sine_ratio = 0.5f + t * (-1.0f / 48.0f + t * (1.0f / 3840.0f));
+    Real cosine = 1.0f + t * (-1.0f / 8.0f + t * (1.0f / 384.0f + t * (-1.0f / 46080.0f)));
+    const Mask is_large = t > 0.25f;
+    if (any_lane(is_large)) {
+        const SinCos half_angle = sincos_turns(angle * (0.25f * M_1_PI_F));
+        sine_ratio = choose(is_large, half_angle.sin / angle, sine_ratio);
+        cosine = choose(is_large, half_angle.cos, cosine);
+    }
+    return vec4(scale(turn, sine_ratio), cosine);
+}
+
 INLINE Quat turned_further(Quat orientation, Vec3 turn, Real angle)
 {
-    const SinCos half_angle = sincos_turns(angle * (0.25f * M_1_PI_F));
-    const Quat change = vec4(scale(turn, half_angle.sin / (angle + TINY)), half_angle.cos);
-    const Quat q = compose(change, orientation);
+    const Quat q = compose(rotation_by(turn, angle), orientation);
     /* One Newton step is enough, since the length is within rounding of 1. */
     const Real correction = 1.5f - 0.5f * (dot3(q.xyz, q.xyz) + q.w * q.w);
     return choose4(angle > 0.0f, vec4(scale(q.xyz, correction), q.w * correction), orientation);

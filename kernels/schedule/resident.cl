@@ -181,10 +181,19 @@ INLINE void finish_step(const State *s, Pack pack)
     group_barrier();
 }
 
-/* Returns false if a buffer ran out. No world of the pack has then begun to change. */
-INLINE bool step_pack(const State *s, Pack pack, uint until_step)
+/* A CPU core that runs out of packs calls the launch off, so that the host can deal what is left
+ * over all cores again. This decides when a step is taken, never how. */
+INLINE bool is_called_off(const State *s, Launch launch)
 {
-    while (begin_step(s, pack, until_step)) {
+    return GROUP_SIZE == 1 && *(volatile __global uint *)s->spent_launch == launch.number;
+}
+
+/* Returns false if it stopped early. No world of the pack has then begun to change. */
+INLINE bool step_pack(const State *s, Pack pack, Launch launch)
+{
+    while (!is_called_off(s, launch)) {
+        if (!begin_step(s, pack, launch.until_step))
+            return true;
         list_due_pairs(s, pack);
         find_contacts(s);
         colour_contacts(s);
@@ -196,7 +205,7 @@ INLINE bool step_pack(const State *s, Pack pack, uint until_step)
             take_substep(s, pack);
         finish_step(s, pack);
     }
-    return true;
+    return false;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
@@ -209,7 +218,9 @@ step_resident(STATE_PARAMETERS, Launch launch)
     const uint larger_packs = launch.world_count % launch.pack_count;
     for (uint i = get_group_id(0); i < launch.pack_count; i += get_num_groups(0)) {
         const Pack pack = {queue + i * size + min(i, larger_packs), size + (i < larger_packs)};
-        if (!step_pack(&state, pack, launch.until_step))
+        if (!step_pack(&state, pack, launch))
             return;
     }
+    if (GROUP_SIZE == 1)
+        *spent_launch = launch.number;
 }

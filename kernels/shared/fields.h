@@ -44,14 +44,14 @@
     X(Lock,          locks,         PER_TARGET_CUBE,  KEPT)                                        \
                                                                                                    \
     X(Motion,        motion,        PER_BODY,         SCRATCH)                                     \
-    X(float,         stride,        PER_BODY,         SCRATCH) /* Of its centre, this step. */     \
-    X(float,         sweep,         PER_BODY,         SCRATCH) /* Of its fastest point. */         \
+    X(Float4,        travel,        PER_BODY,         SCRATCH)                                     \
     X(float,         horizon,       PER_BODY,         SCRATCH) /* Odometer plus sweep. */          \
     X(Colouring,     colouring,     PER_BODY,         SCRATCH)                                     \
     X(Pull,          pulls,         PER_TANK_BODY,    SCRATCH)                                     \
     X(LockRequest,   requests,      PER_TANK_BODY,    SCRATCH)                                     \
     X(uint32_t,      cell_claims,   PER_CELL,         SCRATCH)                                     \
                                                                                                    \
+    X(uint32_t,      spent_launch,  PER_BATCH,        SCRATCH)                                     \
     X(PackState,     packs,         PER_PACK,         SCRATCH)                                     \
     X(uint32_t,      due_pairs,     PER_PACK_LISTED,  SCRATCH)                                     \
     X(Facing,        facing,        PER_PACK_CONTACT, SCRATCH)                                     \

@@ -49,8 +49,8 @@ typedef struct Stepping {
     float timestep;
     uint32_t substeps;
     uint32_t has_restitution;
-    float push_rate;        /* Separating speed asked for, per unit of overlap. */
-    float softness;         /* The share of a pushing impulse that each visit lets go. */
+    float push_rate; /* Separating speed asked for, per unit of overlap. */
+    float softness;  /* The share of a pushing impulse that each visit lets go. */
 } Stepping;
 ASSERT_SIZE(Stepping, 20);
 
@@ -85,7 +85,8 @@ typedef struct Launch {
     uint32_t world_count; /* Entries of `queue`. */
     uint32_t pack_count;
     uint32_t until_step;
+    uint32_t number; /* Differs from one launch to the next, and is never 0. */
 } Launch;
-ASSERT_SIZE(Launch, 12);
+ASSERT_SIZE(Launch, 16);
 
 #endif
