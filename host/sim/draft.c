@@ -127,6 +127,9 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
     draft->shape[slot] =
         is_sphere ? (Float4){.w = (float)collider->radius} : scaled_vector(collider->size, 0.5);
     draft->material[slot] = packed_material(body->material);
+    const Float4 mobility = draft->mobility[slot];
+    draft->velocity[slot].w = mobility.w;
+    draft->settings[world].has_uneven_bodies |= mobility.x != mobility.y || mobility.y != mobility.z;
     draft->inner_radius[slot] = (float)collider_inner_radius(collider);
     draft->outer_radius[slot] =
         (float)(is_sphere ? collider->radius : 0.5 * length_of(collider->size));

@@ -104,7 +104,7 @@ STAGE void separate_boxes(const State *s, uint first)
         axis.normal = choose3(flight.share > 0.0f, further.normal, axis.normal);
         axis.gap = choose(flight.share > 0.0f, further.gap, axis.gap);
     }
-    if (is_tank(s))
+    if (any_lane(is_near & is_cell_pair(&pairs)))
         is_near &= avoid_seams(&boxes, is_cell_pair(&pairs) ? keyed_faces(pairs.key) : 0, &axis);
     const Real crossed = gap_flown(&flight, axis.normal);
     add_facing(s, &pairs, is_near & (crossed >= 0.0f), vec4(axis.normal, crossed), boxes.centre);

@@ -90,7 +90,7 @@ INLINE __global Contact *add_contact(const State *s, uint pair_index, float sepa
 INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, const Manifold *m)
 {
     const Reals margin = {margin_of(pairs)};
-    uint lanes = lane_bits(wanted & (m->point[0].w < margin.all));
+    uint lanes = lane_bits(wanted & (lesser(lesser(m->point[0].w, m->point[1].w), lesser(m->point[2].w, m->point[3].w)) < margin.all));
     if (!lanes)
         return;
     const Reals deepest = {m->least_separation};

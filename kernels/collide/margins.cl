@@ -3,9 +3,9 @@
 #include "core/lanes.cl"
 
 /* Even at rest, a body has contacts with whatever is this near. */
-#define CONTACT_MARGIN 0.02f
+#define CONTACT_MARGIN 0.005f
 /* A pair whose centres may move this far in a step is fast, and gets more care. */
-#define FAST_STRIDE 0.3f
+#define FAST_STRIDE 0.4f
 /* Differences below this are ties, which are settled the same way every step. */
 #define TIE_TOLERANCE 0.001f
 /* A face that leans less than this counts as level, and keeps the same points in the same order.

@@ -6,8 +6,8 @@ typedef struct SinCos {
     Real sin, cos;
 } SinCos;
 
-/* Within 4e-4, for callers that refine it. CPU runtimes compile native_rsqrt to a square root and
- * a division, which are slower than the whole refinement. */
+/* Within 4e-4, as a CPU's one instruction gives it. CPU runtimes compile native_rsqrt to a square
+ * root and a division, which are many times slower. */
 INLINE Real rough_inverse_root(Real x)
 {
 #if WIDTH == 8 && defined(__AVX__)
@@ -15,15 +15,6 @@ INLINE Real rough_inverse_root(Real x)
 #else
     return rsqrt(x);
 #endif
-}
-
-/* x to the power -3/2, by one Newton step, but for a factor that a caller can take out of a sum. */
-#define INVERSE_ROOT_CUBED_FACTOR 1.5f
-INLINE Real inverse_root_cubed(Real x)
-{
-    const Real rough = rough_inverse_root(x);
-    const Real square = rough * rough;
-    return (square * rough) * (5.0f / 3.0f - x * square);
 }
 
 /* For positive normal numbers. */

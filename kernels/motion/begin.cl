@@ -31,22 +31,21 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     __global const WorldSettings *settings = s->settings + world;
     const Index body = consecutive(first);
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
-    const Quat orientation = gather(s->orientation, body);
-    const Vec4 mobility = gather(s->mobility, body);
-    Vec3 velocity = scale(gather(s->velocity, body).xyz, settings->linear_decay[0]);
+    const Vec4 before = gather(s->velocity, body);
+    Vec3 velocity = scale(before.xyz, settings->linear_decay[0]);
     Vec3 spin = scale(gather(s->spin, body).xyz, settings->angular_decay[0]);
 
-    if (is_tank(s)) {
+    if (is_tank(s))
         velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
-        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, orientation), zero3()));
-    }
-    spin = precess(spin, orientation, mobility.xyz, 0.5f * s->stepping.timestep, false);
+    if (s->tank_settings[world].righting_kick > 0.0f)
+        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, gather(s->orientation, body)), zero3()));
+    if (settings->has_uneven_bodies)
+        spin = precess(s, body, spin, gather(s->orientation, body), false);
 
-    scatter_member(s->motion, velocity, body, vec4(velocity, mobility.w));
+    scatter_member(s->motion, velocity, body, vec4(velocity, before.w));
     scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
     FOR_EACH_LANE(lane) {
-        s->motion[body.lane[lane]].shift = 0.0f;
-        s->motion[body.lane[lane]].turn = 0.0f;
+        ((__global float8 *)&s->motion[body.lane[lane]].shift)[0] = 0.0f; /* And the turn. */
         ((__global uint4 *)s->colouring)[body.lane[lane]] = 0;
     }
     predict_travel(s, world, first, is_dynamic, velocity, spin);

@@ -1,6 +1,6 @@
 /* Euler's equations for a free body, split into exact turns of the angular momentum about each
  * principal axis. That keeps the momentum's length at any timestep, so it cannot blow up. */
-#include "core/vector.cl"
+#include "core/state.cl"
 
 /* Turns (u, v) by about `angle`, in the rational form that keeps its length exactly. */
 INLINE void turn_in_plane(Real *u, Real *v, Real angle)
@@ -13,15 +13,13 @@ INLINE void turn_in_plane(Real *u, Real *v, Real angle)
     *v -= dv;
 }
 
-/* The spin after `time`. A step calls this before and after it turns the body, the second time
+/* The spin after half a step. A step calls this before and after it turns the body, the second time
  * with `reversed`, which makes the whole second order. */
-INLINE Vec3 precess(Vec3 spin, Quat orientation, Vec3 inverse_inertia, float time, bool reversed)
+INLINE Vec3 precess(const State *s, Index body, Vec3 spin, Quat orientation, bool reversed)
 {
-    const Vec3 i = inverse_inertia;
+    const float time = 0.5f * s->stepping.timestep;
+    const Vec3 i = gather(s->mobility, body).xyz;
     const Mask is_uneven = (i.x != i.y) | (i.y != i.z);
-    if (!any_lane(is_uneven))
-        return spin;
-
     /* A part common to all three axes changes nothing; taking out the median one is best. */
     const Real median = greater(lesser(i.x, i.y), lesser(greater(i.x, i.y), i.z));
     const Vec3 rate = scale(vec3(i.x - median, i.y - median, i.z - median), time);

@@ -15,11 +15,11 @@ INLINE void accelerate_body(const State *s, uint body, float4 change)
     s->motion[body].velocity = velocity.w > 0.0f ? velocity + change : velocity;
 }
 
-INLINE void advance_body(const State *s, uint body, float time)
+INLINE void advance_body(const State *s, size_t body, float time)
 {
-    __global Motion *motion = s->motion + body;
-    motion->shift += motion->velocity * time;
-    motion->turn += motion->spin * time;
+    /* Shift and turn, from velocity and spin. */
+    __global float8 *halves = (__global float8 *)(s->motion + body);
+    halves[1] += halves[0] * time;
 }
 
 /* Below half a radian, which is nearly always, a short series is exact and needs no root. */
@@ -77,12 +77,14 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
 
     const Vec3 position = add(gather(s->position, body).xyz, shift);
     const Quat orientation = turned_further(gather(s->orientation, body), turn, angle);
-    const Vec3 velocity = scale(gather_member(s->motion, velocity, body).xyz, settings->linear_decay[1]);
-    const Vec3 spin = precess(scale(gather_member(s->motion, spin, body).xyz, settings->angular_decay[1]), orientation,
-                              gather(s->mobility, body).xyz, 0.5f * s->stepping.timestep, true);
+    const Vec4 solved = gather_member(s->motion, velocity, body);
+    const Vec3 velocity = scale(solved.xyz, settings->linear_decay[1]);
+    Vec3 spin = scale(gather_member(s->motion, spin, body).xyz, settings->angular_decay[1]);
+    if (settings->has_uneven_bodies)
+        spin = precess(s, body, spin, orientation, true);
     scatter(s->position, body, vec4(position, 0.0f));
     scatter(s->orientation, body, orientation);
-    scatter(s->velocity, body, vec4(velocity, 0.0f));
+    scatter(s->velocity, body, vec4(velocity, solved.w));
     scatter(s->spin, body, vec4(spin, 0.0f));
 
     REAL_AT(s->slack, first) -= distance;

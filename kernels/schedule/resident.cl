@@ -132,16 +132,16 @@ INLINE void warm_start_rows(const State *s)
     }
 }
 
-INLINE void solve_rows(const State *s, Pass pass)
+INLINE void solve_rows(const State *s, Pass pass, bool has_moved)
 {
     for (uint colour = 0; colour < s->packs->colour_count; colour++) {
         FOR_EACH_BLOCK(first, s->colours[colour].first_row, s->colours[colour].end_row)
-            solve_row(s, first, pass);
+            solve_row(s, first, pass, has_moved);
         group_barrier();
     }
 }
 
-INLINE void take_substep(const State *s, Pack pack)
+INLINE void take_substep(const State *s, Pack pack, uint substep)
 {
     const float time = substep_length(s);
     if (s->stepping.has_restitution)
@@ -156,13 +156,13 @@ INLINE void take_substep(const State *s, Pack pack)
     }
     group_barrier();
     warm_start_rows(s);
-    solve_rows(s, PASS_PUSH);
+    solve_rows(s, PASS_PUSH, substep > 0);
     FOR_EACH_WORLD(world, s, pack)
         FOR_EACH_ITEM(body, first_body(s, world), end_body(s, world))
             advance_body(s, body, time);
     group_barrier();
     for (uint pass = 0; pass < relax_passes(s); pass++)
-        solve_rows(s, PASS_RELAX);
+        solve_rows(s, PASS_RELAX, true);
 }
 
 INLINE void finish_step(const State *s, Pack pack)
@@ -202,7 +202,7 @@ INLINE bool step_pack(const State *s, Pack pack, Launch launch)
         apply_near_field(s);
         prepare_rows(s);
         for (uint substep = 0; substep < s->stepping.substeps; substep++)
-            take_substep(s, pack);
+            take_substep(s, pack, substep);
         finish_step(s, pack);
     }
     return false;

@@ -22,7 +22,7 @@
     X(int32_t,       role,          PER_BODY,         GIVEN)                                       \
     X(Float4,        position,      PER_BODY,         GIVEN)                                       \
     X(Float4,        orientation,   PER_BODY,         GIVEN)                                       \
-    X(Float4,        velocity,      PER_BODY,         GIVEN)                                       \
+    X(Float4,        velocity,      PER_BODY,         GIVEN)   /* And 1/mass. */                   \
     X(Float4,        spin,          PER_BODY,         GIVEN)                                       \
     X(Float4,        mobility,      PER_BODY,         GIVEN)   /* 1/inertia, 1/mass. */            \
     X(Float4,        shape,         PER_BODY,         GIVEN)   /* Half edges, or a radius in w. */ \

@@ -62,7 +62,7 @@ typedef struct WorldSettings {
     uint32_t body_count;
     uint32_t boundary_count; /* None, the floor, or floor, lid and wall. */
     uint32_t last_step;
-    uint32_t unused;
+    uint32_t has_uneven_bodies; /* Whose inertia differs between axes. */
 } WorldSettings;
 ASSERT_SIZE(WorldSettings, 64);
 

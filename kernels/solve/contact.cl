@@ -83,6 +83,8 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
         __global RowPoint *point = row->point + k;
         const Real x = *point->x, y = *point->y;
         const Vec3 old = get3(&point->impulse);
+        if (k > 0 && !any_lane(old.z + magnitude(old.x) + magnitude(old.y) > 0.0f))
+            continue;
         const Real first = old.x - *point->tangent_mass * (slide->x - y * slide->z);
         const Real second = old.y - *point->tangent_mass * (slide->y + x * slide->z);
         const Real share = lesser(*row->friction * old.z * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
@@ -95,10 +97,10 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
     return total;
 }
 
-STAGE void solve_row(const State *s, uint first, Pass pass)
+STAGE void solve_row(const State *s, uint first, Pass pass, bool has_moved)
 {
     __global Row *row = row_at(s, first);
-    const Vec3 moved = press_moved(s, row);
+    const Vec3 moved = has_moved ? press_moved(s, row) : zero3();
     const Velocities v = load_velocities(s, row);
     const Mat3 coupling = get_mat3(&row->slide_per_press);
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);

@@ -18,7 +18,7 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
     s->locks[world * s->layout.target_cubes + tank->placed++] = (Lock){request.cell, tank->last_lock_step};
     tank->absent_cubes++;
     s->role[request.body] = ROLE_ABSENT;
-    s->velocity[request.body] = 0.0f;
+    s->velocity[request.body].xyz = 0.0f;
     s->spin[request.body] = 0.0f;
     s->worlds[world].pairs_are_stale = true;
 }

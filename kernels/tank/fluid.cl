@@ -18,7 +18,8 @@ INLINE Vec3 add_sink_field(const State *s, uint world, uint axis, Vec3 position,
         const Vec3 to_sink = sub(vec3(sink->centre[0], sink->centre[1], sink->centre[2]), position);
         const Real along = axis == 0 ? to_sink.x : axis == 1 ? to_sink.y : to_sink.z;
         const Int is_in_front = (as_bits(along) ^ (int)sink->cell) >> 31;
-        const Real strength = inverse_root_cubed(greater(dot3(to_sink, to_sink), 0.25f * size * size));
+        const Real distance2 = greater(dot3(to_sink, to_sink), 0.25f * size * size);
+        const Real strength = rough_inverse_root(distance2 * distance2 * distance2);
         field = add_scaled(field, to_sink, as_real(as_bits(strength) & is_in_front));
     }
     return field;
@@ -34,8 +35,7 @@ INLINE Vec3 sink_kick(const State *s, uint world, Vec3 position)
         field = add_sink_field(s, world, axis, position, field);
         count += s->tanks[world].sink_count[axis];
     }
-    const float kick = INVERSE_ROOT_CUBED_FACTOR * s->tank_settings[world].sink_kick;
-    return scale(field, count ? kick / (float)count : 0.0f);
+    return scale(field, count ? s->tank_settings[world].sink_kick / (float)count : 0.0f);
 }
 
 /* With the drag's decay this is the exact Ornstein-Uhlenbeck update for a steady sink force, so
