@@ -1,6 +1,7 @@
 /* Box or sphere against a plane or the inside of the tank's wall, which only corners can touch. */
 #include "collide/box_face.cl"
 #include "collide/manifold.cl"
+#include "core/elementary.cl"
 
 /* In inner radii: corners this much further than the deepest have no say in the wall's normal. */
 #define WALL_BLEND 0.05f
@@ -10,14 +11,14 @@ typedef struct Boundary {
     Vec4 shape; /* A plane's normal, or the wall's radius. */
 } Boundary;
 
-/* The way into the open from a point, and the point's clearance. */
+/* The way into the open from a point, of roughly unit length, and the point's clearance. */
 INLINE Vec4 clearance(const Boundary *boundary, Vec3 point)
 {
-    const Real off_axis = sqrt(point.x * point.x + point.y * point.y + TINY);
-    const Vec3 inward = scale(vec3(point.x, point.y, 0.0f), -1.0f / off_axis);
+    const Real off_axis2 = point.x * point.x + point.y * point.y + TINY;
+    const Vec3 inward = scale(vec3(point.x, point.y, 0.0f), -rough_inverse_root(off_axis2));
     const Mask is_wall = boundary->shape.w > 0.0f;
     return vec4(choose3(is_wall, inward, boundary->shape.xyz),
-                choose(is_wall, boundary->shape.w - off_axis,
+                choose(is_wall, boundary->shape.w - sqrt(off_axis2),
                        dot3(sub(point, boundary->origin), boundary->shape.xyz)));
 }
 
@@ -36,7 +37,8 @@ INLINE Vec3 blended_normal(const Vec4 *clearances, Real gap, Real inner_radius)
     Vec3 normal = zero3();
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
-        normal = add_scaled(normal, clearances[k].xyz, greater(1.0f - (clearances[k].w - gap) * fade, 0.0f));
+        normal = add_scaled(normal, clearances[k].xyz,
+                            greater(1.0f - (clearances[k].w - gap) * fade, 0.0f));
     return direction(normal);
 }
 
@@ -71,16 +73,20 @@ STAGE void collide_boundaries(const State *s, uint first)
     for (uint k = 0; k < MAX_POINTS; k++) {
         const Vec3 corner = corner_of(face, k == 1 ? 2 : k == 2 ? 1 : k);
         found[k] = clearance(&boundary, add(centre, corner));
-        manifold.point[k] = vec4(corner, k > 0 ? choose(shape.w > 0.0f, FAR, found[k].w) : found[k].w);
+        manifold.point[k] =
+            vec4(corner, k > 0 ? choose(shape.w > 0.0f, FAR, found[k].w) : found[k].w);
         gap = lesser(gap, found[k].w);
     }
-    manifold.normal = choose3(boundary.shape.w > 0.0f, blended_normal(found, gap, inner_radius), boundary.shape.xyz);
+    manifold.normal = choose3(boundary.shape.w > 0.0f, blended_normal(found, gap, inner_radius),
+                              boundary.shape.xyz);
     manifold.b_to_a = zero3(); /* A boundary never turns, so it needs no arm. */
     manifold.least_separation = gap;
     UNROLL
     for (uint k = 1; k < MAX_POINTS; k++)
         put_deeper_first(&manifold.point[0], &manifold.point[k], LEVEL_SLOPE * inner_radius);
 
-    const Mask is_near = record_gaps(s, &pairs, gap) & may_touch(&pairs, inner_radius, gap, corner_gap_at_end(s, pairs.a, &manifold));
+    const Mask is_near =
+        record_gaps(s, &pairs, gap) &
+        may_touch(&pairs, inner_radius, gap, corner_gap_at_end(s, pairs.a, &manifold));
     add_manifolds(s, &pairs, is_near, &manifold);
 }

@@ -54,6 +54,7 @@ INLINE Face face_toward(Mat3 axes, Vec3 half_edges, Vec3 toward)
 /* Corners 0 to 3 go round the face. */
 INLINE Vec3 corner_of(Face face, uint corner)
 {
-    const Vec3 edge_middle = corner == 0 || corner == 3 ? add(face.centre, face.u) : sub(face.centre, face.u);
+    const Vec3 edge_middle =
+        corner == 0 || corner == 3 ? add(face.centre, face.u) : sub(face.centre, face.u);
     return corner < 2 ? add(edge_middle, face.v) : sub(edge_middle, face.v);
 }

@@ -4,7 +4,7 @@
 #include "collide/flight.cl"
 #include "collide/manifold.cl"
 #include "collide/separating_axis.cl"
-#include "tank/lattice.cl"
+#include "core/lattice.cl"
 
 /* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
 #define SEAM_LEAN 0.1f
@@ -26,7 +26,8 @@ INLINE Vec3 between_centres(const State *s, const PairBlock *pairs, Real edge_of
 {
     Vec3 centre_b = gather(s->position, pairs->b).xyz;
     if (is_tank(s))
-        centre_b = choose3(is_cell_pair(pairs), keyed_cell_centre(s, pairs->key, centre_b, edge_of_b), centre_b);
+        centre_b = choose3(is_cell_pair(pairs),
+                           keyed_cell_centre(s, pairs->key, centre_b, edge_of_b), centre_b);
     return sub(gather(s->position, pairs->a).xyz, centre_b);
 }
 
@@ -43,7 +44,8 @@ INLINE Mask leans_into_seam(Int covered, Vec3 n)
 }
 
 /* Placed cubes form one solid, so a cube must slide over their seams as over a flat wall. A seam's
- * normal gives way to an exposed face, or failing that counts only once the two overlap. Returns the lanes that are left with a contact. */
+ * normal gives way to an exposed face, or failing that counts only once the two overlap. Returns
+ * the lanes that are left with a contact. */
 INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
 {
     const Mask is_seam = leans_into_seam(covered, axis->normal);
@@ -60,16 +62,20 @@ INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
 }
 
 /* Along a fixed normal, if both boxes keep their course and spin through the step. */
-INLINE Real gap_at_end(const State *s, const PairBlock *pairs, const Boxes *boxes, Quat into_b, Vec3 normal, Vec3 course)
+INLINE Real gap_at_end(const State *s, const PairBlock *pairs, const Boxes *boxes, Quat into_b,
+                       Vec3 normal, Vec3 course)
 {
     const Vec3 lever = scale(normal, s->stepping.timestep);
-    const Vec3 seen_by_a = add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->a).xyz));
-    const Vec3 seen_by_b = add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->b).xyz));
+    const Vec3 seen_by_a =
+        add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->a).xyz));
+    const Vec3 seen_by_b =
+        add_cross(normal, lever, turned(into_b, gather_member(s->motion, spin, pairs->b).xyz));
     return dot3(normal, add(boxes->centre, course)) - dot3(boxes->half_b, magnitudes(seen_by_b)) -
            dot3(boxes->half_a, magnitudes(transform_back(boxes->axes, seen_by_a)));
 }
 
-INLINE void add_facing(const State *s, const PairBlock *pairs, Mask wanted, Vec4 normal, Vec3 centre)
+INLINE void add_facing(const State *s, const PairBlock *pairs, Mask wanted, Vec4 normal,
+                       Vec3 centre)
 {
     Quads normals, centres;
     to_quads(&normals, normal);
@@ -97,7 +103,8 @@ STAGE void separate_boxes(const State *s, uint first)
     /* A bounce shows any error in where it was struck, so with restitution every pair is fast. */
     const Real size = s->stepping.has_restitution ? 0.0f : smaller_inner_radius(&boxes);
     Flight flight = begin_flight(s, &pairs, is_near & is_fast(&pairs, size), into_b);
-    is_near &= may_touch(&pairs, size, axis.gap, gap_at_end(s, &pairs, &boxes, into_b, axis.normal, flight.course));
+    is_near &= may_touch(&pairs, size, axis.gap,
+                         gap_at_end(s, &pairs, &boxes, into_b, axis.normal, flight.course));
     for (uint i = 0; i < FLIGHT_ITERATIONS && fly_on(&flight, axis.normal, axis.gap); i++) {
         boxes.centre = flown(&flight, start);
         const Axis further = widest_axis(&boxes);
@@ -113,18 +120,22 @@ STAGE void separate_boxes(const State *s, uint first)
 STAGE void clip_facing_boxes(const State *s, uint first, uint count)
 {
     const Index entry = clamped(first, count);
-    const PairBlock pairs = load_pairs(s, gather_index(s->facing, pair, entry), lanes_in_use(first, count));
+    const PairBlock pairs =
+        load_pairs(s, gather_index(s->facing, pair, entry), lanes_in_use(first, count));
     const Quat orientation_b = gather(s->orientation, pairs.b);
-    const Boxes boxes = load_boxes(s, &pairs, conjugate(orientation_b), gather_member(s->facing, centre, entry).xyz);
+    const Boxes boxes = load_boxes(s, &pairs, conjugate(orientation_b),
+                                   gather_member(s->facing, centre, entry).xyz);
     const Vec4 normal = gather_member(s->facing, normal, entry);
 
     Manifold manifold;
-    manifold.least_separation = normal.w + clip_boxes(&boxes, normal.xyz, margin_of(&pairs) - normal.w, manifold.point);
+    manifold.least_separation =
+        normal.w + clip_boxes(&boxes, normal.xyz, margin_of(&pairs) - normal.w, manifold.point);
     const Mat3 axes_b = axes_of(orientation_b);
     manifold.normal = transform(axes_b, normal.xyz);
     manifold.b_to_a = transform(axes_b, boxes.centre);
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
-        manifold.point[k] = vec4(transform(axes_b, manifold.point[k].xyz), manifold.point[k].w + normal.w);
+        manifold.point[k] =
+            vec4(transform(axes_b, manifold.point[k].xyz), manifold.point[k].w + normal.w);
     add_manifolds(s, &pairs, pairs.in_use, &manifold);
 }

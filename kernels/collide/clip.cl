@@ -8,7 +8,9 @@
 #include "shared/contact.h"
 
 /* Where each edge of a's face enters and leaves b's face, and the corners of b's face. */
-enum { CANDIDATES = 12 };
+enum {
+    CANDIDATES = 12
+};
 
 /* In tolerances. Points closer than this to another, or to a line through two, add nothing. */
 #define DISTINCT 20.0f
@@ -55,7 +57,8 @@ INLINE void find_candidates(Face face, Vec3 half_b, Real tolerance, Vec3 *candid
         const Real u = (dx * face.v.y - dy * face.v.x) * per_area;
         const Real v = (dy * face.u.x - dx * face.u.y) * per_area;
         const Mask is_inside = greater(magnitude(u), magnitude(v)) <= 1.0f;
-        candidates[8 + i] = vec3(x, y, choose(is_inside, face.centre.z + u * face.u.z + v * face.v.z, FAR));
+        candidates[8 + i] =
+            vec3(x, y, choose(is_inside, face.centre.z + u * face.u.z + v * face.v.z, FAR));
     }
 }
 
@@ -103,9 +106,12 @@ INLINE void keep_four(Vec3 *candidates, Real margin, Real tolerance, Vec3 *kept)
     Best first = none_above(-0.5f * FAR);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++)
-        consider(&first, candidates[i], LEVEL_SLOPE * (candidates[i].x + 0.6f * candidates[i].y) - choose(candidates[i].z < margin, candidates[i].z, FAR));
+        consider(&first, candidates[i],
+                 LEVEL_SLOPE * (candidates[i].x + 0.6f * candidates[i].y) -
+                     choose(candidates[i].z < margin, candidates[i].z, FAR));
 
-    /* Measured from the first from here on. One out of reach is put on top of it, and cannot win. */
+    /* Measured from the first from here on. One out of reach is put on top of it, and cannot win.
+     */
     Best second = none_above(DISTINCT * DISTINCT * tolerance * tolerance);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++) {
@@ -118,12 +124,14 @@ INLINE void keep_four(Vec3 *candidates, Real margin, Real tolerance, Vec3 *kept)
     Best third = none_above(least_area);
     UNROLL
     for (uint i = 0; i < CANDIDATES; i++)
-        consider(&third, candidates[i], magnitude(second.point.x * candidates[i].y - second.point.y * candidates[i].x));
+        consider(&third, candidates[i],
+                 magnitude(second.point.x * candidates[i].y - second.point.y * candidates[i].x));
 
     kept[0] = vec3(0.0f, 0.0f, first.point.z);
     kept[1] = second.point;
     kept[2] = third.point;
-    kept[3] = any_lane(third.point.z < FAR) ? fourth_point(candidates, kept, least_area) : none_above(0.0f).point;
+    kept[3] = any_lane(third.point.z < FAR) ? fourth_point(candidates, kept, least_area)
+                                            : none_above(0.0f).point;
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
         kept[k] = add(kept[k], vec3(first.point.x, first.point.y, 0.0f));
@@ -136,7 +144,8 @@ INLINE Vec3 projected(Vec3 v, Vec3 normal, Real per_normal_z)
     return vec3(v.x - separation * normal.x, v.y - separation * normal.y, separation);
 }
 
-/* Fills points midway between the surfaces, measured from a's centre. Returns the least separation. */
+/* Fills points midway between the surfaces, measured from a's centre. Returns the least separation.
+ */
 INLINE Real clip_boxes(const Boxes *boxes, Vec3 normal, Real margin, Vec4 *points)
 {
     const Real tolerance = TIE_TOLERANCE * smaller_inner_radius(boxes);

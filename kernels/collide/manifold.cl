@@ -1,6 +1,7 @@
 /* What all pair tests share: reading a block of pairs, and turning manifolds into contacts. */
-#include "collide/broad_phase.cl"
-#include "core/state.cl"
+#include "collide/margins.cl"
+#include "collide/pair_list.cl"
+#include "collide/travel.cl"
 #include "solve/colouring.cl"
 
 typedef struct PairBlock {
@@ -25,15 +26,22 @@ INLINE PairBlock load_pairs(const State *s, Index pair, Mask in_use)
     const Index a = gather_index(s->pairs, a, pair);
     const Index b = gather_index(s->pairs, b, pair);
     const Travel of_a = load_travel(s, a), of_b = load_travel(s, b);
-    return (PairBlock){pair, a, b, index_values(gather_index(s->pairs, key, pair)), in_use,
-                       of_a.odometer + of_b.odometer, horizon_of(of_a) + horizon_of(of_b),
-                       of_a.stride + of_b.stride, of_a.leeway + of_b.leeway};
+    return (PairBlock){pair,
+                       a,
+                       b,
+                       index_values(gather_index(s->pairs, key, pair)),
+                       in_use,
+                       of_a.odometer + of_b.odometer,
+                       horizon_of(of_a) + horizon_of(of_b),
+                       of_a.stride + of_b.stride,
+                       of_a.leeway + of_b.leeway};
 }
 
 INLINE PairBlock load_due_pairs(const State *s, uint list, uint first)
 {
     const uint count = s->packs->list_count[list];
-    return load_pairs(s, look_up(due_list(s, list), clamped(first, count)), lanes_in_use(first, count));
+    return load_pairs(s, look_up(due_list(s, list), clamped(first, count)),
+                      lanes_in_use(first, count));
 }
 
 /* The widest gap that the pair could close in this step. */
@@ -47,7 +55,7 @@ INLINE Real margin_of(const PairBlock *pairs)
 INLINE Mask record_gaps(const State *s, const PairBlock *pairs, Real gap)
 {
     const Reals due = {pairs->travelled + gap};
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         s->pairs[pairs->pair.lane[lane]].due = due.lane[lane];
     return pairs->in_use & (due.all < pairs->horizon);
 }
@@ -90,7 +98,8 @@ INLINE __global Contact *add_contact(const State *s, uint pair_index, float sepa
 INLINE void add_manifolds(const State *s, const PairBlock *pairs, Mask wanted, const Manifold *m)
 {
     const Reals margin = {margin_of(pairs)};
-    uint lanes = lane_bits(wanted & (lesser(lesser(m->point[0].w, m->point[1].w), lesser(m->point[2].w, m->point[3].w)) < margin.all));
+    uint lanes = lane_bits(wanted & (lesser(lesser(m->point[0].w, m->point[1].w),
+                                            lesser(m->point[2].w, m->point[3].w)) < margin.all));
     if (!lanes)
         return;
     const Reals deepest = {m->least_separation};

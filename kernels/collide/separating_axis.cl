@@ -72,7 +72,8 @@ INLINE Axis widest_across_edge(const Boxes *boxes, Vec3 edge, Vec3 p, Real half_
     const Vec3 e = magnitudes(edge);
     const Vec3 h = boxes->half_b;
     const Vec3 reach_of_a = add_scaled(scale(magnitudes(q), half_p), magnitudes(p), half_q);
-    const Vec3 reach_of_b = vec3(h.y * e.z + h.z * e.y, h.z * e.x + h.x * e.z, h.x * e.y + h.y * e.x);
+    const Vec3 reach_of_b =
+        vec3(h.y * e.z + h.z * e.y, h.z * e.x + h.x * e.z, h.x * e.y + h.y * e.x);
     const Vec3 gaps = sub(sub(magnitudes(cross3(edge, boxes->centre)), reach_of_a), reach_of_b);
     const Mat3 normals = {vec3(0.0f, -edge.z, edge.y), vec3(edge.z, 0.0f, -edge.x),
                           vec3(-edge.y, edge.x, 0.0f)};

@@ -7,15 +7,17 @@
 /* The way from a box to a point in its frame, and the distance, which is negative inside. */
 INLINE Vec4 away_from_box(Vec3 point, Vec3 half_edges)
 {
-    const Vec3 outside = sub(point, vec3(limited(point.x, half_edges.x), limited(point.y, half_edges.y),
-                                         limited(point.z, half_edges.z)));
+    const Vec3 outside =
+        sub(point, vec3(limited(point.x, half_edges.x), limited(point.y, half_edges.y),
+                        limited(point.z, half_edges.z)));
     const Real distance = length3(outside);
 
     const Vec3 depth = sub(half_edges, magnitudes(point));
     const Mask by_x = depth.x < lesser(depth.y, depth.z);
     const MainAxis exit = {by_x, (depth.y < depth.z) & !by_x};
-    const Vec3 way_out = pick3(exit, vec3(sign_of(point.x), 0.0f, 0.0f),
-                               vec3(0.0f, sign_of(point.y), 0.0f), vec3(0.0f, 0.0f, sign_of(point.z)));
+    const Vec3 way_out =
+        pick3(exit, vec3(sign_of(point.x), 0.0f, 0.0f), vec3(0.0f, sign_of(point.y), 0.0f),
+              vec3(0.0f, 0.0f, sign_of(point.z)));
 
     const Mask is_outside = distance > 0.0f;
     return vec4(choose3(is_outside, scale(outside, 1.0f / (distance + TINY)), way_out),
@@ -42,9 +44,10 @@ INLINE Rounded load_rounded(const State *s, const PairBlock *pairs)
 {
     const Vec4 shape_a = gather(s->shape, pairs->a), shape_b = gather(s->shape, pairs->b);
     const Mask ball_is_a = shape_a.w > 0.0f;
-    return (Rounded){ball_is_a,
-                     choose4(ball_is_a, gather(s->orientation, pairs->b), gather(s->orientation, pairs->a)),
-                     choose3(ball_is_a, shape_b.xyz, shape_a.xyz), shape_a.w, shape_b.w};
+    return (Rounded){
+        ball_is_a,
+        choose4(ball_is_a, gather(s->orientation, pairs->b), gather(s->orientation, pairs->a)),
+        choose3(ball_is_a, shape_b.xyz, shape_a.xyz), shape_a.w, shape_b.w};
 }
 
 STAGE void collide_spheres(const State *s, uint first)
@@ -52,7 +55,8 @@ STAGE void collide_spheres(const State *s, uint first)
     const PairBlock pairs = load_due_pairs(s, LIST_SPHERES, first);
     const Rounded pair = load_rounded(s, &pairs);
     const Quat into_box = conjugate(pair.box_turn);
-    const Vec3 start = turned(into_box, sub(gather(s->position, pairs.a).xyz, gather(s->position, pairs.b).xyz));
+    const Vec3 start =
+        turned(into_box, sub(gather(s->position, pairs.a).xyz, gather(s->position, pairs.b).xyz));
     Vec4 found = rounded_gap(&pair, start);
     const Mask is_near = record_gaps(s, &pairs, found.w);
 

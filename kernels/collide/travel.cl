@@ -22,6 +22,7 @@ INLINE Real horizon_of(Travel travel)
 
 INLINE void store_travel(const State *s, uint first, Travel travel)
 {
-    scatter(s->travel, consecutive(first), vec4(vec3(travel.odometer, travel.sweep, travel.stride), travel.leeway));
+    scatter(s->travel, consecutive(first),
+            vec4(vec3(travel.odometer, travel.sweep, travel.stride), travel.leeway));
     REAL_AT(s->horizon, first) = horizon_of(travel);
 }

@@ -15,8 +15,8 @@
 #define FOR_EACH_RUN(first, begin, end, length)                                                    \
     for (uint first = (begin) + WORK_ITEM * (length), first##_end = (end); first < first##_end;    \
          first += GROUP_SIZE * (length))
-#define FOR_EACH_ITEM(item, begin, end) FOR_EACH_RUN(item, begin, end, 1)
-#define FOR_EACH_BLOCK(first, begin, end) FOR_EACH_RUN(first, begin, end, WIDTH)
+#define FOR_EACH_ITEM(item, begin, end) FOR_EACH_RUN (item, begin, end, 1)
+#define FOR_EACH_BLOCK(first, begin, end) FOR_EACH_RUN (first, begin, end, WIDTH)
 
 /* Each returns the old value. */
 #if GROUP_SIZE == 1

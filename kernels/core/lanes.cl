@@ -44,7 +44,9 @@ typedef Int Mask;
         F(15)
 #endif
 
-#define FOR_EACH_LANE(lane) UNROLL for (uint lane = 0; lane < WIDTH; lane++)
+#define FOR_EACH_LANE(lane)                                                                        \
+    UNROLL                                                                                         \
+    for (uint lane = 0; lane < WIDTH; lane++)
 #define LANE_NUMBERS ((Int)(EACH_LANE(+)))
 
 /* Bit i is set when lane i is true. */

@@ -106,7 +106,7 @@ INLINE size_t scalar_index(size_t index)
 INLINE Index consecutive(size_t first)
 {
     Index index;
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         index.lane[lane] = first + lane;
     return index;
 }
@@ -116,7 +116,7 @@ INLINE Index consecutive(size_t first)
 INLINE Index clamped(uint first, uint count)
 {
     Index index;
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         index.lane[lane] = scalar_index(first + lane < count ? first + lane : count - 1);
     return index;
 }
@@ -125,7 +125,7 @@ INLINE Index clamped(uint first, uint count)
 INLINE Vec4 gather_spaced(__global const float4 *array, size_t pitch, Index index)
 {
     Quads quads;
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         quads.lane[lane] = array[index.lane[lane] * pitch];
     return from_quads(&quads);
 }
@@ -134,14 +134,14 @@ INLINE void scatter_spaced(__global float4 *array, size_t pitch, Index index, Ve
 {
     Quads quads;
     to_quads(&quads, value);
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         array[index.lane[lane] * pitch] = quads.lane[lane];
 }
 
 INLINE Index gather_index_spaced(__global const uint *array, size_t pitch, Index index)
 {
     Index found;
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         found.lane[lane] = scalar_index(array[index.lane[lane] * pitch]);
     return found;
 }

@@ -40,6 +40,7 @@ INLINE Vec4 gaussians(Draw draw)
     const Real second_radius = sqrt(-2.0f * logarithm(uniform(draw.word[1])));
     const SinCos first = sincos_turns(uniform(draw.word[2]));
     const SinCos second = sincos_turns(uniform(draw.word[3]));
-    return vec4(vec3(first_radius * first.cos, first_radius * first.sin, second_radius * second.cos),
-                second_radius * second.sin);
+    return vec4(
+        vec3(first_radius * first.cos, first_radius * first.sin, second_radius * second.cos),
+        second_radius * second.sin);
 }

@@ -23,7 +23,10 @@ typedef struct State {
 
 /* What every kernel takes first, and the State made of it. */
 #define STATE_PARAMETERS SHOAL_FIELDS(FIELD_PARAMETER) Layout layout, Stepping stepping
-#define STATE_OF_PARAMETERS {SHOAL_FIELDS(FIELD_VALUE) layout, stepping}
+#define STATE_OF_PARAMETERS                                                                        \
+    {                                                                                              \
+        SHOAL_FIELDS(FIELD_VALUE) layout, stepping                                                 \
+    }
 
 INLINE uint first_body(const State *s, uint world)
 {
@@ -43,6 +46,11 @@ INLINE uint scenery_slot(const State *s, uint world, uint scenery)
 INLINE bool is_tank(const State *s)
 {
     return s->layout.target_cubes > 0;
+}
+
+INLINE float substep_length(const State *s)
+{
+    return s->stepping.timestep / (float)s->stepping.substeps;
 }
 
 INLINE uint pack_pair_slots(const State *s)

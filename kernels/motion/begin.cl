@@ -38,13 +38,14 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     if (is_tank(s))
         velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
     if (s->tank_settings[world].righting_kick > 0.0f)
-        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, gather(s->orientation, body)), zero3()));
+        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, gather(s->orientation, body)),
+                                 zero3()));
     if (settings->has_uneven_bodies)
         spin = precess(s, body, spin, gather(s->orientation, body), false);
 
     scatter_member(s->motion, velocity, body, vec4(velocity, before.w));
     scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE (lane) {
         ((__global float8 *)&s->motion[body.lane[lane]].shift)[0] = 0.0f; /* And the turn. */
         ((__global uint4 *)s->colouring)[body.lane[lane]] = 0;
     }

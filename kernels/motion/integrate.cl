@@ -4,11 +4,6 @@
 #include "core/state.cl"
 #include "motion/gyroscopic.cl"
 
-INLINE float substep_length(const State *s)
-{
-    return s->stepping.timestep / (float)s->stepping.substeps;
-}
-
 INLINE void accelerate_body(const State *s, uint body, float4 change)
 {
     const float4 velocity = s->motion[body].velocity;

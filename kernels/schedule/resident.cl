@@ -7,9 +7,12 @@
  * before the next one, so all work-items take the same path. */
 #include "collide/boundaries.cl"
 #include "collide/boxes.cl"
+#include "collide/broad_phase.cl"
+#include "collide/cell_pairs.cl"
 #include "collide/spheres.cl"
 #include "motion/begin.cl"
 #include "motion/clock.cl"
+#include "motion/integrate.cl"
 #include "solve/contact.cl"
 #include "solve/prepare.cl"
 #include "tank/near_field.cl"
@@ -33,8 +36,8 @@ INLINE bool begin_step(const State *s, Pack pack, uint until_step)
         *s->packs = fresh;
     }
     group_barrier();
-    FOR_EACH_WORLD(world, s, pack)
-        FOR_EACH_BLOCK(first, first_body(s, world), end_body(s, world))
+    FOR_EACH_WORLD (world, s, pack)
+        FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
             begin_bodies(s, world, first);
     const bool any_steps = s->packs->stepping_count > 0;
     group_barrier();
@@ -43,30 +46,29 @@ INLINE bool begin_step(const State *s, Pack pack, uint until_step)
 
 INLINE void rebuild_pairs(const State *s, uint world)
 {
-    FOR_EACH_BLOCK(first, first_body(s, world), end_body(s, world)) {
+    FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world)) {
         find_body_pairs(s, world, first);
         find_boundary_pairs(s, world, first);
+        if (is_tank(s))
+            find_cell_pairs(s, world, first);
     }
-    if (is_tank(s))
-        FOR_EACH_ITEM(body, first_body(s, world), end_body(s, world))
-            find_cell_pairs(s, world, body);
 }
 
 INLINE void list_due_pairs(const State *s, Pack pack)
 {
-    FOR_EACH_WORLD(world, s, pack)
+    FOR_EACH_WORLD (world, s, pack)
         if (s->worlds[world].pairs_are_stale)
-            FOR_EACH_BLOCK(first, first_body(s, world), end_body(s, world))
+            FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
                 renew_skins(s, first);
     group_barrier();
-    FOR_EACH_WORLD(world, s, pack)
+    FOR_EACH_WORLD (world, s, pack)
         if (s->worlds[world].pairs_are_stale)
             rebuild_pairs(s, world);
     group_barrier();
-    FOR_EACH_WORLD(world, s, pack) {
+    FOR_EACH_WORLD (world, s, pack) {
         const uint first_pair = world * s->layout.pair_slots;
         const uint end_pair = first_pair + min(s->worlds[world].pair_count, s->layout.pair_slots);
-        FOR_EACH_RUN(first, first_pair, end_pair, PAIR_RUN)
+        FOR_EACH_RUN (first, first_pair, end_pair, PAIR_RUN)
             list_pairs_if_due(s, first, end_pair);
     }
     group_barrier();
@@ -74,17 +76,17 @@ INLINE void list_due_pairs(const State *s, Pack pack)
 
 INLINE void find_contacts(const State *s)
 {
-    FOR_EACH_BLOCK(first, 0, s->packs->list_count[LIST_BOXES])
+    FOR_EACH_BLOCK (first, 0, s->packs->list_count[LIST_BOXES])
         separate_boxes(s, first);
-    FOR_EACH_BLOCK(first, 0, s->packs->list_count[LIST_SPHERES])
+    FOR_EACH_BLOCK (first, 0, s->packs->list_count[LIST_SPHERES])
         collide_spheres(s, first);
-    FOR_EACH_BLOCK(first, 0, s->packs->list_count[LIST_BOUNDARIES])
+    FOR_EACH_BLOCK (first, 0, s->packs->list_count[LIST_BOUNDARIES])
         collide_boundaries(s, first);
-    FOR_EACH_BLOCK(first, 0, s->packs->list_count[LIST_SINKS])
+    FOR_EACH_BLOCK (first, 0, s->packs->list_count[LIST_SINKS])
         claim_cells(s, first);
     group_barrier();
     const uint facing_count = min(s->packs->facing_count, pack_contact_slots(s));
-    FOR_EACH_BLOCK(first, 0, facing_count)
+    FOR_EACH_BLOCK (first, 0, facing_count)
         clip_facing_boxes(s, first, facing_count);
     group_barrier();
 }
@@ -95,7 +97,7 @@ INLINE void colour_contacts(const State *s)
     for (uint round = 0; waiting_count(s, round) > 0; round++) {
         if (WORK_ITEM == 0)
             s->packs->waiting_count[(round + 2) % 3] = 0;
-        FOR_EACH_ITEM(item, 0, waiting_count(s, round))
+        FOR_EACH_ITEM (item, 0, waiting_count(s, round))
             colour_contact(s, round, item);
         group_barrier();
     }
@@ -106,19 +108,19 @@ INLINE void colour_contacts(const State *s)
 
 INLINE void apply_near_field(const State *s)
 {
-    FOR_EACH_BLOCK(first, 0, s->packs->capture_count)
+    FOR_EACH_BLOCK (first, 0, s->packs->capture_count)
         pull_captured_cubes(s, first);
     group_barrier();
-    FOR_EACH_ITEM(capture, 0, s->packs->capture_count)
+    FOR_EACH_ITEM (capture, 0, s->packs->capture_count)
         apply_pull(s, capture);
 }
 
 INLINE void prepare_rows(const State *s)
 {
-    FOR_EACH_ITEM(contact, 0, s->packs->contact_count)
+    FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         assign_row(s, contact);
     group_barrier();
-    FOR_EACH_BLOCK(first, 0, s->packs->row_count)
+    FOR_EACH_BLOCK (first, 0, s->packs->row_count)
         prepare_row(s, first);
     group_barrier();
 }
@@ -126,7 +128,7 @@ INLINE void prepare_rows(const State *s)
 INLINE void warm_start_rows(const State *s)
 {
     for (uint colour = 0; colour < s->packs->colour_count; colour++) {
-        FOR_EACH_BLOCK(first, s->colours[colour].first_row, s->colours[colour].end_row)
+        FOR_EACH_BLOCK (first, s->colours[colour].first_row, s->colours[colour].end_row)
             warm_start_row(s, first);
         group_barrier();
     }
@@ -135,7 +137,7 @@ INLINE void warm_start_rows(const State *s)
 INLINE void solve_rows(const State *s, Pass pass, bool has_moved)
 {
     for (uint colour = 0; colour < s->packs->colour_count; colour++) {
-        FOR_EACH_BLOCK(first, s->colours[colour].first_row, s->colours[colour].end_row)
+        FOR_EACH_BLOCK (first, s->colours[colour].first_row, s->colours[colour].end_row)
             solve_row(s, first, pass, has_moved);
         group_barrier();
     }
@@ -145,20 +147,20 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
 {
     const float time = substep_length(s);
     if (s->stepping.has_restitution)
-        FOR_EACH_BLOCK(first, 0, s->packs->row_count)
+        FOR_EACH_BLOCK (first, 0, s->packs->row_count)
             aim_rebounds(s, first);
     group_barrier();
-    FOR_EACH_WORLD(world, s, pack) {
+    FOR_EACH_WORLD (world, s, pack) {
         const float4 gravity = s->settings[world].gravity;
         if (gravity.w > 0.0f)
-            FOR_EACH_ITEM(body, first_body(s, world), end_body(s, world))
+            FOR_EACH_ITEM (body, first_body(s, world), end_body(s, world))
                 accelerate_body(s, body, (float4)(gravity.xyz * time, 0.0f));
     }
     group_barrier();
     warm_start_rows(s);
     solve_rows(s, PASS_PUSH, substep > 0);
-    FOR_EACH_WORLD(world, s, pack)
-        FOR_EACH_ITEM(body, first_body(s, world), end_body(s, world))
+    FOR_EACH_WORLD (world, s, pack)
+        FOR_EACH_ITEM (body, first_body(s, world), end_body(s, world))
             advance_body(s, body, time);
     group_barrier();
     for (uint pass = 0; pass < relax_passes(s); pass++)
@@ -167,15 +169,15 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
 
 INLINE void finish_step(const State *s, Pack pack)
 {
-    FOR_EACH_WORLD(world, s, pack)
-        FOR_EACH_BLOCK(first, first_body(s, world), end_body(s, world))
+    FOR_EACH_WORLD (world, s, pack)
+        FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
             finish_bodies(s, world, first);
-    FOR_EACH_BLOCK(first, 0, s->packs->row_count)
+    FOR_EACH_BLOCK (first, 0, s->packs->row_count)
         remember_impulses(s, first);
     group_barrier();
-    FOR_EACH_ITEM(contact, 0, s->packs->contact_count)
+    FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         chain_memory(s, contact);
-    FOR_EACH_ITEM(place, 0, pack.size)
+    FOR_EACH_ITEM (place, 0, pack.size)
         if (s->worlds[pack.worlds[place]].is_stepping)
             finish_world(s, pack.worlds[place]);
     group_barrier();

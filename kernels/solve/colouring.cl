@@ -50,15 +50,16 @@ INLINE void colour_contact(const State *s, uint round, uint item)
     const uint index = round ? waiting_list(s, round)[item] : item;
     __global Contact *contact = s->contacts + index;
     __global Colouring *a = s->colouring + contact->a, *b = s->colouring + contact->moved;
-    const bool wins =
-        (a->best_bid[round % 3] == contact->priority) & (b->best_bid[round % 3] == contact->priority);
+    const bool wins = (a->best_bid[round % 3] == contact->priority) &
+                      (b->best_bid[round % 3] == contact->priority);
     a->best_bid[(round + 2) % 3] = 0;
     b->best_bid[(round + 2) % 3] = 0;
     if (wins) {
         take_colour(s, contact, round);
     } else {
         bid_for_colour(s, contact, round + 1);
-        waiting_list(s, round + 1)[shared_add(&s->packs->waiting_count[(round + 1) % 3], 1)] = index;
+        waiting_list(s, round + 1)[shared_add(&s->packs->waiting_count[(round + 1) % 3], 1)] =
+            index;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Gauss-Seidel visits to a row of contacts, with soft normal impulses and Coulomb friction. */
-#include "motion/integrate.cl"
+#include "core/elementary.cl"
 #include "solve/restitution.cl"
 #include "solve/row.cl"
 
@@ -7,27 +7,30 @@
 #define SWEEPS_PER_VISIT 2
 
 typedef enum Pass {
-    PASS_PUSH,   /* Before bodies move: a damped spring undoes overlaps. */
-    PASS_RELAX,  /* After: takes back the speed that the spring gave, so it adds no energy. */
+    PASS_PUSH,  /* Before bodies move: a damped spring undoes overlaps. */
+    PASS_RELAX, /* After: takes back the speed that the spring gave, so it adds no energy. */
 } Pass;
 
 INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 angular, Sym3 inverse_inertia,
                       Vec3 arm, Vec3 force, Vec3 torque)
 {
     const Vec3 spin = add(angular, sym_times(inverse_inertia, add_cross(torque, arm, force)));
-    scatter_member(s->motion, velocity, body, vec4(add_scaled(linear.xyz, force, linear.w), linear.w));
+    scatter_member(s->motion, velocity, body,
+                   vec4(add_scaled(linear.xyz, force, linear.w), linear.w));
     scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
 }
 
 /* A static b is shared by many rows and must not be written: its result goes to a's slot, where
  * a's own then replaces it. */
-INLINE void apply_impulse(const State *s, __global const Row *row, const Velocities *v, Twist impulse)
+INLINE void apply_impulse(const State *s, __global const Row *row, const Velocities *v,
+                          Twist impulse)
 {
     const Mat3 frame = get_mat3(&row->frame);
     const Vec3 force = transform(frame, vec3(impulse.slide.x, impulse.slide.y, impulse.press.z));
     const Vec3 torque = transform(frame, vec3(impulse.press.x, impulse.press.y, impulse.slide.z));
-    push_body(s, get_index(row->moved), v->linear_b, v->angular_b, get_sym3(&row->inverse_inertia_b),
-              get3(&row->arm_b), scale(force, -1.0f), scale(torque, -1.0f));
+    push_body(s, get_index(row->moved), v->linear_b, v->angular_b,
+              get_sym3(&row->inverse_inertia_b), get3(&row->arm_b), scale(force, -1.0f),
+              scale(torque, -1.0f));
     push_body(s, get_index(row->a), v->linear_a, v->angular_a, get_sym3(&row->inverse_inertia_a),
               get3(&row->arm_a), force, torque);
 }
@@ -61,13 +64,15 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, Pass pass, Vec3 mov
         Real least_speed = -per_substep * greater(separation, 0.0f);
         Real firmness = 1.0f;
         if (pass == PASS_PUSH) {
-            least_speed += lesser(-s->stepping.push_rate * lesser(separation, 0.0f), *row->push_limit);
+            least_speed +=
+                lesser(-s->stepping.push_rate * lesser(separation, 0.0f), *row->push_limit);
             firmness = choose(separation < 0.0f, 1.0f - s->stepping.softness, 1.0f);
         } else if (s->stepping.has_restitution) {
             least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);
         }
         const Real mass = firmness * *point->normal_mass;
-        const Real impulse = greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
+        const Real impulse =
+            greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
         total = add_scaled(total, jacobian, impulse - old);
         *point->impulse.z = impulse;
@@ -87,7 +92,10 @@ INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
             continue;
         const Real first = old.x - *point->tangent_mass * (slide->x - y * slide->z);
         const Real second = old.y - *point->tangent_mass * (slide->y + x * slide->z);
-        const Real share = lesser(*row->friction * old.z * rough_inverse_root(first * first + (second * second + FLT_MIN)), 1.0f);
+        const Real share =
+            lesser(*row->friction * old.z *
+                       rough_inverse_root(first * first + (second * second + FLT_MIN)),
+                   1.0f);
         const Vec3 change = slide_impulse(x, y, first * share - old.x, second * share - old.y);
         *slide = add(*slide, sym_times(mobility, change));
         total = add(total, change);

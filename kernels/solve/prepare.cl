@@ -79,11 +79,13 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
     const Real y = choose(exists, dot3(offset, get3(&row->frame.y)), 0.0f);
     const Vec3 normal = normal_jacobian(x, y);
     const Sym3 slide = get_sym3(&row->slide_mobility);
-    const Real both_tangents = slide.xx + slide.yy + 2.0f * (x * slide.yz - y * slide.xz) + (x * x + y * y) * slide.zz;
+    const Real both_tangents =
+        slide.xx + slide.yy + 2.0f * (x * slide.yz - y * slide.xz) + (x * x + y * y) * slide.zz;
     *point->x = x;
     *point->y = y;
     *point->separation = choose(exists, found.w, 0.0f);
-    *point->normal_mass = choose(exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
+    *point->normal_mass = choose(
+        exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
     /* One mass for both tangents, so that sliding friction opposes the sliding exactly. */
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
     set3(&point->impulse, zero3());
@@ -118,7 +120,8 @@ STAGE void prepare_row(const State *s, uint first)
     const Index point_count = gather_index(s->contacts, point_count, contact);
     *row->point_count = point_count.lane[0];
     for (uint k = 0; k < point_count.lane[0]; k++)
-        set_point(row, k, gather_member(s->contacts, point[k], contact), index_values(point_count) > (int)k);
+        set_point(row, k, gather_member(s->contacts, point[k], contact),
+                  index_values(point_count) > (int)k);
 
     const Vec3 material_a = gather(s->material, a).xyz, material_b = gather(s->material, b).xyz;
     const Real size = lesser(gather_real(s->inner_radius, a), gather_real(s->inner_radius, moved));

@@ -18,7 +18,8 @@ STAGE void aim_rebounds(const State *s, uint first)
     __global Row *row = row_at(s, first);
     const Index a = get_index(row->a), b = get_index(row->b);
     const Velocities v = load_velocities(s, row);
-    const Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
+    const Twist twist =
+        relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     const Vec3 moved = press_moved(s, row);
     const Real restitution = greater(gather(s->material, a).xyz.y, gather(s->material, b).xyz.y);
     const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
@@ -33,7 +34,8 @@ STAGE void aim_rebounds(const State *s, uint first)
         const Real closing = -dot3(jacobian, twist.press);
         /* It gains speed on its way across the gap. */
         const Real gap = greater(*point->separation + dot3(jacobian, moved), 0.0f);
-        const Real impact = choose(closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
+        const Real impact = choose(
+            closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
         *point->rebound = choose(bounces, restitution * impact, 0.0f);
     }
@@ -44,7 +46,8 @@ STAGE void aim_rebounds(const State *s, uint first)
 INLINE Real rebound_speed(__global const Row *row, __global const RowPoint *point)
 {
     const Vec3 impulse = get3(&point->impulse);
-    const Real work = dot3(get3(&row->slide_rebound), slide_impulse(*point->x, *point->y, impulse.x, impulse.y));
+    const Real work =
+        dot3(get3(&row->slide_rebound), slide_impulse(*point->x, *point->y, impulse.x, impulse.y));
     return *point->rebound - greater(work, 0.0f) / (impulse.z + TINY);
 }
 
@@ -54,6 +57,7 @@ INLINE void confirm_rebounds(__global Row *row)
 {
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
-        *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound, choose(*point->rebound > 0.0f, -FAR, 0.0f));
+        *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound,
+                                 choose(*point->rebound > 0.0f, -FAR, 0.0f));
     }
 }

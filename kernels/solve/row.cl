@@ -47,7 +47,7 @@ typedef struct Row {
     ColumnSym3 press_mobility, slide_mobility;
     ColumnMat3 slide_per_press;
     Column friction;
-    Column push_limit; /* The fastest that an overlap is undone. */
+    Column push_limit;     /* The fastest that an overlap is undone. */
     Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     RowPoint point[MAX_POINTS];
 } Row;
@@ -66,14 +66,14 @@ INLINE __global Row *row_at(const State *s, uint first)
 INLINE Index get_index(__global const uint *column)
 {
     Index index;
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         index.lane[lane] = scalar_index(column[lane]);
     return index;
 }
 
 INLINE void set_index(__global uint *column, Index index)
 {
-    FOR_EACH_LANE(lane)
+    FOR_EACH_LANE (lane)
         column[lane] = index.lane[lane];
 }
 
@@ -133,8 +133,9 @@ INLINE Twist relative_twist(__global const Row *row, Vec3 linear_a, Vec3 angular
                             Vec3 angular_b)
 {
     const Mat3 frame = get_mat3(&row->frame);
-    const Vec3 linear = transform_back(frame, sub(add_cross(linear_a, angular_a, get3(&row->arm_a)),
-                                                  add_cross(linear_b, angular_b, get3(&row->arm_b))));
+    const Vec3 linear =
+        transform_back(frame, sub(add_cross(linear_a, angular_a, get3(&row->arm_a)),
+                                  add_cross(linear_b, angular_b, get3(&row->arm_b))));
     const Vec3 angular = transform_back(frame, sub(angular_a, angular_b));
     return (Twist){vec3(angular.x, angular.y, linear.z), vec3(linear.x, linear.y, angular.z)};
 }
@@ -147,16 +148,19 @@ typedef struct Velocities {
 INLINE Velocities load_velocities(const State *s, __global const Row *row)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
-    return (Velocities){gather_member(s->motion, velocity, a), gather_member(s->motion, velocity, b),
-                        gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
+    return (Velocities){
+        gather_member(s->motion, velocity, a), gather_member(s->motion, velocity, b),
+        gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
 }
 
 /* How the press coordinates have changed since the step began. */
 INLINE Vec3 press_moved(const State *s, __global const Row *row)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
-    return relative_twist(row, gather_member(s->motion, shift, a).xyz, gather_member(s->motion, turn, a).xyz,
-                          gather_member(s->motion, shift, b).xyz, gather_member(s->motion, turn, b).xyz).press;
+    return relative_twist(
+               row, gather_member(s->motion, shift, a).xyz, gather_member(s->motion, turn, a).xyz,
+               gather_member(s->motion, shift, b).xyz, gather_member(s->motion, turn, b).xyz)
+        .press;
 }
 
 /* A bounce is over at once; only a lasting load is worth starting from. */

@@ -13,7 +13,7 @@ INLINE uint first_memory_slot(const State *s, uint body)
 INLINE Mask find_memories(const State *s, Index contact, Index *memory)
 {
     Index link;
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE (lane) {
         __global const Contact *c = s->contacts + contact.lane[lane];
         const uint first = first_memory_slot(s, c->a);
         uint next = s->first_memory[c->a];
@@ -39,7 +39,8 @@ INLINE void hand_over(__global Row *row, Real x, Real y, Vec3 impulse, Real rang
     Int heir = MAX_POINTS;
     for (uint k = 0; k < count; k++) {
         __global const RowPoint *point = row->point + k;
-        const Real distance2 = (*point->x - x) * (*point->x - x) + (*point->y - y) * (*point->y - y);
+        const Real distance2 =
+            (*point->x - x) * (*point->x - x) + (*point->y - y) * (*point->y - y);
         const Mask is_nearer = (distance2 < nearest) & (*point->normal_mass > 0.0f);
         nearest = choose(is_nearer, distance2, nearest);
         heir = is_nearer ? (Int)k : heir;
@@ -64,7 +65,8 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
         const Vec4 old = gather_member(s->memories, point[k], memory);
         const Mask bore_load = is_known & (old.xyz.z > 0.0f);
         if (any_lane(bore_load))
-            hand_over(row, old.w - origin.x, y[k] - origin.y, old.xyz, choose(bore_load, range, 0.0f));
+            hand_over(row, old.w - origin.x, y[k] - origin.y, old.xyz,
+                      choose(bore_load, range, 0.0f));
     }
 }
 
@@ -94,5 +96,6 @@ INLINE void chain_memory(const State *s, uint index)
     __global const Contact *contact = s->contacts + index;
     __global Memory *memory = s->memories + contact->memory;
     memory->key = contact->key;
-    memory->next = shared_swap(&s->first_memory[contact->a], contact->memory - first_memory_slot(s, contact->a) + 1);
+    memory->next = shared_swap(&s->first_memory[contact->a],
+                               contact->memory - first_memory_slot(s, contact->a) + 1);
 }

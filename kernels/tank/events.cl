@@ -15,7 +15,8 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
     open_sinks_after_lock(s, world, request.cell);
 
     tank->last_lock_step = s->worlds[world].step;
-    s->locks[world * s->layout.target_cubes + tank->placed++] = (Lock){request.cell, tank->last_lock_step};
+    s->locks[world * s->layout.target_cubes + tank->placed++] =
+        (Lock){request.cell, tank->last_lock_step};
     tank->absent_cubes++;
     s->role[request.body] = ROLE_ABSENT;
     s->velocity[request.body].xyz = 0.0f;
@@ -56,5 +57,6 @@ STAGE uint run_tank_events(const State *s, uint world)
         replenish(s, world);
     if (tank->placed == s->layout.target_cubes)
         return END_COMPLETE;
-    return s->worlds[world].step - tank->last_lock_step >= settings->stall_steps ? END_STALLED : END_NONE;
+    return s->worlds[world].step - tank->last_lock_step >= settings->stall_steps ? END_STALLED
+                                                                                 : END_NONE;
 }

@@ -1,6 +1,6 @@
 /* What the fluid does to a free cube in one step, beside drag. */
+#include "core/lattice.cl"
 #include "core/noise.cl"
-#include "tank/lattice.cl"
 
 /* Keyed on the cube's place in its own world, so a run is the same alone and in a batch. */
 INLINE Draw tank_draw(const State *s, uint world, uint stream, Uint cube, Uint attempt)

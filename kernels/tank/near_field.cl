@@ -1,7 +1,8 @@
-/* The short-range pull that aligns the one cube nearest to an open cell, and the test for a lock. */
+/* The short-range pull that aligns the one cube nearest to an open cell, and the test for a lock.
+ */
 #include "collide/box_face.cl"
 #include "collide/manifold.cl"
-#include "tank/lattice.cl"
+#include "core/lattice.cl"
 
 /* Eight cells of six faces of four corners fit in 31 bits. */
 #define PULL_UNIT 0x1p22f
@@ -28,7 +29,8 @@ STAGE void claim_cells(const State *s, uint first)
     for (uint lanes = lane_bits(record_gaps(s, &pairs, gap) & (gap < 0.0f)), slot; lanes;) {
         const uint lane = take_lane(&lanes);
         const Pair pair = s->pairs[pairs.pair.lane[lane]];
-        const uint cell = s->world_of[pair.a] * s->layout.cell_slots + (pair.key & ((1u << CELL_INDEX_BITS) - 1));
+        const uint cell =
+            s->world_of[pair.a] * s->layout.cell_slots + (pair.key & ((1u << CELL_INDEX_BITS) - 1));
         const uint closeness = ~as_uint(distance.lane[lane]);
         shared_max(&s->cell_claims[cell], closeness);
         if (take_slot(s, &s->packs->capture_count, pack_contact_slots(s), &slot))
@@ -53,14 +55,17 @@ INLINE void pull_toward_face(Mat3 axes, Vec3 to_cell, Int face, Vec3 *force, Vec
 {
     const Real side = choose((face & 0x2a) != 0, 0.5f, -0.5f);
     const Mask on_x = (face & 0x03) != 0, on_y = (face & 0x0c) != 0, on_z = (face & 0x30) != 0;
-    const Vec3 to_sink = add(to_cell, vec3(choose(on_x, side, 0.0f), choose(on_y, side, 0.0f), choose(on_z, side, 0.0f)));
-    const Vec3 half_sink = vec3(choose(on_x, 0.0f, 0.5f), choose(on_y, 0.0f, 0.5f), choose(on_z, 0.0f, 0.5f));
+    const Vec3 to_sink = add(to_cell, vec3(choose(on_x, side, 0.0f), choose(on_y, side, 0.0f),
+                                           choose(on_z, side, 0.0f)));
+    const Vec3 half_sink =
+        vec3(choose(on_x, 0.0f, 0.5f), choose(on_y, 0.0f, 0.5f), choose(on_z, 0.0f, 0.5f));
     const Face closest = face_toward(axes, vec3(0.5f, 0.5f, 0.5f), to_sink);
     UNROLL
     for (uint i = 0; i < 4; i++) {
         const Vec3 corner = corner_of(closest, i);
         const Vec3 p = sub(corner, to_sink);
-        const Vec3 goal = vec3(sign_of(p.x) * half_sink.x, sign_of(p.y) * half_sink.y, sign_of(p.z) * half_sink.z);
+        const Vec3 goal = vec3(sign_of(p.x) * half_sink.x, sign_of(p.y) * half_sink.y,
+                               sign_of(p.z) * half_sink.z);
         const Vec3 pull = choose3(face != 0, direction(sub(goal, p)), zero3());
         *force = add(*force, pull);
         *torque = add_cross(*torque, corner, pull);
@@ -91,15 +96,19 @@ STAGE void pull_captured_cubes(const State *s, uint first)
 {
     const uint count = s->packs->capture_count;
     const Index entry = clamped(first, count);
-    const PairBlock pairs = load_pairs(s, gather_index(s->captures, pair, entry), lanes_in_use(first, count));
+    const PairBlock pairs =
+        load_pairs(s, gather_index(s->captures, pair, entry), lanes_in_use(first, count));
     const Index claim = look_up(s->cell_claims, gather_index(s->captures, cell, entry));
-    const Mask is_nearest = pairs.in_use & (index_values(claim) == index_values(gather_index(s->captures, closeness, entry)));
+    const Mask is_nearest =
+        pairs.in_use &
+        (index_values(claim) == index_values(gather_index(s->captures, closeness, entry)));
     const Approach approach = load_approach(s, &pairs);
     const Quat orientation = gather(s->orientation, pairs.a);
     const Mat3 axes = axes_of(orientation);
 
     Vec3 force = zero3(), torque = zero3();
-    for (Int faces = is_nearest ? keyed_faces(pairs.key) : 0; any_lane(faces != 0); faces &= faces - 1)
+    for (Int faces = is_nearest ? keyed_faces(pairs.key) : 0; any_lane(faces != 0);
+         faces &= faces - 1)
         pull_toward_face(axes, approach.to_cell, faces & -faces, &force, &torque);
     Quads forces, torques;
     to_quads(&forces, vec4(force, 0.0f));
@@ -109,8 +118,10 @@ STAGE void pull_captured_cubes(const State *s, uint first)
         add_pull(s, s->captures + first + lane, forces.lane[lane], torques.lane[lane]);
     }
 
-    const Vec3 limits = gather_member(s->tank_settings, near_field, look_up(s->world_of, pairs.a)).xyz;
-    const Mask locks = is_nearest & (length3(approach.to_cell) * approach.size < limits.y) & (lattice_alignment(orientation) > limits.z);
+    const Vec3 limits =
+        gather_member(s->tank_settings, near_field, look_up(s->world_of, pairs.a)).xyz;
+    const Mask locks = is_nearest & (length3(approach.to_cell) * approach.size < limits.y) &
+                       (lattice_alignment(orientation) > limits.z);
     for (uint lanes = lane_bits(locks); lanes;)
         request_lock(s, s->captures + first + take_lane(&lanes));
 }
@@ -126,7 +137,9 @@ INLINE void apply_pull(const State *s, uint index)
     __global const TankSettings *tank = s->tank_settings + s->world_of[body];
     const Pull pull = s->pulls[body];
     const float4 response = s->mobility[body] * (tank->near_field.x / PULL_UNIT);
-    s->motion[body].velocity += (float4)(pull.force[0], pull.force[1], pull.force[2], 0.0f) * response.w;
-    s->motion[body].spin += (float4)(pull.torque[0], pull.torque[1], pull.torque[2], 0.0f) * (response.x * tank->cube_size);
+    s->motion[body].velocity +=
+        (float4)(pull.force[0], pull.force[1], pull.force[2], 0.0f) * response.w;
+    s->motion[body].spin += (float4)(pull.torque[0], pull.torque[1], pull.torque[2], 0.0f) *
+                            (response.x * tank->cube_size);
     s->pulls[body] = (Pull){{0, 0, 0}, {0, 0, 0}, 0, 0};
 }

@@ -1,6 +1,6 @@
 /* Each locked cube's slot is reused for a new cube, at rest, at a random free place at the top. */
+#include "core/lattice.cl"
 #include "tank/fluid.cl"
-#include "tank/lattice.cl"
 
 /* In one step. A cube that finds no room waits for the next. */
 #define PLACEMENT_ATTEMPTS 16
@@ -15,7 +15,8 @@ INLINE float4 first_lane(Vec4 v)
 INLINE bool is_clear_of_structure(const State *s, uint world, float3 place, float radius)
 {
     const float per_size = 1.0f / s->tank_settings[world].cube_size;
-    const CellRange range = cells_around(s, (place - lattice_origin(s, world)) * per_size, radius * per_size + 0.5f);
+    const CellRange range =
+        cells_around(s, (place - lattice_origin(s, world)) * per_size, radius * per_size + 0.5f);
     for (int z = range.low.z; z <= range.high.z; z++)
         for (int y = range.low.y; y <= range.high.y; y++)
             for (int x = range.low.x; x <= range.high.x; x++)
@@ -39,7 +40,10 @@ INLINE float3 place_at_top(__global const TankSettings *tank, Draw draw, float r
 {
     const Real off_axis = (tank->radius - radius) * sqrt(uniform(draw.word[0]));
     const SinCos bearing = sincos_turns(uniform(draw.word[1]));
-    return first_lane(vec4(vec3(off_axis * bearing.cos, off_axis * bearing.sin, tank->height - radius), 0.0f)).xyz;
+    return first_lane(
+               vec4(vec3(off_axis * bearing.cos, off_axis * bearing.sin, tank->height - radius),
+                    0.0f))
+        .xyz;
 }
 
 INLINE bool replace_cube(const State *s, uint world, uint body)
@@ -47,8 +51,10 @@ INLINE bool replace_cube(const State *s, uint world, uint body)
     const uint cube = body - first_body(s, world);
     const float radius = s->outer_radius[body];
     for (uint attempt = 1; attempt <= PLACEMENT_ATTEMPTS; attempt++) {
-        const float3 place = place_at_top(s->tank_settings + world, tank_draw(s, world, STREAM_REPLENISH, cube, attempt), radius);
-        if (!is_clear_of_structure(s, world, place, radius) || !is_clear_of_cubes(s, world, place, radius))
+        const float3 place = place_at_top(
+            s->tank_settings + world, tank_draw(s, world, STREAM_REPLENISH, cube, attempt), radius);
+        if (!is_clear_of_structure(s, world, place, radius) ||
+            !is_clear_of_cubes(s, world, place, radius))
             continue;
         const float4 turn = first_lane(gaussians(tank_draw(s, world, STREAM_REPLENISH, cube, 0)));
         s->position[body] = (float4)(place, 0.0f);

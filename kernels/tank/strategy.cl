@@ -1,5 +1,5 @@
 /* The controller: which valves are open. It runs only when a cube has locked. */
-#include "tank/lattice.cl"
+#include "core/lattice.cl"
 
 INLINE bool is_gap(uint word)
 {
@@ -19,7 +19,8 @@ INLINE void open_cell(const State *s, uint world, uint cell)
     __global uint *word = cells_of(s, world) + cell;
     const uint faces = is_gap(*word) ? valved_faces(s, cell, *word) & ~open_faces(*word) : 0;
     const float size = s->tank_settings[world].cube_size;
-    const float3 centre = lattice_origin(s, world) + convert_float3(cell_coordinates(s, cell)) * size;
+    const float3 centre =
+        lattice_origin(s, world) + convert_float3(cell_coordinates(s, cell)) * size;
     for (uint face = 0; face < FACE_COUNT; face++) {
         if (!(faces >> face & 1))
             continue;

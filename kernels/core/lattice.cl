@@ -2,6 +2,8 @@
 #include "core/state.cl"
 
 #define NO_CELL 0xffffffffu
+/* In cube edges, from the centre of an open cell. */
+#define NEAR_FIELD_RANGE 0.8f
 
 /* Cells from `low` to `high`, both included; empty if any `low` is above its `high`. */
 typedef struct CellRange {
