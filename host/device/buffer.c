@@ -1,5 +1,9 @@
 #include "device/buffer.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
 #include "device/opencl.h"
 
 /* Oclgrind does not count a fill as initialising memory, so small buffers are written instead. */
@@ -43,11 +47,19 @@ bool buffer_read(ShoalDevice *device, Buffer buffer, void *data, size_t size, Sh
                                size, data, 0, NULL, NULL);
 }
 
+/* By way of the host: it is rare, and Oclgrind loses track of what a copy on the device wrote. */
 bool buffer_copy_rows(ShoalDevice *device, Buffer from, Buffer to, size_t rows, ShoalError *error)
 {
-    const size_t origin[3] = {0, 0, 0};
-    const size_t region[3] = {from.size / rows, rows, 1};
-    return from.size == 0 ||
-           OPENCL(error, clEnqueueCopyBufferRect, device->queue, from.handle, to.handle, origin,
-                  origin, region, from.size / rows, 0, to.size / rows, 0, 0, NULL, NULL);
+    if (from.size == 0)
+        return true;
+    const size_t short_row = from.size / rows, long_row = to.size / rows;
+    char *bytes = allocate(to.size, 1, error);
+    const bool is_read = bytes && buffer_read(device, from, bytes, from.size, error);
+    for (size_t row = rows; is_read && row-- > 0;) {
+        memmove(bytes + row * long_row, bytes + row * short_row, short_row);
+        memset(bytes + row * long_row + short_row, 0, long_row - short_row);
+    }
+    const bool is_written = is_read && buffer_write(device, to, bytes, to.size, error);
+    free(bytes);
+    return is_written;
 }

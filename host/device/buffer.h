@@ -1,4 +1,4 @@
-/* Device memory. Reads and writes wait; the rest is queued in order. */
+/* Device memory. Reads, writes and copies wait until they are done. */
 #ifndef SHOAL_DEVICE_BUFFER_H
 #define SHOAL_DEVICE_BUFFER_H
 

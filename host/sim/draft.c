@@ -129,7 +129,8 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
     draft->material[slot] = packed_material(body->material);
     const Float4 mobility = draft->mobility[slot];
     draft->velocity[slot].w = mobility.w;
-    draft->settings[world].has_uneven_bodies |= mobility.x != mobility.y || mobility.y != mobility.z;
+    draft->settings[world].has_uneven_bodies |=
+        mobility.x != mobility.y || mobility.y != mobility.z;
     draft->inner_radius[slot] = (float)collider_inner_radius(collider);
     draft->outer_radius[slot] =
         (float)(is_sphere ? collider->radius : 0.5 * length_of(collider->size));

@@ -75,7 +75,8 @@ static uint32_t pack_count_for(const Storage *storage, uint32_t worlds)
 bool resident_launch(Resident *resident, const Storage *storage, const Stepping *stepping,
                      uint32_t queued, uint32_t until_step, ShoalError *error)
 {
-    const Launch launch = {queued, pack_count_for(storage, queued), until_step, resident->launches++ % UINT32_MAX + 1};
+    const Launch launch = {queued, pack_count_for(storage, queued), until_step,
+                           resident->launches++ % UINT32_MAX + 1};
     const KernelArgument arguments[] = {VALUE_ARGUMENT(*stepping), VALUE_ARGUMENT(launch)};
     return storage_bind(storage, resident->kernel, error) &&
            kernel_bind(resident->kernel, STORAGE_ARGUMENTS, arguments, COUNT_OF(arguments),
