@@ -2,6 +2,7 @@
 # Shared by ./run, ./run-tests and .ci/run, which set `root` first. Everything here writes to
 # stderr, so that a command's own output can be piped.
 
+# shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc make libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd libcjson-dev
     librandom123-dev libcmocka-dev libode-dev)
 

@@ -1,5 +1,5 @@
 /* One source, several widths. A Real holds WIDTH items: one on a GPU, a vector register's worth on
- * a CPU. Only this file and core/memory.cl know which.
+ * a CPU. Stages do not know which.
  *
  * No lane's result may depend on another lane, so `any_lane` only ever skips work that would
  * change nothing. */
