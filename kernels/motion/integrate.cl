@@ -88,8 +88,8 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
     INT_AT(s->first_memory, first) = 0;
     sum_squared_speed(s, first, velocity);
 
-    const Real everything =
-        dot3(position, position) + dot3(velocity, velocity) + dot3(spin, spin) + orientation.w;
+    const Real everything = dot3(position, position) + dot3(velocity, velocity) + dot3(spin, spin) +
+                            dot3(orientation.xyz, orientation.xyz) + orientation.w;
     if (any_lane(!(everything < FLT_MAX)))
         s->worlds[world].end = END_NOT_FINITE;
 }
