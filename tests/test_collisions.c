@@ -233,6 +233,25 @@ static void fast_body_does_not_pass_through_a_thin_wall(UNUSED void **state)
     }
 }
 
+static void struck_bodies_do_not_pass_through_a_thin_wall(UNUSED void **state)
+{
+    Dice dice = {6};
+    for (int trial = 0; trial < 40; trial++) {
+        Rig *rig = rig_in_space();
+        const int resting = 1 + trial % 3;
+        for (int i = 0; i <= resting; i++) {
+            const Vec at = {i < resting ? -0.07 - 0.115 * i : random_between(&dice, -2, -1), 0, 0};
+            rig_add(rig, trial % 2 ? solid_ball(0.05, at) : solid_cube(0.1, at))->mass = 1;
+        }
+        rig->bodies[resting].velocity.x = random_between(&dice, 10, 100);
+        rig_add_static(rig, solid_box(vec(0.01, 200, 200), vec(0, 0, 0)));
+        rig_run(rig, 0.3);
+        for (int i = 0; i <= resting; i++)
+            assert_below(rig->bodies[i].position.x, 0);
+        rig_free(rig);
+    }
+}
+
 static void fast_body_is_not_stopped_by_what_it_misses(UNUSED void **state)
 {
     for (int is_ball = 0; is_ball < 2; is_ball++) {
@@ -276,6 +295,7 @@ int main(void)
         cmocka_unit_test(the_larger_restitution_applies),
         cmocka_unit_test(elastic_ball_keeps_its_height_over_many_bounces),
         cmocka_unit_test(fast_body_does_not_pass_through_a_thin_wall),
+        cmocka_unit_test(struck_bodies_do_not_pass_through_a_thin_wall),
         cmocka_unit_test(fast_body_is_not_stopped_by_what_it_misses),
         cmocka_unit_test(overlapping_bodies_part_without_exploding),
     };

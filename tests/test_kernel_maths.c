@@ -42,7 +42,7 @@ static const char probe_source[] =
     "                     as_real(d.word[3]));\n"
     "        if (task == 1)\n"
     "            v = vec4(vec3(logarithm(v.xyz.x), turn.sin, turn.cos), "
-    "uniform(as_unsigned(v.w)));\n"
+    "unit_random(as_unsigned(v.w)));\n"
     "        if (task == 2)\n"
     "            v = gaussians(d);\n"
     "        if (task == 3) {\n"

@@ -99,6 +99,24 @@ static void bad_settings_name_the_key_and_the_fix(UNUSED void **state)
     }
 }
 
+static void automatic_timestep_halves_until_each_motion_is_resolved(UNUSED void **state)
+{
+    static const struct {
+        const char *key, *value;
+        double timestep;
+    } cases[] = {
+        {"agitation", "4e-3mJ", 0.02},  {"agitation", "4e-2mJ", 0.005},
+        {"near_field", "0.7mN", 0.01},  {"weight_offset", "1.5mm", 0.02},
+        {"weight_offset", "5mm", 0.01}, {"viscosity", "1", 0.0025},
+        {"timestep", "0.03", 0.03},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalTank tank = preset(NULL);
+        assert_true(shoal_tank_set(&tank, cases[i].key, cases[i].value, NULL));
+        assert_near(get(&tank, "timestep"), cases[i].timestep, 0);
+    }
+}
+
 static void conflicts_between_keys_are_found(UNUSED void **state)
 {
     static const char *const cases[][3] = {
@@ -158,6 +176,7 @@ int main(void)
         cmocka_unit_test(every_tank_key_accepts_its_limits_and_nothing_beyond),
         cmocka_unit_test(lock_distance_follows_cube_size_until_it_is_set),
         cmocka_unit_test(bad_settings_name_the_key_and_the_fix),
+        cmocka_unit_test(automatic_timestep_halves_until_each_motion_is_resolved),
         cmocka_unit_test(conflicts_between_keys_are_found),
         cmocka_unit_test(reference_page_agrees_with_the_tables),
     };

@@ -162,6 +162,36 @@ static void few_cubes_lock_without_the_near_field_or_with_a_tight_angle(UNUSED v
     assert_below(completion_with("lock_angle=0.01deg"), reference / 5);
 }
 
+/* The cubes are heavy, so a slot that a locked cube has left would gather speed if it could. */
+static void mean_energy_counts_only_free_cubes(UNUSED void **state)
+{
+    static Solid cubes[MOST_CUBES];
+    TankRig rig = tank_start((TankPlan){
+        .shape = "wrench", .settings = "replenish=off cube_density=1001 concentration=2%"});
+    double energy = 0, samples = 0;
+    for (int i = 0; i < 3000; i++) {
+        tank_step(&rig, 10);
+        for (uint32_t cube = tank_cubes(&rig, 0, cubes); cube-- > 0; samples++)
+            energy += 0.5 * 1.001 * CUBE_MASS * dot(cubes[cube].velocity, cubes[cube].velocity);
+    }
+    assert_above(tank_result(&rig, 0).placed, 2);
+    assert_relative(tank_result(&rig, 0).mean_kinetic_energy, energy / samples, 0.03);
+    tank_free(&rig);
+}
+
+static void run_ends_when_no_free_cube_is_left(UNUSED void **state)
+{
+    TankRig rig = tank_finish((TankPlan){
+        .shape = "S##\n",
+        .free_cubes = 1,
+        .settings = "replenish=off tank_radius=3cm tank_height=3cm flow=70 stall_time=1e5"});
+    ShoalLock locks[MOST_CUBES];
+    assert_int_equal(tank_locks(&rig, 0, locks), 1);
+    assert_int_equal(tank_result(&rig, 0).end, SHOAL_RUN_STALLED);
+    assert_near(tank_result(&rig, 0).simulated_seconds, locks[0].seconds, 1e-9);
+    tank_free(&rig);
+}
+
 static void without_replenishment_each_lock_costs_a_free_cube(UNUSED void **state)
 {
     TankRig rig = tank_finish(
@@ -210,6 +240,8 @@ int main(void)
         cmocka_unit_test(raster_goes_back_for_cells_that_it_could_not_reach),
         cmocka_unit_test(cube_locks_only_within_the_lock_distance_and_angle),
         cmocka_unit_test(few_cubes_lock_without_the_near_field_or_with_a_tight_angle),
+        cmocka_unit_test(mean_energy_counts_only_free_cubes),
+        cmocka_unit_test(run_ends_when_no_free_cube_is_left),
         cmocka_unit_test(without_replenishment_each_lock_costs_a_free_cube),
         cmocka_unit_test(each_locked_cube_is_replaced_at_a_free_place_at_the_top),
     };

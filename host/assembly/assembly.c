@@ -32,10 +32,10 @@ static bool take_duration(ShoalAssembly *assembly, double duration, ShoalError *
                          "duration: %g s is over %u steps; shorten it or lengthen the timestep",
                          duration, BATCH_MAX_STEPS);
     const double stall_steps =
-        fmin(fmax(round(assembly->tank.stall_time / timestep), 1.0), UINT32_MAX);
+        fmin(fmax(round(assembly->tank.stall_time / timestep), 1.0), BATCH_MAX_STEPS);
     assembly->last_step =
         duration > 0.0 ? (uint32_t)fmax(round(duration / timestep), 1.0) : BATCH_MAX_STEPS;
-    assembly->stall_steps = duration > 0.0 ? UINT32_MAX : (uint32_t)stall_steps;
+    assembly->stall_steps = duration > 0.0 ? NEVER_STALLS : (uint32_t)stall_steps;
     return true;
 }
 

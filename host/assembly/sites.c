@@ -29,7 +29,7 @@ static Sites sites_at(const ShoalTank *tank, double spacing)
         .can_turn = spacing >= diagonal,
         .cube_reach = 0.5 * (spacing >= diagonal ? diagonal : tank->cube_size),
         .across = (int)(2.0 * tank->tank_radius / spacing),
-        .layers = (int)(tank->tank_height / spacing),
+        .layers = (int)fmax(tank->tank_height / spacing, 1.0),
     };
     for (uint64_t column = 0; column < (uint64_t)sites.across * (uint64_t)sites.across; column++)
         sites.count += is_inside(&sites, tank, column) ? (uint64_t)sites.layers : 0;
@@ -39,9 +39,11 @@ static Sites sites_at(const ShoalTank *tank, double spacing)
 bool sites_find(const ShoalTank *tank, uint32_t cubes, Sites *sites, ShoalError *error)
 {
     const double diagonal = sqrt(3.0) * tank->cube_size;
-    const double volume = M_PI * tank->tank_radius * tank->tank_radius * tank->tank_height;
-    const double roomy =
-        fmin(cbrt(volume / (SITES_PER_CUBE * cubes)), fmin(tank->tank_radius, tank->tank_height));
+    const double floor_per_site =
+        M_PI * tank->tank_radius * tank->tank_radius / (SITES_PER_CUBE * cubes);
+    /* In a shallow tank there is one layer of flat boxes. */
+    const double roomy = fmin(fmax(cbrt(floor_per_site * tank->tank_height), sqrt(floor_per_site)),
+                              tank->tank_radius);
     *sites = sites_at(tank, fmax(roomy, diagonal));
     while (sites->count < cubes && sites->spacing > tank->cube_size)
         *sites = sites_at(tank, fmax(0.97 * sites->spacing, tank->cube_size));

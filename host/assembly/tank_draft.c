@@ -5,25 +5,6 @@
 #include "assembly/lattice.h"
 #include "sim/draft.h"
 
-/* Force = -12 viscosity edge velocity, and torque = -7.2 viscosity edge^3 spin. */
-#define LINEAR_DRAG 12.0
-#define ANGULAR_DRAG 7.2
-
-static double cube_inertia(const ShoalTank *tank)
-{
-    return tank_cube_mass(tank) * tank->cube_size * tank->cube_size / 6.0;
-}
-
-static double linear_damping(const ShoalTank *tank)
-{
-    return LINEAR_DRAG * tank->viscosity * tank->cube_size / tank_cube_mass(tank);
-}
-
-static double angular_damping(const ShoalTank *tank)
-{
-    return ANGULAR_DRAG * tank->viscosity * pow(tank->cube_size, 3) / cube_inertia(tank);
-}
-
 static double net_gravity(const ShoalTank *tank)
 {
     return TANK_GRAVITY * (1.0 - tank->fluid_density / tank->cube_density);
@@ -41,19 +22,20 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
 {
     const ShoalTank *tank = &assembly->tank;
     const double mass = tank_cube_mass(tank);
-    const double damping = linear_damping(tank);
+    const double damping = tank_linear_damping(tank);
     const double response = damped_response(damping, tank->timestep);
     const double speed2_per_axis = 2.0 * tank->agitation / (3.0 * mass);
     /* A sink's flow is flow * radius^2 / (2 r^2), and drag carries a cube along with it. */
     const double flow_at_unit_distance =
         0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
-    const double righting = mass * TANK_GRAVITY * tank->weight_offset / cube_inertia(tank);
+    const double righting = mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
     return (TankSettings){
         .near_field = {(float)(tank->near_field * response), (float)tank_lock_distance(tank),
                        (float)cos(0.5 * tank->lock_angle), 0.0f},
         .thermal_kick = (float)sqrt(-speed2_per_axis * expm1(-2.0 * damping * tank->timestep)),
         .sink_kick = (float)(flow_at_unit_distance * damping * response),
-        .righting_kick = (float)(righting * damped_response(angular_damping(tank), tank->timestep)),
+        .righting_kick =
+            (float)(righting * damped_response(tank_angular_damping(tank), tank->timestep)),
         .cube_size = (float)tank->cube_size,
         .radius = (float)tank->tank_radius,
         .height = (float)tank->tank_height,
@@ -104,8 +86,8 @@ void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *
     const ShoalTank *tank = &assembly->tank;
     const WorldPlan plan = {
         .gravity = {0.0, 0.0, -net_gravity(tank)},
-        .linear_damping = linear_damping(tank),
-        .angular_damping = angular_damping(tank),
+        .linear_damping = tank_linear_damping(tank),
+        .angular_damping = tank_angular_damping(tank),
         .drags_first = true,
         .body_count = assembly->free_cubes,
         .boundary_count = SCENERY_WALL + 1,

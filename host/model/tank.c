@@ -9,6 +9,7 @@
 
 static const double longest_auto_timestep = 0.02;
 static const double shortest_timestep = 1e-7;
+static const double auto_step_drag = 0.4;  /* In decay times; diffusion is then 1.3% high. */
 static const double auto_step_phase = 0.7; /* Radians of a weighted cube's rocking. */
 
 /* In cube edges. */
@@ -107,6 +108,23 @@ double tank_cube_mass(const ShoalTank *tank)
     return tank->cube_density * cube_volume(tank);
 }
 
+/* The drag force is -12 viscosity edge velocity. */
+double tank_linear_damping(const ShoalTank *tank)
+{
+    return 12 * tank->viscosity * tank->cube_size / tank_cube_mass(tank);
+}
+
+double tank_cube_inertia(const ShoalTank *tank)
+{
+    return tank_cube_mass(tank) * tank->cube_size * tank->cube_size / 6;
+}
+
+/* The drag torque is -7.2 viscosity edge^3 spin. */
+double tank_angular_damping(const ShoalTank *tank)
+{
+    return 7.2 * tank->viscosity * cube_volume(tank) / tank_cube_inertia(tank);
+}
+
 double tank_free_cubes(const ShoalTank *tank)
 {
     return round(tank->concentration * tank_volume(tank) / cube_volume(tank));
@@ -165,8 +183,9 @@ static double automatic_timestep(const ShoalTank *tank)
     const double rocking_rate = sqrt(6 * TANK_GRAVITY * tank->weight_offset) / edge;
     const double rate =
         fmax(fmax(crossing_rate, docking_rate) / auto_step_travel, rocking_rate / auto_step_phase);
+    const double drag_rate = tank_linear_damping(tank) / auto_step_drag;
     double timestep = longest_auto_timestep;
-    while (timestep * rate > 1 && timestep / 2 >= shortest_timestep)
+    while (timestep * fmax(rate, drag_rate) > 1 && timestep / 2 >= shortest_timestep)
         timestep /= 2;
     return timestep;
 }
@@ -182,6 +201,11 @@ ShoalTank tank_resolved(const ShoalTank *tank)
 static bool check_step_travel(const ShoalTank *tank, ShoalError *error)
 {
     const double edges = rms_speed(tank) * tank->timestep / tank->cube_size;
+    if (exceeds(edges * shortest_timestep / tank->timestep, max_step_travel))
+        return BAD_INPUT(
+            error,
+            "agitation: too strong for cubes this light at any timestep; try --set agitation=%gJ",
+            round_down_to_one_digit(tank->agitation * pow(auto_step_travel / edges, 2)));
     return !exceeds(edges, max_step_travel) ||
            BAD_INPUT(error,
                      "timestep: this agitation carries a cube %.3g edges in one step, and "

@@ -38,6 +38,10 @@ extern const ParameterTable tank_parameters;
 ShoalTank tank_resolved(const ShoalTank *tank);
 double tank_lock_distance(const ShoalTank *tank);
 double tank_cube_mass(const ShoalTank *tank);
+double tank_cube_inertia(const ShoalTank *tank);
+/* The rates at which drag slows a cube, in 1/s. */
+double tank_linear_damping(const ShoalTank *tank);
+double tank_angular_damping(const ShoalTank *tank);
 /* A whole number, which may be too large for any integer type that counts cubes. */
 double tank_free_cubes(const ShoalTank *tank);
 

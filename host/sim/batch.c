@@ -8,6 +8,8 @@
 
 /* Long enough to hide a launch's cost, and far short of a desktop driver's watchdog. */
 #define LAUNCH_SECONDS 0.2
+/* For one world, whose steps can turn dear without warning, as when a pile lands. */
+#define LAUNCH_BODY_STEPS 250000.0
 
 static uint32_t round_up(uint32_t count, uint32_t multiple)
 {
@@ -143,21 +145,27 @@ static bool check_finite(const Batch *batch, ShoalError *error)
 
 static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
 {
-    for (uint32_t queued; (queued = queue_worlds_before(batch, step)) > 0;)
-        if (!launch(batch, queued, step, error) || !grow_if_full(batch, error))
+    for (uint32_t queued; (queued = queue_worlds_before(batch, step)) > 0;) {
+        batch->is_broken = !launch(batch, queued, step, error) || !grow_if_full(batch, error);
+        if (batch->is_broken)
             return false;
+    }
     batch->step = step;
     return check_finite(batch, error);
 }
 
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
 {
+    if (batch->is_broken)
+        return FAILURE(error,
+                       "the device failed in an earlier step, so this simulation cannot go on");
     if (!check_finite(batch, error))
         return false;
     const uint32_t goal =
         steps < BATCH_MAX_STEPS - batch->step ? batch->step + (uint32_t)steps : BATCH_MAX_STEPS;
     for (uint32_t queued; (queued = queue_worlds_before(batch, goal)) > 0;) {
-        const double affordable = LAUNCH_SECONDS * batch->world_steps_a_second / queued;
+        const double affordable = fmin(LAUNCH_SECONDS * batch->world_steps_a_second / queued,
+                                       LAUNCH_BODY_STEPS / batch->storage.layout.body_slots);
         const uint32_t length = (uint32_t)fmin(fmax(affordable, 1.0), goal - batch->step);
         const double start = clock_seconds();
         if (!advance_to(batch, batch->step + length, error))

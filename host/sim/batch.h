@@ -24,6 +24,7 @@ typedef struct Batch {
     uint32_t step;               /* That every unfinished world has reached. */
     double world_steps_a_second; /* In the last launch; it sets the length of the next. */
     double wall_seconds;
+    bool is_broken; /* A launch or a growth failed part way. */
 } Batch;
 
 /* A NULL device means the default one. Fill `draft`, then call batch_start. */

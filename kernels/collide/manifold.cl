@@ -66,7 +66,7 @@ INLINE Mask is_fast(const PairBlock *pairs, Real inner_radius)
 }
 
 /* A slow pair needs no contact unless its present course closes the gap. If a third body knocks it
- * off that course, it overlaps by less than its stride, and the next step undoes that. */
+ * off that course, it overlaps by less than its stride, or the step is taken again. */
 INLINE Mask may_touch(const PairBlock *pairs, Real inner_radius, Real gap, Real gap_at_end)
 {
     return is_fast(pairs, inner_radius) | (lesser(gap, gap_at_end) < pairs->leeway);

@@ -28,7 +28,7 @@ INLINE Draw philox(Uint c0, Uint c1, Uint c2, Uint c3, uint key0, uint key1)
 }
 
 /* Strictly between 0 and 1. */
-INLINE Real uniform(Uint bits)
+INLINE Real unit_random(Uint bits)
 {
     return to_real(as_bits(bits >> 9)) * 0x1p-23f + 0x1p-24f;
 }
@@ -36,10 +36,10 @@ INLINE Real uniform(Uint bits)
 /* Four independent standard normal numbers, by the Box-Muller transform. */
 INLINE Vec4 gaussians(Draw draw)
 {
-    const Real first_radius = sqrt(-2.0f * logarithm(uniform(draw.word[0])));
-    const Real second_radius = sqrt(-2.0f * logarithm(uniform(draw.word[1])));
-    const SinCos first = sincos_turns(uniform(draw.word[2]));
-    const SinCos second = sincos_turns(uniform(draw.word[3]));
+    const Real first_radius = sqrt(-2.0f * logarithm(unit_random(draw.word[0])));
+    const Real second_radius = sqrt(-2.0f * logarithm(unit_random(draw.word[1])));
+    const SinCos first = sincos_turns(unit_random(draw.word[2]));
+    const SinCos second = sincos_turns(unit_random(draw.word[3]));
     return vec4(
         vec3(first_radius * first.cos, first_radius * first.sin, second_radius * second.cos),
         second_radius * second.sin);

@@ -9,6 +9,7 @@ INLINE bool begin_world(const State *s, uint world, uint until_step)
     state->is_stepping = state->end == END_NONE && state->step < until_step;
     if (!state->is_stepping)
         return false;
+    state->must_repeat = false;
     state->contact_count = 0;
     state->found_overlap = 0;
     if (state->pairs_are_stale)
@@ -21,8 +22,13 @@ INLINE bool begin_world(const State *s, uint world, uint until_step)
 INLINE void finish_world(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
-    state->step++;
     state->pairs_are_stale = false;
+    state->failed_attempts = state->must_repeat ? state->failed_attempts + 1 : 0;
+    if (state->must_repeat) {
+        s->tanks[world].request_count = 0;
+        return;
+    }
+    state->step++;
     state->last_overlap = state->found_overlap;
     if (state->found_overlap > state->peak_overlap)
         state->peak_overlap = state->found_overlap;

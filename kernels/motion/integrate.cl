@@ -85,7 +85,7 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
     REAL_AT(s->slack, first) -= distance;
     REAL_AT(s->odometer, first) +=
         distance + swing(angle, REAL_AT(s->inner_radius, first), REAL_AT(s->outer_radius, first));
-    INT_AT(s->first_memory, first) = 0;
+    REAL_AT(s->knock, first) = 0.0f;
     sum_squared_speed(s, first, velocity);
 
     const Real everything = dot3(position, position) + dot3(velocity, velocity) + dot3(spin, spin) +

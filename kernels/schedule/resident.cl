@@ -13,6 +13,7 @@
 #include "motion/begin.cl"
 #include "motion/clock.cl"
 #include "motion/integrate.cl"
+#include "motion/knock.cl"
 #include "solve/contact.cl"
 #include "solve/prepare.cl"
 #include "tank/near_field.cl"
@@ -169,11 +170,17 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
 
 INLINE void finish_step(const State *s, Pack pack)
 {
-    FOR_EACH_WORLD (world, s, pack)
-        FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
-            finish_bodies(s, world, first);
-    FOR_EACH_BLOCK (first, 0, s->packs->row_count)
+    FOR_EACH_BLOCK (first, 0, s->packs->row_count) {
         remember_impulses(s, first);
+        find_knocked_bodies(s, first);
+    }
+    group_barrier();
+    FOR_EACH_WORLD (world, s, pack)
+        FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world)) {
+            clear_chains(s, first);
+            if (!s->worlds[world].must_repeat)
+                finish_bodies(s, world, first);
+        }
     group_barrier();
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         chain_memory(s, contact);

@@ -31,7 +31,8 @@
     X(float,         outer_radius,  PER_BODY,         GIVEN)                                       \
     X(float,         odometer,      PER_BODY,         KEPT)    /* Of its fastest point. */         \
     X(float,         slack,         PER_BODY,         KEPT)    /* Broad-phase margin left. */      \
-    X(uint32_t,      first_memory,  PER_BODY,         KEPT)    /* Plus one. */                     \
+    X(float,         knock,         PER_BODY,         KEPT)    /* Leeway for a repeated step. */   \
+    X(uint32_t,      first_memory,  PER_BODY,         KEPT)                                        \
     X(float,         speed2_sum,    PER_BODY,         KEPT)    /* Squared speed, over steps. */    \
     X(float,         speed2_excess, PER_BODY,         KEPT)    /* That sum's rounding error. */    \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \

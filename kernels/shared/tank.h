@@ -36,6 +36,8 @@ enum {
     CELL_INDEX_BITS = 23
 };
 
+#define NEVER_STALLS 0xffffffffu
+
 /* A "kick" is the change of velocity over one step. */
 typedef struct TankSettings {
     Float4 near_field; /* Impulse per corner, lock distance, cosine of half the lock angle. */

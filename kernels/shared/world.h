@@ -71,12 +71,14 @@ typedef struct WorldState {
     uint32_t end;
     uint32_t is_stepping;
     uint32_t pairs_are_stale;
-    uint32_t pair_count;    /* Counts on past the slots, so the host knows how far to grow. */
-    uint32_t contact_count; /* Likewise. */
-    uint32_t found_overlap; /* The bits of a float, which order like it when it is positive. */
+    uint32_t must_repeat;
+    uint32_t failed_attempts; /* At the present step. */
+    uint32_t pair_count;      /* Counts on past the slots, so the host knows how far to grow. */
+    uint32_t contact_count;   /* Likewise. */
+    uint32_t found_overlap;   /* The bits of a float, which order like it when it is positive. */
     uint32_t last_overlap;
     uint32_t peak_overlap;
-    uint32_t unused[7]; /* Keeps worlds on different cores off each other's cache line. */
+    uint32_t unused[5]; /* Keeps worlds on different cores off each other's cache line. */
 } WorldState;
 ASSERT_SIZE(WorldState, 64);
 

@@ -91,6 +91,11 @@ STAGE void remember_impulses(const State *s, uint first)
     scatter_member(s->memories, y, memory, vec4(vec3(y[0], y[1], y[2]), y[3]));
 }
 
+INLINE void clear_chains(const State *s, uint first)
+{
+    INT_AT(s->first_memory, first) = 0;
+}
+
 INLINE void chain_memory(const State *s, uint index)
 {
     __global const Contact *contact = s->contacts + index;

@@ -19,7 +19,7 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
         (Lock){request.cell, tank->last_lock_step};
     tank->absent_cubes++;
     s->role[request.body] = ROLE_ABSENT;
-    s->velocity[request.body].xyz = 0.0f;
+    s->velocity[request.body] = 0.0f; /* With its inverse mass, so that it does not fall. */
     s->spin[request.body] = 0.0f;
     s->worlds[world].pairs_are_stale = true;
 }
@@ -57,6 +57,10 @@ STAGE uint run_tank_events(const State *s, uint world)
         replenish(s, world);
     if (tank->placed == s->layout.target_cubes)
         return END_COMPLETE;
+    const bool is_empty =
+        !settings->replenish && tank->absent_cubes == s->settings[world].body_count;
+    if (is_empty && settings->stall_steps != NEVER_STALLS)
+        return END_STALLED;
     return s->worlds[world].step - tank->last_lock_step >= settings->stall_steps ? END_STALLED
                                                                                  : END_NONE;
 }

@@ -38,8 +38,8 @@ INLINE bool is_clear_of_cubes(const State *s, uint world, float3 place, float ra
 /* Uniform over the disc just under the lid. */
 INLINE float3 place_at_top(__global const TankSettings *tank, Draw draw, float radius)
 {
-    const Real off_axis = (tank->radius - radius) * sqrt(uniform(draw.word[0]));
-    const SinCos bearing = sincos_turns(uniform(draw.word[1]));
+    const Real off_axis = (tank->radius - radius) * sqrt(unit_random(draw.word[0]));
+    const SinCos bearing = sincos_turns(unit_random(draw.word[1]));
     return first_lane(
                vec4(vec3(off_axis * bearing.cos, off_axis * bearing.sin, tank->height - radius),
                     0.0f))
@@ -59,6 +59,7 @@ INLINE bool replace_cube(const State *s, uint world, uint body)
         const float4 turn = first_lane(gaussians(tank_draw(s, world, STREAM_REPLENISH, cube, 0)));
         s->position[body] = (float4)(place, 0.0f);
         s->orientation[body] = turn / sqrt(dot(turn, turn));
+        s->velocity[body].w = s->mobility[body].w;
         s->role[body] = ROLE_DYNAMIC;
         return true;
     }
