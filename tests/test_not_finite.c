@@ -10,7 +10,7 @@ static void spoil_first_cube(const TankRig *rig, uint32_t run, Field field, floa
     Float4 values[4 * MOST_CUBES];
     assert_true(buffer.size <= sizeof values);
     assert_true(buffer_read(storage->device, buffer, values, buffer.size, NULL));
-    values[(size_t)run * storage->layout.body_slots].x = value;
+    values[(size_t)world_of_run(rig->assembly, run) * storage->layout.body_slots].x = value;
     assert_true(buffer_write(storage->device, buffer, values, buffer.size, NULL));
 }
 

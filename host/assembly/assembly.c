@@ -77,7 +77,7 @@ static bool start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *erro
 {
     const ShoalTank *tank = &assembly->tank;
     BatchPlan plan = {
-        .world_count = assembly->options.runs,
+        .run_count = assembly->options.runs,
         .body_count = assembly->free_cubes,
         .stepping = tank_stepping(tank),
     };
@@ -86,9 +86,10 @@ static bool start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *erro
     if (!lattice_plan(assembly->shape, tank, &plan.lattice, error) ||
         !sites_find(tank, assembly->free_cubes, &sites, error) ||
         !(assembly->batch = batch_create(device, &plan, &draft, error)) ||
-        !(assembly->tanks = allocate(plan.world_count, sizeof *assembly->tanks, error)))
+        !(assembly->tanks =
+              allocate(assembly->batch->storage.world_count, sizeof *assembly->tanks, error)))
         return false;
-    for (uint32_t run = 0; run < plan.world_count; run++)
+    for (uint32_t run = 0; run < plan.run_count; run++)
         draft_tank(&draft, assembly, &sites, run);
     return batch_start(assembly->batch, error);
 }
@@ -130,8 +131,8 @@ bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *er
 /* An unfinished run is as far along as its structure or its clock, whichever is further. */
 static double progress_of(const ShoalAssembly *assembly, uint32_t run)
 {
-    const WorldState *world = &assembly->batch->worlds[run];
-    const TankState *tank = &assembly->tanks[run];
+    const WorldState *world = run_clock(assembly, run);
+    const TankState *tank = run_tank(assembly, run);
     if (world->end != END_NONE)
         return 1.0;
     const double built = tank->placed / (double)assembly->shape->cubes;
@@ -149,9 +150,9 @@ ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly)
         .wall_seconds = assembly->batch->wall_seconds,
     };
     for (uint32_t run = 0; run < info.runs; run++) {
-        info.finished_runs += assembly->batch->worlds[run].end != END_NONE;
-        info.steps += assembly->batch->worlds[run].step;
-        info.placed += assembly->tanks[run].placed;
+        info.finished_runs += run_clock(assembly, run)->end != END_NONE;
+        info.steps += run_clock(assembly, run)->step;
+        info.placed += run_tank(assembly, run)->placed;
         info.progress += progress_of(assembly, run);
     }
     info.progress /= info.runs;

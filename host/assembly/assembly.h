@@ -19,4 +19,19 @@ struct ShoalAssembly {
     TankState *tanks; /* As of the last launch. */
 };
 
+static inline uint32_t world_of_run(const ShoalAssembly *assembly, uint32_t run)
+{
+    return batch_world(assembly->batch, run);
+}
+
+static inline const WorldState *run_clock(const ShoalAssembly *assembly, uint32_t run)
+{
+    return &assembly->batch->worlds[world_of_run(assembly, run)];
+}
+
+static inline const TankState *run_tank(const ShoalAssembly *assembly, uint32_t run)
+{
+    return &assembly->tanks[world_of_run(assembly, run)];
+}
+
 #endif

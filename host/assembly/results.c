@@ -40,7 +40,7 @@ static const Lock *fetch_locks(const ShoalAssembly *assembly, uint32_t run, Shoa
     const Lock *locks = check_run(assembly, run, error)
                             ? storage_fetch(&assembly->batch->storage, FIELD_locks, error)
                             : NULL;
-    return locks ? locks + run * assembly->shape->cubes : NULL;
+    return locks ? locks + world_of_run(assembly, run) * assembly->shape->cubes : NULL;
 }
 
 static bool find_mean_energy(const ShoalAssembly *assembly, uint32_t run, double *energy,
@@ -52,9 +52,9 @@ static bool find_mean_energy(const ShoalAssembly *assembly, uint32_t run, double
         return false;
     double total = 0.0;
     for (uint32_t i = 0; i < assembly->free_cubes; i++)
-        total += sums[(size_t)run * storage->layout.body_slots + i];
-    const uint32_t *absent = assembly->tanks[run].absent_steps;
-    const double samples = (double)assembly->free_cubes * assembly->batch->worlds[run].step -
+        total += sums[(size_t)world_of_run(assembly, run) * storage->layout.body_slots + i];
+    const uint32_t *absent = run_tank(assembly, run)->absent_steps;
+    const double samples = (double)assembly->free_cubes * run_clock(assembly, run)->step -
                            (absent[0] + 0x1p32 * absent[1]);
     *energy = samples > 0.0 ? 0.5 * tank_cube_mass(&assembly->tank) * total / samples : NAN;
     return true;
@@ -66,8 +66,8 @@ static bool find_figures(const ShoalAssembly *assembly, uint32_t run, ShoalRun *
     const Lock *locks = fetch_locks(assembly, run, error);
     if (!locks)
         return false;
-    const WorldState *world = &assembly->batch->worlds[run];
-    const TankState *tank = &assembly->tanks[run];
+    const WorldState *world = run_clock(assembly, run);
+    const TankState *tank = run_tank(assembly, run);
     const double timestep = assembly->tank.timestep;
     const uint32_t timed = (tank->placed * TIMED_PERCENT + 99) / 100;
     *result = (ShoalRun){
@@ -89,8 +89,8 @@ bool shoal_assembly_run(const ShoalAssembly *assembly, uint32_t run, ShoalRun *r
 {
     const Lock *locks = fetch_locks(assembly, run, error);
     if (!locks || !find_figures(assembly, run, result, error) ||
-        !readout_hash(&assembly->batch->storage, run, assembly->free_cubes, &result->state_hash,
-                      error))
+        !readout_hash(&assembly->batch->storage, world_of_run(assembly, run), assembly->free_cubes,
+                      &result->state_hash, error))
         return false;
     result->state_hash = hash_bytes(result->state_hash, locks, result->placed * sizeof *locks);
     return true;
@@ -102,7 +102,7 @@ bool shoal_assembly_read_locks(const ShoalAssembly *assembly, uint32_t run, Shoa
     const Lock *stored = fetch_locks(assembly, run, error);
     if (!stored)
         return false;
-    for (uint32_t i = 0; i < assembly->tanks[run].placed; i++) {
+    for (uint32_t i = 0; i < run_tank(assembly, run)->placed; i++) {
         lattice_coordinates(&assembly->batch->storage.layout, stored[i].cell, locks[i].cell);
         locks[i].seconds = stored[i].step * assembly->tank.timestep;
     }
@@ -113,7 +113,8 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
                                ShoalError *error)
 {
     return check_run(assembly, run, error) &&
-           readout_states(&assembly->batch->storage, run, assembly->free_cubes, cubes, error);
+           readout_states(&assembly->batch->storage, world_of_run(assembly, run),
+                          assembly->free_cubes, cubes, error);
 }
 
 /* Welford's running mean and sum of squared deviations. */

@@ -49,7 +49,7 @@ static bool compose_locks(const ShoalAssembly *assembly, Text *csv, ShoalError *
     text_printf(csv, "run,placed,seconds,x,y,z\n");
     for (uint32_t run = 0; is_read && run < assembly->options.runs; run++) {
         is_read = shoal_assembly_read_locks(assembly, run, locks, error);
-        for (uint32_t i = 0; is_read && i < assembly->tanks[run].placed; i++) {
+        for (uint32_t i = 0; is_read && i < run_tank(assembly, run)->placed; i++) {
             text_printf(csv, "%u,%u,", run, i + 1);
             append_field(csv, locks[i].seconds);
             text_printf(csv, "%d,%d,%d\n", locks[i].cell[0], locks[i].cell[1], locks[i].cell[2]);

@@ -46,21 +46,21 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
     };
 }
 
-static void draft_vessel(const Draft *draft, const ShoalAssembly *assembly, uint32_t run)
+static void draft_vessel(const Draft *draft, const ShoalAssembly *assembly, uint32_t world)
 {
     const ShoalTank *tank = &assembly->tank;
     const Material material = {tank->friction, tank->restitution};
     const Float4 origin = {0};
     const float half = (float)(0.5 * tank->cube_size);
-    draft_scenery(draft, run, SCENERY_FLOOR, origin, (Float4){.z = 1.0f}, material);
-    draft_scenery(draft, run, SCENERY_LID, (Float4){.z = (float)tank->tank_height},
+    draft_scenery(draft, world, SCENERY_FLOOR, origin, (Float4){.z = 1.0f}, material);
+    draft_scenery(draft, world, SCENERY_LID, (Float4){.z = (float)tank->tank_height},
                   (Float4){.z = -1.0f}, material);
-    draft_scenery(draft, run, SCENERY_WALL, origin, (Float4){.w = (float)tank->tank_radius},
+    draft_scenery(draft, world, SCENERY_WALL, origin, (Float4){.w = (float)tank->tank_radius},
                   material);
-    draft_scenery(draft, run, SCENERY_STRUCTURE, lattice_origin(assembly->shape, tank),
+    draft_scenery(draft, world, SCENERY_STRUCTURE, lattice_origin(assembly->shape, tank),
                   (Float4){half, half, half, 0.0f}, material);
     lattice_fill(assembly->shape, &draft->layout,
-                 draft->cells + (size_t)run * draft->layout.cell_slots);
+                 draft->cells + (size_t)world * draft->layout.cell_slots);
 }
 
 static void draft_free_cubes(const Draft *draft, const ShoalAssembly *assembly, const Sites *sites,
@@ -77,7 +77,7 @@ static void draft_free_cubes(const Draft *draft, const ShoalAssembly *assembly, 
         sites_picker(sites, tank, assembly->free_cubes, assembly->options.seed + run);
     for (uint32_t i = 0; i < assembly->free_cubes; i++) {
         cube.state = sites_pick(&picker);
-        draft_body(draft, run, i, &cube);
+        draft_body(draft, world_of_run(assembly, run), i, &cube);
     }
 }
 
@@ -93,8 +93,9 @@ void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Sites *
         .boundary_count = SCENERY_WALL + 1,
         .last_step = assembly->last_step,
     };
-    draft_world(draft, &assembly->batch->stepping, run, &plan);
-    draft->tank_settings[run] = tank_settings(assembly, assembly->options.seed + run);
-    draft_vessel(draft, assembly, run);
+    const uint32_t world = world_of_run(assembly, run);
+    draft_world(draft, &assembly->batch->stepping, world, &plan);
+    draft->tank_settings[world] = tank_settings(assembly, assembly->options.seed + run);
+    draft_vessel(draft, assembly, world);
     draft_free_cubes(draft, assembly, sites, run);
 }

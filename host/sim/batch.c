@@ -25,7 +25,7 @@ static Layout first_layout(const BatchPlan *plan, const ShoalDevice *device)
     layout.pair_slots = 4 * layout.body_slots;
     layout.contact_slots = layout.body_slots / 2;
     layout.row_slots = round_up(layout.contact_slots, ROW_TILE);
-    layout.largest_pack = resident_largest_pack(device, plan->world_count, layout.body_slots);
+    layout.largest_pack = resident_largest_pack(device, plan->run_count, layout.body_slots);
     return layout;
 }
 
@@ -33,12 +33,14 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
 {
     Storage *storage = &batch->storage;
     const Layout layout = first_layout(plan, storage->device);
-    storage->world_count = plan->world_count;
-    storage->group_count = resident_group_count(storage->device, plan->world_count);
+    batch->run_count = plan->run_count;
+    batch->shelving = resident_shelving(storage->device, plan->run_count, layout.body_slots);
+    storage->world_count = batch_world(batch, plan->run_count - 1) + 1;
+    storage->group_count = resident_group_count(storage->device, plan->run_count);
     batch->stepping = plan->stepping;
     return storage_fit(storage, &layout, error) &&
-           (batch->worlds = allocate(plan->world_count, sizeof *batch->worlds, error)) &&
-           (batch->queue = allocate(plan->world_count, sizeof *batch->queue, error)) &&
+           (batch->worlds = allocate(storage->world_count, sizeof *batch->worlds, error)) &&
+           (batch->queue = allocate(plan->run_count, sizeof *batch->queue, error)) &&
            storage_draft(storage, draft, error);
 }
 
@@ -121,23 +123,26 @@ static bool grow_if_full(Batch *batch, ShoalError *error)
 static uint32_t queue_worlds_before(Batch *batch, uint32_t step)
 {
     uint32_t queued = 0;
-    for (uint32_t i = 0; i < batch->storage.world_count; i++)
-        if (batch->worlds[i].end == END_NONE && batch->worlds[i].step < step)
-            batch->queue[queued++] = i;
+    for (uint32_t run = 0; run < batch->run_count; run++) {
+        const uint32_t world = batch_world(batch, run);
+        if (batch->worlds[world].end == END_NONE && batch->worlds[world].step < step)
+            batch->queue[queued++] = world;
+    }
     return queued;
 }
 
 static bool check_finite(const Batch *batch, ShoalError *error)
 {
-    for (uint32_t i = 0; i < batch->storage.world_count; i++) {
-        if (batch->worlds[i].end != END_NOT_FINITE)
+    for (uint32_t run = 0; run < batch->run_count; run++) {
+        const WorldState *world = &batch->worlds[batch_world(batch, run)];
+        if (world->end != END_NOT_FINITE)
             continue;
         error_set(error, SHOAL_FAILURE,
                   "a body's position or speed is no longer finite after step %u; try a smaller "
                   "timestep or weaker forces",
-                  batch->worlds[i].step);
-        if (batch->storage.world_count > 1)
-            error_prefix(error, "run %u", i);
+                  world->step);
+        if (batch->run_count > 1)
+            error_prefix(error, "run %u", run);
         return false;
     }
     return true;

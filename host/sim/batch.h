@@ -9,7 +9,7 @@
 #define BATCH_MAX_STEPS (UINT32_MAX - 1)
 
 typedef struct BatchPlan {
-    uint32_t world_count;
+    uint32_t run_count;
     uint32_t body_count; /* In the largest world. */
     Layout lattice;      /* A tank's cells and target; the batch sets the rest. */
     Stepping stepping;
@@ -19,6 +19,8 @@ typedef struct Batch {
     Storage storage;
     Stepping stepping;
     Resident resident;
+    uint32_t run_count;
+    Shelving shelving;
     WorldState *worlds; /* As of the last launch. */
     uint32_t *queue;
     uint32_t step;               /* That every unfinished world has reached. */
@@ -31,6 +33,12 @@ typedef struct Batch {
 Batch *batch_create(ShoalDevice *device, const BatchPlan *plan, Draft *draft, ShoalError *error);
 bool batch_start(Batch *batch, ShoalError *error);
 void batch_free(Batch *batch);
+
+/* Where a run is in the arrays. Some worlds between runs are left empty. */
+static inline uint32_t batch_world(const Batch *batch, uint32_t run)
+{
+    return run + run / batch->shelving.runs * batch->shelving.gap;
+}
 
 /* Takes each unfinished world `steps` further, or to its end. Fails on a non-finite state. */
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error);

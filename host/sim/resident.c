@@ -4,6 +4,7 @@
 
 enum {
     PACK_BODIES = 1024, /* Enough to fill a CPU's vectors, and little enough for its cache. */
+    GAP_BODIES = 1024,  /* A page of the narrowest array. */
     GPU_GROUPS_PER_UNIT = 32,
     SMALLEST_GPU_GROUP = 32,
     LARGEST_GPU_GROUP = 256
@@ -30,6 +31,13 @@ uint32_t resident_group_count(const ShoalDevice *device, uint32_t world_count)
 {
     const uint32_t per_unit = runs_alone(device) ? 1 : GPU_GROUPS_PER_UNIT;
     return lesser(per_unit * shoal_device_info(device)->compute_units, world_count);
+}
+
+Shelving resident_shelving(const ShoalDevice *device, uint32_t run_count, uint32_t body_slots)
+{
+    const uint32_t cores = shoal_device_info(device)->compute_units;
+    return (Shelving){(run_count + cores - 1) / cores,
+                      runs_alone(device) ? GAP_BODIES / body_slots : 0};
 }
 
 static uint32_t group_size_for(const Storage *storage)

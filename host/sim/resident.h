@@ -10,6 +10,14 @@ typedef struct Resident {
     uint32_t launches;
 } Resident;
 
+/* Each core's runs lie together, with empty worlds before the next core's. Without that gap, one
+ * core's prefetcher keeps taking the lines that its neighbour is writing. */
+typedef struct Shelving {
+    uint32_t runs;
+    uint32_t gap;
+} Shelving;
+
+Shelving resident_shelving(const ShoalDevice *device, uint32_t run_count, uint32_t body_slots);
 /* In worlds. */
 uint32_t resident_largest_pack(const ShoalDevice *device, uint32_t world_count,
                                uint32_t body_slots);

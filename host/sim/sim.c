@@ -58,7 +58,7 @@ static void draft_scene(const Draft *draft, const Stepping *stepping, const Shoa
 ShoalSim *shoal_sim_create(const ShoalScene *scene, ShoalDevice *device, ShoalError *error)
 {
     const BatchPlan plan = {
-        .world_count = 1,
+        .run_count = 1,
         .body_count = (uint32_t)scene->body_count,
         .stepping = stepping_for(scene->timestep, choose_substeps(scene), has_restitution(scene)),
     };

@@ -225,7 +225,9 @@ step_resident(STATE_PARAMETERS, Launch launch)
     /* Packs differ in size by one at most. */
     const uint size = launch.world_count / launch.pack_count;
     const uint larger_packs = launch.world_count % launch.pack_count;
-    for (uint i = get_group_id(0); i < launch.pack_count; i += get_num_groups(0)) {
+    const uint share = (launch.pack_count + get_num_groups(0) - 1) / get_num_groups(0);
+    const uint first_pack = get_group_id(0) * share;
+    for (uint i = first_pack; i < min(first_pack + share, launch.pack_count); i++) {
         const Pack pack = {queue + i * size + min(i, larger_packs), size + (i < larger_packs)};
         if (!step_pack(&state, pack, launch))
             return;
