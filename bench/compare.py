@@ -12,7 +12,7 @@ from comparison.engines import EngineError, Engines, Job
 from comparison.report import Report
 
 EXAMPLES = """examples:
-  bench/compare.py speed --repeats 3 --scalar
+  bench/compare.py speed --repeats 1 --scalar
   bench/compare.py agreement --set friction=0.5 --json"""
 
 
@@ -50,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     commands.add_parser("agreement", parents=common, help="completion and seconds per cube")
     add = commands.add_parser("speed", parents=common, help="steps a second a core").add_argument
     add("--duration", type=seconds, default=2000.0, help="simulated seconds (default: 2000)")
-    add("--repeats", type=count, default=1, help="report the median of this many timings")
+    add("--repeats", type=count, default=3, help="report the median of this many timings")
     add("--scalar", action="store_true", help="also time shoal with SHOAL_WIDTH=1")
     arguments = parser.parse_args()
     available = machine.available_cores()

@@ -6,7 +6,7 @@
 
 STAGE void renew_skins(const State *s, uint first)
 {
-    Travel travel = load_travel(s, consecutive(first));
+    Travel travel = as_travel(load_block(s->travel, first));
     const Real inner = REAL_AT(s->inner_radius, first);
     const Real skin = lesser(SKIN_STEPS * travel.stride, SKIN_LIMIT * inner) + SKIN_AT_REST * inner;
     REAL_AT(s->slack, first) = choose(travel.stride > 0.0f, travel.stride + skin, 0.0f);
@@ -26,7 +26,7 @@ INLINE void add_body_pair(const State *s, uint world, uint low, uint high, float
 /* A block of bodies against every later body of its world. */
 STAGE void find_body_pairs(const State *s, uint world, uint first)
 {
-    const Vec3 position = gather(s->position, consecutive(first)).xyz;
+    const Vec3 position = load_block(s->position, first).xyz;
     const Real radius = REAL_AT(s->outer_radius, first);
     const Real reach = radius + REAL_AT(s->slack, first);
     const Int role = INT_AT(s->role, first);
@@ -49,7 +49,7 @@ STAGE void find_body_pairs(const State *s, uint world, uint first)
 
 STAGE void find_boundary_pairs(const State *s, uint world, uint first)
 {
-    const Vec3 position = gather(s->position, consecutive(first)).xyz;
+    const Vec3 position = load_block(s->position, first).xyz;
     const Real off_axis = sqrt(position.x * position.x + position.y * position.y);
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
     for (uint boundary = 0; boundary < s->settings[world].boundary_count; boundary++) {

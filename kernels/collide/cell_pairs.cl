@@ -36,7 +36,7 @@ STAGE void find_cell_pairs(const State *s, uint world, uint first)
 {
     const float per_size = 1.0f / s->tank_settings[world].cube_size;
     const Vec3 origin = spread((float4)(lattice_origin(s, world), 0.0f));
-    const Vec3 centre = scale(sub(gather(s->position, consecutive(first)).xyz, origin), per_size);
+    const Vec3 centre = scale(sub(load_block(s->position, first).xyz, origin), per_size);
     const Real reach =
         (REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first)) * per_size + 0.5f;
     const Vec3 middle = spread((float4)(0.5f * convert_float3(lattice_size(s) - 1), 0.0f));

@@ -25,7 +25,7 @@ INLINE PairBlock load_pairs(const State *s, Index pair, Mask in_use)
 {
     const Index a = gather_index(s->pairs, a, pair);
     const Index b = gather_index(s->pairs, b, pair);
-    const Travel of_a = load_travel(s, a), of_b = load_travel(s, b);
+    const Travel of_a = as_travel(gather(s->travel, a)), of_b = as_travel(gather(s->travel, b));
     return (PairBlock){pair,
                        a,
                        b,

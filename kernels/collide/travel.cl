@@ -8,9 +8,8 @@ typedef struct Travel {
     Real leeway;   /* The part of both that its velocity does not explain. */
 } Travel;
 
-INLINE Travel load_travel(const State *s, Index body)
+INLINE Travel as_travel(Vec4 packed)
 {
-    const Vec4 packed = gather(s->travel, body);
     return (Travel){packed.xyz.x, packed.xyz.y, packed.xyz.z, packed.w};
 }
 
@@ -22,7 +21,7 @@ INLINE Real horizon_of(Travel travel)
 
 INLINE void store_travel(const State *s, uint first, Travel travel)
 {
-    scatter(s->travel, consecutive(first),
-            vec4(vec3(travel.odometer, travel.sweep, travel.stride), travel.leeway));
+    store_block(s->travel, first,
+                vec4(vec3(travel.odometer, travel.sweep, travel.stride), travel.leeway));
     REAL_AT(s->horizon, first) = horizon_of(travel);
 }

@@ -103,11 +103,11 @@ INLINE size_t scalar_index(size_t index)
     return index;
 }
 
-INLINE Index consecutive(size_t first)
+INLINE Index in_order(void)
 {
     Index index;
     FOR_EACH_LANE (lane)
-        index.lane[lane] = first + lane;
+        index.lane[lane] = lane;
     return index;
 }
 
@@ -169,6 +169,13 @@ INLINE Int index_values(Index index)
     return (Int)(EACH_LANE(ELEMENT));
 #undef ELEMENT
 }
+
+/* The WIDTH items that start at `first`. */
+#define load_block(array, first) gather((array) + (first), in_order())
+#define store_block(array, first, value) scatter((array) + (first), in_order(), value)
+#define load_member(records, member, first) gather_member((records) + (first), member, in_order())
+#define store_member(records, member, first, value)                                                \
+    scatter_member((records) + (first), member, in_order(), value)
 
 /* `first` is a multiple of WIDTH. */
 #define REAL_AT(array, first) (*(__global Real *)((array) + (first)))

@@ -30,25 +30,25 @@ INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynam
 STAGE void begin_bodies(const State *s, uint world, uint first)
 {
     __global const WorldSettings *settings = s->settings + world;
-    const Index body = consecutive(first);
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
-    const Vec4 before = gather(s->velocity, body);
+    const Vec4 before = load_block(s->velocity, first);
     Vec3 velocity = scale(before.xyz, settings->linear_decay[0]);
-    Vec3 spin = scale(gather(s->spin, body).xyz, settings->angular_decay[0]);
+    Vec3 spin = scale(load_block(s->spin, first).xyz, settings->angular_decay[0]);
 
     if (is_tank(s))
         velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
     if (s->tank_settings[world].righting_kick > 0.0f)
-        spin = add(spin, choose3(is_dynamic, righting_kick(s, world, gather(s->orientation, body)),
-                                 zero3()));
+        spin =
+            add(spin, choose3(is_dynamic,
+                              righting_kick(s, world, load_block(s->orientation, first)), zero3()));
     if (settings->has_uneven_bodies)
-        spin = precess(s, body, spin, gather(s->orientation, body), false);
+        spin = precess(s, first, spin, load_block(s->orientation, first), false);
 
-    scatter_member(s->motion, velocity, body, vec4(velocity, before.w));
-    scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
+    store_member(s->motion, velocity, first, vec4(velocity, before.w));
+    store_member(s->motion, spin, first, vec4(spin, 0.0f));
     FOR_EACH_LANE (lane) {
-        ((__global float8 *)&s->motion[body.lane[lane]].shift)[0] = 0.0f; /* And the turn. */
-        ((__global uint4 *)s->colouring)[body.lane[lane]] = 0;
+        ((__global float8 *)&(s->motion + first)[lane].shift)[0] = 0.0f; /* And the turn. */
+        ((__global uint4 *)s->colouring + first)[lane] = 0;
     }
     predict_travel(s, world, first, is_dynamic, velocity, spin);
 }

@@ -15,10 +15,10 @@ INLINE void turn_in_plane(Real *u, Real *v, Real angle)
 
 /* The spin after half a step. A step calls this before and after it turns the body, the second time
  * with `reversed`, which makes the whole second order. */
-INLINE Vec3 precess(const State *s, Index body, Vec3 spin, Quat orientation, bool reversed)
+INLINE Vec3 precess(const State *s, uint first, Vec3 spin, Quat orientation, bool reversed)
 {
     const float time = 0.5f * s->stepping.timestep;
-    const Vec3 i = gather(s->mobility, body).xyz;
+    const Vec3 i = load_block(s->mobility, first).xyz;
     const Mask is_uneven = (i.x != i.y) | (i.y != i.z);
     /* A part common to all three axes changes nothing; taking out the median one is best. */
     const Real median = greater(lesser(i.x, i.y), lesser(greater(i.x, i.y), i.z));

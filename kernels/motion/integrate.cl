@@ -52,35 +52,34 @@ INLINE void sum_squared_speed(const State *s, uint first, Vec3 velocity)
 
 INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
 {
-    const Index body = consecutive(first);
-    const Vec3 shift = gather_member(s->motion, shift, body).xyz;
+    const Vec3 shift = load_member(s->motion, shift, first).xyz;
     if (s->settings[world].gravity.w == 0.0f)
         return shift;
-    const Mask is_flying = (index_values(gather_index(s->colouring, colours_used, body)) == 0) &
-                           (INT_AT(s->role, first) == ROLE_DYNAMIC);
+    const Mask is_flying =
+        (index_values(gather_index(s->colouring + first, colours_used, in_order())) == 0) &
+        (INT_AT(s->role, first) == ROLE_DYNAMIC);
     return choose3(is_flying, add(shift, spread(s->settings[world].fall_correction)), shift);
 }
 
 STAGE void finish_bodies(const State *s, uint world, uint first)
 {
     __global const WorldSettings *settings = s->settings + world;
-    const Index body = consecutive(first);
     const Vec3 shift = shift_of_step(s, world, first);
-    const Vec3 turn = gather_member(s->motion, turn, body).xyz;
+    const Vec3 turn = load_member(s->motion, turn, first).xyz;
     const Real distance = length3(shift);
     const Real angle = length3(turn);
 
-    const Vec3 position = add(gather(s->position, body).xyz, shift);
-    const Quat orientation = turned_further(gather(s->orientation, body), turn, angle);
-    const Vec4 solved = gather_member(s->motion, velocity, body);
+    const Vec3 position = add(load_block(s->position, first).xyz, shift);
+    const Quat orientation = turned_further(load_block(s->orientation, first), turn, angle);
+    const Vec4 solved = load_member(s->motion, velocity, first);
     const Vec3 velocity = scale(solved.xyz, settings->linear_decay[1]);
-    Vec3 spin = scale(gather_member(s->motion, spin, body).xyz, settings->angular_decay[1]);
+    Vec3 spin = scale(load_member(s->motion, spin, first).xyz, settings->angular_decay[1]);
     if (settings->has_uneven_bodies)
-        spin = precess(s, body, spin, orientation, true);
-    scatter(s->position, body, vec4(position, 0.0f));
-    scatter(s->orientation, body, orientation);
-    scatter(s->velocity, body, vec4(velocity, solved.w));
-    scatter(s->spin, body, vec4(spin, 0.0f));
+        spin = precess(s, first, spin, orientation, true);
+    store_block(s->position, first, vec4(position, 0.0f));
+    store_block(s->orientation, first, orientation);
+    store_block(s->velocity, first, vec4(velocity, solved.w));
+    store_block(s->spin, first, vec4(spin, 0.0f));
 
     REAL_AT(s->slack, first) -= distance;
     REAL_AT(s->odometer, first) +=

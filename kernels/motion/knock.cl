@@ -11,8 +11,8 @@
 INLINE void check_strides(const State *s, Index body)
 {
     const Reals distance = {length3(gather_member(s->motion, shift, body).xyz)};
-    const Real allowed =
-        load_travel(s, body).stride + FAST_STRIDE * gather_real(s->inner_radius, body);
+    const Real allowed = as_travel(gather(s->travel, body)).stride +
+                         FAST_STRIDE * gather_real(s->inner_radius, body);
     for (uint lanes = lane_bits(distance.all > allowed); lanes;) {
         const uint lane = take_lane(&lanes);
         __global WorldState *world = s->worlds + s->world_of[body.lane[lane]];

@@ -14,7 +14,7 @@ INLINE Vec3 add_sink_field(const State *s, uint world, uint axis, Vec3 position,
 {
     const float size = s->tank_settings[world].cube_size;
     __global const Sink *sink = sinks_of(s, world, axis);
-    for (uint left = s->tanks[world].sink_count[axis]; left > 0; left--, sink++) {
+    for (__global const Sink *end = sink + s->tanks[world].sink_count[axis]; sink < end; sink++) {
         const Vec3 to_sink = sub(vec3(sink->centre[0], sink->centre[1], sink->centre[2]), position);
         const Real along = axis == 0 ? to_sink.x : axis == 1 ? to_sink.y : to_sink.z;
         const Int is_in_front = (as_bits(along) ^ (int)sink->cell) >> 31;
@@ -45,7 +45,7 @@ INLINE Vec3 fluid_kick(const State *s, uint world, uint first)
     __global const TankSettings *tank = s->tank_settings + world;
     const Uint cube = as_unsigned(LANE_NUMBERS) + (first - first_body(s, world));
     const Vec3 noise = gaussians(tank_draw(s, world, STREAM_AGITATION, cube, 0)).xyz;
-    const Vec3 position = gather(s->position, consecutive(first)).xyz;
+    const Vec3 position = load_block(s->position, first).xyz;
     return add_scaled(sink_kick(s, world, position), noise, tank->thermal_kick);
 }
 
