@@ -9,7 +9,7 @@
 /* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
 #define SEAM_LEAN 0.1f
 /* In inner radii. An exposed face this much deeper than the seam is not the one being touched. */
-#define SEAM_DEPTH 0.4f
+#define SEAM_DEPTH 0.05f
 
 INLINE Mask is_cell_pair(const PairBlock *pairs)
 {
