@@ -9,7 +9,7 @@
 
 struct ShoalAssembly {
     ShoalShape *shape;
-    ShoalTank tank;
+    ShoalTank tank;               /* With nothing left on auto but the substeps. */
     ShoalAssemblyOptions options; /* Its strategy points at static text. */
     enum Strategy strategy;
     uint32_t free_cubes;

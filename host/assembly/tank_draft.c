@@ -30,7 +30,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
         0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
     const double righting = mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
     return (TankSettings){
-        .near_field = {(float)(tank->near_field * response), (float)tank_lock_distance(tank),
+        .near_field = {(float)(tank->near_field * response), (float)tank->lock_distance,
                        (float)cos(0.5 * tank->lock_angle), 0.0f},
         .thermal_kick = (float)sqrt(-speed2_per_axis * expm1(-2.0 * damping * tank->timestep)),
         .sink_kick = (float)(flow_at_unit_distance * damping * response),

@@ -98,9 +98,10 @@ static size_t find_best(const Catalogue *catalogue, const char *kind)
         ShoalDeviceInfo info;
         if (!describe(catalogue->ids[i], &info, NULL) || (kind && !choice_matches(kind, info.kind)))
             continue;
-        if (merit(catalogue->ids[i], &info) > best_merit) {
+        const double its_merit = merit(catalogue->ids[i], &info);
+        if (its_merit > best_merit) {
             best = i;
-            best_merit = merit(catalogue->ids[i], &info);
+            best_merit = its_merit;
         }
     }
     return best;

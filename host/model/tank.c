@@ -88,11 +88,6 @@ bool shoal_tank_get(const ShoalTank *tank, const char *key, double *value, Shoal
     return true;
 }
 
-double tank_lock_distance(const ShoalTank *tank)
-{
-    return tank->lock_distance > 0 ? tank->lock_distance : default_lock_distance * tank->cube_size;
-}
-
 static double cube_volume(const ShoalTank *tank)
 {
     return tank->cube_size * tank->cube_size * tank->cube_size;
@@ -193,7 +188,8 @@ static double automatic_timestep(const ShoalTank *tank)
 ShoalTank tank_resolved(const ShoalTank *tank)
 {
     ShoalTank resolved = *tank;
-    resolved.lock_distance = tank_lock_distance(tank);
+    resolved.lock_distance =
+        tank->lock_distance > 0 ? tank->lock_distance : default_lock_distance * tank->cube_size;
     resolved.timestep = tank->timestep > 0 ? tank->timestep : automatic_timestep(tank);
     return resolved;
 }

@@ -36,7 +36,6 @@ extern const ParameterTable tank_parameters;
 
 /* A copy with the lock distance and the timestep filled in. */
 ShoalTank tank_resolved(const ShoalTank *tank);
-double tank_lock_distance(const ShoalTank *tank);
 double tank_cube_mass(const ShoalTank *tank);
 double tank_cube_inertia(const ShoalTank *tank);
 /* The rates at which drag slows a cube, in 1/s. */

@@ -95,10 +95,8 @@ static bool refit(Storage *storage, Field field, size_t size, ShoalError *error)
     if (buffer->handle && buffer->size == size)
         return true;
     Buffer old = *buffer;
-    const bool done =
-        buffer_create(storage->device, size, buffer, error) &&
-        buffer_copy_rows(storage->device, old, *buffer, storage->world_count, error) &&
-        device_finish(storage->device, error);
+    const bool done = buffer_create(storage->device, size, buffer, error) &&
+                      buffer_copy_rows(storage->device, old, *buffer, storage->world_count, error);
     buffer_free(&old);
     free(storage->copies[field]);
     storage->copies[field] = NULL;
@@ -114,7 +112,7 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
         if (!refit(storage, field, byte_count(storage, layout, field), error))
             return false;
     storage->layout = *layout;
-    return true;
+    return device_finish(storage->device, error);
 }
 
 void storage_free(Storage *storage)

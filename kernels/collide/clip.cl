@@ -18,7 +18,7 @@ enum {
 /* In all of this file, a point is (x, y) on b's face, and its separation along the normal in z.
  * A candidate that does not exist is FAR away. */
 
-/* Nonzero with the sign of `a`, for dividing by an edge that has no extent along an axis. */
+/* Never near zero, for dividing by an edge that has no extent along an axis. */
 INLINE Real nonzero(Real a, Real least_size)
 {
     return choose(magnitude(a) < least_size, least_size, a);

@@ -17,14 +17,12 @@ INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynam
         choose(is_dynamic, fall + CONTACT_MARGIN * inner + REAL_AT(s->knock, first), 0.0f);
     const Real stride = length3(velocity) * timestep + leeway;
     const Real sweep = stride + swing(length3(spin) * timestep, inner, outer);
-    const Real odometer = REAL_AT(s->odometer, first);
-    const Real horizon = odometer + sweep;
-    store_travel(s, first, (Travel){odometer, sweep, stride, leeway});
+    const Travel travel = {REAL_AT(s->odometer, first), sweep, stride, leeway};
+    store_travel(s, first, travel);
 
-    if (any_lane((stride > REAL_AT(s->slack, first)) | (horizon > ODOMETER_LIMIT * outer))) {
+    if (any_lane((stride > REAL_AT(s->slack, first)) |
+                 (horizon_of(travel) > ODOMETER_LIMIT * outer)))
         s->worlds[world].pairs_are_stale = true;
-        s->worlds[world].pair_count = 0;
-    }
 }
 
 STAGE void begin_bodies(const State *s, uint world, uint first)

@@ -12,8 +12,6 @@ INLINE bool begin_world(const State *s, uint world, uint until_step)
     state->must_repeat = false;
     state->contact_count = 0;
     state->found_overlap = 0;
-    if (state->pairs_are_stale)
-        state->pair_count = 0;
     if (state->step == 0 && is_tank(s))
         open_first_sinks(s, world);
     return true;

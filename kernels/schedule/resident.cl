@@ -45,6 +45,14 @@ INLINE bool begin_step(const State *s, Pack pack, uint until_step)
     return any_steps;
 }
 
+INLINE void forget_pairs(const State *s, uint world)
+{
+    if (WORK_ITEM == 0)
+        s->worlds[world].pair_count = 0;
+    FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
+        renew_skins(s, first);
+}
+
 INLINE void rebuild_pairs(const State *s, uint world)
 {
     FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world)) {
@@ -59,8 +67,7 @@ INLINE void list_due_pairs(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
         if (s->worlds[world].pairs_are_stale)
-            FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
-                renew_skins(s, first);
+            forget_pairs(s, world);
     group_barrier();
     FOR_EACH_WORLD (world, s, pack)
         if (s->worlds[world].pairs_are_stale)

@@ -50,7 +50,7 @@ ASSERT_SIZE(Facing, 48);
 typedef struct Contact {
     Float4 normal;            /* From b to a. */
     Float4 b_to_a;            /* Between the centres, where the points were found. */
-    Float4 point[MAX_POINTS]; /* From a's centre, deepest first; w is the separation. */
+    Float4 point[MAX_POINTS]; /* From a's centre; w is the separation. */
     uint32_t a;
     uint32_t b;
     uint32_t moved; /* b if it is dynamic, else a. */
