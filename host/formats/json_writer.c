@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/encoding.h"
 
@@ -78,25 +79,44 @@ static bool needs_escape(char c)
     return (unsigned char)c < ' ' || c == '"' || c == '\\';
 }
 
-void json_print_string(Text *text, const char *value)
+static void print_span(Text *text, const char *value, const char *end)
 {
     text_append(text, "\"", 1);
-    while (*value) {
+    while (value < end) {
         size_t plain = 0;
-        while (!needs_escape(value[plain]))
+        while (value + plain < end && !needs_escape(value[plain]))
             plain++;
         encoding_append_utf8(text, value, plain);
         value += plain;
-        if (*value)
+        if (value < end)
             text_printf(text, "\\u%04x", (unsigned)*value++);
     }
     text_append(text, "\"", 1);
+}
+
+void json_print_string(Text *text, const char *value)
+{
+    print_span(text, value, value + strlen(value));
 }
 
 void json_string(JsonWriter *json, const char *key, const char *value)
 {
     begin_item(json, key);
     json_print_string(json->text, value);
+}
+
+void json_lines(JsonWriter *json, const char *key, const char *text)
+{
+    json_begin_list(json, key);
+    for (const char *line = text ? text : ""; *line; line += strspn(line, "\n")) {
+        const char *end = line + strcspn(line, "\n");
+        if (end > line) {
+            begin_item(json, NULL);
+            print_span(json->text, line, end);
+        }
+        line = end;
+    }
+    json_end_list(json);
 }
 
 void json_bool(JsonWriter *json, const char *key, bool value)

@@ -23,6 +23,8 @@ void json_begin_list(JsonWriter *json, const char *key);
 void json_end_list(JsonWriter *json);
 
 void json_string(JsonWriter *json, const char *key, const char *value);
+/* A list with a string for each line that is not empty. `text` may be NULL. */
+void json_lines(JsonWriter *json, const char *key, const char *text);
 void json_bool(JsonWriter *json, const char *key, bool value);
 void json_integer(JsonWriter *json, const char *key, uint64_t value);
 /* Reads back as the same double. What is not finite becomes null. */
