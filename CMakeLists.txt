@@ -12,6 +12,7 @@ option(SHOAL_TESTS "Build the tests and the benchmark's peers" ON)
 option(SHOAL_WERROR "Treat warnings as errors" OFF)
 option(SHOAL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SHOAL_FUZZ "Link the libFuzzer targets, which needs clang" OFF)
+option(SHOAL_BUNDLE "Build what scripts/bundle packs" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -55,8 +56,12 @@ list(REMOVE_ITEM library_sources ${cli_sources} ${render_sources} ${viewer_sourc
 list(FILTER cli_sources EXCLUDE REGEX "/(handover|launcher).c$")
 
 # With its internal symbols, for the programs and the tests. cmake/libraries.cmake has the public ones.
-add_library(libshoal STATIC ${library_sources} embedded_kernels.c embedded_shapes.c
-                            embedded_runtime.c embedded_outline.c)
+set(linkage STATIC)
+if(SHOAL_BUNDLE) # Its tests share one copy.
+  set(linkage SHARED)
+endif()
+add_library(libshoal ${linkage} ${library_sources} embedded_kernels.c embedded_shapes.c
+                                embedded_runtime.c embedded_outline.c)
 set_target_properties(libshoal PROPERTIES OUTPUT_NAME shoal-internal)
 target_include_directories(libshoal PUBLIC host/include PRIVATE host kernels)
 set(linked_dependencies OpenCL cjson qhull png lua expat)
@@ -67,18 +72,25 @@ target_link_libraries(libshoal PRIVATE ${linked_targets} random123::random123 Th
 if(TARGET assimp::assimp)
   file(REAL_PATH "${assimp_LIBRARY}" assimp_file)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" assimp_file "${assimp_file}")
+  if(SHOAL_BUNDLE)
+    cmake_path(GET assimp_file FILENAME assimp_file)
+  endif()
   target_compile_definitions(libshoal PRIVATE SHOAL_ASSIMP_LIBRARY="${assimp_file}")
   target_include_directories(libshoal SYSTEM PRIVATE "${assimp_INCLUDE_DIR}")
   target_link_libraries(libshoal PRIVATE ${CMAKE_DL_LIBS})
 endif()
-
-include(cmake/libraries.cmake)
 
 add_library(cli OBJECT ${cli_sources})
 target_include_directories(cli PUBLIC host kernels)
 target_link_libraries(cli PUBLIC libshoal cjson::cjson m)
 add_executable(shoal host/cli/handover.c host/cli/launcher.c)
 target_link_libraries(shoal PRIVATE cli)
+
+if(SHOAL_BUNDLE)
+  include(cmake/bundle.cmake)
+  return()
+endif()
+include(cmake/libraries.cmake)
 
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_FOUND AND NOT SKBUILD)

@@ -2,11 +2,18 @@ if(NOT TARGET cmocka::cmocka)
   return()
 endif()
 
+set(source_folder "${PROJECT_SOURCE_DIR}")
+set(program "$<TARGET_FILE:shoal>")
+if(SHOAL_BUNDLE) # A bundle can be anywhere, so `qualify` passes its folder as an open descriptor.
+  set(source_folder /proc/self/fd/9)
+  set(program /proc/self/fd/9/shoal)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../host ../kernels)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                               SHOAL_PROGRAM="$<TARGET_FILE:shoal>")
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${source_folder}"
+                                               SHOAL_PROGRAM="${program}")
 target_link_libraries(test_support PUBLIC libshoal cmocka::cmocka cjson::cjson OpenCL::OpenCL
                                           random123::random123 png::png m)
 

@@ -42,10 +42,12 @@ typedef struct Quads {
 /* Hides where a value came from. Left to merge shuffles, the compiler triples their number. */
 INLINE Real opaque(Real value)
 {
-#if defined(__AVX512F__) || (defined(__AVX__) && WIDTH <= 8)
-    __asm__("" : "+v"(value));
-#endif
+#if (defined(__AVX512F__) || (defined(__AVX__) && WIDTH <= 8)) && __has_builtin(__arithmetic_fence)
+#pragma clang fp reassociate(on) /* Or the fence is dropped. There is no arithmetic here. */
+    return __arithmetic_fence(value);
+#else
     return value;
+#endif
 }
 
 INLINE Vec4 transposed(Real a, Real b, Real c, Real d)
@@ -98,7 +100,6 @@ INLINE void to_quads(Quads *quads, Vec4 value)
 INLINE size_t scalar_index(size_t index)
 {
 #if WIDTH > 1 && defined(__AVX__)
-    __asm__("" : "+r"(index));
 #endif
     return index;
 }
