@@ -25,6 +25,11 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+foreach(call IN ITEMS GetPlatformIDs GetDeviceIDs GetDeviceInfo CreateContext CreateCommandQueue
+                      CreateProgramWithBinary BuildProgram GetProgramBuildInfo)
+  target_link_options(test_device_selection PRIVATE "LINKER:--wrap=cl${call}")
+endforeach()
+
 add_test(NAME test_readers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with-readers.sh"
                                    "${CMAKE_CURRENT_SOURCE_DIR}/test_readers.py")
 set_tests_properties(test_readers PROPERTIES SKIP_RETURN_CODE 77

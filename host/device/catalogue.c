@@ -4,41 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/choice.h"
 #include "base/error.h"
 
 enum {
     MAX_PLATFORMS = 16,
-    MAX_DEVICES = 64,
     MAX_INFO_TEXT = 4096
 };
-
-typedef struct Catalogue {
-    cl_device_id ids[MAX_DEVICES];
-    size_t count;
-} Catalogue;
-
-/* A driver that fails to answer is passed over, so that a broken one cannot hide the others. */
-static bool list_devices(Catalogue *catalogue, ShoalError *error)
-{
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
-        platform_count = 0;
-    catalogue->count = 0;
-    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
-        const cl_uint room = (cl_uint)(MAX_DEVICES - catalogue->count);
-        cl_uint found = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room,
-                           catalogue->ids + catalogue->count, &found) == CL_SUCCESS)
-            catalogue->count += found < room ? found : room;
-    }
-    return catalogue->count > 0 ||
-           FAILURE(error,
-                   "no OpenCL device found. To run on the CPU, install PoCL (Debian and Ubuntu: "
-                   "sudo apt install pocl-opencl-icd). For a GPU, install its driver: "
-                   "nvidia-opencl-icd, mesa-opencl-icd or intel-opencl-icd");
-}
 
 static bool query(cl_device_id id, cl_device_info what, void *value, size_t size, ShoalError *error)
 {
@@ -65,7 +36,6 @@ static bool describe(cl_device_id id, ShoalDeviceInfo *info, ShoalError *error)
 {
     cl_device_type type;
     cl_uint width;
-    *info = (ShoalDeviceInfo){0};
     if (!describe_names(id, info, error) || !query(id, CL_DEVICE_TYPE, &type, sizeof type, error) ||
         !query(id, CL_DEVICE_MAX_COMPUTE_UNITS, &info->compute_units, sizeof(cl_uint), error) ||
         !query(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, &width, sizeof width, error) ||
@@ -76,6 +46,22 @@ static bool describe(cl_device_id id, ShoalDeviceInfo *info, ShoalError *error)
     /* 16 is hardly faster, even with AVX-512, and takes half as long again to compile. */
     info->vector_width = !is_cpu || width < 4 ? 1 : width < 8 ? 4 : 8;
     return true;
+}
+
+static bool check_abilities(cl_device_id id, ShoalError *error)
+{
+    cl_bool is_available, has_compiler;
+    char language[MAX_INFO_TEXT];
+    if (!query(id, CL_DEVICE_AVAILABLE, &is_available, sizeof is_available, error) ||
+        !query(id, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof has_compiler, error))
+        return false;
+    if (!is_available || !has_compiler)
+        return FAILURE(error, is_available ? "its driver has no compiler" : "it is not available");
+    if (!query(id, CL_DEVICE_OPENCL_C_VERSION, language, sizeof language, error))
+        return false;
+    return (strncmp(language, "OpenCL C 1.0", 12) != 0 &&
+            strncmp(language, "OpenCL C 1.1", 12) != 0) ||
+           FAILURE(error, "its driver offers only %.12s, and the kernels need 1.2", language);
 }
 
 /* Any GPU beats any CPU, and one with its own memory beats one that shares the host's. */
@@ -90,65 +76,49 @@ static double merit(cl_device_id id, const ShoalDeviceInfo *info)
     return 1e12 * rank + (double)info->compute_units * megahertz;
 }
 
-/* Of one kind, or of any if `kind` is NULL. Returns the count when there is none. */
-static size_t find_best(const Catalogue *catalogue, const char *kind)
+static Listing list_device(cl_device_id id)
 {
-    size_t best = catalogue->count;
-    double best_merit = -1.0;
-    for (size_t i = 0; i < catalogue->count; i++) {
-        ShoalDeviceInfo info;
-        if (!describe(catalogue->ids[i], &info, NULL) || (kind && !choice_matches(kind, info.kind)))
+    Listing listing = {id, {.name = "An unnamed device", .kind = "other"}, 0};
+    ShoalError problem;
+    if (!describe(id, &listing.info, &problem) || !check_abilities(id, &problem))
+        snprintf(listing.info.problem, sizeof listing.info.problem, "%.255s", problem.message);
+    listing.merit = merit(id, &listing.info);
+    return listing;
+}
+
+/* A driver that fails to answer is passed over, so that a broken one cannot hide the others. */
+Catalogue *catalogue_list(ShoalError *error)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    Catalogue *catalogue = allocate(1, sizeof *catalogue, error);
+    if (!catalogue)
+        return NULL;
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
+        cl_device_id ids[MAX_DEVICES];
+        cl_uint found = 0;
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &found) !=
+            CL_SUCCESS)
             continue;
-        const double its_merit = merit(catalogue->ids[i], &info);
-        if (its_merit > best_merit) {
-            best = i;
-            best_merit = its_merit;
-        }
+        for (cl_uint j = 0; j < found && catalogue->count < MAX_DEVICES; j++)
+            catalogue->devices[catalogue->count++] = list_device(ids[j]);
     }
-    return best;
-}
-
-static bool describe_listed(const Catalogue *catalogue, size_t index, ShoalDeviceInfo *info,
-                            ShoalError *error)
-{
-    if (index >= catalogue->count)
-        return BAD_INPUT(error, "there is no device %zu; `shoal devices` lists 0 to %zu", index,
-                         catalogue->count - 1);
-    if (!describe(catalogue->ids[index], info, error))
-        return false;
-    info->is_default = index == find_best(catalogue, NULL);
-    return true;
-}
-
-bool catalogue_choose(const char *choice, cl_device_id *id, ShoalDeviceInfo *info,
-                      ShoalError *error)
-{
-    const bool is_index = choice && *choice && strspn(choice, "0123456789") == strlen(choice);
-    if (choice && !is_index && !choice_matches(choice, "cpu") && !choice_matches(choice, "gpu"))
-        return BAD_INPUT(
-            error, "unknown device \"%s\"; give cpu, gpu or a number from `shoal devices`", choice);
-    Catalogue catalogue;
-    if (!list_devices(&catalogue, error))
-        return false;
-    const size_t index = is_index ? strtoul(choice, NULL, 10) : find_best(&catalogue, choice);
-    if (!is_index && index == catalogue.count)
-        return FAILURE(error, "no working %s device found; `shoal devices` lists what there is",
-                       choice ? choice : "OpenCL");
-    if (!describe_listed(&catalogue, index, info, error))
-        return false;
-    *id = catalogue.ids[index];
-    return true;
+    if (catalogue->count > 0)
+        return catalogue;
+    free(catalogue);
+    error_set(error, SHOAL_FAILURE,
+              "no OpenCL device found. To run on the CPU, install PoCL (Debian and Ubuntu: "
+              "sudo apt install pocl-opencl-icd). For a GPU, install its driver: "
+              "nvidia-opencl-icd, mesa-opencl-icd or intel-opencl-icd");
+    return NULL;
 }
 
 size_t shoal_device_count(ShoalError *error)
 {
-    Catalogue catalogue;
-    list_devices(&catalogue, error);
-    return catalogue.count;
-}
-
-bool shoal_device_describe(size_t index, ShoalDeviceInfo *info, ShoalError *error)
-{
-    Catalogue catalogue;
-    return list_devices(&catalogue, error) && describe_listed(&catalogue, index, info, error);
+    Catalogue *catalogue = catalogue_list(error);
+    const size_t count = catalogue ? catalogue->count : 0;
+    free(catalogue);
+    return count;
 }

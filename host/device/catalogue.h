@@ -1,11 +1,25 @@
-/* The devices of every installed OpenCL driver. */
+/* The devices of every installed OpenCL driver, as the drivers describe them. */
 #ifndef SHOAL_DEVICE_CATALOGUE_H
 #define SHOAL_DEVICE_CATALOGUE_H
 
 #include "device/opencl.h"
 
-/* Takes the same choices as shoal_device_open. */
-bool catalogue_choose(const char *choice, cl_device_id *id, ShoalDeviceInfo *info,
-                      ShoalError *error);
+enum {
+    MAX_DEVICES = 64
+};
+
+typedef struct Listing {
+    cl_device_id id;
+    ShoalDeviceInfo info; /* Its `problem` is what the description alone rules out. */
+    double merit;
+} Listing;
+
+typedef struct Catalogue {
+    Listing devices[MAX_DEVICES];
+    size_t count;
+} Catalogue;
+
+/* The caller frees it. It has at least one device. */
+Catalogue *catalogue_list(ShoalError *error);
 
 #endif

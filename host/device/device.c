@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "device/catalogue.h"
+#include "device/opencl.h"
 #include "device/profile.h"
 
 /* Leaves `value` alone unless the variable is set. */
@@ -52,14 +52,13 @@ static bool connect_to_driver(ShoalDevice *device, ShoalError *error)
     return opencl_check(code, "clCreateCommandQueue", error);
 }
 
-ShoalDevice *shoal_device_open(const char *choice, ShoalError *error)
+ShoalDevice *device_connect(cl_device_id id, const ShoalDeviceInfo *info, ShoalError *error)
 {
     ShoalDevice *device = allocate(1, sizeof *device, error);
     if (!device)
         return NULL;
-    device->users = 1;
-    if (catalogue_choose(choice, &device->id, &device->info, error) && read_limits(device, error) &&
-        connect_to_driver(device, error))
+    *device = (ShoalDevice){.info = *info, .id = id, .users = 1};
+    if (read_limits(device, error) && connect_to_driver(device, error))
         return device;
     shoal_device_close(device);
     return NULL;
@@ -86,12 +85,18 @@ void shoal_device_close(ShoalDevice *device)
         clReleaseProgram(device->last_program);
     if (device->context)
         clReleaseContext(device->context);
+    text_free(&device->notes);
     free(device);
 }
 
 const ShoalDeviceInfo *shoal_device_info(const ShoalDevice *device)
 {
     return &device->info;
+}
+
+const char *shoal_device_notes(const ShoalDevice *device)
+{
+    return device && device->notes.data ? device->notes.data : "";
 }
 
 const DeviceLimits *device_limits(const ShoalDevice *device)

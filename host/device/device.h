@@ -11,6 +11,10 @@ typedef struct DeviceLimits {
     uint32_t fixed_group;
 } DeviceLimits;
 
+/* As shoal_device_open. Processes that pass different turns get different devices, as long as there
+ * are more of the same model and driver as the best, since only those give the same bits. */
+ShoalDevice *device_open_in_turn(const char *choice, size_t turn, ShoalError *error);
+
 /* Another hold on `device`, or the default device if it is NULL. shoal_device_close ends it. */
 ShoalDevice *device_share(ShoalDevice *device, ShoalError *error);
 

@@ -4,6 +4,7 @@
 
 #include <CL/cl.h>
 
+#include "base/text.h"
 #include "device/device.h"
 
 typedef struct Profile Profile;
@@ -11,6 +12,7 @@ typedef struct Profile Profile;
 struct ShoalDevice {
     ShoalDeviceInfo info;
     DeviceLimits limits;
+    Text notes;
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
@@ -21,6 +23,8 @@ struct ShoalDevice {
     bool shares_with_gl;
     unsigned users;
 };
+
+ShoalDevice *device_connect(cl_device_id id, const ShoalDeviceInfo *info, ShoalError *error);
 
 /* True on success; otherwise the error names the call and the cause. */
 bool opencl_check(cl_int code, const char *call, ShoalError *error);

@@ -23,6 +23,7 @@ typedef struct Outlet {
     size_t size;
     Buffer shared; /* Has no handle if the buffer is mapped instead. */
     void *mapped;
+    bool must_copy; /* Sharing has failed, so its owner is to unshare the buffer and map it. */
 } Outlet;
 
 /* As shoal_device_open. The device shares with `gl`, which must be current, if its driver can. */

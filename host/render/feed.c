@@ -13,7 +13,7 @@ static bool grow(Feed *feed, Channel channel, ShoalDevice *device, ShoalError *e
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)outlet->size, NULL, GL_STREAM_DRAW);
     if (!context_check("making room for the bodies", error))
         return false;
-    if (device_shares_with_gl(device)) {
+    if (device_shares_with_gl(device) && !outlet->must_copy) {
         glFinish();
         outlet_share(device, outlet, feed->channels[channel], NULL);
     }
@@ -31,6 +31,8 @@ bool feed_lend(Feed *feed, ShoalDevice *device, ShoalError *error)
     for (Channel channel = 0; channel < CHANNELS; channel++) {
         Outlet *outlet = &feed->snapshot.outlets[channel];
         glBindBuffer(GL_ARRAY_BUFFER, feed->channels[channel]);
+        if (outlet->must_copy)
+            outlet_unshare(outlet);
         if (outlet->size < feed->snapshot.needs[channel] && !grow(feed, channel, device, error))
             return false;
         if (outlet->size == 0 || outlet->shared.handle)

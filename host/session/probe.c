@@ -173,6 +173,13 @@ static bool fill_channel(Probe *probe, Channel channel, float lag, Snapshot *sna
            ok;
 }
 
+/* The frame is then taken again by copying, which meets any fault that sharing did not cause. */
+static bool give_up_sharing(Outlet *outlet)
+{
+    outlet->must_copy = outlet->shared.handle != NULL;
+    return outlet->must_copy;
+}
+
 typedef struct Tally {
     double energy, squared_speeds;
     uint32_t count;
@@ -232,7 +239,7 @@ bool probe_capture(Probe *probe, const Wishes *wishes, Snapshot *snapshot, Shoal
     for (Channel channel = 0; channel < CHANNELS; channel++)
         if (snapshot->counts[channel] > 0 &&
             !fill_channel(probe, channel, (float)wishes->lag, snapshot, error))
-            return false;
+            return give_up_sharing(&snapshot->outlets[channel]);
     return take_census(probe, snapshot, error);
 }
 

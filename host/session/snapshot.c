@@ -40,9 +40,11 @@ void snapshot_free(Snapshot *snapshot)
 
 bool snapshot_has_room(const Snapshot *snapshot)
 {
-    for (Channel channel = 0; channel < CHANNELS; channel++)
-        if (snapshot->outlets[channel].size < snapshot->needs[channel])
+    for (Channel channel = 0; channel < CHANNELS; channel++) {
+        const Outlet *outlet = &snapshot->outlets[channel];
+        if (outlet->size < snapshot->needs[channel] || (outlet->shared.handle && outlet->must_copy))
             return false;
+    }
     return true;
 }
 

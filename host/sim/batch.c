@@ -275,6 +275,16 @@ bool batch_resume(Batch *batch, ShoalError *error)
     return buffer_write(storage->device, worlds, batch->worlds, worlds.size, error);
 }
 
+/* A short launch is a poor guide to a long one, so each is at most twice the last. Steps are shared
+ * out evenly, or a small remainder would hold the next launches back. */
+static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t steps_left)
+{
+    const double affordable = fmin(LAUNCH_SECONDS * batch->world_steps_a_second / queued,
+                                   LAUNCH_BODY_STEPS / batch->storage.layout.body_slots);
+    const double longest = fmax(floor(fmin(affordable, 2.0 * batch->last_launch_length)), 1.0);
+    return (uint32_t)ceil(steps_left / ceil(steps_left / longest));
+}
+
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
 {
     if (!batch_check_sound(batch, error))
@@ -282,9 +292,8 @@ bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
     const uint32_t goal =
         steps < BATCH_MAX_STEPS - batch->step ? batch->step + (uint32_t)steps : BATCH_MAX_STEPS;
     for (uint32_t queued; (queued = queue_worlds_before(batch, goal)) > 0;) {
-        const double affordable = fmin(LAUNCH_SECONDS * batch->world_steps_a_second / queued,
-                                       LAUNCH_BODY_STEPS / batch->storage.layout.body_slots);
-        const uint32_t length = (uint32_t)fmin(fmax(affordable, 1.0), goal - batch->step);
+        const uint32_t length = launch_length(batch, queued, goal - batch->step);
+        batch->last_launch_length = length;
         const double start = clock_seconds();
         if (!advance_to(batch, batch->step + length, error))
             return false;

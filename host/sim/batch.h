@@ -35,6 +35,7 @@ typedef struct Batch {
     WorldState *worlds; /* As of the last launch. */
     uint32_t *queue;
     uint32_t step;               /* That every unfinished world has reached, less its lead. */
+    uint32_t last_launch_length; /* In steps. */
     double world_steps_a_second; /* In the last launch; it sets the length of the next. */
     double wall_seconds;
     double traffic_bytes;

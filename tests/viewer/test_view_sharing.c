@@ -17,6 +17,8 @@
 
 typedef struct Driver {
     bool has_extension, refuses_context, refuses_buffer;
+    char fails_at; /* The letter of a call that fails from the second frame on. */
+    bool is_failing;
     cl_context_properties properties[7];
     cl_mem shared;
     GLuint gl_buffer;
@@ -35,6 +37,11 @@ static void note(char letter)
     const size_t length = strlen(driver.log);
     if (length + 1 < sizeof driver.log)
         driver.log[length] = letter;
+}
+
+static bool fails(char letter)
+{
+    return driver.is_failing && driver.fails_at == letter;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
@@ -93,6 +100,8 @@ cl_int __wrap_clEnqueueAcquireGLObjects(UNUSED cl_command_queue queue, cl_uint c
                                         UNUSED const cl_event *events, UNUSED cl_event *event)
 {
     note('A');
+    if (fails('A'))
+        return CL_INVALID_GL_OBJECT;
     return count == 1 && objects[0] == driver.shared ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
 }
 
@@ -101,6 +110,8 @@ cl_int __wrap_clEnqueueReleaseGLObjects(UNUSED cl_command_queue queue, cl_uint c
                                         UNUSED const cl_event *events, UNUSED cl_event *event)
 {
     note('R');
+    if (fails('R'))
+        return CL_INVALID_OPERATION;
     driver.is_released = true;
     return count == 1 && objects[0] == driver.shared ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
 }
@@ -110,6 +121,8 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                      cl_uint waits, const cl_event *events, cl_event *event)
 {
     note('K');
+    if (fails('K') && driver.shared)
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, waits,
                                          events, event);
 }
@@ -217,6 +230,7 @@ static Picture watch_a_tank(Driver kind, const char *transfer, const char *const
     assert_succeeds(session, error);
     assert_capture_logs(session, logs[0]);
     assert_succeeds(session_step(session, 10, &error), error);
+    driver.is_failing = true;
     assert_capture_logs(session, logs[1]);
     session->subject.tank.concentration *= 3;
     assert_succeeds(session_obey(session, &(Order){.kind = ORDER_RESET}, &error), error);
@@ -255,6 +269,21 @@ static void a_driver_that_refuses_to_share_gets_copies(UNUSED void **state)
              .pixels);
 }
 
+static void sharing_that_fails_later_gives_way_to_copies_of_the_same_picture(UNUSED void **state)
+{
+    static const char *const failed_frames[][2] = {
+        {"A", "GAXMGK"}, {"K", "GAKRFXMGK"}, {"R", "GAKRXMGK"}};
+    const Picture copied = watch_a_tank((Driver){0}, "copied", copy_logs);
+    for (size_t i = 0; i < 3; i++) {
+        const char *const logs[3] = {"GSGCGAKRF", failed_frames[i][1], "MGSMGK"};
+        const Picture picture = watch_a_tank(
+            (Driver){.has_extension = true, .fails_at = *failed_frames[i][0]}, "copied", logs);
+        assert_memory_equal(picture.pixels, copied.pixels, sizeof(Rgb) * 160 * 120);
+        free(picture.pixels);
+    }
+    free(copied.pixels);
+}
+
 /* The numbers are from the extension's specification. */
 static void each_window_system_names_its_context_and_display(UNUSED void **state)
 {
@@ -277,6 +306,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shared_buffers_change_hands_in_order_and_give_the_copied_picture),
         cmocka_unit_test(a_driver_that_refuses_to_share_gets_copies),
+        cmocka_unit_test(sharing_that_fails_later_gives_way_to_copies_of_the_same_picture),
         cmocka_unit_test(each_window_system_names_its_context_and_display),
     };
     return cmocka_run_group_tests(tests, open_opengl, close_opengl);

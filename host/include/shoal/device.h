@@ -24,6 +24,7 @@ typedef struct ShoalDeviceInfo {
     uint32_t vector_width; /* Floats that one work-item computes at once. */
     uint64_t memory_bytes;
     bool is_default;
+    char problem[256]; /* Why it cannot run the kernels; empty if it can. */
 } ShoalDeviceInfo;
 
 typedef struct ShoalKernelTime {
@@ -36,9 +37,12 @@ typedef struct ShoalKernelTime {
 size_t shoal_device_count(ShoalError *error);
 bool shoal_device_describe(size_t index, ShoalDeviceInfo *info, ShoalError *error);
 
-/* `choice` is an index, "cpu" or "gpu". NULL takes the best GPU, else the CPU. */
+/* `choice` is an index, "cpu" or "gpu". NULL takes the best GPU, else the CPU. Unless it is an
+ * index, a device that cannot build the kernels is passed over. */
 ShoalDevice *shoal_device_open(const char *choice, ShoalError *error);
 const ShoalDeviceInfo *shoal_device_info(const ShoalDevice *device);
+/* A line for each better device that was passed over, with the reason. */
+const char *shoal_device_notes(const ShoalDevice *device);
 
 /* Times every kernel that the device runs from start to stop, which can slow their launches.
  * Starting discards the previous profile. Both wait for all that is queued. */
