@@ -118,7 +118,7 @@ static void bad_benchmark_request_exits_with_2(UNUSED void **state)
         {"bench tanks --set tank_radius=1mm", "tank_radius"},
         {"bench --out absent/a.json", "absent/a.json: cannot write"},
         {"bench --plot a.pdf", "must end in .png or .svg"},
-        {"bench --out a.svg --plot a.svg", "give each its own file"},
+        {"bench --out a.svg --plot a.svg", "also the file of --out"},
         {"bench --compare a.json", "--compare needs two files"},
         {"bench --compare absent.json b.json", "absent.json: cannot read"},
         {"bench --from a.json --sizes 100", "--from runs nothing, so it takes no --sizes"},
@@ -153,7 +153,7 @@ static void bad_output_path_is_refused_before_any_work(UNUSED void **state)
     scratch_write("void.json", "{}");
     static const char *const cases[][2] = {
         {"run void.json --final absent/final.csv", "absent/final.csv: cannot write"},
-        {"run void.json --final ./void.json", "is the scene itself"},
+        {"run void.json --final ./void.json", "which this command reads"},
         {"assemble wrench --out void.json", "void.json: cannot write there"},
         {"shape wrench --out wrench.OBJ", "does not write .obj; use .txt"},
     };

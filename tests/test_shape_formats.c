@@ -230,7 +230,7 @@ static void shape_command_shows_marks_and_says_when_a_file_drops_them(UNUSED voi
     assert_contains(outcome.out, "3 in the skeleton, 3 with a priority\n\n1    2\nSK3  #K.\n");
     assert_contains(outcome.out, "without their seeds, priorities and skeleton");
     outcome_free(&outcome);
-    program_refuse("shape marked.vox --out marked.vox", "is the shape itself");
+    program_refuse("shape marked.vox --out marked.vox", "which this command reads");
     program_refuse("shape marked.vox --up w", "unknown up axis");
     scratch_write("rod.txt", "S#######\n");
     outcome = program_succeed("shape rod.txt --skeleton");

@@ -23,6 +23,16 @@ static bool describe(const ShoalAssembly *assembly, Text *identity, ShoalError *
     return text_check(identity, error);
 }
 
+bool shoal_assembly_inspect_checkpoint(const ShoalAssembly *assembly, const char *path,
+                                       ShoalCheckpointInfo *info, ShoalError *error)
+{
+    Text identity = {0};
+    const bool ok = describe(assembly, &identity, error) &&
+                    checkpoint_inspect(assembly->batch, identity.data, path, info, error);
+    text_free(&identity);
+    return ok;
+}
+
 bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *path,
                                     ShoalError *error)
 {

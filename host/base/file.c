@@ -59,6 +59,13 @@ static char *read_stream(FILE *stream, size_t limit, size_t *size)
     return data;
 }
 
+static _Thread_local Text *read_log;
+
+void file_log_reads(Text *log)
+{
+    read_log = log;
+}
+
 char *file_read(const char *path, size_t limit, size_t *size, ShoalError *error)
 {
     FILE *stream = fopen(path, "rb");
@@ -66,6 +73,8 @@ char *file_read(const char *path, size_t limit, size_t *size, ShoalError *error)
         report(error, SHOAL_BAD_INPUT, path, "read");
         return NULL;
     }
+    if (read_log)
+        text_append(read_log, path, strlen(path) + 1);
     size_t length;
     char *data = read_stream(stream, limit, &length);
     bool ok = data && !ferror(stream);
@@ -121,6 +130,13 @@ static bool is_standard_output(const struct stat *target)
 {
     struct stat output;
     return fstat(STDOUT_FILENO, &output) == 0 && is_same_node(target, &output);
+}
+
+bool file_is_stream(const char *path)
+{
+    struct stat target, own;
+    return stat(path, &target) == 0 && lstat(path, &own) == 0 && !S_ISREG(own.st_mode) &&
+           (!S_ISREG(target.st_mode) || is_standard_output(&target));
 }
 
 static int open_destination(Output *output)
@@ -275,6 +291,22 @@ static bool can_write_directory(const char *path)
 bool directory_check_writable(const char *path, ShoalError *error)
 {
     return can_write_directory(path) || report(error, SHOAL_BAD_INPUT, path, "write there");
+}
+
+bool file_resolve(const char *path, char resolved[PATH_MAX], ShoalError *error)
+{
+    char copy[PATH_MAX], folder[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    return realpath(path, resolved) ||
+           (copy_path(copy, path) && realpath(dirname(copy), folder) &&
+            (snprintf(resolved, PATH_MAX, "%s/%s", folder, slash ? slash + 1 : path) < PATH_MAX ||
+             fail_with(ENAMETOOLONG))) ||
+           report(error, SHOAL_BAD_INPUT, path, "write");
+}
+
+bool file_move(const char *from, const char *to, ShoalError *error)
+{
+    return rename(from, to) == 0 || report(error, SHOAL_FAILURE, to, "write");
 }
 
 bool file_is_same(const char *path, const char *other_path)

@@ -1,13 +1,12 @@
 /* shoal assemble */
 #include <inttypes.h>
+#include <math.h>
 
-#include "base/file.h"
 #include "cli/arguments.h"
 #include "cli/assemble_report.h"
 #include "cli/chosen_device.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
-#include "cli/paths.h"
 #include "cli/progress.h"
 #include "cli/shape_flags.h"
 #include "cli/tank_arguments.h"
@@ -18,16 +17,17 @@ enum {
 
 static bool read_input(AssembleJob *job, const Arguments *arguments, ShoalError *error)
 {
-    job->directory = arguments_value(arguments, "--out");
     TankArguments given = {.options = shoal_assembly_default_options()};
     const bool is_read = tank_arguments_read(&given, arguments, error);
     job->shape = given.shape;
     job->first = given.first;
     job->tank = given.tank;
     job->options = given.options;
-    return is_read && recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error) &&
-           paths_check(arguments, "shape", error) &&
-           (!job->directory || directory_check_writable(job->directory, error));
+    const double runs = job->options.runs, duration = job->options.duration;
+    const Work planned = {.runs = runs, .seconds = duration > 0 ? runs * duration : INFINITY};
+    return is_read && claim_stake(&job->results, arguments, "--out", &output_results, error) &&
+           claim_check_work(job->results, planned, error) &&
+           recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error);
 }
 
 static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *error)
@@ -37,10 +37,12 @@ static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *erro
     if (chosen_device_open(arguments->device, &job->device, error))
         job->assembly = shoal_assembly_create_from(job->first, job->shape, job->tank, &job->options,
                                                    job->device, error);
-    if (!job->assembly || !recorder_start_assembly(&job->recorder, job->assembly, error))
+    if (!job->assembly || !recorder_take_assembly(&job->recorder, job->assembly, error))
         return false;
     job->resumed_steps = shoal_assembly_info(job->assembly).steps;
-    return true;
+    const double steps = job->options.duration / shoal_assembly_info(job->assembly).timestep;
+    return recorder_start(&job->recorder, NULL, job->options.runs,
+                          steps > 0 ? fmax(round(steps), 1) : UINT32_MAX, error);
 }
 
 static bool step_in_slices(const ShoalAssembly *assembly, Recorder *recorder, ShoalError *error)
@@ -57,19 +59,46 @@ static bool step_in_slices(const ShoalAssembly *assembly, Recorder *recorder, Sh
     return true;
 }
 
+static bool save_results(const void *assembly, const char *path, ShoalError *error)
+{
+    return shoal_assembly_save(assembly, path, error);
+}
+
+/* Each output is saved whatever became of the others. `error` is NULL after an earlier failure. */
+static bool save_outputs(AssembleJob *job, ShoalError *error)
+{
+    if (!job->recorder.has_started)
+        return recorder_finish(&job->recorder, FINALE_FAILED, NULL);
+    const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
+    const bool has_ended = info.finished_runs == info.runs && !job->recorder.has_broken_down;
+    const Finale finale = has_ended ? FINALE_FINISHED : error ? FINALE_INTERRUPTED : FINALE_FAILED;
+    const Work done = {.runs = info.finished_runs, .seconds = (double)info.steps * info.timestep};
+    const bool ok =
+        claim_save(job->results, (Harvest){finale, done, save_results, job->assembly}, error);
+    return recorder_finish(&job->recorder, finale, ok ? error : NULL) && ok;
+}
+
+static bool write_report(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
+{
+    if (!assemble_report_write(job, as_json, report, error))
+        return false;
+    if (!as_json && claim_is_fulfilled(job->results))
+        text_printf(&report->text, "\nSaved the results in %s\n", claim_path(job->results));
+    if (!as_json)
+        recorder_write_summary(&job->recorder, &report->text);
+    report->is_whole = true;
+    return true;
+}
+
 static bool assemble(const Arguments *arguments, Report *report, ShoalError *error)
 {
     AssembleJob job = {0};
     bool ok = read_input(&job, arguments, error) && start(&job, arguments, error) &&
               step_in_slices(job.assembly, &job.recorder, error);
     progress_clear();
-    ok = ok && assemble_report_write(&job, arguments->json, report, error) &&
-         (!job.directory || shoal_assembly_save(job.assembly, job.directory, error));
-    if (ok && job.directory && !arguments->json)
-        text_printf(&report->text, "\nSaved the results in %s\n", job.directory);
-    ok = recorder_finish(&job.recorder, ok && !arguments->json ? &report->text : NULL,
-                         ok ? error : NULL) &&
-         ok;
+    ok = save_outputs(&job, ok ? error : NULL) && ok;
+    if (job.recorder.has_started && !job.recorder.has_broken_down)
+        ok = write_report(&job, arguments->json, report, ok ? error : NULL) && ok;
     shoal_assembly_free(job.assembly);
     shoal_device_close(job.device);
     shoal_tank_free(job.tank);
@@ -100,7 +129,8 @@ const Command assemble_command = {
               {"--out", "DIR", "Save every run, lock and parameter there"},
               {"--trajectory", "FILE", "Record the first tank as .gsd, .xyz, or .pvd for VTK"},
               {"--every", "N", "Steps from frame to frame; default 500"},
-              CHECKPOINT_FLAGS},
+              CHECKPOINT_FLAGS,
+              FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = help_explain_shape,
     .run = assemble,

@@ -7,7 +7,7 @@
 #include "shoal/assembly.h"
 
 typedef struct AssembleJob {
-    const char *directory; /* NULL saves nothing. */
+    Claim *results;
     ShoalAssemblyOptions options;
     ShoalShape *shape;
     ShoalShape *first; /* To reconfigure from, or NULL. */

@@ -4,9 +4,10 @@
 
 #include "base/choice.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "cli/bench_report.h"
 #include "cli/bench_saved.h"
+#include "cli/chosen_device.h"
+#include "cli/claim.h"
 #include "cli/drawing.h"
 #include "cli/interrupt.h"
 #include "cli/pacer.h"
@@ -14,8 +15,7 @@
 #include "study/scaling_plot.h"
 
 typedef struct Job {
-    const char *out_path;
-    const char *plot_path;
+    Claim *out, *plot;
     bool with_profile;
     Suite suite;
     size_t current; /* The measurement being taken. */
@@ -47,18 +47,16 @@ static bool choose_scene(SuiteRequest *request, const char *word, ShoalError *er
     return true;
 }
 
-static bool check_paths(const Job *job, ShoalError *error)
+static bool claim_outputs(Job *job, const Arguments *arguments, ShoalError *error)
 {
-    const char *out = job->out_path, *plot = job->plot_path;
-    if (out && plot && (strcmp(out, plot) == 0 || file_is_same(out, plot)))
-        return BAD_INPUT(error, "--out and --plot both name %s; give each its own file", out);
-    return (!out || file_check_writable(out, error)) && (!plot || scaling_plot_check(plot, error));
+    return claim_stake(&job->out, arguments, "--out", &output_timings, error) &&
+           claim_check_work(job->out, (Work){.runs = (double)job->suite.count}, error) &&
+           claim_stake(&job->plot, arguments, "--plot", &output_picture, error) &&
+           (!job->plot || scaling_plot_check(claim_path(job->plot), error));
 }
 
 static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
 {
-    job->out_path = arguments_value(arguments, "--out");
-    job->plot_path = arguments_value(arguments, "--plot");
     job->with_profile = !arguments_value(arguments, "--no-profile");
     SuiteRequest request = {.settings = arguments->settings,
                             .setting_count = arguments->setting_count};
@@ -70,7 +68,7 @@ static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
     return arguments_integers(arguments, "--sizes", WORKLOAD_LEAST_BODIES, WORKLOAD_MOST_BODIES,
                               request.sizes, SUITE_MAX_SIZES, &request.size_count, error) &&
            arguments_integer(arguments, "--steps", 1, INT32_MAX, &request.steps, error) &&
-           suite_plan(&job->suite, &request, error) && check_paths(job, error);
+           suite_plan(&job->suite, &request, error) && claim_outputs(job, arguments, error);
 }
 
 static uint64_t allow_steps(void *context, double done)
@@ -87,7 +85,7 @@ static bool measure(Job *job, const char *device_choice, ShoalError *error)
 {
     Suite *suite = &job->suite;
     interrupt_catch();
-    ShoalDevice *device = shoal_device_open(device_choice, error);
+    ShoalDevice *device = chosen_device_announce(shoal_device_open(device_choice, error));
     if (!device)
         return false;
     suite->device = *shoal_device_info(device);
@@ -115,8 +113,9 @@ static size_t count_outcomes(const Suite *suite, MeasurementOutcome outcome)
 }
 
 /* From the file's text, so that a fresh plot and one from saved results cannot differ. */
-static bool plot(const Text *file, const char *path, ShoalError *error)
+static bool plot(const void *context, const char *path, ShoalError *error)
 {
+    const Text *file = context;
     Timings timings;
     const bool ok = timings_parse(&timings, file->data, file->length, "results", error) &&
                     scaling_plot_save(&timings, 1, path, error);
@@ -124,17 +123,26 @@ static bool plot(const Text *file, const char *path, ShoalError *error)
     return ok;
 }
 
+static bool save_results(const void *file, const char *path, ShoalError *error)
+{
+    return text_save(file, path, error);
+}
+
 /* With no result at all, an older file is worth more than an empty one. */
 static bool save(const Job *job, ShoalError *error)
 {
     const Suite *suite = &job->suite;
-    if (count_outcomes(suite, OUTCOME_VALID) + count_outcomes(suite, OUTCOME_INVALID) == 0)
+    const size_t count =
+        count_outcomes(suite, OUTCOME_VALID) + count_outcomes(suite, OUTCOME_INVALID);
+    if (count == 0)
         return true;
     Text file = {0};
     suite_write_json(suite, &file);
-    const bool ok = text_check(&file, error) &&
-                    (!job->out_path || text_save(&file, job->out_path, error)) &&
-                    (!job->plot_path || plot(&file, job->plot_path, error));
+    const Finale finale = count == suite->count ? FINALE_FINISHED : FINALE_INTERRUPTED;
+    const Work done = {.runs = (double)count};
+    bool ok = claim_save(job->out, (Harvest){finale, done, save_results, &file}, error);
+    ok = !file.failed &&
+         claim_save(job->plot, (Harvest){finale, done, plot, &file}, ok ? error : NULL) && ok;
     text_free(&file);
     return ok;
 }
@@ -205,7 +213,8 @@ const Command bench_command = {
               {"--out", "FILE.json", "Save the results"},
               {"--plot", "FILE.png", "Draw the scaling curves, as .png or .svg"},
               {"--from", "FILE.json", "Run nothing; list or plot saved results"},
-              {"--compare", "A B", "Run nothing; compare two files of results"}},
+              {"--compare", "A B", "Run nothing; compare two files of results"},
+              FORCE_FLAG},
     .parameter = suite_parameter,
     .explain_operand = explain_scenes,
     .run = run_bench,

@@ -5,7 +5,7 @@
 
 #include "base/count_of.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "cli/claim.h"
 #include "formats/json_writer.h"
 #include "study/scaling_plot.h"
 
@@ -110,23 +110,24 @@ static void write_json(Text *text, const Timings *baseline, const Timings *file)
     json_end(&json);
 }
 
-static bool plot(const Timings *files, size_t count, const char *path, ShoalError *error)
+static bool plot(const Timings *files, size_t count, const Arguments *arguments, ShoalError *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (file_is_same(path, files[i].source))
-            return BAD_INPUT(error, "--plot: %s holds the results; name another file", path);
-    return scaling_plot_check(path, error) && scaling_plot_save(files, count, path, error);
+    Claim *claim;
+    const char *path = arguments_value(arguments, "--plot");
+    return !path ||
+           (claim_stake(&claim, arguments, "--plot", &output_picture, error) &&
+            scaling_plot_check(path, error) && scaling_plot_save(files, count, path, error));
 }
 
 bool bench_saved_run(const Arguments *arguments, Report *report, ShoalError *error)
 {
-    const char *paths[2], *plot_path = arguments_value(arguments, "--plot");
+    const char *paths[2];
     Timings files[2] = {{0}, {0}};
     bool ok = name_files(arguments, paths, error);
     const size_t count = paths[1] ? 2 : 1;
     for (size_t i = 0; ok && i < count; i++)
         ok = timings_load(&files[i], paths[i], error);
-    ok = ok && (!plot_path || plot(files, count, plot_path, error));
+    ok = ok && plot(files, count, arguments, error);
     if (ok && arguments->json)
         write_json(&report->text, count == 2 ? &files[0] : NULL, &files[count - 1]);
     else if (ok && count == 2)

@@ -4,11 +4,13 @@
 
 #include "shoal/device.h"
 
-/* Leaves `device` NULL when there is no choice or no driver. The library then checks its input
- * before it looks for the default device, so bad input is reported first even with no driver. */
+/* Warns of any better devices that were passed over, and returns the device, which may be NULL. */
+ShoalDevice *chosen_device_announce(ShoalDevice *device);
+
+/* Leaves `device` NULL when there is no driver. The library then checks its input before it looks
+ * for one, so bad input is reported first. */
 bool chosen_device_open(const char *choice, ShoalDevice **device, ShoalError *error);
 
-/* NULL stands for the default device. */
 ShoalDeviceInfo chosen_device_info(const ShoalDevice *device);
 
 #endif

@@ -6,7 +6,7 @@
 #include "shoal/parameter.h"
 
 enum {
-    COMMAND_MAX_FLAGS = 24
+    COMMAND_MAX_FLAGS = 28
 };
 
 typedef struct Arguments Arguments;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/chosen_device.h"
 #include "cli/devices_check.h"
 
 static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count,
@@ -22,6 +23,8 @@ static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count,
         json_integer(&json, "vector_width", device->vector_width);
         json_integer(&json, "memory_bytes", device->memory_bytes);
         json_bool(&json, "default", device->is_default);
+        if (*device->problem)
+            json_string(&json, "problem", device->problem);
         json_end_object(&json);
     }
     json_end_list(&json);
@@ -40,6 +43,8 @@ static void write_list(Text *text, const ShoalDeviceInfo *devices, size_t count,
                     device->compute_units, device->vector_width,
                     (double)device->memory_bytes / 0x1p30);
         text_printf(text, "   %s, driver %s\n", device->platform, device->driver);
+        if (*device->problem)
+            text_printf(text, "   Cannot be used: %s\n", device->problem);
     }
     if (findings)
         devices_check_write_text(text, findings);
@@ -48,7 +53,7 @@ static void write_list(Text *text, const ShoalDeviceInfo *devices, size_t count,
 /* With no `findings` to fill, it only opens it. */
 static bool try_device(const char *choice, Findings *findings, ShoalError *error)
 {
-    ShoalDevice *device = shoal_device_open(choice, error);
+    ShoalDevice *device = chosen_device_announce(shoal_device_open(choice, error));
     const bool opened = device != NULL;
     if (opened && findings)
         *findings = devices_check_run(device);

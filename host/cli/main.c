@@ -8,8 +8,10 @@
 #include "base/count_of.h"
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/claim.h"
 #include "cli/help.h"
 #include "cli/launcher.h"
+#include "cli/warnings.h"
 #include "shoal/shoal.h"
 
 static const Command *const commands[] = {
@@ -35,10 +37,13 @@ static const Command *find_command(const char *word, ShoalError *error)
 static bool execute(const Command *command, char **words, Report *report, ShoalError *error)
 {
     Arguments arguments;
+    claims_begin();
     const bool ok = arguments_parse(&arguments, command, words, error) &&
                     command->run(&arguments, report, error);
     if (!ok && arguments.json && !report->is_whole)
         text_free(&report->text);
+    claims_end();
+    warnings_free();
     arguments_free(&arguments);
     return ok;
 }

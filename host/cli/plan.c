@@ -6,8 +6,8 @@
 #include "base/clock.h"
 #include "base/count_of.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/plural.h"
+#include "cli/claim.h"
 #include "cli/help.h"
 #include "cli/layer_picture.h"
 #include "cli/shape_flags.h"
@@ -238,14 +238,13 @@ static bool save(const Planning *planning, const char *path, ShoalError *error)
 static bool run_plan(const Arguments *arguments, Report *report, ShoalError *error)
 {
     Planning planning = {0};
-    const char *out = arguments_value(arguments, "--out");
-    if (out && file_is_same(out, arguments->operand))
-        return BAD_INPUT(error, "--out: %s is the shape itself; name another file", out);
-    bool ok = (!out || file_check_writable(out, error)) &&
-              read_shape(&planning, arguments, error) && make_plan(&planning, arguments, error);
+    Claim *out = NULL;
+    bool ok = read_shape(&planning, arguments, error) &&
+              claim_stake(&out, arguments, "--out", &output_shape, error) &&
+              make_plan(&planning, arguments, error);
     if (ok)
         (arguments->json ? write_json : write_summary)(&report->text, &planning);
-    ok = ok && (!out || save(&planning, out, error));
+    ok = ok && (!out || save(&planning, claim_path(out), error));
     plan_free(&planning.plan);
     shoal_tank_free(planning.given.tank);
     shoal_shape_free(planning.given.shape);
@@ -263,7 +262,8 @@ const Command plan_command = {
     .flags = {{"--turn", "AXIS", "First turn the shape so that this axis points up"},
               {"--out", "FILE", "Save the shape with its seeds, and the order as priorities"},
               {"--fit-tank", NULL, "Size the tank to the shape"},
-              SHAPE_FLAGS},
+              SHAPE_FLAGS,
+              FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = help_explain_shape,
     .run = run_plan,

@@ -2,11 +2,15 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/plural.h"
+#include "cli/warnings.h"
+#include "formats/trajectory_file.h"
 
 static const double default_checkpoint_seconds = 300;
 
@@ -31,43 +35,27 @@ static bool read_checkpoint_interval(Recorder *recorder, const Arguments *argume
 bool recorder_read_flags(Recorder *recorder, const Arguments *arguments,
                          uint64_t default_frame_steps, ShoalError *error)
 {
+    const char *trajectory_path = arguments_value(arguments, "--trajectory");
     recorder->resume_path = arguments_value(arguments, "--resume");
-    recorder->checkpoint_path = arguments_value(arguments, "--checkpoint");
-    recorder->trajectory_path = arguments_value(arguments, "--trajectory");
-    recorder->frame_steps = recorder->trajectory_path ? default_frame_steps : 0;
+    recorder->is_forced = arguments_value(arguments, "--force") != NULL;
+    recorder->frame_steps = trajectory_path ? default_frame_steps : 0;
     return check_needed(arguments, "--every", "--trajectory", error) &&
            check_needed(arguments, "--checkpoint-every", "--checkpoint", error) &&
            arguments_integer(arguments, "--every", 1, UINT32_MAX, &recorder->frame_steps, error) &&
            read_checkpoint_interval(recorder, arguments, error) &&
-           (!recorder->trajectory_path ||
-            shoal_trajectory_check_name(recorder->trajectory_path, error));
+           (!trajectory_path || shoal_trajectory_check_name(trajectory_path, error)) &&
+           claim_stake(&recorder->recording, arguments, "--trajectory", &output_trajectory,
+                       error) &&
+           claim_stake(&recorder->checkpoint, arguments, "--checkpoint", &output_checkpoint, error);
 }
 
-static ShoalTrajectoryMode trajectory_mode(const Recorder *recorder)
-{
-    return recorder->resume_path ? SHOAL_TRAJECTORY_CONTINUE : SHOAL_TRAJECTORY_REPLACE;
-}
-
-static bool begin(Recorder *recorder, ShoalError *error)
-{
-    recorder->saved_at = clock_seconds();
-    recorder->has_started =
-        !recorder->trajectory_path ||
-        (recorder->trajectory && shoal_trajectory_record(recorder->trajectory, error));
-    return recorder->has_started;
-}
-
-bool recorder_start_sim(Recorder *recorder, ShoalSim *sim, const ShoalScene *scene,
-                        ShoalError *error)
+bool recorder_take_sim(Recorder *recorder, ShoalSim *sim, ShoalError *error)
 {
     recorder->sim = sim;
     if (recorder->resume_path && !shoal_sim_load_checkpoint(sim, recorder->resume_path, error))
         return false;
     recorder->step = shoal_sim_info(sim).steps;
-    if (recorder->trajectory_path)
-        recorder->trajectory = shoal_trajectory_of_sim(sim, scene, recorder->trajectory_path,
-                                                       trajectory_mode(recorder), error);
-    return begin(recorder, error);
+    return true;
 }
 
 static bool resume_assembly(Recorder *recorder, ShoalError *error)
@@ -84,25 +72,104 @@ static bool resume_assembly(Recorder *recorder, ShoalError *error)
     return true;
 }
 
-bool recorder_start_assembly(Recorder *recorder, ShoalAssembly *assembly, ShoalError *error)
+bool recorder_take_assembly(Recorder *recorder, ShoalAssembly *assembly, ShoalError *error)
 {
     recorder->assembly = assembly;
-    if (recorder->resume_path && !resume_assembly(recorder, error))
-        return false;
-    if (recorder->trajectory_path)
-        recorder->trajectory = shoal_trajectory_of_assembly(assembly, 0, recorder->trajectory_path,
-                                                            trajectory_mode(recorder), error);
-    return begin(recorder, error);
+    return !recorder->resume_path || resume_assembly(recorder, error);
 }
 
+/* Over all runs. */
+static uint64_t steps_taken(const Recorder *recorder)
+{
+    return recorder->sim ? recorder->step : shoal_assembly_info(recorder->assembly).steps;
+}
+
+static bool check_old_checkpoint(Recorder *recorder, double planned_steps, ShoalError *error)
+{
+    const char *path = claim_path(recorder->checkpoint);
+    if (!claim_is_guarded(recorder->checkpoint) ||
+        (recorder->resume_path && file_is_same(path, recorder->resume_path)))
+        return true;
+    ShoalError cause;
+    if (!(recorder->sim ? shoal_sim_inspect_checkpoint(recorder->sim, path, &recorder->old, &cause)
+                        : shoal_assembly_inspect_checkpoint(recorder->assembly, path,
+                                                            &recorder->old, &cause)))
+        return BAD_INPUT(error, "--checkpoint: %s. To replace it, add --force", cause.message);
+    const ShoalCheckpointInfo old = recorder->old;
+    const double steps = (double)old.steps;
+    if (old.is_same_run && steps > planned_steps)
+        return BAD_INPUT(error,
+                         "--checkpoint: %s holds %.0f steps of this run, and this command would "
+                         "leave %.0f; add --resume %s to go on from it, or --force",
+                         path, steps, planned_steps, path);
+    if (!old.is_same_run && steps * fmax(old.relative_size, 1) > planned_steps)
+        return BAD_INPUT(
+            error,
+            "--checkpoint: %s holds %.0f steps of another run, which is more work than "
+            "this one's; name another file, or add --force",
+            path, steps);
+    if (old.is_same_run && old.steps > steps_taken(recorder) && steps < planned_steps)
+        warning_give("%s holds %.0f steps of this run, which --resume %s would not repeat\n", path,
+                     steps, path);
+    return true;
+}
+
+static ShoalTrajectory *open_trajectory(const Recorder *recorder, const ShoalScene *scene,
+                                        const char *path, ShoalTrajectoryMode mode,
+                                        ShoalError *error)
+{
+    return recorder->sim ? shoal_trajectory_of_sim(recorder->sim, scene, path, mode, error)
+                         : shoal_trajectory_of_assembly(recorder->assembly, 0, path, mode, error);
+}
+
+static bool start_trajectory(Recorder *recorder, const ShoalScene *scene, double last_step,
+                             ShoalError *error)
+{
+    Claim *claim = recorder->recording;
+    if (recorder->resume_path)
+        recorder->trajectory =
+            open_trajectory(recorder, scene, claim_path(claim), SHOAL_TRAJECTORY_CONTINUE, error);
+    if (!recorder->trajectory && (!recorder->resume_path || recorder->is_forced)) {
+        const Work planned = {.seconds = last_step * recorder->timestep};
+        const char *path =
+            claim_check_work(claim, planned, error) ? claim_stage(claim, error) : NULL;
+        if (path)
+            recorder->trajectory =
+                open_trajectory(recorder, scene, path, SHOAL_TRAJECTORY_REPLACE, error);
+    }
+    return recorder->trajectory && shoal_trajectory_record(recorder->trajectory, error);
+}
+
+bool recorder_start(Recorder *recorder, const ShoalScene *scene, uint32_t runs, double last_step,
+                    ShoalError *error)
+{
+    recorder->timestep =
+        scene ? shoal_scene_info(scene).timestep : shoal_assembly_info(recorder->assembly).timestep;
+    recorder->saved_at = clock_seconds();
+    recorder->has_started =
+        check_old_checkpoint(recorder, runs * last_step, error) &&
+        (!recorder->recording || start_trajectory(recorder, scene, last_step, error));
+    return recorder->has_started;
+}
+
+static bool write_checkpoint(const void *context, const char *path, ShoalError *error)
+{
+    const Recorder *recorder = context;
+    return recorder->sim ? shoal_sim_save_checkpoint(recorder->sim, path, error)
+                         : shoal_assembly_save_checkpoint(recorder->assembly, path, error);
+}
+
+/* While it is behind the old checkpoint of its own run, there is nothing new to save. */
 static bool save_checkpoint(Recorder *recorder, ShoalError *error)
 {
-    const char *path = recorder->checkpoint_path;
-    recorder->is_saved = recorder->sim
-                             ? shoal_sim_save_checkpoint(recorder->sim, path, error)
-                             : shoal_assembly_save_checkpoint(recorder->assembly, path, error);
+    const bool is_behind = steps_taken(recorder) < recorder->old.steps;
+    const Harvest state = {is_behind ? FINALE_INTERRUPTED : FINALE_FINISHED,
+                           .save = write_checkpoint, .context = recorder};
+    const bool ok =
+        (is_behind && recorder->old.is_same_run) || claim_save(recorder->checkpoint, state, error);
+    recorder->is_saved = true;
     recorder->saved_at = clock_seconds();
-    return recorder->is_saved;
+    return ok;
 }
 
 /* An interval of 0 never comes round. */
@@ -121,7 +188,7 @@ static bool is_checkpoint_due(const Recorder *recorder)
 {
     return recorder->checkpoint_steps > 0
                ? is_due(recorder, recorder->checkpoint_steps)
-               : recorder->checkpoint_path &&
+               : recorder->checkpoint &&
                      clock_seconds() - recorder->saved_at >= recorder->checkpoint_seconds;
 }
 
@@ -132,8 +199,10 @@ bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error
     slice = cut_short(recorder, slice < most_steps ? slice : most_steps, recorder->frame_steps);
     slice = recorder->pacer.steps = cut_short(recorder, slice, recorder->checkpoint_steps);
     recorder->is_saved = false;
-    if (!(recorder->sim ? shoal_sim_step(recorder->sim, slice, error)
-                        : shoal_assembly_step(recorder->assembly, slice, error)))
+    recorder->has_broken_down =
+        !(recorder->sim ? shoal_sim_step(recorder->sim, slice, error)
+                        : shoal_assembly_step(recorder->assembly, slice, error));
+    if (recorder->has_broken_down)
         return false;
     recorder->step += slice;
     return (!is_due(recorder, recorder->frame_steps) ||
@@ -141,29 +210,43 @@ bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error
            (!is_checkpoint_due(recorder) || save_checkpoint(recorder, error));
 }
 
-static void write_summary(const Recorder *recorder, Text *summary)
+static bool move_trajectory(const void *staged, const char *path, ShoalError *error)
 {
-    if (recorder->trajectory || recorder->checkpoint_path)
-        text_printf(summary, "\n");
-    if (recorder->trajectory) {
-        const uint64_t frames = shoal_trajectory_frames(recorder->trajectory);
-        text_printf(summary, "%s has %" PRIu64 " frame%s.\n", recorder->trajectory_path, frames,
-                    plural(frames));
-    }
-    if (recorder->checkpoint_path)
-        text_printf(summary, "Saved a checkpoint; go on from it with --resume %s\n",
-                    recorder->checkpoint_path);
+    return trajectory_file_move(staged, path, error);
+}
+
+static bool finish_trajectory(Recorder *recorder, Finale finale, ShoalError *error)
+{
+    bool ok = !recorder->has_started || shoal_trajectory_record(recorder->trajectory, error);
+    recorder->frames = shoal_trajectory_frames(recorder->trajectory);
+    ok = shoal_trajectory_close(recorder->trajectory, ok ? error : NULL) && ok;
+    recorder->trajectory = NULL;
+    const Work done = {.seconds = (double)recorder->step * recorder->timestep};
+    return claim_publish(recorder->recording,
+                         (Harvest){ok ? finale : FINALE_FAILED, done, move_trajectory, NULL},
+                         ok ? error : NULL) &&
+           ok;
 }
 
 /* The library refuses to save a state that is not finite, so the last good checkpoint stays. */
-bool recorder_finish(Recorder *recorder, Text *summary, ShoalError *error)
+bool recorder_finish(Recorder *recorder, Finale finale, ShoalError *error)
 {
-    bool ok = true;
-    if (recorder->has_started && recorder->trajectory)
-        ok = shoal_trajectory_record(recorder->trajectory, error);
-    if (recorder->has_started && recorder->checkpoint_path && !recorder->is_saved)
-        ok = save_checkpoint(recorder, ok ? error : NULL) && ok;
-    if (ok && summary)
-        write_summary(recorder, summary);
-    return shoal_trajectory_close(recorder->trajectory, ok ? error : NULL) && ok;
+    const bool ok = !recorder->trajectory || finish_trajectory(recorder, finale, error);
+    return (!recorder->has_started || recorder->is_saved ||
+            save_checkpoint(recorder, ok ? error : NULL)) &&
+           ok;
+}
+
+void recorder_write_summary(const Recorder *recorder, Text *summary)
+{
+    if (recorder->recording || recorder->checkpoint)
+        text_printf(summary, "\n");
+    if (claim_is_fulfilled(recorder->recording))
+        text_printf(summary, "%s has %" PRIu64 " frame%s.\n", claim_path(recorder->recording),
+                    recorder->frames, plural(recorder->frames));
+    const bool is_kept = recorder->old.is_same_run && steps_taken(recorder) < recorder->old.steps;
+    if (is_kept || claim_is_fulfilled(recorder->checkpoint))
+        text_printf(summary, "%s; go on from it with --resume %s\n",
+                    is_kept ? "Kept the checkpoint, which is further on" : "Saved a checkpoint",
+                    claim_path(recorder->checkpoint));
 }

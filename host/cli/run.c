@@ -8,11 +8,10 @@
 #include "cli/arguments.h"
 #include "cli/chosen_device.h"
 #include "cli/interrupt.h"
-#include "cli/paths.h"
 #include "cli/progress.h"
 #include "cli/recorder.h"
 #include "cli/usage_report.h"
-#include "formats/json_writer.h"
+#include "cli/warnings.h"
 #include "shoal/sim.h"
 
 enum {
@@ -21,7 +20,7 @@ enum {
 
 typedef struct Job {
     const char *scene_path;
-    const char *final_path;
+    Claim *final, *final_particles;
     uint64_t first_step; /* That the checkpoint had reached. */
     uint64_t last_step;
     Recorder recorder;
@@ -33,7 +32,6 @@ typedef struct Job {
 static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
 {
     job->scene_path = arguments->operand;
-    job->final_path = arguments_value(arguments, "--final");
     job->scene = shoal_scene_load(job->scene_path, error);
     if (!job->scene)
         return false;
@@ -44,8 +42,10 @@ static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
     }
     job->last_step = shoal_scene_info(job->scene).steps;
     return arguments_integer(arguments, "--steps", 0, INT64_MAX, &job->last_step, error) &&
-           recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error) &&
-           paths_check(arguments, "scene", error);
+           claim_stake(&job->final, arguments, "--final", &output_states, error) &&
+           claim_stake(&job->final_particles, arguments, "--final-particles", &output_particles,
+                       error) &&
+           recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error);
 }
 
 static void show_log(const char *line, void *context)
@@ -62,12 +62,13 @@ static bool start(Job *job, const Arguments *arguments, ShoalError *error)
     if (!chosen_device_open(arguments->device, &job->device, error) ||
         !(job->sim = shoal_sim_create_with(job->scene, job->device,
                                            (ShoalSimOptions){.log = show_log}, error)) ||
-        !recorder_start_sim(&job->recorder, job->sim, job->scene, error))
+        !recorder_take_sim(&job->recorder, job->sim, error))
         return false;
     job->first_step = job->recorder.step;
     if (arguments_value(arguments, "--steps"))
         job->last_step += job->first_step;
-    return true;
+    const uint64_t reached = job->last_step > job->first_step ? job->last_step : job->first_step;
+    return recorder_start(&job->recorder, job->scene, 1, (double)reached, error);
 }
 
 static bool step_in_slices(Job *job, ShoalError *error)
@@ -110,6 +111,7 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
         json_number(&json, "score", sim.score);
     if (*shoal_scene_notes(job->scene))
         json_string(&json, "notes", shoal_scene_notes(job->scene));
+    warnings_write_json(&json, shoal_scene_notes(job->scene));
     json_hash(&json, "state_hash", hash);
     usage_write_json(&json, shoal_sim_usage(job->sim));
     json_end(&json);
@@ -159,20 +161,25 @@ static bool write_report(const Job *job, bool as_json, Report *report, ShoalErro
         return false;
     report->interrupted = shoal_sim_info(job->sim).steps < job->last_step;
     (as_json ? write_json : write_summary)(&report->text, job, hash);
+    if (!as_json)
+        recorder_write_summary(&job->recorder, &report->text);
+    report->is_whole = true;
     return true;
 }
 
-static bool save_final_states(const Job *job, ShoalError *error)
+static bool save_final_states(const void *context, const char *path, ShoalError *error)
 {
+    const Job *job = context;
     ShoalBodyState *states = allocate(shoal_scene_info(job->scene).bodies, sizeof *states, error);
     const bool ok = states && shoal_sim_read(job->sim, states, error) &&
-                    shoal_scene_save_states(job->scene, states, job->final_path, error);
+                    shoal_scene_save_states(job->scene, states, path, error);
     free(states);
     return ok;
 }
 
-static bool save_final_particles(const Job *job, const char *path, ShoalError *error)
+static bool save_final_particles(const void *context, const char *path, ShoalError *error)
 {
+    const Job *job = context;
     const size_t count = shoal_sim_info(job->sim).particles;
     ShoalParticleState *states = allocate(count, sizeof *states, error);
     const bool ok = states && shoal_sim_read_particles(job->sim, states, error) &&
@@ -181,19 +188,34 @@ static bool save_final_particles(const Job *job, const char *path, ShoalError *e
     return ok;
 }
 
+/* Each output is saved whatever became of the others. `error` is NULL after an earlier failure. */
+static bool save_outputs(Job *job, ShoalError *error)
+{
+    Recorder *recorder = &job->recorder;
+    const Finale finale = recorder->has_started && recorder->step >= job->last_step
+                              ? FINALE_FINISHED
+                          : error ? FINALE_INTERRUPTED
+                                  : FINALE_FAILED;
+    bool ok = true;
+    if (finale != FINALE_FAILED ||
+        (recorder->has_started && shoal_sim_info(job->sim).steps > job->first_step)) {
+        ok = claim_save(job->final, (Harvest){finale, .save = save_final_states, job}, error);
+        ok = claim_save(job->final_particles, (Harvest){finale, .save = save_final_particles, job},
+                        ok ? error : NULL) &&
+             ok;
+    }
+    return recorder_finish(recorder, finale, ok ? error : NULL) && ok;
+}
+
 static bool run_scene(const Arguments *arguments, Report *report, ShoalError *error)
 {
     Job job = {0};
-    const char *particles_path = arguments_value(arguments, "--final-particles");
     bool ok = read_input(&job, arguments, error) && start(&job, arguments, error) &&
               step_in_slices(&job, error);
     progress_clear();
-    ok = ok && write_report(&job, arguments->json, report, error) &&
-         (!job.final_path || save_final_states(&job, error)) &&
-         (!particles_path || save_final_particles(&job, particles_path, error));
-    ok = recorder_finish(&job.recorder, ok && !arguments->json ? &report->text : NULL,
-                         ok ? error : NULL) &&
-         ok;
+    ok = save_outputs(&job, ok ? error : NULL) && ok;
+    if (job.recorder.has_started && !job.recorder.has_broken_down)
+        ok = write_report(&job, arguments->json, report, ok ? error : NULL) && ok;
     shoal_sim_free(job.sim);
     shoal_device_close(job.device);
     shoal_scene_free(job.scene);
@@ -222,7 +244,8 @@ const Command run_command = {
               {"--final-particles", "FILE.csv", "The same for every particle"},
               {"--trajectory", "FILE", "Record frames as .gsd, .xyz, or .pvd for VTK"},
               {"--every", "N", "Steps from frame to frame; default 10"},
-              CHECKPOINT_FLAGS},
+              CHECKPOINT_FLAGS,
+              FORCE_FLAG},
     .parameter = shoal_scene_parameter,
     .explain_operand = explain_scene,
     .run = run_scene,

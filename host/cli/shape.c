@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/plural.h"
+#include "cli/claim.h"
 #include "cli/help.h"
 #include "cli/layer_picture.h"
 #include "cli/shape_flags.h"
@@ -111,8 +111,6 @@ static void add_advice(const Arguments *arguments, ShoalShape *shape)
 
 static bool save(ShoalShape *shape, const char *path, ShoalError *error)
 {
-    if (shape->source.format && file_is_same(path, shape->name))
-        return BAD_INPUT(error, "--out: %s is the shape itself; name another file", path);
     if (!shape_file_keeps_marks(path))
         shape_note(&shape->source,
                    "Saved the cubes without their seeds%s%s, which only .txt, .csv and .json keep.",
@@ -120,16 +118,16 @@ static bool save(ShoalShape *shape, const char *path, ShoalError *error)
                    : shape->marks.is_skeleton ? ", priorities"
                                               : " and priorities",
                    shape->marks.is_skeleton ? " and skeleton" : "");
-    return file_check_writable(path, error) && shoal_shape_save(shape, path, error);
+    return shoal_shape_save(shape, path, error);
 }
 
 static bool inspect_shape(const Arguments *arguments, Report *report, ShoalError *error)
 {
-    const char *out = arguments_value(arguments, "--out");
+    Claim *out = NULL;
     ShoalShape *shape = shape_flags_import(arguments, arguments->operand, error);
-    const bool ok = shape &&
+    const bool ok = shape && claim_stake(&out, arguments, "--out", &output_shape, error) &&
                     (!arguments_value(arguments, "--skeleton") || mark_skeleton(shape, error)) &&
-                    (!out || save(shape, out, error));
+                    (!out || save(shape, claim_path(out), error));
     if (ok) {
         add_advice(arguments, shape);
         (arguments->json ? write_json : write_summary)(&report->text, shape);
@@ -148,7 +146,8 @@ const Command shape_command = {
                 "  shoal shape cells.csv --up y --join --json\n",
     .flags = {{"--out", "FILE", "Save it as .txt, .csv, .json, .vox or .stl"},
               {"--skeleton", NULL, "Mark the skeleton that the skeleton strategy would choose"},
-              SHAPE_FLAGS},
+              SHAPE_FLAGS,
+              FORCE_FLAG},
     .explain_operand = help_explain_shape,
     .run = inspect_shape,
 };

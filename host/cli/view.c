@@ -1,4 +1,5 @@
 /* shoal view */
+#include "cli/claim.h"
 #include "cli/drawing.h"
 #include "cli/shape_flags.h"
 #include "shoal/tank.h"
@@ -44,7 +45,8 @@ const Command view_command = {
               {"--fit-tank", NULL, "Size the tank to the shape"},
               {"--preset", "NAME", "Of the tank's keys"},
               {"--seed", "N", "Of the first tank"},
-              {"--duration", "TIME", "After which a tank stops"}},
+              {"--duration", "TIME", "After which a tank stops"},
+              FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = explain_subject,
     .run = drawing_view,

@@ -1,7 +1,10 @@
 /* ParaView's index of a series: NAME.pvd lists the files in NAME_frames, a frame on each line. */
+#include <dirent.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "formats/trajectory_format.h"
@@ -23,13 +26,57 @@ static void append_escaped(Text *xml, const char *text)
             text_append(xml, text, 1);
 }
 
+static void name_frames_folder(Text *folder, const char *index)
+{
+    text_printf(folder, "%.*s_frames", (int)(strlen(index) - strlen(".pvd")), index);
+}
+
+/* Moves the frames in `folder` to `target`, or removes them if that is NULL. Other files stay. */
+static bool empty_frames_folder(const char *folder, const char *target, ShoalError *error)
+{
+    DIR *listing = opendir(folder);
+    bool ok = true;
+    for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
+        if (fnmatch("bodies_[0-9]*.vtu", entry->d_name, 0) != 0 &&
+            fnmatch("surfaces_[0-9]*.vtu", entry->d_name, 0) != 0)
+            continue;
+        Text from = {0}, to = {0};
+        text_printf(&from, "%s/%s", folder, entry->d_name);
+        text_printf(&to, "%s/%s", target ? target : "", entry->d_name);
+        ok = text_check(&from, error) && text_check(&to, error) &&
+             (!target || file_move(from.data, to.data, error));
+        if (ok && !target)
+            unlink(from.data);
+        text_free(&from);
+        text_free(&to);
+    }
+    if (listing)
+        closedir(listing);
+    rmdir(folder);
+    return ok;
+}
+
+bool pvd_move_frames(const char *from, const char *to, ShoalError *error)
+{
+    Text source = {0}, target = {0};
+    name_frames_folder(&source, from);
+    name_frames_folder(&target, to);
+    const bool ok = text_check(&source, error) && text_check(&target, error) &&
+                    empty_frames_folder(target.data, NULL, error) &&
+                    directory_make(target.data, error) &&
+                    empty_frames_folder(source.data, target.data, error);
+    text_free(&source);
+    text_free(&target);
+    return ok;
+}
+
 /* Saves one of the frame's two files, and adds its tag to the line. */
 static bool add_part(const TrajectoryFile *file, const Frame *frame, int part, Text *line,
                      ShoalError *error)
 {
     const char *slash = strrchr(file->path, '/');
     Text path = {0};
-    text_printf(&path, "%.*s_frames", (int)(strlen(file->path) - strlen(".pvd")), file->path);
+    name_frames_folder(&path, file->path);
     bool ok = text_check(&path, error) && directory_make(path.data, error);
     text_printf(&path, "/%s_%010" PRIu64 ".vtu", part_names[part], frame->step);
     ok = ok && text_check(&path, error) &&

@@ -192,6 +192,13 @@ bool trajectory_file_sync(const TrajectoryFile *file, ShoalError *error)
            FAILURE(error, "%s: cannot write: %s", file->path, strerror(errno));
 }
 
+bool trajectory_file_move(const char *from, const char *to, ShoalError *error)
+{
+    const TrajectoryFormat *format = find_format(from, error);
+    return format && (format->append != pvd_append || pvd_move_frames(from, to, error)) &&
+           file_move(from, to, error);
+}
+
 void trajectory_file_free(TrajectoryFile *file)
 {
     if (!file)

@@ -35,6 +35,9 @@ TrajectoryFile *trajectory_file_create(const char *path, const LegendPlan *plan,
 bool trajectory_file_append(TrajectoryFile *file, const Frame *frame, ShoalError *error);
 bool trajectory_file_sync(const TrajectoryFile *file, ShoalError *error);
 
+/* Replaces the closed trajectory at `to` with the one at `from`, whose last name is the same. */
+bool trajectory_file_move(const char *from, const char *to, ShoalError *error);
+
 void trajectory_file_free(TrajectoryFile *file);
 
 #endif

@@ -79,3 +79,9 @@ bool shoal_sim_load_checkpoint(ShoalSim *sim, const char *path, ShoalError *erro
     free_all(annexes);
     return ok;
 }
+
+bool shoal_sim_inspect_checkpoint(const ShoalSim *sim, const char *path, ShoalCheckpointInfo *info,
+                                  ShoalError *error)
+{
+    return checkpoint_inspect(sim->batch, sim->identity.data, path, info, error);
+}

@@ -247,3 +247,24 @@ bool checkpoint_load(Batch *batch, const char *identity, Annex *annexes, const c
     checkpoint_close(&reader);
     return ok;
 }
+
+bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,
+                        ShoalCheckpointInfo *found, ShoalError *error)
+{
+    CheckpointReader reader;
+    const bool ok = checkpoint_open(&reader, path, error);
+    const uint64_t bodies = checkpoint_find(&reader, field_info[FIELD_position].name).longest_row;
+    *found = (ShoalCheckpointInfo){.relative_size =
+                                       (double)bodies / (batch->body_count ? batch->body_count : 1),
+                                   .is_same_run = ok && check_identity(&reader, identity, NULL)};
+    Section worlds = checkpoint_find(&reader, field_info[FIELD_worlds].name);
+    while (ok && worlds.row_count > 0) {
+        const SectionRow row = section_take_row(&worlds);
+        uint32_t step = 0;
+        if (row.count * worlds.item_size >= offsetof(WorldState, step) + sizeof step)
+            memcpy(&step, row.items + offsetof(WorldState, step), sizeof step);
+        found->steps += step;
+    }
+    checkpoint_close(&reader);
+    return ok;
+}

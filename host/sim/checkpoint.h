@@ -15,6 +15,7 @@
 #define SHOAL_SIM_CHECKPOINT_H
 
 #include "base/text.h"
+#include "shoal/checkpoint.h"
 #include "sim/batch.h"
 
 /* State that is kept outside the batch, in a section of its own. */
@@ -29,5 +30,8 @@ bool checkpoint_save(const Batch *batch, const char *identity, const Annex *anne
                      const char *path, ShoalError *error);
 bool checkpoint_load(Batch *batch, const char *identity, Annex *annexes, const char *path,
                      ShoalError *error);
+
+bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,
+                        ShoalCheckpointInfo *found, ShoalError *error);
 
 #endif

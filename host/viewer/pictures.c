@@ -61,6 +61,16 @@ static double video_speed(const Studio *studio, const Request *request, uint64_t
                       1);
 }
 
+static Finale finale(void)
+{
+    return interrupt_requested() ? FINALE_INTERRUPTED : FINALE_FINISHED;
+}
+
+static bool move_video(const void *staged, const char *path, ShoalError *error)
+{
+    return file_move(staged, path, error);
+}
+
 /* A frame that falls between two steps is shown from the later one, with a lag. */
 static bool film(Studio *studio, const Request *request, uint64_t last_step, uint8_t *pixels,
                  ShoalError *error)
@@ -73,7 +83,8 @@ static bool film(Studio *studio, const Request *request, uint64_t last_step, uin
     Pacer pacer = {0};
     signal(SIGPIPE, SIG_IGN);
     studio_aim(studio, request);
-    bool ok = video_start(&video, studio->size, request->video, error);
+    const char *path = claim_stage(request->video, error);
+    bool ok = path && video_start(&video, studio->size, path, error);
     for (bool is_last = false; ok && !is_last;) {
         const double moment =
             fmin(start + (double)studio->frames * stride, fmin((double)last_step, 0x1p63));
@@ -85,7 +96,18 @@ static bool film(Studio *studio, const Request *request, uint64_t last_step, uin
     }
     ok = ok && video_finish(&video, error);
     video_free(&video);
-    return ok;
+    return ok && claim_publish(request->video, (Harvest){finale(), .save = move_video}, error);
+}
+
+typedef struct Still {
+    const uint8_t *pixels;
+    PixelSize size;
+} Still;
+
+static bool save_still(const void *context, const char *path, ShoalError *error)
+{
+    const Still *still = context;
+    return png_file_save(still->pixels, still->size, path, error);
 }
 
 static bool photograph(Studio *studio, const Request *request, uint64_t last_step, uint8_t *pixels,
@@ -98,7 +120,9 @@ static bool photograph(Studio *studio, const Request *request, uint64_t last_ste
     progress_status("Drawing");
     studio_aim(studio, request);
     return take_picture(studio, FINISH_STILL, pixels, error) &&
-           png_file_save(pixels, studio->size, request->screenshot, error);
+           claim_save(request->screenshot,
+                      (Harvest){finale(), .save = save_still, &(Still){pixels, studio->size}},
+                      error);
 }
 
 bool pictures_make(Studio *studio, const Request *request, ShoalError *error)

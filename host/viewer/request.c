@@ -6,7 +6,6 @@
 
 #include "base/choice.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "viewer/subject_input.h"
 
 enum {
@@ -103,7 +102,7 @@ static bool read_playing(Request *request, const Arguments *arguments, ShoalErro
 {
     const char *speed = arguments_value(arguments, "--speed");
     request->starts_paused = arguments_value(arguments, "--paused") != NULL;
-    if (speed && choice_matches(speed, "max") && !request->video)
+    if (speed && choice_matches(speed, "max") && !arguments_value(arguments, "--video"))
         request->speed = INFINITY;
     else if (!read_positive(arguments, "--speed", 1e-6, 1e6, &request->speed, error))
         return false;
@@ -114,12 +113,9 @@ static bool check_output(const Arguments *arguments, const char *flag, const cha
                          ShoalError *error)
 {
     const char *path = arguments_value(arguments, flag), *dot = path ? strrchr(path, '.') : NULL;
-    if (path && (!dot || strcasecmp(dot, extension) != 0))
-        return BAD_INPUT(error, "%s: expected a name that ends in %s, got \"%s\"", flag, extension,
-                         path);
-    if (path && file_is_same(path, arguments->operand))
-        return BAD_INPUT(error, "%s: %s is the input itself; name another file", flag, path);
-    return !path || file_check_writable(path, error);
+    return !path || (dot && strcasecmp(dot, extension) == 0) ||
+           BAD_INPUT(error, "%s: expected a name that ends in %s, got \"%s\"", flag, extension,
+                     path);
 }
 
 Request request_default(void)
@@ -143,12 +139,12 @@ bool request_read(Request *request, const Arguments *arguments, ShoalError *erro
 {
     if (!request_read_window(request, arguments, error))
         return false;
-    request->screenshot = arguments_value(arguments, "--screenshot");
-    request->video = arguments_value(arguments, "--video");
     return read_playing(request, arguments, error) &&
            check_output(arguments, "--screenshot", ".png", error) &&
            check_output(arguments, "--video", ".mp4", error) &&
-           subject_input_read(&request->subject, arguments, error);
+           subject_input_read(&request->subject, arguments, error) &&
+           claim_stake(&request->screenshot, arguments, "--screenshot", &output_picture, error) &&
+           claim_stake(&request->video, arguments, "--video", &output_video, error);
 }
 
 void request_free(Request *request)

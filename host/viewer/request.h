@@ -2,7 +2,7 @@
 #ifndef SHOAL_VIEWER_REQUEST_H
 #define SHOAL_VIEWER_REQUEST_H
 
-#include "cli/arguments.h"
+#include "cli/claim.h"
 #include "render/camera.h"
 #include "render/look.h"
 #include "session/subject.h"
@@ -12,7 +12,7 @@
 typedef struct Request {
     Subject subject;
     const char *device;
-    const char *screenshot, *video; /* With neither, a window opens. */
+    Claim *screenshot, *video; /* With neither, a window opens. */
     uint64_t last_step;
     double speed; /* This and the scale are 0 unless they were given. */
     double scale;

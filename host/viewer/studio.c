@@ -1,6 +1,7 @@
 #include "viewer/studio.h"
 
 #include "base/error.h"
+#include "cli/chosen_device.h"
 #include "cli/progress.h"
 #include "viewer/overlay.h"
 
@@ -25,7 +26,8 @@ bool studio_load(Studio *studio, const Request *request, GlContext context, Shoa
 {
     progress_status("Compiling kernels; later starts reuse them");
     const bool ok = (!subject_is_simulated(&request->subject) || studio->device ||
-                     (studio->device = device_open_beside_gl(request->device, context, error))) &&
+                     (studio->device = chosen_device_announce(
+                          device_open_beside_gl(request->device, context, error)))) &&
                     (studio->session = session_create(&request->subject, studio->device, error)) &&
                     studio_capture(studio, 0, error) &&
                     request_look(request, &studio->shown->snapshot, &studio->look, error);

@@ -4,6 +4,7 @@
 
 #include "base/plural.h"
 #include "cli/interrupt.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 
 static uint64_t count_open_sinks(const Snapshot *snapshot)
@@ -81,6 +82,7 @@ static bool write_json(Report *report, const Studio *studio, const uint64_t *has
     const ShoalScene *scene = studio->session->subject.scene;
     if (scene && *shoal_scene_notes(scene))
         json_string(&json, "notes", shoal_scene_notes(scene));
+    warnings_write_json(&json, scene ? shoal_scene_notes(scene) : NULL);
     write_view(&json, studio);
     if (hash && snapshot->backdrop.tank_count > 0 && !write_tanks(&json, studio, error))
         return false;
@@ -106,9 +108,9 @@ bool view_report_write(const Studio *studio, const Request *request, bool as_jso
     if (session->kind->hash)
         text_printf(&report->text, "; state hash %016" PRIx64, hash);
     text_printf(&report->text, "\n");
-    if (request->video)
-        text_printf(&report->text, "Saved the video as %s\n", request->video);
-    if (request->screenshot)
-        text_printf(&report->text, "Saved the picture as %s\n", request->screenshot);
+    if (claim_is_fulfilled(request->video))
+        text_printf(&report->text, "Saved the video as %s\n", claim_path(request->video));
+    if (claim_is_fulfilled(request->screenshot))
+        text_printf(&report->text, "Saved the picture as %s\n", claim_path(request->screenshot));
     return true;
 }

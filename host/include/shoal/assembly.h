@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "shoal/body.h"
+#include "shoal/checkpoint.h"
 #include "shoal/device.h"
 #include "shoal/error.h"
 #include "shoal/shape.h"
@@ -141,6 +142,8 @@ bool shoal_assembly_save(const ShoalAssembly *assembly, const char *directory, S
 bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *path,
                                     ShoalError *error);
 bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, ShoalError *error);
+bool shoal_assembly_inspect_checkpoint(const ShoalAssembly *assembly, const char *path,
+                                       ShoalCheckpointInfo *info, ShoalError *error);
 
 /* "unfinished", "complete", "duration" or "stalled". */
 const char *shoal_run_end_name(ShoalRunEnd end);

@@ -9,6 +9,7 @@
 
 #include "shoal/assembly.h"
 #include "shoal/body.h"
+#include "shoal/checkpoint.h"
 #include "shoal/device.h"
 #include "shoal/error.h"
 #include "shoal/module.h"

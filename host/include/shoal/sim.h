@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "shoal/body.h"
+#include "shoal/checkpoint.h"
 #include "shoal/device.h"
 #include "shoal/error.h"
 #include "shoal/particle.h"
@@ -76,6 +77,8 @@ bool shoal_sim_write_worlds(ShoalSim *sim, uint32_t first, uint32_t count,
  * bits; one of another scene refuses it, and is left as it was. */
 bool shoal_sim_save_checkpoint(const ShoalSim *sim, const char *path, ShoalError *error);
 bool shoal_sim_load_checkpoint(ShoalSim *sim, const char *path, ShoalError *error);
+bool shoal_sim_inspect_checkpoint(const ShoalSim *sim, const char *path, ShoalCheckpointInfo *info,
+                                  ShoalError *error);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,148 @@
+#include "cli/output_kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "formats/csv_row.h"
+#include "formats/shape_sniff.h"
+#include "formats/trajectory_file.h"
+#include "study/timings.h"
+
+#define MAX_TABLE_BYTES ((size_t)1 << 32)
+
+typedef struct Start {
+    char bytes[512];
+} Start;
+
+static Start start_of(const char *path)
+{
+    Start start = {""};
+    file_read_start(path, start.bytes, sizeof start.bytes - 1, NULL);
+    return start;
+}
+
+static bool begins(const char *bytes, const char *signature)
+{
+    return strncmp(bytes, signature, strlen(signature)) == 0;
+}
+
+#define SURVEY_BY_START(name, condition)                                                           \
+    static bool name(const char *path, Work *work)                                                 \
+    {                                                                                              \
+        const Start start = start_of(path);                                                        \
+        (void)work;                                                                                \
+        return condition;                                                                          \
+    }
+
+SURVEY_BY_START(survey_states, begins(start.bytes, "name,x,y,z,qw,"))
+SURVEY_BY_START(survey_particles, begins(start.bytes, "group,particle,x,"))
+/* Only a run can tell how much of its work a checkpoint holds. */
+SURVEY_BY_START(survey_checkpoint, begins(start.bytes, "SHOALCKP"))
+SURVEY_BY_START(survey_picture, begins(start.bytes, "\x89PNG") || strstr(start.bytes, ">Gnuplot<"))
+SURVEY_BY_START(survey_video, begins(start.bytes + 4, "ftyp"))
+SURVEY_BY_START(survey_shape,
+                begins(start.bytes, "; shoal shape ") || begins(start.bytes, "shoal shape,") ||
+                    begins(start.bytes, "x,y,z,seed") || begins(start.bytes, "VOX ") ||
+                    (begins(start.bytes, "{") && shape_sniff_cell_list(start.bytes)))
+
+static bool survey_trajectory(const char *path, Work *work)
+{
+    TrajectoryFile *file = trajectory_file_open(path, NULL);
+    if (!file)
+        return false;
+    const TrajectoryContents contents = trajectory_file_contents(file);
+    const double timestep = shoal_scene_info(contents.legend->kinds).timestep;
+    work->seconds = timestep * (double)trajectory_file_step(file, contents.frame_count - 1);
+    work->slack = timestep / 2;
+    trajectory_file_free(file);
+    return true;
+}
+
+static bool survey_timings(const char *path, Work *work)
+{
+    Timings timings;
+    const bool is_read = timings_load(&timings, path, NULL);
+    work->runs = (double)timings.count;
+    timings_free(&timings);
+    return is_read;
+}
+
+typedef struct Member {
+    char path[PATH_MAX + 32];
+} Member;
+
+static Member member(const char *folder, const char *name)
+{
+    Member found;
+    snprintf(found.path, sizeof found.path, "%s/%s", folder, name);
+    return found;
+}
+
+/* The columns that every version of a results folder's runs.csv starts with. */
+#define RUNS_HEADER "run,seed,end,placed,steps,completion,seconds_per_cube,simulated_seconds,"
+enum {
+    COLUMN_END = 2,
+    COLUMN_STEPS = 4,
+    COLUMN_SECONDS = 7
+};
+
+static void add_up_runs(const char *table, Work *work)
+{
+    CsvRow row = {0};
+    const char *next = csv_row_read(&row, table, ',', NULL);
+    while (next && *next && (next = csv_row_read(&row, next, ',', NULL))) {
+        if (row.count <= COLUMN_SECONDS)
+            continue;
+        const double seconds = strtod(row.fields[COLUMN_SECONDS], NULL);
+        const double steps = strtod(row.fields[COLUMN_STEPS], NULL);
+        work->runs += strcmp(row.fields[COLUMN_END], "unfinished") != 0;
+        work->seconds += seconds;
+        work->slack += steps > 0 ? seconds / steps / 2 : 0;
+    }
+    text_free(&row.storage);
+}
+
+static bool survey_results(const char *folder, Work *work)
+{
+    char *table = file_read(member(folder, "runs.csv").path, MAX_TABLE_BYTES, NULL, NULL);
+    const bool is_ours =
+        table && begins(table, RUNS_HEADER) &&
+        strstr(start_of(member(folder, "parameters.json").path).bytes, "\"shoal_version\"") &&
+        access(member(folder, "journal").path, F_OK) != 0;
+    if (is_ours)
+        add_up_runs(table, work);
+    free(table);
+    return is_ours;
+}
+
+static bool survey_sweep(const char *folder, Work *work)
+{
+    char *text = file_read(member(folder, "results.json").path, MAX_TABLE_BYTES, NULL, NULL);
+    cJSON *results = text ? cJSON_Parse(text) : NULL;
+    const cJSON *points = cJSON_GetObjectItem(results, "points");
+    for (const cJSON *point = points ? points->child : NULL; point; point = point->next)
+        work->runs += cJSON_GetNumberValue(cJSON_GetObjectItem(point, "finished_runs"));
+    cJSON_Delete(results);
+    free(text);
+    return access(member(folder, "journal/runs.txt").path, F_OK) == 0;
+}
+
+static const char *const results_members[] = {
+    "runs.csv", "locks.csv", "target.txt", "from.txt", "parameters.json", "journal", NULL};
+static const char *const sweep_members[] = {"results.json", "report.html",      "points.csv",
+                                            "runs.csv",     "locks.csv",        "paths.csv",
+                                            "plots",        "journal/runs.txt", NULL};
+
+const OutputKind output_states = {"a table of bodies from --final", NULL, survey_states},
+                 output_particles = {"a table from --final-particles", NULL, survey_particles},
+                 output_checkpoint = {"a checkpoint", NULL, survey_checkpoint},
+                 output_trajectory = {"a trajectory that shoal can read", NULL, survey_trajectory},
+                 output_results = {"the results of `shoal assemble`", results_members,
+                                   survey_results},
+                 output_sweep = {"the results of `shoal sweep`", sweep_members, survey_sweep},
+                 output_shape = {"a shape that shoal wrote", NULL, survey_shape},
+                 output_timings = {"the results of `shoal bench`", NULL, survey_timings},
+                 output_picture = {"a picture of shoal's", NULL, survey_picture},
+                 output_video = {"a video", NULL, survey_video};

@@ -1,0 +1,24 @@
+/* How to know each kind of output again, and how much work one holds. */
+#ifndef SHOAL_CLI_OUTPUT_KINDS_H
+#define SHOAL_CLI_OUTPUT_KINDS_H
+
+#include <stdbool.h>
+
+/* A measure that a file does not record is 0. */
+typedef struct Work {
+    double runs;    /* That finished. */
+    double seconds; /* Simulated, over all runs. */
+    double slack;   /* The part of `seconds` that may come from rounding up to whole steps. */
+} Work;
+
+typedef struct OutputKind {
+    const char *noun;
+    const char *const *members; /* The files of a folder, up to a NULL. NULL if it is a file. */
+    /* Of a path that is not empty. False if it is of another kind. */
+    bool (*survey)(const char *path, Work *work);
+} OutputKind;
+
+extern const OutputKind output_states, output_particles, output_checkpoint, output_trajectory,
+    output_results, output_sweep, output_shape, output_timings, output_picture, output_video;
+
+#endif
