@@ -54,3 +54,19 @@ fail_with() {
     echo "$1" >&2
     exit 1
 }
+
+# install_runtime FOLDER PACKAGE puts an OpenCL driver from conda-forge where no other program sees it.
+install_runtime() {
+    [ ! -d "$1/etc/OpenCL/vendors" ] || return 0
+    command -v micromamba >/dev/null || fail_with "This needs micromamba: https://mamba.readthedocs.io"
+    micromamba create --yes --quiet --prefix "$1" --channel conda-forge "$2" >&2
+}
+
+# use_runtime FOLDER makes that driver the only one.
+use_runtime() {
+    export OCL_ICD_VENDORS=$1/etc/OpenCL/vendors
+    # It needs a newer C++ library than the one that the viewer and MPI may have loaded before it.
+    export LD_PRELOAD=$1/lib/libstdc++.so.6
+    # The kernels fill their own vectors, so Intel's pass across work-items would only slow the compiling.
+    export CL_CONFIG_USE_VECTORIZER=false
+}

@@ -1,5 +1,6 @@
 /* The profile of a device's kernels. */
 #include "device/kernel.h"
+#include "shoal/assembly.h"
 #include "support/shared_device.h"
 
 static const char source[] = "kernel void first(global uint *count) { atomic_inc(count); }\n"
@@ -90,11 +91,28 @@ static void starting_again_discards_the_earlier_profile(void **state)
     assert_int_equal(launches_of('s'), 2);
 }
 
+/* The tank is so cheap that the clock alone would allow the second launch all the steps. */
+static void a_launch_is_at_most_twice_as_long_as_the_last(UNUSED void **state)
+{
+    ShoalError error;
+    ShoalShape *shape = shoal_shape_load("wrench", &error);
+    const ShoalAssemblyOptions options = {.strategy = "greedy", .runs = 1};
+    ShoalAssembly *assembly = shoal_assembly_create(shape, NULL, &options, shared_device(), &error);
+    assert_succeeds(assembly && shoal_device_profile_start(shared_device(), &error) &&
+                        shoal_assembly_step(assembly, 1 << 10, &error) &&
+                        shoal_device_profile_stop(shared_device(), &error),
+                    error);
+    assert_above((double)launches_of('s'), 10);
+    shoal_assembly_free(assembly);
+    shoal_shape_free(shape);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(profile_counts_the_launches_between_start_and_stop),
         cmocka_unit_test(starting_again_discards_the_earlier_profile),
+        cmocka_unit_test(a_launch_is_at_most_twice_as_long_as_the_last),
     };
     return cmocka_run_group_tests(tests, build_pair, free_pair);
 }

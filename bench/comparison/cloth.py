@@ -8,7 +8,7 @@ from comparison.contenders import Course, Lap, Peer, Shoal, Start, Stretch, prep
 from comparison.race import figure
 from comparison.report import Report, table
 
-HEADER = ("Engine", "ms/step", "Core time", "Stretch at the end, %", "Of any link, ever, %", "Lost")
+HEADER = ("Engine", "ms/step", "Core time", "Stretch at the end, %", "Worst sampled, %", "Lost")
 ITERATIONS = (16, 8, 4, 2)
 TOLERANCE = 1.05  # Bullet's cloth may stretch this much further, and still count as the same.
 MOST_TRIES = 4

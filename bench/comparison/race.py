@@ -68,7 +68,8 @@ class Heat:
     def paragraphs(self) -> list[str]:
         scene, rival = self.scene, self.rival().engine
         header = (
-            *("Engine", "ms/step", "Core µs/body", f"Times {rival}", "Overlap, mm", "Worst, mm"),
+            *("Engine", "ms/step", "Core µs/body", f"Times {rival}", "Overlap, mm"),
+            "Worst sample, mm",
             *("Lost", "Energy, nJ" if "agitation" in scene else "Jitter, mm/s", "RSS, MiB"),
         )
         ratios = " and ".join(
@@ -80,6 +81,7 @@ class Heat:
             f"{sum(scene['steps_to_samples'])} steps of {scene['timestep']:.4g} s",
             table(header, [self.cells(lap) for lap in self.theirs + self.ours], label_columns=1),
             f"Per core, shoal is {ratios} times as fast as {rival}. Its penetration is {verdict}.",
+            "Overlap is measured at the end and at eight moments. It can be deeper between them.",
             *self.faults(),
         ]
 

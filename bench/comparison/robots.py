@@ -70,7 +70,7 @@ class Heat:
     def paragraphs(self) -> list[str]:
         header = (
             *("Engine", "ms/step", "Core time", "Widest gap, mm", "Mean gap, mm"),
-            *("Overlap, mm", "Motors, rad/s", "Lost"),
+            *("Sampled overlap, mm", "Motors, rad/s", "Lost"),
         )
         rows = [self.cells(lap) for lap in self.laps()]
         return [table(header, rows, label_columns=1), "\n".join(self.verdicts())]

@@ -26,6 +26,9 @@ static void write_heading(Text *text, const Suite *suite)
                     suite->request.settings[i].value);
 }
 
+#define SAMPLES_NOTE                                                                               \
+    "Overlap is the deepest at %d sampled moments, and Peak the deepest in any step.\n"
+
 static void write_row(Text *text, const Measurement *result, double peak_bandwidth)
 {
     const double seconds = measurement_seconds_a_step(result);
@@ -37,8 +40,9 @@ static void write_row(Text *text, const Measurement *result, double peak_bandwid
         text_printf(text, "%7s", "-");
     else
         text_printf(text, "%6.0f%%", 100 * bandwidth / peak_bandwidth);
-    text_printf(text, " %10.0f %7.1f%%  %s\n", (double)result->usage.device_bytes / bodies,
+    text_printf(text, " %10.0f %7.1f%% %5.1f%%  %s\n", (double)result->usage.device_bytes / bodies,
                 100 * result->quality.worst_penetration / result->workload.arena.edge,
+                100 * result->peak_penetration / result->workload.arena.edge,
                 result->outcome == OUTCOME_VALID ? "yes" : "NO");
 }
 
@@ -53,8 +57,8 @@ static void write_robot_row(Text *text, const Measurement *result)
         text_printf(text, "%9s", "-");
     else
         text_printf(text, "%9.0f", robots->published_rate);
-    text_printf(text, " %8.2f %12.2f  %s\n", 1e3 * result->quality.joint_gap,
-                1e3 * result->quality.worst_penetration,
+    text_printf(text, " %8.2f %12.2f %9.2f  %s\n", 1e3 * result->quality.joint_gap,
+                1e3 * result->quality.worst_penetration, 1e3 * result->peak_penetration,
                 result->outcome == OUTCOME_VALID ? "yes" : "NO");
 }
 
@@ -73,11 +77,14 @@ static void write_tables(Text *text, const Suite *suite)
 {
     const Measurement *at = suite->measurements, *const end = at + suite->count;
     if (workload_has_cubes(at->workload.request.kind))
-        text_printf(text, "\n%-7s %8s %9s %12s %6s %7s %10s %8s  %s\n", "Scene", "Bodies",
-                    "ms/step", "Body-steps/s", "GB/s", "Of peak", "Bytes/body", "Overlap", "Valid");
+        text_printf(text, "\n%-7s %8s %9s %12s %6s %7s %10s %8s %6s  %s\n", "Scene", "Bodies",
+                    "ms/step", "Body-steps/s", "GB/s", "Of peak", "Bytes/body", "Overlap", "Peak",
+                    "Valid");
     for (; at < end && workload_has_cubes(at->workload.request.kind); at++)
         if (measurement_has_time(at))
             write_row(text, at, suite->bandwidth);
+    if (at > suite->measurements)
+        text_printf(text, SAMPLES_NOTE, WORKLOAD_SAMPLES);
     if (at < end && workload_has_particles(at->workload.request.kind))
         text_printf(text, "\n%-9s %9s %9s %8s %19s %14s  %s\n", "Scene", "Particles", "ms/step",
                     "Substeps", "Particle-substeps/s", "Bytes/particle", "Valid");
@@ -86,11 +93,13 @@ static void write_tables(Text *text, const Suite *suite)
             write_particle_row(text, at);
     if (at == end)
         return;
-    text_printf(text, "\n%-13s %7s %7s %8s %7s %9s %8s %12s  %s\n", "Scene", "Modules", "Bodies",
-                "ms/step", "Steps/s", "Published", "Gap, mm", "Overlap, mm", "Valid");
+    text_printf(text, "\n%-13s %7s %7s %8s %7s %9s %8s %12s %9s  %s\n", "Scene", "Modules",
+                "Bodies", "ms/step", "Steps/s", "Published", "Gap, mm", "Overlap, mm", "Peak, mm",
+                "Valid");
     for (; at < end; at++)
         if (measurement_has_time(at))
             write_robot_row(text, at);
+    text_printf(text, SAMPLES_NOTE, WORKLOAD_SAMPLES);
     text_printf(text, "The published rates, of ReBots on a GPU, include drawing. These do not.\n");
 }
 

@@ -72,6 +72,20 @@ static bool take_sample(Session *session, uint32_t sample)
     return true;
 }
 
+static bool read_peak_penetration(Session *session)
+{
+    const Trial *trial = &session->trial;
+    double *peak = &session->result->peak_penetration;
+    *peak = trial->sim ? shoal_sim_info(trial->sim).peak_penetration : 0;
+    for (uint32_t world = 0; trial->assembly && world < session->workload->worlds; world++) {
+        ShoalRun run;
+        if (!shoal_assembly_run(trial->assembly, world, &run, session->error))
+            return false;
+        *peak = fmax(*peak, run.peak_penetration);
+    }
+    return true;
+}
+
 static bool time_steps(Session *session)
 {
     Measurement *result = session->result;
@@ -90,7 +104,7 @@ static bool time_steps(Session *session)
         result->placed = info.placed;
         result->ended_runs = info.finished_runs;
     }
-    return true;
+    return read_peak_penetration(session);
 }
 
 static const ShoalBodyState *read_heap(Session *session)
@@ -147,6 +161,7 @@ static bool time_particles(Session *session)
     if (!time_steps(session))
         return false;
     session->result->substeps = shoal_sim_info(session->trial.sim).substeps;
+    session->result->peak_penetration = NAN;
     session->result->usage.traffic_bytes = NAN; /* Its model is of bodies only. */
     return true;
 }

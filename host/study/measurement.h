@@ -21,6 +21,8 @@ typedef struct Measurement {
     double seconds;    /* Of the timed steps. */
     ShoalUsage usage;  /* After them; the traffic is theirs alone. */
     Quality quality;
+    double
+        peak_penetration;  /* The deepest that the engine saw in any step. `quality` has samples. */
     double drift;          /* A pyramid's: the furthest that a cube has moved. */
     uint32_t substeps;     /* Robots' and particles'. */
     double peak_joint_gap; /* Robots': the widest that the engine saw in any step, even as they

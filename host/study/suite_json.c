@@ -85,6 +85,7 @@ static void write_result(JsonWriter *json, const Measurement *result)
     json_integer(json, "steps", result->workload.timed_steps);
     json_number(json, "timestep", result->workload.timestep);
     quality_json_write(json, &result->quality);
+    json_number(json, "peak_penetration", result->peak_penetration);
     if (workload_has_robots(result->workload.request.kind))
         write_robots(json, result);
     if (workload_has_particles(result->workload.request.kind))

@@ -18,7 +18,7 @@ find_driver() {
 announce_driver() {
     [ -z "${OCL_ICD_VENDORS:-}" ] || return 0
     local name path names=(libnvidia-opencl.so.1 libamdocl64.so libigdrcl.so)
-    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || names+=(libpocl.so.2)
+    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || names+=(libintelocl.so libpocl.so.2)
     for name in "${names[@]}"; do
         ! grep -qs "${name%%.so*}" /etc/OpenCL/vendors/*.icd || return 0
         if path=$(find_driver "$name"); then
