@@ -1,7 +1,7 @@
 /* Solid cubes from triangles, against shapes whose insides are known in closed form. */
 #include <string.h>
 
-#include "shape/space.h"
+#include "shape/pose.h"
 #include "shape/voxelise.h"
 #include "support/dice.h"
 #include "support/message.h"
@@ -206,6 +206,124 @@ static void thin_walls_become_one_cube_thick_and_one_piece(UNUSED void **state)
     shoal_shape_free(shape);
 }
 
+/* Between two circles, from their centres and radii, turned about the origin. */
+static void add_band(Vector from, double from_radius, Vector to, double to_radius, Rotation turn)
+{
+    for (int i = 0; i < 48; i++) {
+        Vector corners[4];
+        for (int k = 0; k < 4; k++) {
+            const double angle = 2 * M_PI * ((i + (k == 1 || k == 2)) % 48) / 48;
+            corners[k] = rotation_apply(
+                turn, vector_add_scaled(k < 2 ? from : to, (Vector){{cos(angle), sin(angle), 0}},
+                                        k < 2 ? from_radius : to_radius));
+        }
+        add_triangle(corners[0], corners[1], corners[2]);
+        add_triangle(corners[0], corners[2], corners[3]);
+    }
+}
+
+static void add_tube(double inner, double height, Rotation turn)
+{
+    const Vector foot = {{0}}, top = {{0, 0, height}};
+    add_band(foot, 1, top, 1, turn);
+    add_band(top, 1, top, inner, turn);
+    add_band(top, inner, foot, inner, turn);
+    add_band(foot, inner, foot, 1, turn);
+}
+
+/* Whether a walk through the empty cells of a layer, even past corners, leads out of the box. */
+static bool leaks(const ShoalShape *shape, int z)
+{
+    enum {
+        WIDEST = 64
+    };
+    bool is_reached[WIDEST][WIDEST] = {{false}};
+    int queue[WIDEST * WIDEST][2] = {{shape->size[0] / 2, shape->size[1] / 2}};
+    for (int visited = 0, queued = !shoal_shape_cell(shape, queue[0][0], queue[0][1], z);
+         visited < queued; visited++)
+        for (int i = 0; i < 9; i++) {
+            const int x = queue[visited][0] + i % 3 - 1, y = queue[visited][1] + i / 3 - 1;
+            if (x < 0 || y < 0 || x == shape->size[0] || y == shape->size[1])
+                return true;
+            if (!is_reached[x][y] && !shoal_shape_cell(shape, x, y, z)) {
+                is_reached[x][y] = true;
+                queue[queued][0] = x;
+                queue[queued++][1] = y;
+            }
+        }
+    return false;
+}
+
+static void tube_is_one_closed_wall_at_every_size(UNUSED void **state)
+{
+    Dice dice = {2};
+    for (int trial = 0; trial < 300; trial++) {
+        const int size = 1 + trial % 30;
+        add_tube(0.7 + dice_roll(&dice, 290) / 1000.0, 0.5 + dice_roll(&dice, 300) / 100.0,
+                 (Rotation){.w = 1});
+        ShoalShape *shape = solid(size);
+        assert_int_equal(shape->components, 1);
+        for (int z = 0; z < shape->size[2]; z++)
+            assert_false(leaks(shape, z));
+        if (shape->size[0] >= 5)
+            assert_false(shoal_shape_cell(shape, shape->size[0] / 2, shape->size[1] / 2, 0));
+        shoal_shape_free(shape);
+    }
+}
+
+static Vector random_vector(Dice *dice)
+{
+    return (Vector){{dice_roll(dice, 200) / 100.0 - 0.995, dice_roll(dice, 200) / 100.0 - 0.995,
+                     dice_roll(dice, 200) / 100.0 - 0.995}};
+}
+
+/* Tilted tubes, ribbons that wander, and blocks on a thread that is only pushed into them. */
+static void connected_mesh_gives_a_connected_shape(UNUSED void **state)
+{
+    Dice dice = {3};
+    for (int trial = 0; trial < 600; trial++) {
+        const Rotation turn =
+            rotation_about(vector_direction(random_vector(&dice)), dice_roll(&dice, 314) / 100.0);
+        Vector a = random_vector(&dice), b = vector_add_scaled(a, random_vector(&dice), 0.05);
+        if (trial % 3 == 0)
+            add_tube(0.8 + dice_roll(&dice, 199) / 1000.0, 3, turn);
+        for (int i = 0; trial % 3 == 1 && i < 24; i++) {
+            const Vector next = vector_add_scaled(a, random_vector(&dice), i % 2 ? 0.05 : 1);
+            add_triangle(b, a, next);
+            b = a;
+            a = next;
+        }
+        if (trial % 3 == 2) {
+            const Vector end = rotation_apply(turn, (Vector){{2, 0, 0}});
+            add_box(end, (Vector){{1, 1, 1}}, turn);
+            add_box(vector_scale(end, -1), (Vector){{1, 1, 1}}, (Rotation){.w = 1});
+            add_box((Vector){{0}}, (Vector){{4, 0.01, 0.01}}, turn);
+        }
+        ShoalShape *shape = solid(8 + dice_roll(&dice, 16));
+        assert_int_equal(shape->components, 1);
+        shoal_shape_free(shape);
+    }
+}
+
+static void thread_keeps_its_length_and_a_loose_speck_is_left_out(UNUSED void **state)
+{
+    add_cube(0, 4);
+    add_box((Vector){{6, 0.3, 0.3}}, (Vector){{8.2, 0.1, 0.1}}, (Rotation){.w = 1});
+    add_box((Vector){{8, -1.8, -1.8}}, (Vector){{0.1, 0.1, 0.1}}, (Rotation){.w = 1});
+    assert_gives(12, 64 + 8, "Left out 1 loose part");
+}
+
+static void solids_a_cube_apart_stay_apart(UNUSED void **state)
+{
+    for (int size = 9; size <= 24; size++) {
+        add_cube(0, 4);
+        add_cube(5.05, 4);
+        ShoalShape *shape = solid(size);
+        assert_int_equal(shape->components, 2);
+        shoal_shape_free(shape);
+    }
+}
+
 static void assert_refused(int size, const char *message)
 {
     ShoalError error;
@@ -238,6 +356,10 @@ int main(void)
         cmocka_unit_test(inside_out_overlapping_and_hollow_meshes_need_no_note),
         cmocka_unit_test(open_flipped_and_walled_meshes_are_filled_with_a_note),
         cmocka_unit_test(thin_walls_become_one_cube_thick_and_one_piece),
+        cmocka_unit_test(tube_is_one_closed_wall_at_every_size),
+        cmocka_unit_test(connected_mesh_gives_a_connected_shape),
+        cmocka_unit_test(thread_keeps_its_length_and_a_loose_speck_is_left_out),
+        cmocka_unit_test(solids_a_cube_apart_stay_apart),
         cmocka_unit_test(meshes_with_no_answer_name_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,8 +17,7 @@ typedef struct Outline {
 
 static int64_t snap(const MeshGrid *grid, const float corner[3], int axis)
 {
-    const double cells = (corner[axis] - grid->middle[axis]) * grid->cells_per_unit;
-    return llround((cells + 0.5 * (grid->size[axis] - 1)) * (double)STEPS_PER_CELL);
+    return llround(mesh_grid_place(grid, corner).at[axis] * (double)STEPS_PER_CELL);
 }
 
 /* No corner is a whole cell before the first centre, so division rounds down. */

@@ -2,6 +2,7 @@
 #ifndef SHOAL_SHAPE_CROSSINGS_H
 #define SHOAL_SHAPE_CROSSINGS_H
 
+#include "shape/space.h"
 #include "shape/voxelise.h"
 
 /* A grid of cubic cells, centred on the box around the triangles. */
@@ -13,6 +14,16 @@ typedef struct MeshGrid {
     double middle[3];
     double cells_per_unit;
 } MeshGrid;
+
+/* In cells, with whole numbers on the centres. */
+static inline Vector mesh_grid_place(const MeshGrid *grid, const float corner[3])
+{
+    Vector place;
+    for (int axis = 0; axis < 3; axis++)
+        place.at[axis] = (corner[axis] - grid->middle[axis]) * grid->cells_per_unit +
+                         0.5 * (grid->size[axis] - 1);
+    return place;
+}
 
 /* The crossings between one centre and the next. */
 typedef struct Gap {

@@ -6,21 +6,15 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "shape/crossings.h"
+#include "shape/mesh_pieces.h"
+#include "shape/thin_walls.h"
+#include "shape/topology.h"
 
 enum {
     /* A ray's say, by how well it could tell inside from outside. */
     WINDING_VOTE = 4,
     PARITY_VOTE = 2,
-    SPAN_VOTE = 1,
-
-    /* What a cell holds. */
-    SOLID = 1,
-    THIN = 2,      /* A surface that passes between two centres that are both outside. */
-    THIN_FREE = 4, /* The same, and not just a corner of the solid cube beside it. */
-    LINK = 8,
-
-    NEIGHBOURHOOD = 27
+    SPAN_VOTE = 1
 };
 
 typedef struct Voxels {
@@ -66,7 +60,7 @@ static void find_thin_walls(Voxels *voxels, Ray ray)
         const size_t before = ray.first_cell + (size_t)(i > 0 ? i - 1 : 0) * ray.stride,
                      after = ray.first_cell + (size_t)(i < ray.length ? i : i - 1) * ray.stride;
         if (ray.gaps[i].count > 0 && voxels->votes[before] <= 0 && voxels->votes[after] <= 0)
-            voxels->contents[ray.gaps[i].lean < 0 ? before : after] = THIN;
+            voxels->contents[ray.gaps[i].lean < 0 ? before : after] = VOXEL_THIN;
     }
 }
 
@@ -85,83 +79,6 @@ static void cast_rays(Voxels *voxels, void (*follow)(Voxels *, Ray))
     }
 }
 
-/* What one of the cells around `at` holds, and where it is. */
-static int neighbour(const Voxels *voxels, const int at[3], int which, int next[3])
-{
-    const int *size = voxels->grid.size;
-    bool is_within = true;
-    for (int axis = 0; axis < 3; axis++, which /= 3) {
-        next[axis] = at[axis] + which % 3 - 1;
-        is_within = is_within && next[axis] >= 0 && next[axis] < size[axis];
-    }
-    return is_within ? voxels->contents[shape_index(size, next[0], next[1], next[2])] : 0;
-}
-
-/* Among the cells around it that are at most `steps` moves along axes away. */
-static bool is_near(const Voxels *voxels, size_t cell, int steps, int content)
-{
-    int at[3], next[3];
-    shape_coordinates(voxels->grid.size, cell, at);
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (neighbour(voxels, at, i, next) == content &&
-            abs(next[0] - at[0]) + abs(next[1] - at[1]) + abs(next[2] - at[2]) <= steps)
-            return true;
-    return false;
-}
-
-static void drop_mere_corners(Voxels *voxels)
-{
-    const size_t volume = shape_volume(voxels->grid.size);
-    for (size_t i = 0; i < volume; i++)
-        if (voxels->votes[i] > 0)
-            voxels->contents[i] = SOLID;
-    for (size_t i = 0; i < volume; i++)
-        if (voxels->contents[i] == THIN && !is_near(voxels, i, 1, SOLID))
-            voxels->contents[i] = THIN_FREE;
-    for (size_t i = 0; i < volume; i++)
-        if (voxels->contents[i] == THIN && !is_near(voxels, i, 3, THIN_FREE))
-            voxels->contents[i] = 0;
-}
-
-/* Fills the way, from a cell to one that it touches, that lacks the fewest cubes. */
-static void link_cells(Voxels *voxels, const int from[3], const int to[3])
-{
-    uint8_t *best[3] = {NULL};
-    int fewest = 4;
-    for (int order = 0; order < 6; order++) {
-        uint8_t *way[3];
-        int at[3] = {from[0], from[1], from[2]}, empty = 0;
-        for (int i = 0; i < 3; i++) {
-            const int axis = (order + (order < 3 ? i : 2 * i)) % 3;
-            at[axis] = to[axis];
-            way[i] = &voxels->contents[shape_index(voxels->grid.size, at[0], at[1], at[2])];
-            empty += !*way[i] && (i == 0 || way[i] != way[i - 1]);
-        }
-        if (empty < fewest) {
-            fewest = empty;
-            memcpy(best, way, sizeof best);
-        }
-    }
-    for (int i = 0; i < 3; i++)
-        if (best[i] && !*best[i])
-            *best[i] = LINK;
-}
-
-/* The cubes of a thin slanting wall touch only at their edges, and could not be assembled. */
-static void link_thin_cubes(Voxels *voxels)
-{
-    const int *size = voxels->grid.size;
-    for (size_t cell = 0; cell < shape_volume(size); cell++) {
-        if (!(voxels->contents[cell] & (THIN | THIN_FREE)))
-            continue;
-        int at[3], next[3];
-        shape_coordinates(size, cell, at);
-        for (int i = 0; i < NEIGHBOURHOOD; i++)
-            if (neighbour(voxels, at, i, next) & ~LINK)
-                link_cells(voxels, at, next);
-    }
-}
-
 /* Returns how many cubes stand for thin walls. */
 static size_t paint(const Voxels *voxels, Sketch *sketch)
 {
@@ -172,17 +89,54 @@ static size_t paint(const Voxels *voxels, Sketch *sketch)
         int at[3];
         shape_coordinates(voxels->grid.size, i, at);
         sketch->cells[sketch_index(sketch, at)] = SHOAL_CELL_CUBE;
-        thin += voxels->contents[i] != SOLID;
+        thin += voxels->contents[i] != VOXEL_SOLID;
     }
     return thin;
 }
 
-static void fill(Voxels *voxels, Sketch *sketch)
+/* Beside parts that rays have met, those that none has are specks, which could not be assembled. */
+static bool drop_specks(ShoalShape *shape, ShapeSource *source, ShoalError *error)
+{
+    size_t count, kept = 0;
+    uint32_t *parts = shape_label_parts(shape, &count, error);
+    bool *is_met = parts ? allocate(count + 1, sizeof *is_met, error) : NULL;
+    const bool ok = is_met != NULL;
+    for (size_t i = 0; ok && i < shape_volume(shape->size); i++)
+        if (shape->cells[i] > VOXEL_ROD && !is_met[parts[i]]) {
+            is_met[parts[i]] = true;
+            kept++;
+        }
+    for (size_t i = 0; kept > 0 && i < shape_volume(shape->size); i++)
+        shape->cells[i] = is_met[parts[i]] ? shape->cells[i] : 0;
+    if (kept > 0 && kept < count)
+        shape_note(source,
+                   "Left out %zu loose part%s thinner than a cube; raise --size to keep all.",
+                   count - kept, count - kept == 1 ? "" : "s");
+    free(parts);
+    free(is_met);
+    return ok;
+}
+
+static bool keep_in_one_piece(const Voxels *voxels, ShapeSource *source, ShoalError *error)
+{
+    const int *size = voxels->grid.size;
+    ShoalShape shape = {.size = {size[0], size[1], size[2]}, .cells = voxels->contents};
+    for (size_t i = 0; i < shape_volume(size); i++)
+        shape.cubes += shape.cells[i] != 0;
+    return mesh_pieces_join(&voxels->grid, &shape, error) &&
+           (shape.components <= 1 || drop_specks(&shape, source, error));
+}
+
+static bool fill(Voxels *voxels, Sketch *sketch, ShoalError *error)
 {
     cast_rays(voxels, vote);
     cast_rays(voxels, find_thin_walls);
-    drop_mere_corners(voxels);
-    link_thin_cubes(voxels);
+    for (size_t i = 0; i < shape_volume(voxels->grid.size); i++)
+        if (voxels->votes[i] > 0)
+            voxels->contents[i] = VOXEL_SOLID;
+    if (!thin_walls_settle(&voxels->grid, voxels->contents, error) ||
+        !keep_in_one_piece(voxels, &sketch->source, error))
+        return false;
     const size_t thin = paint(voxels, sketch);
     sketch_forget_origin(sketch);
     if (voxels->is_leaky)
@@ -191,6 +145,7 @@ static void fill(Voxels *voxels, Sketch *sketch)
     if (thin > 0)
         shape_note(&sketch->source, "Where the mesh is thinner than a cube, %zu cube%s for it.",
                    thin, thin == 1 ? " stands" : "s stand");
+    return true;
 }
 
 bool voxelise(const Triangle *triangles, size_t count, int size, Sketch *sketch, ShoalError *error)
@@ -207,9 +162,8 @@ bool voxelise(const Triangle *triangles, size_t count, int size, Sketch *sketch,
     const bool ok = sketch_cover(sketch, &bounds, error) &&
                     (voxels.gaps = allocate(gaps, sizeof(Gap), error)) &&
                     (voxels.votes = allocate(shape_volume(cells), 1, error)) &&
-                    (voxels.contents = allocate(shape_volume(cells), 1, error));
-    if (ok)
-        fill(&voxels, sketch);
+                    (voxels.contents = allocate(shape_volume(cells), 1, error)) &&
+                    fill(&voxels, sketch, error);
     free(voxels.gaps);
     free(voxels.votes);
     free(voxels.contents);
