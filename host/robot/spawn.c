@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "model/overlap.h"
 #include "robot/crew.h"
 #include "sim/draft_body.h"
+#include "sim/readout.h"
 
 static bool find_waiting(const ShoalScene *scene, const char *name, SceneRobot *found,
                          ShoalError *error)
@@ -40,6 +42,22 @@ static bool wanted_pose(Launching launching, Pose *pose, ShoalError *error)
                             "zero, and a speed below 1e4 m/s");
 }
 
+typedef struct Present {
+    const Colliders *colliders;
+    const int32_t *role;
+    const Float4 *position, *orientation;
+} Present;
+
+static bool locate_present(const void *context, size_t body, Pose *pose)
+{
+    const Present *now = context;
+    if (now->role[body] == ROLE_UNBORN)
+        return false;
+    *pose = pose_product(unpacked_pose(now->position[body], now->orientation[body]),
+                         pose_inverse(colliders_frame(now->colliders, (uint32_t)body)));
+    return true;
+}
+
 bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *error)
 {
     Crew *crew = team->crew;
@@ -64,6 +82,11 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
             error, "\"%s\" has been spawned already; use \"repeat\" or a generator for more", name);
 
     const Pose move = pose_product(pose, pose_inverse(robot.pose));
+    const Pose first = pose_product(move, scene_body_pose(crew->scene, robot.first_body));
+    const Vector centre = pose_apply(first, colliders_frame(crew->colliders, robot.first_body).at);
+    if (!overlap_check_at(crew->scene, centre, locate_present,
+                          &(Present){crew->colliders, role, position, orientation}, error))
+        return false;
     for (uint32_t body = robot.first_body; body < robot.first_body + robot.body_count; body++) {
         const Pose placed = pose_product(pose_product(move, scene_body_pose(crew->scene, body)),
                                          colliders_frame(crew->colliders, body));

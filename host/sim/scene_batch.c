@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/error.h"
+#include "model/overlap.h"
 #include "sim/draft.h"
 #include "sim/draft_joints.h"
 #include "sim/hubs.h"
@@ -84,6 +86,10 @@ static void copy_first_world(Batch *batch, const Draft *draft, uint32_t run)
 Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
                           uint32_t particle_substeps, Colliders *colliders, ShoalError *error)
 {
+    if (!overlap_check_start(scene, error)) {
+        error_prefix(error, "%s", scene->name);
+        return NULL;
+    }
     BatchPlan plan = {
         .run_count = run_count,
         .body_count = (uint32_t)scene->body_count,
