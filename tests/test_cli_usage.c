@@ -199,7 +199,7 @@ static void any_file_name_gives_valid_json(UNUSED void **state)
 {
     scratch_write("-\"\\\t\xe9", "#");
     Outcome outcome = program_succeed("shape --json -- -\"\\\t\xe9");
-    assert_string_equal(string_of(outcome.json, "name"), "-\"\\\té");
+    assert_string_equal(string_of(outcome.json, "name"), "-\"\\\t\ufffd");
     outcome_free(&outcome);
 }
 

@@ -124,7 +124,7 @@ static void untidy_files_read_as_the_clean_one(UNUSED void **state)
         "S#\r#.\r\r#.\r..",
         "\n\ns# \n#.\t\n \n\n\n#.\n..\n\n\n",
         "  S#\n  #.\n\n  #.\n  ..\n",
-        "; caf\xe9\nS#\n; inside a layer\n#.\n\n#.\n..",
+        "; café\nS#\n; inside a layer\n#.\n\n#.\n..",
         "...\n...\n...\n\n...\n.S#\n.#.\n\n...\n.#.\n...\n",
     };
     ShoalShape *clean = parse("S#\n#.\n\n#.\n..\n");
@@ -133,16 +133,20 @@ static void untidy_files_read_as_the_clean_one(UNUSED void **state)
     shoal_shape_free(clean);
 }
 
-static void utf16_reads_in_either_byte_order(UNUSED void **state)
+static void other_encodings_are_refused_with_the_line_and_the_way_out(UNUSED void **state)
 {
     static const char little[] = "\xff\xfe#\0S\0\r\0\n\0", big[] = "\xfe\xff\0#\0S\0\r\0\n";
-    ShoalShape *clean = parse("#S");
-    for (size_t skipped = 0; skipped <= 2; skipped += 2) {
-        const size_t size = sizeof little - 1 - skipped;
-        assert_same_and_free(clean, shape_read(little + skipped, size, "little", NULL, NULL));
-        assert_same_and_free(clean, shape_read(big + skipped, size, "big", NULL, NULL));
+    ShoalError error;
+    for (size_t i = 0; i < 4; i++) {
+        const size_t skipped = i / 2 * 2;
+        assert_null(shape_read((i % 2 ? big : little) + skipped, sizeof little - 1 - skipped,
+                               "wide", NULL, &error));
+        assert_bad_input(error, "wide:1: not a text file in UTF-8");
+        assert_contains(error.message, "iconv -f UTF-16 -t UTF-8");
     }
-    shoal_shape_free(clean);
+    assert_null(shoal_shape_parse("#S\r\n; 5 \x80\r\n", "euro", &error));
+    assert_bad_input(error, "euro:2: the byte 0x80 is not UTF-8");
+    assert_contains(error.message, "iconv -f WINDOWS-1252 -t UTF-8");
 }
 
 static void missing_seed_goes_nearest_the_bottom_centroid(UNUSED void **state)
@@ -283,7 +287,7 @@ int main(void)
         cmocka_unit_test(file_hides_a_built_in_but_a_directory_does_not),
         cmocka_unit_test(version_1_file_has_rows_along_x_and_layers_from_the_bottom),
         cmocka_unit_test(untidy_files_read_as_the_clean_one),
-        cmocka_unit_test(utf16_reads_in_either_byte_order),
+        cmocka_unit_test(other_encodings_are_refused_with_the_line_and_the_way_out),
         cmocka_unit_test(missing_seed_goes_nearest_the_bottom_centroid),
         cmocka_unit_test(malformed_shapes_name_the_line),
         cmocka_unit_test(each_axis_holds_its_limit_and_no_more),

@@ -8,35 +8,12 @@
 #include "shoal/module.h"
 #include "support/message.h"
 #include "support/program.h"
+#include "support/robot_text.h"
 #include "support/scene_text.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
 
 #define ARM SOURCE_DIR "/tests/fixtures/arm.urdf"
-#define BALL "<collision><geometry><sphere radius='0.1'/></geometry></collision>"
-#define LINK(name) "<link name='" name "'>" BALL "</link>"
-#define JOINT(type, a, b, more)                                                                    \
-    "<joint name='" a b "' type='" type "'><parent link='" a "'/><child link='" b "'/>" more       \
-    "</joint>"
-#define MESH(name)                                                                                 \
-    "<link name='a'><visual><geometry><mesh filename='" name                                       \
-    "' scale='2 2 2'/></geometry></visual></link>"
-
-static ShoalScene *try_robot(const char *path, const char *inside, ShoalError *error)
-{
-    char text[4096];
-    snprintf(text, sizeof text, "<robot name='r'>\n%s</robot>", inside);
-    scratch_write(path, text);
-    return shoal_scene_load(path, error);
-}
-
-static ShoalScene *load_robot(const char *path, const char *inside)
-{
-    ShoalError error;
-    ShoalScene *scene = try_robot(path, inside, &error);
-    assert_succeeds(scene != NULL, error);
-    return scene;
-}
 
 /* The inertial frame is rolled a quarter turn, so its izz is the moment about the hinge's axis. */
 static void a_pendulum_swings_with_the_period_of_its_inertial_frame(UNUSED void **state)
@@ -80,7 +57,7 @@ static void poses_follow_from_origins_axes_and_angles(UNUSED void **state)
     assert_int_equal(scene->body_count, 4);
     assert_true(scene->bodies[0].is_static && scene->bodies[2].is_ghost);
     assert_below(vector_length(vector_sub(finger.at, expected)), 1e-9);
-    assert_near(pose_axis(finger, 1).at[0], sin(0.25), 1e-9);
+    assert_near(pose_axis(finger, 1).at[0], sin(0.25 - 2 * 0.6), 1e-9);
     const Mechanism *own = module_mechanism(&scene->population.modules[1]);
     assert_true(own->gear_count == 1 && own->gears->driver == 0 && own->gears->driven == 2 &&
                 own->gears->ratio == -2);
@@ -159,13 +136,28 @@ static void a_wrong_file_is_told_where_and_why(UNUSED void **state)
         {LINK("a") LINK("a"), "has this name already"},
         {"<link name='a'><inertial>\n<mass value='-1'/></inertial></link>",
          "bad.urdf:3: link \"a\": <mass value> must not be negative"},
-        {"<link name='a'><inertial><mass value='1'/><inertia ixx='1' iyy='1' "
-         "izz='3'/></inertial></link>",
-         "no body has the principal moments"},
+        {"<link name='a'><collision><geometry><mesh filename='gone.stl'/></geometry></collision>"
+         "<inertial><mass value='1'/></inertial></link>",
+         "the mesh \"gone.stl\" is missing"},
         {MESH("package://no/such.stl"), "the mesh \"package://no/such.stl\" is missing"},
         {"<xacro:include filename='x'/>", "\"xacro:include\" is xacro"},
         {"<link name='a'><inertial><mass value='${m}'/></inertial></link>", "\"${m}\" is xacro"},
-        {LINK("a") LINK("b") JOINT("planar", "a", "b", ""), "planar joints are not read"},
+        {LINK("a") LINK("b") LINK("c") JOINT("revolute", "a", "b", "<mimic joint='ac'/>")
+             JOINT("revolute", "a", "c", "<mimic joint='ab'/>"),
+         "in a circle of mimics"},
+        {LINK("a") LINK("b") JOINT("fixed", "a", "b", "<orign xyz='0 0 1'/>"),
+         "bad.urdf:2: joint \"ab\": unknown tag <orign> in <joint>; did you mean <origin>?"},
+        {LINK("a") LINK("b") JOINT("revolute", "a", "b", "<Limit/>"), "did you mean <limit>?"},
+        {LINK("a") LINK("b") JOINT("revolute", "a", "b", "<limit lower='0' uper='1'/>"),
+         "unknown attribute \"uper\" in <limit>; did you mean \"upper\"?"},
+        {LINK("a") LINK("b") JOINT("fixed", "a", "b", "<origin ryp='0 0 1'/>"), "mean \"rpy\"?"},
+        {LINK("a") LINK("b") JOINT("fixed", "a", "b", "<origin>0 0 1</origin>"), "needs xyz="},
+        {"<link name='a'><colision/></link>", "did you mean <collision>?"},
+        {"<link name='a'><inertia ixx='1'/></link>", "did you mean <inertial>?"},
+        {LINK("a") "<lnik name='b'/>", "did you mean <link>?"},
+        {"<link name='a'><collision><geometry><cone/></geometry></collision></link>",
+         "needs a <geometry> with a <box>"},
+        {"<link name='caf\xe9'/>", "not in the file's declared encoding"},
         {LINK("a") LINK("b") JOINT("floating", "a", "b", ""), "a floating joint must be"},
         {LINK("a") LINK("b") JOINT("revolute", "a", "b", "<axis xyz='0,0,1'/>"),
          "expected 3 numbers"},
@@ -207,6 +199,7 @@ static void the_module_command_gives_the_counts_of_the_file(UNUSED void **state)
         string_of(arm.json, "notes"),
         "5 links, 1 with a mass; joints: 1 continuous, 1 fixed, 1 prismatic, 1 revolute\n");
     assert_contains(string_of(arm.json, "notes"), "as if it were water: finger\n");
+    assert_contains(cJSON_GetStringValue(member_of(arm.json, "warnings")->child), "offset of 0.25");
     assert_int_equal(cJSON_GetArraySize(member_of(arm.json, "joints")), 3);
     assert_contains(own.out, "hinge from core_a to core_b");
     program_refuse("module superbto", "superbot");

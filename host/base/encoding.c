@@ -1,114 +1,69 @@
 #include "base/encoding.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 
-enum {
-    HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATES_END = 0xe000,
-    REPLACEMENT_CHARACTER = 0xfffd,
-    LAST_CODE_POINT = 0x10ffff
-};
+#define BYTE_ORDER_MARK "\ufeff"
 
-static bool is_surrogate(uint32_t code)
+/* Appends the bytes up to the first that is not UTF-8, and returns how many that is. */
+static size_t append_valid(Text *text, const char *bytes, size_t size)
 {
-    return code >= HIGH_SURROGATE && code < SURROGATES_END;
-}
-
-static size_t utf8_length(uint32_t code)
-{
-    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
-static void append_code_point(Text *text, uint32_t code)
-{
-    static const uint32_t lead_bits[] = {0x00, 0xc0, 0xe0, 0xf0};
-    const size_t length = utf8_length(code);
-    char bytes[4];
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    bytes[0] = (char)(lead_bits[length - 1] | code);
-    text_append(text, bytes, length);
-}
-
-/* The length of the well-formed UTF-8 character at `bytes`, or 0. */
-static size_t measure_character(const uint8_t *bytes, size_t available)
-{
-    if (bytes[0] < 0x80)
-        return 1;
-    const size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > available)
-        return 0;
-    uint32_t code = bytes[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fu);
+    iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)converter == -1) {
+        text->failed = true;
+        return size;
     }
-    return utf8_length(code) == length && code <= LAST_CODE_POINT && !is_surrogate(code) ? length
-                                                                                         : 0;
+    char *from = (char *)bytes, piece[4096];
+    for (bool is_full = true; is_full;) {
+        char *to = piece;
+        size_t room = sizeof piece;
+        is_full = iconv(converter, &from, &size, &to, &room) == (size_t)-1 && errno == E2BIG;
+        text_append(text, piece, sizeof piece - room);
+    }
+    iconv_close(converter);
+    return (size_t)(from - bytes);
 }
 
 void encoding_append_utf8(Text *text, const char *bytes, size_t size)
 {
-    size_t copied = 0;
-    for (size_t at = 0; at < size;) {
-        const size_t length = measure_character((const uint8_t *)bytes + at, size - at);
-        if (length > 0) {
-            at += length;
-            continue;
-        }
-        text_append(text, bytes + copied, at - copied);
-        append_code_point(text, (uint8_t)bytes[at]);
-        copied = ++at;
+    for (size_t at = 0; (at += append_valid(text, bytes + at, size - at)) < size; at++)
+        text_printf(text, "\ufffd");
+}
+
+static bool is_control(uint8_t byte)
+{
+    return byte < ' ' && byte != '\t' && byte != '\n';
+}
+
+void encoding_append_printable(Text *text, const char *bytes, size_t size)
+{
+    Text valid = {0};
+    encoding_append_utf8(&valid, bytes, size);
+    text->failed |= valid.failed;
+    text_append(text, "", 0);
+    for (size_t i = 0; i < valid.length; i++) {
+        const uint8_t *at = (const uint8_t *)valid.data + i;
+        if (at[0] == 0xc2 && at[1] < 0xa0) /* U+0080 to U+009F */
+            text_printf(text, "\\x%02x", (uint8_t)valid.data[++i]);
+        else if (is_control(*at) || *at == 0x7f)
+            text_printf(text, "\\x%02x", *at);
+        else
+            text_append(text, valid.data + i, 1);
     }
-    text_append(text, bytes + copied, size - copied);
-}
-
-static uint32_t read_utf16_unit(const uint8_t *bytes, bool is_big_endian)
-{
-    return (uint32_t)(is_big_endian ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0]);
-}
-
-static void append_utf16(Text *text, const uint8_t *bytes, size_t size, bool is_big_endian)
-{
-    for (size_t at = 0; at + 2 <= size; at += 2) {
-        uint32_t code = read_utf16_unit(bytes + at, is_big_endian);
-        const uint32_t next = at + 4 <= size ? read_utf16_unit(bytes + at + 2, is_big_endian) : 0;
-        if (is_surrogate(code) && code < LOW_SURROGATE && is_surrogate(next) &&
-            next >= LOW_SURROGATE) {
-            code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (next - LOW_SURROGATE);
-            at += 2;
-        }
-        append_code_point(text, is_surrogate(code) ? REPLACEMENT_CHARACTER : code);
-    }
-    if (size % 2)
-        append_code_point(text, REPLACEMENT_CHARACTER);
-}
-
-/* Our formats start with ASCII, so even UTF-16 with no byte-order mark shows in two bytes. */
-static void append_any_encoding(Text *text, const char *bytes, size_t size)
-{
-    const uint8_t *start = (const uint8_t *)bytes;
-    if (size >= 2 && ((start[0] == 0xff && start[1] == 0xfe) || start[1] == 0))
-        append_utf16(text, start, size, false);
-    else if (size >= 2 && ((start[0] == 0xfe && start[1] == 0xff) || start[0] == 0))
-        append_utf16(text, start, size, true);
-    else
-        encoding_append_utf8(text, bytes, size);
+    text_free(&valid);
 }
 
 /* "\r\r\n" is one line end too: it is what writing "\r\n" in text mode gives on Windows. */
 static void tidy_in_place(Text *text)
 {
-    static const char byte_order_mark[] = "\ufeff";
-    const size_t mark_length = sizeof byte_order_mark - 1;
     const char *from = text->data, *end = text->data + text->length;
-    if (strncmp(from, byte_order_mark, mark_length) == 0)
-        from += mark_length;
+    if (strncmp(from, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        from += strlen(BYTE_ORDER_MARK);
     for (text->length = 0; from < end; from++) {
         const bool is_return = from[0] == '\r';
         if (!is_return || !(from[1] == '\n' || (from[1] == '\r' && from[2] == '\n')))
@@ -117,24 +72,29 @@ static void tidy_in_place(Text *text)
     text->data[text->length] = '\0';
 }
 
-static bool check_not_binary(const Text *text, const char *name, ShoalError *error)
+static size_t line_at(const char *text, size_t place)
 {
     size_t line = 1;
-    for (size_t i = 0; i < text->length; i++) {
-        const uint8_t byte = (uint8_t)text->data[i];
-        if (byte == '\n')
-            line++;
-        else if (byte < ' ' && byte != '\t' && byte != '\f')
-            return BAD_INPUT(error, "%s:%zu: not a text file: it holds the byte 0x%02x", name, line,
-                             byte);
-    }
+    for (size_t i = 0; i < place; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+static bool check_not_binary(const Text *text, const char *name, ShoalError *error)
+{
+    for (size_t i = 0; i < text->length; i++)
+        if (is_control((uint8_t)text->data[i]) && text->data[i] != '\f')
+            return BAD_INPUT(error,
+                             "%s:%zu: not a text file in UTF-8: it holds the byte 0x%02x, as "
+                             "binary data and UTF-16 do; " ENCODING_ADVICE,
+                             name, line_at(text->data, i), (uint8_t)text->data[i]);
     return true;
 }
 
-char *encoding_decode(const char *bytes, size_t size, const char *name, ShoalError *error)
+char *encoding_plain_lines(const char *bytes, size_t size, const char *name, ShoalError *error)
 {
     Text text = {0};
-    append_any_encoding(&text, bytes, size);
+    text_append(&text, bytes, size);
     if (text_check(&text, error)) {
         tidy_in_place(&text);
         if (check_not_binary(&text, name, error))
@@ -142,4 +102,23 @@ char *encoding_decode(const char *bytes, size_t size, const char *name, ShoalErr
     }
     text_free(&text);
     return NULL;
+}
+
+char *encoding_decode(const char *bytes, size_t size, const char *name, ShoalError *error)
+{
+    char *lines = encoding_plain_lines(bytes, size, name, error);
+    if (!lines)
+        return NULL;
+    Text text = {0};
+    const size_t valid = append_valid(&text, lines, strlen(lines));
+    const bool ok =
+        text_check(&text, error) &&
+        (!lines[valid] || BAD_INPUT(error,
+                                    "%s:%zu: the byte 0x%02x is not UTF-8, so the file is in "
+                                    "another encoding, such as Latin-1; " ENCODING_ADVICE,
+                                    name, line_at(lines, valid), (uint8_t)lines[valid]));
+    free(lines);
+    if (!ok)
+        text_free(&text);
+    return text.data;
 }

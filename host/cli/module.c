@@ -82,6 +82,7 @@ static void write_json(Text *text, const ShoalScene *type)
         write_pair(&json, own->sensors[i].name, "type", sensor_kinds[own->sensors[i].kind]);
     json_end_list(&json);
     json_string(&json, "notes", shoal_scene_notes(type));
+    json_lines(&json, "warnings", type->warnings.data);
     json_end(&json);
 }
 

@@ -39,6 +39,7 @@ static void write_source(JsonWriter *json, const ShapeSource *source)
         json_end_list(json);
     }
     ShapeSource copy = *source;
+    json_lines(json, "warnings", copy.notes);
     json_begin_list(json, "notes");
     for (const char *note = strtok(copy.notes, "\n"); note; note = strtok(NULL, "\n"))
         json_string(json, NULL, note);

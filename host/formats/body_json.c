@@ -29,13 +29,17 @@ static bool read_settings(JsonObject *object, BodySettings *settings, ShoalError
     if (is_massless)
         json_object_drop(object, "mass");
     const bool is_terrain = collider_is_terrain(&settings->body.collider);
-    settings->body.is_static |= is_terrain;
+    /* Whoever weighs a body expects it to move, unless they say that it is static. */
+    const bool is_weighed =
+        (mass.value && !is_massless) || json_object_member(object, "density").value;
+    settings->body.is_static |= is_terrain && !is_weighed;
     if (!json_object_read(object, settings, error))
         return false;
     if (is_terrain && (!settings->body.is_static || is_moving(&settings->body.state)))
         return JSON_BAD_INPUT(object->node, error,
                               "a heightfield or a mesh cannot move; for a body that does, use "
-                              "{\"hull\": {\"file\": ...}} or a compound of hulls");
+                              "{\"hull\": {\"file\": ...}} or a compound of hulls, and for one "
+                              "that does not, remove its mass, density and velocities");
     if (is_massless && !settings->body.is_static)
         return JSON_BAD_INPUT(&mass, error,
                               "must be positive, got 0; for a body that never moves, "
@@ -96,8 +100,7 @@ static bool read_collider(const JsonObject *object, ShoalScene *scene, SceneBody
     const Looks *looks = body->appearance.looks;
     if (!looks || json_object_member(object, "shape").value)
         return collider_json_read(object, scene, &body->collider, error);
-    text_printf(&scene->notes, "%s: \"%s\" has no shape; took it from its looks\n", scene->name,
-                body->name);
+    scene_warn(scene, "\"%s\" has no shape; took it from its looks", body->name);
     if (collider_of_looks(looks, scene, &body->collider, error))
         return true;
     error_prefix(error, "%s: has no \"shape\", and its looks cannot stand in", object->node->path);

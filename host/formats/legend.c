@@ -210,6 +210,18 @@ static bool read_matters(Legend *legend, const cJSON *list, ShoalError *error)
     return true;
 }
 
+/* Every kind has a mass of 1, which a scene takes as a wish for terrain to move. */
+static void unweigh_terrain(const cJSON *kinds)
+{
+    cJSON *bodies = cJSON_GetObjectItem(kinds, "bodies"), *body;
+    cJSON_ArrayForEach(body, bodies)
+    {
+        const cJSON *shape = cJSON_GetObjectItem(body, "shape");
+        if (cJSON_HasObjectItem(shape, "mesh") || cJSON_HasObjectItem(shape, "heightfield"))
+            cJSON_DeleteItemFromObject(body, "mass");
+    }
+}
+
 static bool read_members(Legend *legend, const cJSON *root, ShoalError *error)
 {
     const double version = cJSON_GetNumberValue(cJSON_GetObjectItem(root, "version"));
@@ -229,6 +241,7 @@ static bool read_members(Legend *legend, const cJSON *root, ShoalError *error)
     legend->is_scaled = cJSON_IsTrue(cJSON_GetObjectItem(root, "scaled"));
     legend->tank_radius = length_in(root, "tank_radius");
     legend->tank_height = length_in(root, "tank_height");
+    unweigh_terrain(kinds);
     char *scene = cJSON_PrintUnformatted(kinds);
     if (!scene)
         return FAILURE(error, "out of memory for the trajectory's legend");

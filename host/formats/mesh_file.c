@@ -31,7 +31,17 @@ static bool scale_triangles(Text *triangles, const double scale[3], ShoalError *
     return true;
 }
 
-static bool read_triangles(const char *path, const double scale[3], Text *triangles,
+static void turn_y_to_z(Text *triangles)
+{
+    float(*corners)[3] = (float(*)[3])triangles->data;
+    for (size_t i = 0; i < triangles->length / sizeof *corners; i++) {
+        const float up = corners[i][1];
+        corners[i][1] = -corners[i][2];
+        corners[i][2] = up;
+    }
+}
+
+static bool read_triangles(const char *path, bool is_y_up, const double scale[3], Text *triangles,
                            ShoalError *error)
 {
     if (!shape_file_is_mesh(path))
@@ -44,23 +54,36 @@ static bool read_triangles(const char *path, const double scale[3], Text *triang
     ShapeInput input = {.name = path, .format = format};
     char *bytes = file_read(path, MAX_FILE_BYTES, &input.size, error);
     input.bytes = bytes;
-    const bool ok = bytes && shape_located(mesh_tidy_and_import(input, triangles, error) &&
-                                               scale_triangles(triangles, scale, error),
-                                           &input, error);
+    if (!bytes)
+        return false;
+    const bool ok = mesh_tidy_and_import(input, triangles, error);
     free(bytes);
-    return ok;
+    if (ok && is_y_up)
+        turn_y_to_z(triangles);
+    return shape_located(ok && scale_triangles(triangles, scale, error), &input, error);
 }
 
-Terrain *mesh_file_terrain(const char *path, const double scale[3], ShoalError *error)
+static Terrain *read_terrain(const char *path, bool is_y_up, const double scale[3],
+                             ShoalError *error)
 {
     Text triangles = {0};
     Terrain *mesh = NULL;
-    if (read_triangles(path, scale, &triangles, error) &&
+    if (read_triangles(path, is_y_up, scale, &triangles, error) &&
         !(mesh = trimesh_create((const Triangle *)triangles.data,
                                 triangles.length / sizeof(Triangle), error)))
         error_prefix(error, "%s", path);
     text_free(&triangles);
     return mesh;
+}
+
+Terrain *mesh_file_terrain(const char *path, const double scale[3], ShoalError *error)
+{
+    return read_terrain(path, false, scale, error);
+}
+
+Terrain *mesh_file_terrain_from_y_up(const char *path, const double scale[3], ShoalError *error)
+{
+    return read_terrain(path, true, scale, error);
 }
 
 static Hull *hull_of_corners(const float *numbers, size_t count, ShoalError *error)
@@ -79,7 +102,7 @@ Hull *mesh_file_hull(const char *path, const double scale[3], ShoalError *error)
 {
     Text triangles = {0};
     Hull *hull = NULL;
-    if (read_triangles(path, scale, &triangles, error) &&
+    if (read_triangles(path, false, scale, &triangles, error) &&
         !(hull = hull_of_corners((const float *)triangles.data, triangles.length / sizeof(float[3]),
                                  error)))
         error_prefix(error, "%s", path);

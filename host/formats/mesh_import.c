@@ -13,6 +13,7 @@ bool mesh_import(const ShapeInput *input, Text *triangles, ShoalError *error)
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <dlfcn.h>
@@ -156,24 +157,37 @@ static bool collect(const struct aiMesh *mesh, Text *triangles, ShoalError *erro
     return true;
 }
 
+/* Declares `variable`, and points it at one of Assimp's functions. */
+#define LOOK_UP(variable, library, function)                                                       \
+    __typeof__(&(function)) variable = NULL;                                                       \
+    *(void **)&(variable) = dlsym(library, #function)
+
 static bool import_in_child(const void *model, Text *triangles, ShoalError *error)
 {
     const ShapeInput *input = ((const Model *)model)->input;
     isolate_allow(BASE_MEMORY, BASE_SECONDS);
     allow_for(input->size);
     void *library = dlopen(SHOAL_ASSIMP_LIBRARY, RTLD_LAZY);
-    __typeof__(&aiImportFileEx) import = NULL;
-    __typeof__(&aiGetErrorString) complaint = NULL;
-    if (!library || !(*(void **)&import = dlsym(library, "aiImportFileEx")) ||
-        !(*(void **)&complaint = dlsym(library, "aiGetErrorString")))
+    if (!library)
         return FAILURE(error, "cannot load Assimp (%s); install libassimp-dev", dlerror());
+    LOOK_UP(import, library, aiImportFileExWithProperties);
+    LOOK_UP(complaint, library, aiGetErrorString);
+    LOOK_UP(create_options, library, aiCreatePropertyStore);
+    LOOK_UP(set_option, library, aiSetImportPropertyInteger);
+    if (!import || !complaint || !create_options || !set_option)
+        return FAILURE(error, "%s is not Assimp; install libassimp-dev", SHOAL_ASSIMP_LIBRARY);
+    struct aiPropertyStore *options = create_options();
+    set_option(options, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, !input->obeys_up_axis);
+    /* Or Assimp would make up a mesh for a file that has only nodes. */
+    set_option(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     struct aiFileIO files = {stream_open, stream_close, (char *)model};
     const char *path = ((const Model *)model)->path;
     const unsigned steps = aiProcess_Triangulate | aiProcess_PreTransformVertices;
-    const struct aiScene *scene = import(path, steps | aiProcess_ValidateDataStructure, &files);
+    const struct aiScene *scene =
+        import(path, steps | aiProcess_ValidateDataStructure, &files, options);
     /* An empty object is no reason to refuse the others. */
     if (!scene && strstr(complaint(), " contains no "))
-        scene = import(path, steps, &files);
+        scene = import(path, steps, &files, options);
     if (!scene && strstr(complaint(), "No output meshes"))
         return true;
     if (!scene && strstr(complaint(), "bad_alloc"))

@@ -45,7 +45,8 @@ static bool tidy_stl(Text *file, bool is_text, ShoalError *error)
     if (promised > file->length || file->length - promised >= STL_TRIANGLE_BYTES)
         return BAD_INPUT(error,
                          "the file is damaged or cut short: its header calls for %" PRIu64
-                         " bytes, but it has %zu; copy it again",
+                         " bytes, but it has %zu; copy it again, or if it is text in UTF-16, "
+                         "save it as UTF-8",
                          promised, file->length);
     file->length = promised;
     return true;
@@ -72,6 +73,27 @@ static bool tidy_glb(const ShapeInput *input, Text *file, ShoalError *error)
     return text_check(file, error);
 }
 
+/* Some writers end a text with the NUL of their string. */
+static size_t without_last_nuls(const ShapeInput *input)
+{
+    size_t size = input->size;
+    while (size > 0 && input->bytes[size - 1] == '\0')
+        size--;
+    return size;
+}
+
+/* STL and PLY may be binary, and a COLLADA file declares its own encoding. */
+static bool check_not_binary(const ShapeInput *input, ShoalError *error)
+{
+    return is_format(input, "stl") || is_format(input, "dae") ||
+           ply_is_binary(input->bytes, input->size) ||
+           !memchr(input->bytes, '\0', without_last_nuls(input)) ||
+           BAD_INPUT(error,
+                     "not a .%s file in UTF-8: it holds the byte 0x00, as binary data and "
+                     "UTF-16 do; " ENCODING_ADVICE,
+                     input->format);
+}
+
 bool mesh_tidy(const ShapeInput *input, Text *file, ShoalError *error)
 {
     if (input->size == 0)
@@ -80,13 +102,14 @@ bool mesh_tidy(const ShapeInput *input, Text *file, ShoalError *error)
         return tidy_glb(input, file, error);
     const bool is_binary = ply_is_binary(input->bytes, input->size) ||
                            shape_sniff_binary_stl(input->bytes, input->size);
-    char *text = is_binary ? NULL : encoding_decode(input->bytes, input->size, "", NULL);
+    char *text =
+        is_binary ? NULL : encoding_plain_lines(input->bytes, without_last_nuls(input), "", NULL);
     const bool is_text = text != NULL;
     const char *start = is_text ? text + strspn(text, " \t\n") : input->bytes;
     text_append(file, start, is_text ? strlen(start) : input->size);
     text_append(file, "\n", is_text);
     free(text);
-    return text_check(file, error) &&
+    return text_check(file, error) && check_not_binary(input, error) &&
            (!is_format(input, "stl") || tidy_stl(file, is_text, error)) &&
            (!is_format(input, "ply") || ply_check(file->data, file->length, error));
 }

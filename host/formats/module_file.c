@@ -37,8 +37,8 @@ static bool read_bodies(const JsonObject *top, ShoalScene *type, ShoalError *err
     FOR_EACH_JSON_ITEM (item, i, &list)
         if (!type->bodies[i].is_static && !cJSON_GetObjectItem(item.value, "mass") &&
             !cJSON_GetObjectItem(item.value, "density"))
-            text_printf(&type->notes, "%s: \"%s\" has no mass; took %.3g kg, as if it were water\n",
-                        type->name, type->bodies[i].name, type->bodies[i].mass);
+            scene_warn(type, "\"%s\" has no mass; took %.3g kg, as if it were water",
+                       type->bodies[i].name, type->bodies[i].mass);
     return true;
 }
 
@@ -108,6 +108,8 @@ static const ShoalScene *admit(ShoalScene *type, ShoalScene *scene, ShoalError *
 {
     colour_plain_bodies(type);
     text_printf(&scene->notes, "%s", shoal_scene_notes(type));
+    text_printf(&scene->warnings, "%s", type->warnings.length ? type->warnings.data : "");
+    scene->notes.failed |= scene->warnings.failed;
     return check_one_piece(type, error) && text_check(&scene->notes, error) ? type : NULL;
 }
 

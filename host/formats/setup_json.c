@@ -179,10 +179,9 @@ static bool start_draft(Draft *draft, ModuleSetup *setup, Pose **posture, ShoalE
         !(setup->posture = *posture =
               scene_allocate(scene, setup->type->body_count * sizeof(Pose), error)))
         return false;
-    for (size_t i = 0; i < own->joint_count; i++) {
+    for (size_t i = 0; i < own->joint_count; i++)
         draft->commands[i] = own->joints[i].motor.command;
-        draft->coordinates[i] = fmin(fmax(0, own->joints[i].lower), own->joints[i].upper);
-    }
+    mechanism_choose_start(own, draft->coordinates);
     for (size_t i = 0; i < own->connector_count; i++)
         draft->docking[i] = DOCKING_ON;
     return true;
@@ -207,12 +206,13 @@ const ModuleSetup *setup_json_read(const JsonObject *robot, const JsonObject *me
     ModuleSetup *setup = scene_allocate(scene, sizeof *setup, error);
     Draft draft = {.scene = scene};
     Pose *posture;
-    const bool ok = setup &&
-                    (setup->type = module_type_read(own.value ? &own : &usual, scene, error)) &&
-                    start_draft(&draft, setup, &posture, error) &&
-                    read_layer(robot, is_of_type, &draft, setup, error) &&
-                    (!member || read_layer(member, true, &draft, setup, error)) &&
-                    module_posture(setup->type, setup->coordinates, posture, error);
+    bool ok = setup && (setup->type = module_type_read(own.value ? &own : &usual, scene, error)) &&
+              start_draft(&draft, setup, &posture, error) &&
+              read_layer(robot, is_of_type, &draft, setup, error) &&
+              (!member || read_layer(member, true, &draft, setup, error));
+    if (ok)
+        mechanism_follow_mimics(draft.mechanism, draft.coordinates);
+    ok = ok && module_posture(setup->type, setup->coordinates, posture, error);
     name_index_free(&draft.joints);
     name_index_free(&draft.connectors);
     return ok ? setup : NULL;

@@ -86,7 +86,10 @@ static ShoalShape *read_as(const Format *format, ShapeInput input, const ShoalSh
                      .source.format = format->extension};
     input.format = format->extension;
     input.mesh_size = given.size;
-    if (!given.up && strcmp(format->up, "z") != 0)
+    input.obeys_up_axis = !given.up && format == find_format("dae");
+    if (input.obeys_up_axis)
+        shape_note(&sketch.source, "Took the file's <up_axis> as up; --up turns it.");
+    else if (!given.up && strcmp(format->up, "z") != 0)
         shape_note(&sketch.source, "Took %s as up; --up turns it.", format->up);
     ShoalShape *shape = sketch.upright && format->read(&input, &sketch, error)
                             ? sketch_to_shape(&sketch, input.name, given.join, error)

@@ -16,6 +16,7 @@ typedef struct ShapeInput {
     const char *name;
     const char *format; /* Its usual extension, without the dot. */
     int mesh_size;      /* 0 for the default. */
+    bool obeys_up_axis; /* Turn a COLLADA file so that its <up_axis> is y. */
 } ShapeInput;
 
 typedef bool ShapeReader(const ShapeInput *input, Sketch *sketch, ShoalError *error);

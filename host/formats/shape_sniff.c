@@ -74,7 +74,7 @@ const char *shape_sniff(const char *bytes, size_t size)
         return NULL;
     if (shape_sniff_binary_stl(bytes, size))
         return "stl";
-    char *text = encoding_decode(bytes, size < SAMPLE_BYTES ? size : SAMPLE_BYTES, "", NULL);
+    char *text = encoding_plain_lines(bytes, size < SAMPLE_BYTES ? size : SAMPLE_BYTES, "", NULL);
     const char *format = text ? sniff_text(text) : NULL;
     free(text);
     return format;

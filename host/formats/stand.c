@@ -6,17 +6,6 @@
 
 #define GROUND_TOLERANCE 1e-3
 
-static void choose_coordinates(const Mechanism *own, double *coordinates)
-{
-    for (size_t i = 0; i < own->joint_count; i++)
-        coordinates[i] = fmin(fmax(0, own->joints[i].lower), own->joints[i].upper);
-    for (const SceneGear *gear = own->gears; gear < own->gears + own->gear_count; gear++) {
-        const SceneJoint *driven = &own->joints[gear->driven];
-        coordinates[gear->driven] =
-            fmin(fmax(gear->ratio * coordinates[gear->driver], driven->lower), driven->upper);
-    }
-}
-
 /* Of the bodies that move and collide; 0 if there are none. */
 static double lowest_point(const ShoalScene *type, const Pose *posture)
 {
@@ -30,22 +19,16 @@ static double lowest_point(const ShoalScene *type, const Pose *posture)
     return isfinite(lowest) ? lowest : 0;
 }
 
-static bool fill(cJSON *scene, const ShoalScene *type, const double *coordinates, double lowest)
+static bool fill(cJSON *scene, const ShoalScene *type, double lowest)
 {
     const bool is_fixed = type->bodies[0].is_static;
     cJSON *robots = cJSON_AddArrayToObject(scene, "robots"),
           *robot = robots ? cJSON_CreateObject() : NULL;
-    cJSON *angles =
-        cJSON_AddItemToArray(robots, robot) ? cJSON_AddObjectToObject(robot, "angles") : NULL;
-    bool ok =
-        angles && cJSON_AddStringToObject(robot, "name", "robot") &&
-        cJSON_AddStringToObject(robot, "type", type->name) &&
-        cJSON_AddItemToObject(robot, "position",
-                              cJSON_CreateDoubleArray((double[]){0, 0, is_fixed ? 0 : -lowest}, 3));
-    for (size_t i = 0; ok && i < type->mechanism.joint_count; i++)
-        ok = coordinates[i] == 0 ||
-             cJSON_AddNumberToObject(angles, type->mechanism.joints[i].name, coordinates[i]);
-    return ok &&
+    return cJSON_AddItemToArray(robots, robot) && cJSON_AddStringToObject(robot, "name", "robot") &&
+           cJSON_AddStringToObject(robot, "type", type->name) &&
+           cJSON_AddItemToObject(
+               robot, "position",
+               cJSON_CreateDoubleArray((double[]){0, 0, is_fixed ? 0 : -lowest}, 3)) &&
            ((is_fixed && lowest < -GROUND_TOLERANCE) || cJSON_AddObjectToObject(scene, "ground"));
 }
 
@@ -54,10 +37,12 @@ cJSON *stand_describe(const ShoalScene *type, ShoalError *error)
     double *coordinates = allocate(type->mechanism.joint_count, sizeof *coordinates, error);
     Pose *posture = coordinates ? allocate(type->body_count, sizeof *posture, error) : NULL;
     cJSON *scene = cJSON_CreateObject();
-    if (posture)
-        choose_coordinates(&type->mechanism, coordinates);
+    if (posture) {
+        mechanism_choose_start(&type->mechanism, coordinates);
+        mechanism_follow_mimics(&type->mechanism, coordinates);
+    }
     const bool ok = posture && module_posture(type, coordinates, posture, error) &&
-                    (fill(scene, type, coordinates, lowest_point(type, posture)) ||
+                    (fill(scene, type, lowest_point(type, posture)) ||
                      FAILURE(error, "out of memory for a scene"));
     free(posture);
     free(coordinates);

@@ -13,73 +13,37 @@
 #define SPACER_MASS_SHARE 0.1
 #define POINT_RADIUS 0.005
 
-typedef enum Derivation {
-    DERIVED_COLLIDER,
-    DERIVED_FLAT,
-    DERIVED_MASS,
-    DERIVED_INERTIA,
-    DERIVED_SPACER,
-    DERIVATIONS
-} Derivation;
-
 typedef struct Gathering {
     UrdfReader *reader;
     BodySettings defaults;
-    Text looks, solids;        /* Of LookPart, for the body in hand. */
-    Moments mass;              /* Likewise. Its volume is a mass. */
-    Text derived[DERIVATIONS]; /* The names of links. */
+    Text looks, solids; /* Of LookPart, for the body in hand. */
+    Moments mass;       /* Likewise. Its volume is a mass. */
 } Gathering;
 
-static void note(Gathering *all, Derivation what, const char *name)
-{
-    text_printf(&all->derived[what], "%s%s", all->derived[what].length ? ", " : "", name);
-}
-
-/* `evenly` takes the moments of the parts, which are then made convex. It may be NULL. */
-static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, Moments *evenly,
+static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, Text *parts,
                          ShoalError *error)
 {
     for (const XmlElement *item = xml_child(link->element, tag); item; item = xml_next(item)) {
-        Text *parts = evenly ? &all->solids : &all->looks;
-        LookPart look;
-        if (parts->length >= LOOKS_MAX_PARTS * sizeof look)
+        if (parts->length >= LOOKS_MAX_PARTS * sizeof(LookPart))
             return XML_BAD_INPUT(item, error, "a body has over %d parts; join some into a mesh",
                                  LOOKS_MAX_PARTS);
-        /* A visual has been read once already, so now it can only be too flat to have a hull. */
-        const bool may_be_flat = evenly && strcmp(tag, "visual") == 0;
-        ShoalError problem;
-        if (!urdf_read_part(all->reader, link, item, evenly != NULL, &look, &problem)) {
-            if (!may_be_flat || problem.status != SHOAL_BAD_INPUT) {
-                error_set(error, problem.status, "%s", problem.message);
-                return false;
-            }
-            note(all, DERIVED_FLAT, link->name);
-            continue;
-        }
-        text_append(parts, (const char *)&look, sizeof look);
-        if (evenly) {
-            const Moments own = collider_moments(&look.part.collider);
-            const Moments placed =
-                moments_placed(&own, pose_of(look.part.position, look.part.orientation));
-            moments_add(evenly, &placed);
-        }
+        if (!urdf_read_part(all->reader, link, item, parts == &all->solids, parts, error))
+            return false;
     }
     return true;
 }
 
-static bool read_tensor(const XmlElement *element, double mass, Moments *moments, ShoalError *error)
+/* Of the parts from that byte of the list on. */
+static Moments moments_of_parts(const Text *parts, size_t from)
 {
-    static const char *const names[TENSOR_ENTRIES] = {"ixx", "iyy", "izz", "ixy", "ixz", "iyz"};
-    double tensor[TENSOR_ENTRIES] = {0};
-    for (size_t i = 0; i < TENSOR_ENTRIES; i++)
-        if (!urdf_numbers(element, names[i], 1, -1e24, 1e24, &tensor[i], error))
-            return false;
-    *moments = moments_of_tensor(mass, (Vector){{0}}, tensor);
-    const PrincipalFrame frame = principal_frame(moments);
-    if (inertia_check_possible(&frame, mass, error))
-        return true;
-    xml_locate_error(element, error);
-    return false;
+    Moments sum = {0};
+    for (; from < parts->length; from += sizeof(LookPart)) {
+        const CompoundPart *part = &((const LookPart *)(parts->data + from))->part;
+        const Moments own = collider_moments(&part->collider);
+        const Moments placed = moments_placed(&own, pose_of(part->position, part->orientation));
+        moments_add(&sum, &placed);
+    }
+    return sum;
 }
 
 static double spread_trace(const Moments *moments)
@@ -99,17 +63,18 @@ static bool gather_mass(Gathering *all, const UrdfLink *link, Moments evenly, Sh
     Moments own = evenly;
     own.volume *= all->defaults.density;
     if (mass >= LEAST_MASS) {
-        if (!read_tensor(xml_child(inertial, "inertia"), mass, &own, error))
+        if (!urdf_read_inertia(all->reader, link, xml_child(inertial, "inertia"), mass, &own,
+                               error))
             return false;
         own = moments_placed(&own, pose_product(link->in_body, pose));
         if (spread_trace(&own) == 0 && evenly.volume > 0) {
-            note(all, DERIVED_INERTIA, link->name);
+            urdf_remark(all->reader, URDF_NO_INERTIA, link->name);
             evenly.volume = mass;
             evenly.centre = own.centre;
             own = evenly;
         }
     } else if (own.volume > 0 && !all->reader->type->bodies[link->body].is_static) {
-        note(all, DERIVED_MASS, link->name);
+        urdf_remark(all->reader, URDF_NO_MASS, link->name);
     }
     moments_add(&all->mass, &own);
     return true;
@@ -117,14 +82,16 @@ static bool gather_mass(Gathering *all, const UrdfLink *link, Moments evenly, Sh
 
 static bool gather_link(Gathering *all, const UrdfLink *link, ShoalError *error)
 {
-    const bool has_visual = xml_child(link->element, "visual"),
-               has_collision = xml_child(link->element, "collision");
-    Moments evenly = {0};
-    if (has_visual && !has_collision)
-        note(all, DERIVED_COLLIDER, link->name);
-    return gather_parts(all, link, has_visual ? "visual" : "collision", NULL, error) &&
-           gather_parts(all, link, has_collision ? "collision" : "visual", &evenly, error) &&
-           gather_mass(all, link, evenly, error);
+    const bool has_collision = xml_child(link->element, "collision");
+    const size_t looks = all->looks.length, solids = all->solids.length;
+    if (!gather_parts(all, link, "visual", &all->looks, error))
+        return false;
+    const bool is_seen = all->looks.length > looks;
+    if (is_seen && !has_collision)
+        urdf_remark(all->reader, URDF_NO_COLLISION, link->name);
+    return (is_seen || gather_parts(all, link, "collision", &all->looks, error)) &&
+           gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error) &&
+           gather_mass(all, link, moments_of_parts(&all->solids, solids), error);
 }
 
 static bool settle_inertia(const Moments *mass, ShoalScene *type, SceneBody *body,
@@ -169,8 +136,8 @@ static bool read_body(Gathering *all, uint32_t index, ShoalError *error)
     for (const UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {
         if (link->body == index && !gather_link(all, link, error))
             return false;
-        head = link->body == index && (!link->parent || link->kind != URDF_FIXED) ? link->element
-                                                                                  : head;
+        if (link->body == index && link->element && (!link->parent || link->kind != URDF_FIXED))
+            head = link->element;
     }
     if (settle_body(all, &reader->type->bodies[index], error))
         return true;
@@ -189,6 +156,8 @@ static bool weigh_spacers(Gathering *all, ShoalError *error)
             radius += sqrt(vector_length(body->inertia->inertia));
             count++;
         }
+    if (count == 0 && all->reader->first_lost.status != SHOAL_OK)
+        return BAD_INPUT(error, "%s", all->reader->first_lost.message);
     if (count == 0)
         return XML_BAD_INPUT(
             all->reader->robot, error,
@@ -198,32 +167,19 @@ static bool weigh_spacers(Gathering *all, ShoalError *error)
             body->mass = SPACER_MASS_SHARE * mass / count;
             body->collider.radius = fmax(2 * radius / count, SCENE_LEAST_SIZE);
             if (!body->is_static)
-                note(all, DERIVED_SPACER, body->name);
+                urdf_remark(all->reader, URDF_SPACER, body->name);
         }
     return true;
 }
 
 bool urdf_read_bodies(UrdfReader *reader, ShoalError *error)
 {
-    static const char *const phrases[DERIVATIONS] = {
-        "no <collision>, so it was taken from the <visual>",
-        "a flat <visual>, which does not collide",
-        "no mass, so it was taken from the shape, as if it were water",
-        "no inertia, so it was taken from the shape",
-        "no mass and no shape, so it got a tenth of the mean mass"};
     Gathering all = {.reader = reader};
     ShoalScene *type = reader->type;
     bool ok = parameter_table_set_defaults(&body_parameters, &all.defaults, error);
     for (uint32_t i = 0; ok && i < type->body_count; i++)
         ok = read_body(&all, i, error);
     ok = ok && weigh_spacers(&all, error);
-    for (Derivation what = 0; what < DERIVATIONS; what++) {
-        ok = ok && text_check(&all.derived[what], error);
-        if (ok && all.derived[what].length)
-            text_printf(&type->notes, "%s: %s: %s\n", type->name, phrases[what],
-                        all.derived[what].data);
-        text_free(&all.derived[what]);
-    }
     text_free(&all.looks);
     text_free(&all.solids);
     return ok;

@@ -1,16 +1,44 @@
 /* One <visual> or <collision> of a URDF file. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "formats/mesh_file.h"
+#include "formats/named_file.h"
 #include "formats/urdf_reader.h"
 #include "model/looks.h"
+
+/* What a flat shape is given: this share of its width, up to a millimetre. */
+#define SHEET_SHARE 0.01
+#define THICKEST_SHEET 1e-3
+
+typedef enum Extent {
+    EXTENT_SOLID,
+    EXTENT_FLAT, /* It has been thickened. */
+    EXTENT_NONE,
+    EXTENT_UNREAD
+} Extent;
+
+typedef struct Shape {
+    Collider collider;
+    Extent extent;
+} Shape;
 
 /* A mesh is often named twice or more, and reading one is slow. */
 typedef struct KnownMesh {
     const char *name;
     Vector scale;
-    Collider whole, convex; /* The second is the first until a hull is needed. */
+    Shape whole, convex; /* The second is the first until a hull is needed. */
 } KnownMesh;
+
+static double sheet_thickness(double width)
+{
+    return fmax(fmin(SHEET_SHARE * width, THICKEST_SHEET), SCENE_LEAST_SIZE);
+}
+
+static bool is_gltf(const char *name)
+{
+    return path_ends_with(name, ".gltf") || path_ends_with(name, ".glb");
+}
 
 static KnownMesh *find_mesh(UrdfReader *reader, const char *name, Vector scale, ShoalError *error)
 {
@@ -25,59 +53,141 @@ static KnownMesh *find_mesh(UrdfReader *reader, const char *name, Vector scale, 
         return NULL;
     }
     const char *path = urdf_find_mesh(name, reader->type, error);
-    Terrain *terrain = path ? mesh_file_terrain(path, scale.at, error) : NULL;
+    Terrain *terrain = !path           ? NULL
+                       : is_gltf(path) ? mesh_file_terrain_from_y_up(path, scale.at, error)
+                                       : mesh_file_terrain(path, scale.at, error);
     if (!terrain || !scene_adopt(reader->type, terrain, error))
         return NULL;
-    const Collider whole = {COLLIDER_MESH, {.terrain = terrain}};
+    const Shape whole = {{COLLIDER_MESH, {.terrain = terrain}}, EXTENT_SOLID};
     text_append(&reader->meshes, (const char *)&(KnownMesh){name, scale, whole, whole},
                 sizeof *known);
     return text_check(&reader->meshes, error) ? (KnownMesh *)reader->meshes.data + count : NULL;
 }
 
-static bool read_mesh(UrdfReader *reader, const XmlElement *element, bool is_convex,
-                      Collider *collider, ShoalError *error)
+/* The hull of a flat mesh whose corners are each moved both ways along each axis. */
+static bool thicken_mesh(Shape *shape, ShoalScene *type, ShoalError *error)
+{
+    const Terrain *mesh = shape->collider.terrain;
+    double centre[3];
+    Vector half;
+    collider_bounds(&shape->collider, centre, half.at);
+    const double reach = sheet_thickness(2 * vector_length(half)) / 2;
+    const size_t count = 6 * mesh->vertex_count;
+    Vector *points = allocate(count, sizeof *points, error);
+    for (size_t i = 0; points && i < count; i++)
+        points[i] = vector_add_scaled(terrain_vertex(mesh, i / 6), vector_axis((int)(i % 3)),
+                                      i % 2 ? reach : -reach);
+    Hull *hull = points ? hull_create_thinned(points, count, error) : NULL;
+    free(points);
+    if (!hull || !scene_adopt(type, hull, error))
+        return false;
+    *shape = (Shape){{COLLIDER_HULL, {.hull = hull}}, EXTENT_FLAT};
+    return true;
+}
+
+static bool make_convex(Shape *shape, ShoalScene *type, ShoalError *error)
+{
+    ShoalError problem;
+    if (collider_make_convex(&shape->collider, type, &problem))
+        return true;
+    return problem.status == SHOAL_BAD_INPUT ? thicken_mesh(shape, type, error)
+                                             : FAILURE(error, "%s", problem.message);
+}
+
+static bool read_mesh(UrdfReader *reader, const XmlElement *element, bool is_convex, Shape *shape,
+                      ShoalError *error)
 {
     Vector scale = {{1, 1, 1}};
     const char *name = urdf_need_text(element, "filename", error);
     if (!name || !urdf_numbers(element, "scale", 3, -1e6, 1e6, scale.at, error))
         return false;
+    shape->extent = EXTENT_NONE;
+    if ((scale.at[0] == 0) + (scale.at[1] == 0) + (scale.at[2] == 0) > 1)
+        return true;
     KnownMesh *mesh = find_mesh(reader, name, scale, error);
-    if (!mesh || (is_convex && !collider_make_convex(&mesh->convex, reader->type, error))) {
-        xml_locate_error(element, error);
-        return false;
+    if (mesh && (!is_convex || make_convex(&mesh->convex, reader->type, error))) {
+        *shape = is_convex ? mesh->convex : mesh->whole;
+        if (is_gltf(name))
+            urdf_remark(reader, URDF_Y_UP, name);
+        return true;
     }
-    *collider = is_convex ? mesh->convex : mesh->whole;
+    xml_locate_error(element, error);
+    /* A robot moves the same without a picture. */
+    if (strcmp(element->parent->parent->tag, "visual") != 0 || error->status != SHOAL_BAD_INPUT)
+        return false;
+    if (!is_convex)
+        scene_warn(reader->type, "left out a <visual>: line %s",
+                   error->message + strnlen(error->message, strlen(element->file) + 1));
+    if (reader->first_lost.status == SHOAL_OK)
+        reader->first_lost = *error;
+    shape->extent = EXTENT_UNREAD;
     return true;
 }
 
 static bool read_length(const XmlElement *element, const char *attribute, size_t count,
                         double *values, ShoalError *error)
 {
-    return urdf_need_numbers(element, attribute, count, SCENE_LEAST_SIZE, SCENE_MAX_SIZE, values,
-                             error);
+    return urdf_need_numbers(element, attribute, count, 0, SCENE_MAX_SIZE, values, error);
 }
 
-static bool read_shape(UrdfReader *reader, const XmlElement *geometry, bool is_convex,
-                       Collider *collider, ShoalError *error)
+static Extent mend_box(double size[3])
 {
-    const XmlElement *shape = geometry->first_child;
-    const char *tag = shape ? shape->tag : "";
-    if (strcmp(tag, "mesh") == 0)
-        return read_mesh(reader, shape, is_convex, collider, error);
-    if (strcmp(tag, "box") == 0) {
-        collider->kind = COLLIDER_BOX;
-        return read_length(shape, "size", 3, collider->size, error);
+    const double width = fmax(size[0], fmax(size[1], size[2]));
+    int missing = 0;
+    for (int i = 0; i < 3; i++)
+        if (size[i] < SCENE_LEAST_SIZE) {
+            size[i] = sheet_thickness(width);
+            missing++;
+        }
+    return missing == 0 ? EXTENT_SOLID : missing == 1 ? EXTENT_FLAT : EXTENT_NONE;
+}
+
+static Extent mend_round(Collider *collider)
+{
+    if (collider->radius < SCENE_LEAST_SIZE)
+        return EXTENT_NONE;
+    if (collider->kind == COLLIDER_SPHERE || collider->length >= SCENE_LEAST_SIZE)
+        return EXTENT_SOLID;
+    if (collider->kind == COLLIDER_CAPSULE) {
+        *collider = (Collider){COLLIDER_SPHERE, {.radius = collider->radius}};
+        return EXTENT_SOLID;
     }
-    if (strcmp(tag, "sphere") == 0) {
-        collider->kind = COLLIDER_SPHERE;
-        return read_length(shape, "radius", 1, &collider->radius, error);
-    }
-    if (strcmp(tag, "cylinder") != 0 && strcmp(tag, "capsule") != 0)
-        return XML_BAD_INPUT(geometry, error,
-                             "<geometry> needs a <box>, <sphere>, <cylinder>, <capsule> or <mesh>");
-    collider->kind = strcmp(tag, "capsule") == 0 ? COLLIDER_CAPSULE : COLLIDER_CYLINDER;
-    return read_length(shape, "radius", 1, &collider->radius, error) &&
-           read_length(shape, "length", 1, &collider->length, error);
+    collider->length = sheet_thickness(2 * collider->radius);
+    return EXTENT_FLAT;
+}
+
+static bool read_primitive(const XmlElement *element, Shape *shape, ShoalError *error)
+{
+    Collider *collider = &shape->collider;
+    collider->kind = strcmp(element->tag, "box") == 0       ? COLLIDER_BOX
+                     : strcmp(element->tag, "sphere") == 0  ? COLLIDER_SPHERE
+                     : strcmp(element->tag, "capsule") == 0 ? COLLIDER_CAPSULE
+                                                            : COLLIDER_CYLINDER;
+    const bool ok = collider->kind == COLLIDER_BOX
+                        ? read_length(element, "size", 3, collider->size, error)
+                        : read_length(element, "radius", 1, &collider->radius, error) &&
+                              (collider->kind == COLLIDER_SPHERE ||
+                               read_length(element, "length", 1, &collider->length, error));
+    shape->extent =
+        collider->kind == COLLIDER_BOX ? mend_box(collider->size) : mend_round(collider);
+    return ok;
+}
+
+static bool read_shape(UrdfReader *reader, const XmlElement *owner, bool is_convex, Shape *shape,
+                       ShoalError *error)
+{
+    const XmlElement *geometry = xml_child(owner, "geometry"), *element = urdf_shape_of(geometry);
+    *shape = (Shape){.extent = EXTENT_NONE};
+    if (element)
+        return strcmp(element->tag, "mesh") == 0
+                   ? read_mesh(reader, element, is_convex, shape, error)
+                   : read_primitive(element, shape, error);
+    /* A shape that only another tool knows is not the same as none. */
+    const XmlElement *holder = geometry ? geometry : owner;
+    return strcmp(owner->tag, "visual") == 0 || !holder->first_child ||
+           XML_BAD_INPUT(
+               holder, error,
+               "needs a <geometry> with a <box>, <sphere>, <cylinder>, <capsule> or <mesh>");
 }
 
 static const XmlElement *colour_named(const XmlElement *owner, const char *name)
@@ -115,19 +225,40 @@ static bool read_colour(const XmlElement *element, uint32_t *colour, ShoalError 
     return true;
 }
 
-bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
-                    bool is_convex, LookPart *look, ShoalError *error)
+/* Returns whether the part is of use. A flat picture, such as a label, is no stand-in for a solid.
+ */
+static bool remark_on_extent(UrdfReader *reader, const UrdfLink *link, Extent extent,
+                             bool is_stand_in)
 {
-    const XmlElement *geometry = urdf_need_child(element, "geometry", error);
+    if (extent == EXTENT_FLAT)
+        urdf_remark(reader, is_stand_in ? URDF_FLAT_VISUAL : URDF_THICKENED, link->name);
+    if (extent == EXTENT_NONE)
+        urdf_remark(reader, URDF_NO_SIZE, link->name);
+    return extent == EXTENT_SOLID || (extent == EXTENT_FLAT && !is_stand_in);
+}
+
+bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
+                    bool is_convex, Text *parts, ShoalError *error)
+{
     const XmlElement *colour =
         is_convex ? NULL : find_colour(reader, xml_child(element, "material"));
+    LookPart look = {0};
+    Shape shape;
     Pose pose;
-    *look = (LookPart){0};
-    if (!geometry || !urdf_origin(element, &pose, error) ||
-        !read_shape(reader, geometry, is_convex, &look->part.collider, error))
+    ShoalError problem; /* Its status is needed, and `error` may be NULL. */
+    if (!urdf_origin(element, &pose, &problem) ||
+        !read_shape(reader, element, is_convex, &shape, &problem) ||
+        (colour && !read_colour(colour, &look.colour, &problem))) {
+        error_set(error, problem.status, "%s", problem.message);
         return false;
+    }
+    if (!remark_on_extent(reader, link, shape.extent,
+                          is_convex && strcmp(element->tag, "visual") == 0))
+        return true;
     pose = pose_product(link->in_body, pose);
-    vector_store(pose.at, look->part.position);
-    rotation_store(pose.turn, look->part.orientation);
-    return !colour || read_colour(colour, &look->colour, error);
+    look.part.collider = shape.collider;
+    vector_store(pose.at, look.part.position);
+    rotation_store(pose.turn, look.part.orientation);
+    text_append(parts, (const char *)&look, sizeof look);
+    return true;
 }

@@ -7,18 +7,19 @@
 /* Exporters write huge numbers, and zero for a rating, to mean that there is none. */
 #define FURTHEST_LIMIT 1e6
 
-static bool moves(const UrdfLink *link)
-{
-    return link->parent && link->kind != URDF_FIXED && link->kind != URDF_FLOATING;
-}
-
-static bool read_range(const UrdfLink *link, const XmlElement *limit, SceneJoint *joint,
+static bool read_range(UrdfReader *reader, const UrdfLink *link, SceneJoint *joint,
                        ShoalError *error)
 {
+    const XmlElement *limit = xml_child(link->joint, "limit");
     double lower = 0, upper = 0;
-    if (link->kind == URDF_CONTINUOUS ||
-        !(xml_attribute(limit, "lower") || xml_attribute(limit, "upper")))
+    if (link->kind != URDF_REVOLUTE && link->kind != URDF_PRISMATIC)
         return true;
+    if (!limit) {
+        urdf_remark(reader, URDF_NO_LIMIT, joint->name);
+        return true;
+    }
+    if (!xml_attribute(limit, "lower") && !xml_attribute(limit, "upper"))
+        urdf_remark(reader, URDF_NO_BOUNDS, joint->name);
     if (!urdf_numbers(limit, "lower", 1, -INFINITY, FURTHEST_LIMIT, &lower, error) ||
         !urdf_numbers(limit, "upper", 1, -FURTHEST_LIMIT, INFINITY, &upper, error))
         return false;
@@ -44,21 +45,37 @@ static bool read_motor(const XmlElement *limit, SceneJoint *joint, ShoalError *e
     return true;
 }
 
-static bool read_joint(const UrdfLink *link, ShoalScene *type, SceneJoint *joint, ShoalError *error)
+/* A planar joint's axis is the normal of its plane. For z, its sliders run along x and y. */
+static Vector planar_axis(Vector normal, int part)
 {
-    const XmlElement *limit = xml_child(link->joint, "limit"),
-                     *dynamics = xml_child(link->joint, "dynamics");
-    const XmlElement *direction = xml_child(link->joint, "axis");
-    Vector axis = vector_axis(0);
-    joint->kind = link->kind == URDF_PRISMATIC ? JOINT_SLIDER : JOINT_HINGE;
-    if (!parameter_table_set_defaults(&joint_parameters[joint->kind == JOINT_SLIDER], joint,
-                                      error) ||
-        (direction && !urdf_need_numbers(direction, "xyz", 3, -1e6, 1e6, axis.at, error)))
+    int longest = 0;
+    for (int i = 1; i < 3; i++)
+        longest = fabs(normal.at[i]) > fabs(normal.at[longest]) ? i : longest;
+    const Vector next = vector_axis((longest + 1) % 3);
+    const Vector first =
+        vector_direction(vector_add_scaled(next, normal, -vector_dot(next, normal)));
+    return part == 1 ? first : part == 2 ? vector_cross(normal, first) : normal;
+}
+
+static bool read_axis(const UrdfLink *link, Vector *axis, ShoalError *error)
+{
+    const XmlElement *element = xml_child(link->joint, "axis");
+    *axis = vector_axis(0);
+    if (element && link->kind != URDF_SPHERICAL &&
+        !urdf_need_numbers(element, "xyz", 3, -1e6, 1e6, axis->at, error))
         return false;
-    if (!isnormal(vector_dot(axis, axis)))
-        return XML_BAD_INPUT(direction, error,
+    if (!isnormal(vector_dot(*axis, *axis)))
+        return XML_BAD_INPUT(element, error,
                              "the axis must not be zero; give one such as \"0 0 1\"");
-    axis = vector_direction(axis);
+    *axis = vector_direction(*axis);
+    if (link->kind == URDF_PLANAR)
+        *axis = planar_axis(*axis, link->planar_part);
+    return true;
+}
+
+static void place_joint(const UrdfLink *link, const ShoalScene *type, Vector axis,
+                        SceneJoint *joint)
+{
     joint->a = link->parent->body;
     joint->b = link->body;
     joint->on_b = (Pose){.turn = rotation_onto(axis, vector_across(axis))};
@@ -66,60 +83,40 @@ static bool read_joint(const UrdfLink *link, ShoalScene *type, SceneJoint *joint
     const Pose frame = pose_product(scene_body_pose(type, joint->b), joint->on_b);
     vector_store(frame.at, joint->anchor);
     vector_store(pose_axis(frame, 2), joint->axis);
-    return (joint->name =
-                scene_printf_name(type, error, "%s", xml_attribute(link->joint, "name"))) &&
-           read_range(link, limit, joint, error) && read_motor(limit, joint, error) &&
+}
+
+static bool read_joint(UrdfReader *reader, const UrdfLink *link, SceneJoint *joint,
+                       ShoalError *error)
+{
+    const XmlElement *dynamics = xml_child(link->joint, "dynamics");
+    const bool is_carriage = !link->element, slides = is_carriage || link->kind == URDF_PRISMATIC;
+    Vector axis;
+    joint->kind = slides ? JOINT_SLIDER : link->kind == URDF_SPHERICAL ? JOINT_BALL : JOINT_HINGE;
+    if (!parameter_table_set_defaults(&joint_parameters[slides], joint, error) ||
+        !read_axis(link, &axis, error) ||
+        !(joint->name =
+              scene_printf_name(reader->type, error, "%s",
+                                is_carriage ? link->name : xml_attribute(link->joint, "name"))))
+        return false;
+    place_joint(link, reader->type, axis, joint);
+    if (joint->kind == JOINT_BALL) {
+        urdf_remark(reader, URDF_MADE_BALL, joint->name);
+        return true;
+    }
+    return read_range(reader, link, joint, error) &&
+           read_motor(xml_child(link->joint, "limit"), joint, error) &&
            urdf_numbers(dynamics, "damping", 1, 0, 1e12, &joint->damping, error) &&
            urdf_numbers(dynamics, "friction", 1, 0, 1e12, &joint->friction, error);
 }
 
-/* A gear has no offset, so the joint's zero moves there instead. */
-static void shift_zero(ShoalScene *type, SceneJoint *joint, double offset)
+static bool check_name_is_free(const Mechanism *own, const UrdfLink *carriage, ShoalError *error)
 {
-    joint->on_a = pose_product(joint->on_a, joint_travel(joint->kind, offset));
-    joint->lower -= fabs(joint->lower) < MECHANISM_UNLIMITED ? offset : 0;
-    joint->upper -= fabs(joint->upper) < MECHANISM_UNLIMITED ? offset : 0;
-    text_printf(&type->notes, "%s: \"%s\" counts from its mimic's offset of %g\n", type->name,
-                joint->name, offset);
-}
-
-static bool read_mimic(const XmlElement *mimic, uint32_t driven, ShoalScene *type,
-                       ShoalError *error)
-{
-    Mechanism *own = &type->mechanism;
-    SceneGear gear = {.driven = driven, .ratio = 1};
-    double offset = 0;
-    const char *name = urdf_need_text(mimic, "joint", error);
-    if (!name || !urdf_numbers(mimic, "multiplier", 1, -1e4, 1e4, &gear.ratio, error) ||
-        !urdf_numbers(mimic, "offset", 1, -SCENE_MAX_SIZE, SCENE_MAX_SIZE, &offset, error))
-        return false;
-    while (gear.driver < own->joint_count && strcmp(own->joints[gear.driver].name, name) != 0)
-        gear.driver++;
-    if (gear.driver == own->joint_count || gear.driver == driven)
-        return XML_BAD_INPUT(
-            mimic, error, "mimics \"%.100s\", but no other joint that moves has that name", name);
-    own->gears[own->gear_count++] = gear;
-    own->joints[driven].motor.command.mode = MOTOR_OFF;
-    if (offset != 0)
-        shift_zero(type, &own->joints[driven], offset);
+    for (size_t i = 0; i < own->joint_count; i++)
+        if (i != carriage->body - 1 && strcmp(own->joints[i].name, carriage->name) == 0)
+            return XML_BAD_INPUT(carriage->joint, error,
+                                 "needs the name \"%.100s\" for a slider; rename that joint",
+                                 carriage->name);
     return true;
-}
-
-/* The bodies' own poses must agree with the joints, whose zeros may have moved. */
-static void pose_bodies(ShoalScene *type)
-{
-    for (size_t i = 0; i < type->mechanism.joint_count; i++) {
-        const SceneJoint *joint = &type->mechanism.joints[i];
-        const Pose pose = pose_product(pose_product(scene_body_pose(type, joint->a), joint->on_a),
-                                       pose_inverse(joint->on_b));
-        vector_store(pose.at, type->bodies[joint->b].state.position);
-        rotation_store(pose.turn, type->bodies[joint->b].state.orientation);
-        if (joint->lower > 0 || joint->upper < 0)
-            text_printf(&type->notes,
-                        "%s: 0 is outside the limits of \"%s\"; a scene should give it one of its "
-                        "\"angles\"\n",
-                        type->name, joint->name);
-    }
 }
 
 bool urdf_read_joints(UrdfReader *reader, ShoalError *error)
@@ -128,17 +125,13 @@ bool urdf_read_joints(UrdfReader *reader, ShoalError *error)
     Mechanism *own = &type->mechanism;
     const UrdfLink *end = reader->links + reader->link_count;
     own->joint_count = type->body_count - 1;
-    if (!(own->joints = scene_allocate(type, own->joint_count * sizeof *own->joints, error)) ||
-        !(own->gears = scene_allocate(type, own->joint_count * sizeof *own->gears, error)))
+    if (!(own->joints = scene_allocate(type, own->joint_count * sizeof *own->joints, error)))
         return false;
     for (const UrdfLink *link = reader->links; link < end; link++)
-        if (moves(link) && !read_joint(link, type, &own->joints[link->body - 1], error))
+        if (urdf_link_moves(link) && !read_joint(reader, link, &own->joints[link->body - 1], error))
             return false;
-    for (const UrdfLink *link = reader->links; link < end; link++) {
-        const XmlElement *mimic = moves(link) ? xml_child(link->joint, "mimic") : NULL;
-        if (mimic && !read_mimic(mimic, link->body - 1, type, error))
+    for (const UrdfLink *link = reader->links; link < end; link++)
+        if (!link->element && !check_name_is_free(own, link, error))
             return false;
-    }
-    pose_bodies(type);
     return true;
 }

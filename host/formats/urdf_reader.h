@@ -17,8 +17,27 @@ typedef enum UrdfJointKind {
     URDF_PLANAR,
     URDF_PRISMATIC,
     URDF_REVOLUTE,
+    URDF_SPHERICAL,
     URDF_JOINT_KINDS
 } UrdfJointKind;
+
+/* Warnings that many links or joints may share. urdf_file.c has their words. */
+typedef enum UrdfRemark {
+    URDF_IGNORED,
+    URDF_NO_COLLISION,
+    URDF_FLAT_VISUAL,
+    URDF_NO_SIZE,
+    URDF_THICKENED,
+    URDF_Y_UP,
+    URDF_NO_MASS,
+    URDF_NO_INERTIA,
+    URDF_SPACER,
+    URDF_NO_BOUNDS,
+    URDF_NO_LIMIT,
+    URDF_MADE_BALL,
+    URDF_MADE_THREE,
+    URDF_REMARKS
+} UrdfRemark;
 
 /* With the joint to its parent, which only the root lacks. */
 typedef struct UrdfLink {
@@ -26,6 +45,8 @@ typedef struct UrdfLink {
     const XmlElement *element, *joint;
     struct UrdfLink *parent;
     UrdfJointKind kind;
+    /* A planar joint becomes three, numbered 1 to 3, with two links that have no element. */
+    int planar_part;
     Pose origin;   /* In its parent. */
     Pose in_body;  /* Links that are fixed to each other share a body. */
     uint32_t body; /* WORLD_BODY for the world that a floating base hangs from. */
@@ -38,10 +59,20 @@ typedef struct UrdfReader {
     UrdfLink *links, *root;
     size_t link_count;
     size_t joint_counts[URDF_JOINT_KINDS];
-    Text meshes; /* Those read so far. */
+    Text meshes;              /* Those read so far. */
+    Text lists[URDF_REMARKS]; /* What each remark applies to. */
+    ShoalError first_lost;    /* Why the first <visual> that could not be read was left out. */
 } UrdfReader;
 
 extern const char *const urdf_joint_kinds[URDF_JOINT_KINDS];
+
+/* urdf_file.c */
+void urdf_remark(UrdfReader *reader, UrdfRemark remark, const char *name);
+
+/* urdf_spelling.c. Refuses slips for URDF's tags and attributes, and remarks on other strangers. */
+bool urdf_check_spelling(UrdfReader *reader, ShoalError *error);
+/* The first <box>, <mesh> or the like in a <geometry>. Either may be NULL. */
+const XmlElement *urdf_shape_of(const XmlElement *geometry);
 
 /* urdf_values.c. An absent element or attribute leaves the values as they are. */
 bool urdf_numbers(const XmlElement *element, const char *attribute, size_t count, double low,
@@ -59,13 +90,26 @@ bool urdf_check_expanded(const XmlElement *robot, ShoalError *error);
 /* urdf_path.c. The file that a mesh's name leads to, which exists. The scene keeps the result. */
 const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error);
 
-/* urdf_geometry.c. A <visual> or a <collision>, in the frame of its link's body. */
+/* urdf_geometry.c. Appends a <visual> or a <collision> as a LookPart, in the frame of its link's
+ * body. One that has no size, or is a <visual> and cannot be read, is left out with a warning. */
 bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
-                    bool is_convex, LookPart *look, ShoalError *error);
+                    bool is_convex, Text *parts, ShoalError *error);
+
+/* urdf_inertia.c. Of an <inertia>, which may be NULL, in its own frame. An impossible one is
+ * mended, and one that is no use gives a point. */
+bool urdf_read_inertia(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
+                       double mass, Moments *moments, ShoalError *error);
 
 /* These fill the reader and its type, in this order. The first gives bodies a name and a pose. */
 bool urdf_read_tree(UrdfReader *reader, ShoalError *error);
 bool urdf_read_bodies(UrdfReader *reader, ShoalError *error);
 bool urdf_read_joints(UrdfReader *reader, ShoalError *error);
+bool urdf_read_mimics(UrdfReader *reader, ShoalError *error);
+
+/* Whether it hangs from one of the type's joints, which is then the one numbered `body` - 1. */
+static inline bool urdf_link_moves(const UrdfLink *link)
+{
+    return link->parent && link->kind != URDF_FIXED && link->kind != URDF_FLOATING;
+}
 
 #endif

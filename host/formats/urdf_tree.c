@@ -5,8 +5,8 @@
 #include "formats/module_file.h"
 #include "formats/urdf_reader.h"
 
-const char *const urdf_joint_kinds[URDF_JOINT_KINDS] = {"continuous", "fixed",     "floating",
-                                                        "planar",     "prismatic", "revolute"};
+const char *const urdf_joint_kinds[URDF_JOINT_KINDS] = {
+    "continuous", "fixed", "floating", "planar", "prismatic", "revolute", "spherical"};
 
 static UrdfLink *link_named(const UrdfReader *reader, const char *name)
 {
@@ -24,7 +24,8 @@ static bool list_links(UrdfReader *reader, ShoalError *error)
     if (count < 1 || count > URDF_MAX_LINKS)
         return XML_BAD_INPUT(reader->robot, error, "needs 1 to %d links, got %zu", URDF_MAX_LINKS,
                              count);
-    if (!(reader->links = allocate(count, sizeof *reader->links, error)))
+    /* With room for the two that a planar joint adds. */
+    if (!(reader->links = allocate(3 * count, sizeof *reader->links, error)))
         return false;
     for (const XmlElement *link = xml_child(reader->robot, "link"); link; link = xml_next(link)) {
         const char *name = urdf_need_text(link, "name", error);
@@ -68,9 +69,7 @@ static bool read_kind(const XmlElement *joint, UrdfJointKind *kind, ShoalError *
         return false;
     }
     *kind = (UrdfJointKind)index;
-    return *kind != URDF_PLANAR ||
-           XML_BAD_INPUT(joint, error,
-                         "planar joints are not read; use two prismatic ones and a continuous one");
+    return true;
 }
 
 static bool hang_link(UrdfReader *reader, const XmlElement *joint, ShoalError *error)
@@ -134,6 +133,38 @@ static bool free_floating_base(UrdfReader *reader, ShoalError *error)
     return true;
 }
 
+static bool split_planar_joint(UrdfReader *reader, UrdfLink *link, ShoalError *error)
+{
+    const char *joint = xml_attribute(link->joint, "name");
+    urdf_remark(reader, URDF_MADE_THREE, joint);
+    for (int part = 1; part < 3; part++) {
+        const char *name = scene_printf_name(reader->type, error, "%s_%c", joint, "xy"[part - 1]);
+        if (!name)
+            return false;
+        if (link_named(reader, name))
+            return XML_BAD_INPUT(link->joint, error,
+                                 "needs the name \"%.100s\" for a slider; rename that link", name);
+        UrdfLink *carriage = &reader->links[reader->link_count++];
+        *carriage = *link;
+        carriage->name = name;
+        carriage->element = NULL;
+        carriage->planar_part = part;
+        link->parent = carriage;
+        link->origin = POSE_IDENTITY;
+    }
+    link->planar_part = 3;
+    return true;
+}
+
+static bool split_planar_joints(UrdfReader *reader, ShoalError *error)
+{
+    for (size_t i = 0, count = reader->link_count; i < count; i++)
+        if (reader->links[i].kind == URDF_PLANAR &&
+            !split_planar_joint(reader, &reader->links[i], error))
+            return false;
+    return true;
+}
+
 static bool place_link(UrdfReader *reader, UrdfLink *link, ShoalError *error)
 {
     ShoalScene *type = reader->type;
@@ -149,7 +180,7 @@ static bool place_link(UrdfReader *reader, UrdfLink *link, ShoalError *error)
         return true;
     }
     if (type->body_count == MODULE_MAX_BODIES)
-        return XML_BAD_INPUT(link->element, error,
+        return XML_BAD_INPUT(link->joint, error,
                              "a module has at most %d bodies; make some joints fixed",
                              MODULE_MAX_BODIES);
     const Pose pose =
@@ -187,5 +218,6 @@ bool urdf_read_tree(UrdfReader *reader, ShoalError *error)
         if (!hang_link(reader, joint, error))
             return false;
     return find_root(reader, error) && free_floating_base(reader, error) &&
+           split_planar_joints(reader, error) &&
            scene_reserve(reader->type, reader->link_count, error) && place_links(reader, error);
 }

@@ -1,19 +1,27 @@
 #include "formats/xml_tree.h"
 
 #include <expat.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/encoding.h"
+#include "base/text.h"
 
 typedef struct Builder {
     XML_Parser parser;
     const char *file;
     XmlElement *root, *open;
-    size_t depth, count;
+    size_t depth, count, stray_bytes;
+    unsigned long skipped_lines;
     ShoalError *error;
     bool has_failed;
 } Builder;
+
+static unsigned long current_line(const Builder *builder)
+{
+    return builder->skipped_lines + XML_GetCurrentLineNumber(builder->parser);
+}
 
 static void stop(Builder *builder)
 {
@@ -60,7 +68,7 @@ static void open_element(void *context, const char *tag, const char **attributes
         return;
     }
     element->file = builder->file;
-    element->line = XML_GetCurrentLineNumber(builder->parser);
+    element->line = current_line(builder);
     element->parent = parent;
     *(!parent              ? &builder->root
       : parent->last_child ? &parent->last_child->next
@@ -78,6 +86,30 @@ static void close_element(void *context, const char *tag)
         return;
     builder->open = builder->open->parent;
     builder->depth--;
+}
+
+static void read_text(void *context, const char *text, int length)
+{
+    Builder *builder = context;
+    for (int i = 0; builder->open && i < length; i++)
+        builder->open->has_text |= !strchr(" \t\n", text[i]);
+}
+
+/* Expat asks what each byte means in a declared encoding that it lacks, such as Windows-1252. */
+static int describe_encoding(void *context, const char *name, XML_Encoding *encoding)
+{
+    (void)context;
+    iconv_t converter = iconv_open("WCHAR_T", name);
+    if ((intptr_t)converter == -1)
+        return XML_STATUS_ERROR;
+    for (int byte = 0; byte < 256; byte++) {
+        wchar_t code = -1;
+        char letter = (char)byte, *from = &letter, *to = (char *)&code;
+        iconv(converter, &from, &(size_t){1}, &to, &(size_t){sizeof code});
+        encoding->map[byte] = (int)code;
+    }
+    iconv_close(converter);
+    return XML_STATUS_OK;
 }
 
 static void open_doctype(void *context, const char *name, const char *system, const char *public_id,
@@ -102,45 +134,71 @@ static void blank_comments(char *text)
         if (!end)
             return;
         for (; is_comment && at < end + 3; at++)
-            *at = *at == '\n' ? '\n' : ' ';
+            *at = strchr("\r\n", *at) ? *at : ' ';
         at = end;
     }
 }
 
-static bool build(Builder *builder, char *text)
+/* ROS reads a file as a C string, and only up to the end of its root. */
+static bool forgive_stray_end(Builder *builder, const char *text, size_t size)
+{
+    const XML_Index at = XML_GetCurrentByteIndex(builder->parser);
+    if (!builder->root || builder->open || at < 0 || (size_t)at >= size || strchr(text + at, '<'))
+        return false;
+    builder->stray_bytes = size - (size_t)at;
+    return true;
+}
+
+static void explain_failure(const Builder *builder)
+{
+    const enum XML_Error code = XML_GetErrorCode(builder->parser);
+    const char *advice = "";
+    if (code == XML_ERROR_INVALID_TOKEN)
+        advice = "; look for a stray & or <, or a letter that is not in the file's declared "
+                 "encoding, which by default is UTF-8";
+    else if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING)
+        advice = "; save it as UTF-8, and declare encoding=\"UTF-8\"";
+    if (code == XML_ERROR_NO_ELEMENTS && builder->open)
+        (void)BAD_INPUT(builder->error, "is not valid XML: it ends before </%.40s>",
+                        builder->open->tag);
+    else
+        (void)BAD_INPUT(builder->error, "is not valid XML: %s%s", XML_ErrorString(code), advice);
+}
+
+static bool build(Builder *builder, char *text, size_t size)
 {
     blank_comments(text);
     /* Pasted files often have blank lines before the declaration, which XML forbids. */
-    const char *start = text + strspn(text, " \t\n");
-    const char *end = strncmp(start, "<?xml ", 6) == 0 ? strstr(start, "?>") : NULL;
+    size_t blank = strncmp(text, "\ufeff", strlen("\ufeff")) == 0 ? strlen("\ufeff") : 0;
+    blank += strspn(text + blank, " \t\r\n");
+    for (; blank > 0; blank--, size--)
+        builder->skipped_lines += *text++ == '\n';
     XML_SetUserData(builder->parser, builder);
     XML_SetElementHandler(builder->parser, open_element, close_element);
+    XML_SetCharacterDataHandler(builder->parser, read_text);
+    XML_SetUnknownEncodingHandler(builder->parser, describe_encoding, NULL);
     XML_SetStartDoctypeDeclHandler(builder->parser, open_doctype);
-    for (; end && text < end + 2; text++)
-        XML_Parse(builder->parser, text, *text == '\n', XML_FALSE);
-    if (XML_Parse(builder->parser, text, (int)strlen(text), XML_TRUE) == XML_STATUS_OK)
+    if (XML_Parse(builder->parser, text, (int)size, XML_TRUE) == XML_STATUS_OK ||
+        (!builder->has_failed && forgive_stray_end(builder, text, size)))
         return true;
-    if (XML_GetErrorCode(builder->parser) == XML_ERROR_NO_ELEMENTS && builder->open)
-        (void)BAD_INPUT(builder->error, "is not valid XML: it ends before </%.40s>",
-                        builder->open->tag);
-    else if (!builder->has_failed)
-        (void)BAD_INPUT(builder->error, "is not valid XML: %s",
-                        XML_ErrorString(XML_GetErrorCode(builder->parser)));
-    error_prefix(builder->error, "%s:%lu", builder->file,
-                 (unsigned long)XML_GetCurrentLineNumber(builder->parser));
+    if (!builder->has_failed)
+        explain_failure(builder);
+    error_prefix(builder->error, "%s:%lu", builder->file, current_line(builder));
     return false;
 }
 
-XmlElement *xml_parse(const char *bytes, size_t size, const char *file, ShoalError *error)
+XmlElement *xml_parse(const char *bytes, size_t size, const char *file, size_t *stray_bytes,
+                      ShoalError *error)
 {
-    char *text = encoding_decode(bytes, size, file, error);
-    if (!text)
-        return NULL;
-    Builder builder = {.parser = XML_ParserCreate("UTF-8"), .file = file, .error = error};
-    const bool ok = (builder.parser || FAILURE(error, "out of memory for reading %s", file)) &&
-                    build(&builder, text);
+    Text text = {0};
+    text_append(&text, bytes, size);
+    Builder builder = {.parser = XML_ParserCreate(NULL), .file = file, .error = error};
+    const bool ok = text_check(&text, error) &&
+                    (builder.parser || FAILURE(error, "out of memory for reading %s", file)) &&
+                    build(&builder, text.data, size);
     XML_ParserFree(builder.parser);
-    free(text);
+    text_free(&text);
+    *stray_bytes = builder.stray_bytes;
     if (!ok)
         xml_free(builder.root);
     return ok ? builder.root : NULL;

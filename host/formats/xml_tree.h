@@ -13,12 +13,15 @@ typedef struct XmlElement {
     struct XmlElement *parent, *first_child, *last_child, *next;
     const char *file; /* The caller's string. */
     unsigned long line;
+    bool has_text; /* Besides blanks. */
     const char *tag;
     const char *attributes[]; /* Name, value, name, value, and NULL. */
 } XmlElement;
 
-/* Refuses any declaration of an entity, so nothing expands and no other file is opened. */
-XmlElement *xml_parse(const char *bytes, size_t size, const char *file, ShoalError *error);
+/* Refuses any declaration of an entity, so nothing expands and no other file is opened. Expat
+ * decodes the file as it declares. `stray_bytes` counts what follows the root and is not XML. */
+XmlElement *xml_parse(const char *bytes, size_t size, const char *file, size_t *stray_bytes,
+                      ShoalError *error);
 void xml_free(XmlElement *root);
 
 /* These give NULL if there is none, or for a NULL element. */

@@ -40,6 +40,7 @@ typedef struct SceneJoint {
 typedef struct SceneGear {
     uint32_t driver, driven;
     double ratio;
+    bool is_mimic; /* It holds from 0, and not from the start. Such gears come drivers first. */
 } SceneGear;
 
 /* Where a connector or a sensor is, as a file gives it. */
@@ -90,6 +91,11 @@ extern const ParameterTable command_parameters[2]; /* Of a MotorCommand. */
 extern const ParameterTable gear_parameters;       /* Of a SceneGear. */
 extern const ParameterTable connector_parameters;  /* Of a SceneConnector. */
 extern const ParameterTable sensor_parameters;     /* Of a SceneSensor. */
+
+/* Where joints start unless a scene says: as near to 0 as limits allow, and NAN for a mimic. */
+void mechanism_choose_start(const Mechanism *own, double *coordinates);
+/* Puts each mimic that is still NAN where its driver has it. */
+void mechanism_follow_mimics(const Mechanism *own, double *coordinates);
 
 /* b's frame in a's. */
 static inline Pose joint_travel(enum JointKind kind, double coordinate)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -122,6 +123,7 @@ static void free_one(ShoalScene *scene)
         free(block->memory);
         free(block);
     }
+    text_free(&scene->warnings);
     text_free(&scene->notes);
     free(scene->bodies);
     free(scene->name);
@@ -136,6 +138,20 @@ void shoal_scene_free(ShoalScene *scene)
         next = scene->next_type;
         free_one(scene);
     }
+}
+
+void scene_warn(ShoalScene *scene, const char *format, ...)
+{
+    char line[SCENE_MAX_WARNING_BYTES];
+    const locale_t previous = c_locale_enter();
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    c_locale_leave(previous);
+    text_printf(&scene->warnings, "%s: %s\n", scene->name, line);
+    text_printf(&scene->notes, "%s: %s\n", scene->name, line);
+    scene->notes.failed |= scene->warnings.failed;
 }
 
 const char *shoal_scene_notes(const ShoalScene *scene)

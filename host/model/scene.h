@@ -18,7 +18,8 @@
 #define SCENE_LEAST_GYRATION 1e-6
 
 enum {
-    SCENE_MAX_BODIES = 1 << 24
+    SCENE_MAX_BODIES = 1 << 24,
+    SCENE_MAX_WARNING_BYTES = 16384
 };
 
 typedef struct Material {
@@ -69,7 +70,8 @@ struct ShoalScene {
     int seed;
     bool self_collision;   /* Of a type of module. */
     ShoalScene *next_type; /* The types of module that a scene owns are chained from it. */
-    Text notes;            /* What was derived because a file left it out, a line each. */
+    Text warnings;         /* What was derived, mended or left out of a file, a line each. */
+    Text notes;            /* The same, among lines that only describe the files. */
     SceneBlock *blocks;    /* Whatever the bodies point to. */
     char *spare;           /* Room for names in the newest of them. */
     size_t spare_bytes;
@@ -107,6 +109,9 @@ void *scene_allocate(ShoalScene *scene, size_t bytes, ShoalError *error);
 /* Text that is freed with the scene, or NULL. */
 const char *scene_printf_name(ShoalScene *scene, ShoalError *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Adds a line, which starts with the scene's name, to its warnings and its notes. */
+void scene_warn(ShoalScene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Keeps the scene until shoal_scene_free has been called once more. */
 ShoalScene *scene_share(const ShoalScene *scene);
