@@ -15,7 +15,7 @@ target_include_directories(test_support PUBLIC . ../host ../kernels)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${source_folder}"
                                                SHOAL_PROGRAM="${program}")
 target_link_libraries(test_support PUBLIC libshoal cmocka::cmocka cjson::cjson OpenCL::OpenCL
-                                          random123::random123 png::png m)
+                                          random123::random123 png::png lua::lua m)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)

@@ -101,7 +101,7 @@ static void errors_name_the_file_the_line_and_the_module(UNUSED void **state)
         {"function step(self) self:send('front', {step}) end", "cannot go into a message"},
         {"function step(self) self:broadcast(('x'):rep(5000)) end", "4096 bytes at most"},
         {"function step(self) self:spawn('ball') end", "nil value (method 'spawn')"},
-        {"function step(self)\n self.later = function() return self end end",
+        {"function step(self)\n self:broadcast(function() return self end) end",
          "mind.lua:2: this function cannot go"},
         {"step = 0.1", "mind.lua: `step` must be a function, not a number"},
         {"function step(self) self:drive('roll', '45deg') end", "give a position in SI"},
@@ -124,7 +124,6 @@ static void runaway_scripts_are_stopped(UNUSED void **state)
         {"function step() local s = ('x'):rep(1e6):rep(1e3) end", "may use 512 MiB"},
         {"function step() (''):rep(1 << 60) end", "too much to do"},
         {"function step() table.move({}, 1, 1 << 60, 1) end", "too much to do"},
-        {"function step() ('a'):rep(9999):find('.-.-.-.-b') end", "could take too long"},
         {"function step() setmetatable({}, {__gc = step}) end", "not available"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_stopped(cases[i][0], IDLE, cases[i][1]);

@@ -23,6 +23,15 @@ static inline Script *script_of(lua_State *lua)
 /* The methods of `self`, those of the scene alone, and what the runtime needs. */
 extern const luaL_Reg module_methods[], scene_methods[], runtime_helpers[];
 
+/* string_search.c. The iterator's upvalues are the subject, the pattern, the offset to go on from
+ * and that of the last match's end. */
+extern const luaL_Reg string_searches[];
+int string_next_match(lua_State *lua);
+
+/* iterators.c. From "pairs" or "gmatch" and its upvalues, and from an iterator to that word. */
+int iterator_create(lua_State *lua);
+int iterator_kind(lua_State *lua);
+
 /* Raises the script's `error` unless `ok`. */
 void binding_check(lua_State *lua, bool ok);
 /* The module that the table at `index`, counted from the bottom, stands for. */

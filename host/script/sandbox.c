@@ -3,20 +3,25 @@
 #include <lua5.4/lualib.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-#include "base/clock.h"
 #include "base/embedded.h"
+#include "base/encoding.h"
 #include "base/error.h"
+#include "script/collector.h"
+#include "script/length.h"
 
 #define RUNTIME_CHUNK "=shoal"
 /* For a loop of few but slow instructions. */
 #define MOST_SECONDS 10.0
-/* A longer pause is the machine's, not the script's. */
+/* A longer pause, in which the thread did not run, is the machine's and not the script's. */
 #define LONGEST_PAUSE 1.0
 
 enum {
     MOST_BYTES = 512 << 20,
-    INSTRUCTIONS_PER_CHECK = 200,
+    LEAST_GARBAGE_BYTES = 64 << 10,
+    /* Few, because one of them can take a second. */
+    INSTRUCTIONS_PER_CHECK = 20,
     MOST_INSTRUCTIONS = 50000000
 };
 
@@ -37,7 +42,7 @@ static void *reallocate(void *context, void *block, size_t old_size, size_t size
 
 bool sandbox_open(Sandbox *sandbox, ShoalError *error)
 {
-    *sandbox = (Sandbox){0};
+    *sandbox = (Sandbox){.most_seconds = MOST_SECONDS};
     return (sandbox->lua = lua_newstate(reallocate, sandbox)) || FAILURE(error, "out of memory");
 }
 
@@ -54,33 +59,77 @@ Sandbox *sandbox_of(lua_State *lua)
     return sandbox;
 }
 
-/* Once the budget is spent every instruction fails, so that pcall cannot keep a loop alive. */
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* The coarse clock costs almost nothing, and moves every few milliseconds. */
+static void charge_time(Sandbox *sandbox)
+{
+    const double now = seconds_on(CLOCK_MONOTONIC_COARSE);
+    if (now == sandbox->last_check)
+        return;
+    const double cpu = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    const double busy = sandbox->last_cpu_check > 0 ? cpu - sandbox->last_cpu_check : 0;
+    sandbox->seconds_left -= fmin(now - sandbox->last_check, LONGEST_PAUSE + busy);
+    sandbox->last_check = now;
+    sandbox->last_cpu_check = cpu;
+}
+
+/* When memory has doubled, or has gone half of the way to the limit. */
+static void collect_if_due(Sandbox *sandbox)
+{
+    if (sandbox->bytes < sandbox->bytes_to_collect_at)
+        return;
+    collector_run(sandbox->lua);
+    const size_t kept = sandbox->bytes, spare = (MOST_BYTES - kept) / 2;
+    sandbox->bytes_to_collect_at = kept + (kept < spare ? kept : spare) + LEAST_GARBAGE_BYTES;
+}
+
 static void check_budget(lua_State *lua, lua_Debug *event)
 {
     (void)event;
     Sandbox *sandbox = sandbox_of(lua);
-    const double now = clock_seconds();
-    if (sandbox->last_check > 0)
-        sandbox->seconds_left -= fmin(now - sandbox->last_check, LONGEST_PAUSE);
-    sandbox->last_check = now;
-    sandbox->is_runaway |= sandbox->checks_left-- == 0 || sandbox->seconds_left < 0;
-    if (!sandbox->is_runaway)
+    collect_if_due(sandbox);
+    sandbox->is_runaway |= sandbox->is_counting && sandbox->checks_left-- == 0;
+    sandbox_check_clock(lua);
+}
+
+/* Once the budget is spent every instruction fails, so neither pcall nor __close can go on. */
+void sandbox_check_clock(lua_State *lua)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    if (!sandbox->is_counting)
+        return;
+    charge_time(sandbox);
+    if (!(sandbox->is_runaway |= sandbox->seconds_left < 0))
         return;
     lua_sethook(lua, check_budget, LUA_MASKCOUNT, 1);
-    lua_pushfstring(
-        lua,
-        "stopped after %d instructions or %d seconds in one call; is there a loop that never ends?",
-        MOST_INSTRUCTIONS, (int)MOST_SECONDS);
+    lua_pushfstring(lua,
+                    "stopped after %d instructions or %d seconds in one call; is there a loop "
+                    "that never ends, or a pattern that tries too many ways?",
+                    MOST_INSTRUCTIONS, (int)sandbox->most_seconds);
     lua_error(lua);
+}
+
+void sandbox_stop_counting(Sandbox *sandbox)
+{
+    sandbox->is_counting = sandbox->is_runaway = false;
+    lua_sethook(sandbox->lua, check_budget, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
 }
 
 void sandbox_renew_budget(Sandbox *sandbox)
 {
+    sandbox_stop_counting(sandbox);
+    collect_if_due(sandbox);
     sandbox->checks_left = MOST_INSTRUCTIONS / INSTRUCTIONS_PER_CHECK;
-    sandbox->seconds_left = MOST_SECONDS;
-    sandbox->last_check = 0;
-    sandbox->is_runaway = false;
-    lua_sethook(sandbox->lua, check_budget, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+    sandbox->seconds_left = sandbox->most_seconds;
+    sandbox->last_check = seconds_on(CLOCK_MONOTONIC_COARSE);
+    sandbox->last_cpu_check = 0;
+    sandbox->is_counting = true;
 }
 
 /* Skips "NAME:LINE: " if the message starts so. */
@@ -96,7 +145,6 @@ static const char *after_place(const char *message, const char *name)
 /* The innermost place in a user's file, with its whole name, which Lua would shorten. */
 static int locate_error(lua_State *lua)
 {
-    lua_sethook(lua, NULL, 0, 0);
     const char *message =
         lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "an error that is not a string";
     const char *bare = after_place(message, &RUNTIME_CHUNK[1]);
@@ -113,6 +161,15 @@ static int locate_error(lua_State *lua)
     return 1;
 }
 
+static void report(const char *message, ShoalError *error)
+{
+    Text text = {0};
+    encoding_append_printable(&text, message, strnlen(message, sizeof error->message));
+    if (text_check(&text, error))
+        error_set(error, SHOAL_BAD_INPUT, "%s", text.data);
+    text_free(&text);
+}
+
 bool sandbox_run(Sandbox *sandbox, lua_CFunction work, void *context, ShoalError *error)
 {
     lua_State *lua = sandbox->lua;
@@ -120,26 +177,34 @@ bool sandbox_run(Sandbox *sandbox, lua_CFunction work, void *context, ShoalError
     lua_pushcfunction(lua, work);
     lua_pushlightuserdata(lua, context);
     const int status = lua_pcall(lua, 1, 0, -3);
-    lua_sethook(lua, NULL, 0, 0);
+    sandbox_stop_counting(sandbox);
     if (status == LUA_ERRMEM)
         error_set(error, SHOAL_BAD_INPUT,
                   "the scripts of one world may use %d MiB; is there a table that only grows?",
                   MOST_BYTES >> 20);
     else if (status != LUA_OK)
-        error_set(error, SHOAL_BAD_INPUT, "%s",
-                  lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "a script failed");
+        report(lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "a script failed", error);
     lua_settop(lua, 0);
     return status == LUA_OK;
 }
 
+static void compile(lua_State *lua, const char *source, const char *name)
+{
+    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK)
+        lua_error(lua);
+}
+
+/* A slip is reported in the source as it was written. */
 void sandbox_push_chunk(lua_State *lua, const Behaviour *behaviour)
 {
     const char *source = behaviour->source;
     source += *source == '#' ? strcspn(source, "\n") : 0;
     const char *name = lua_pushfstring(lua, "@%s", behaviour->name);
-    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK)
-        lua_error(lua);
-    lua_remove(lua, -2);
+    compile(lua, source, name);
+    length_push_rewritten(lua, source);
+    compile(lua, lua_tostring(lua, -1), name);
+    lua_insert(lua, -4);
+    lua_pop(lua, 3);
 }
 
 void sandbox_push_runtime(lua_State *lua, const char *name, int argument_count)
@@ -151,8 +216,7 @@ void sandbox_push_runtime(lua_State *lua, const char *name, int argument_count)
         luaL_error(lua, "this build lacks %s", name);
         return;
     }
-    if (luaL_loadbufferx(lua, file->text, strlen(file->text), RUNTIME_CHUNK, "t") != LUA_OK)
-        lua_error(lua);
+    compile(lua, file->text, RUNTIME_CHUNK);
     lua_insert(lua, -1 - argument_count);
     lua_call(lua, argument_count, 1);
 }
@@ -170,4 +234,7 @@ void sandbox_open_libraries(lua_State *lua)
         luaL_requiref(lua, library->name, library->func, true);
         lua_pop(lua, 1);
     }
+    length_install(lua);
+    collector_install(lua);
+    sandbox_stop_counting(sandbox_of(lua));
 }

@@ -10,10 +10,12 @@
 
 typedef struct Sandbox {
     lua_State *lua;
-    size_t bytes;
+    size_t bytes, bytes_to_collect_at;
+    double most_seconds; /* For one call. */
     uint64_t checks_left;
-    double seconds_left, last_check;
-    bool is_runaway;
+    double seconds_left;
+    double last_check, last_cpu_check; /* The second is 0 until it is first needed. */
+    bool is_counting, is_runaway;
 } Sandbox;
 
 /* The sandbox must not move afterwards. */
@@ -25,6 +27,10 @@ Sandbox *sandbox_of(lua_State *lua);
 bool sandbox_run(Sandbox *sandbox, lua_CFunction work, void *context, ShoalError *error);
 /* Within `work`, before each call of a user's function. */
 void sandbox_renew_budget(Sandbox *sandbox);
+/* After it, for the runtime's own work. */
+void sandbox_stop_counting(Sandbox *sandbox);
+/* Raises an error if the call's time is up. For a loop in C. */
+void sandbox_check_clock(lua_State *lua);
 
 /* These push one value, or raise an error. */
 void sandbox_push_chunk(lua_State *lua, const Behaviour *behaviour);

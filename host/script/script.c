@@ -34,13 +34,23 @@ static void open_runtime(Script *script)
 {
     lua_State *lua = script->sandbox.lua;
     sandbox_open_libraries(lua);
+    const int helpers = lua_gettop(lua) + 1, labels = helpers + 3;
     push_functions(lua, runtime_helpers);
     push_functions(lua, module_methods);
     push_functions(lua, scene_methods);
-    lua_pushvalue(lua, -3);
-    sandbox_push_runtime(lua, "library.lua", 1);
-    sandbox_push_runtime(lua, "packing.lua", 0);
-    sandbox_push_runtime(lua, "minds.lua", 5);
+    lua_pushvalue(lua, helpers);
+    sandbox_push_runtime(lua, "labels.lua", 1);
+    lua_pushvalue(lua, helpers);
+    lua_pushvalue(lua, labels);
+    push_functions(lua, string_searches);
+    sandbox_push_runtime(lua, "lists.lua", 0);
+    sandbox_push_runtime(lua, "library.lua", 4);
+    lua_pushvalue(lua, helpers);
+    lua_pushvalue(lua, -2);
+    sandbox_push_runtime(lua, "packing.lua", 2);
+    lua_pushvalue(lua, helpers);
+    sandbox_push_runtime(lua, "closures.lua", 1);
+    sandbox_push_runtime(lua, "minds.lua", 7);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, script);
 }
 
@@ -56,8 +66,8 @@ static int load_files(lua_State *lua)
         lua_pushstring(lua, file->name);
         sandbox_renew_budget(&script->sandbox);
         lua_call(lua, 3, 0);
+        sandbox_stop_counting(&script->sandbox);
     }
-    lua_sethook(lua, NULL, 0, 0);
     binding_push_runtime(lua, "name_functions");
     lua_call(lua, 0, 0);
     return 0;
@@ -67,7 +77,7 @@ static int load_files(lua_State *lua)
 static bool push_callback(Script *script, const char *name)
 {
     lua_State *lua = script->sandbox.lua;
-    lua_sethook(lua, NULL, 0, 0);
+    sandbox_stop_counting(&script->sandbox);
     lua_settop(lua, 0);
     binding_push_runtime(lua, "files");
     lua_rawgeti(lua, -1,

@@ -1,9 +1,8 @@
 -- The globals that a script sees: Lua's own, less all that reaches outside the simulation, differs
 -- from run to run, or could run on where the count of instructions cannot stop it.
-local helpers = ...
+local helpers, labels, searches, lists = ...
 
 local LONGEST = 1e8
-local MOST_MATCHING_STEPS = 1e9
 local DEEPEST_PRINTED = 3
 
 local ranks = { boolean = 1, number = 2, string = 3 }
@@ -19,6 +18,24 @@ local function before(a, b)
     return a < b
 end
 
+-- Of those that have an order.
+local function sorted_keys(t)
+    local keys = {}
+    for key in next, t do
+        if ranks[type(key)] then
+            keys[#keys + 1] = key
+        end
+    end
+    -- A list comes in order already.
+    for i = 2, #keys do
+        if before(keys[i], keys[i - 1]) then
+            table.sort(keys, before)
+            break
+        end
+    end
+    return keys
+end
+
 local function check_key(key)
     if not ranks[type(key)] then
         error("pairs and next cannot order a key that is a " .. type(key) .. "; use an id or a name")
@@ -30,18 +47,10 @@ local function ordered_pairs(t)
     if type(t) ~= "table" then
         error("pairs needs a table, got " .. type(t))
     end
-    local keys, place = {}, 0
     for key in next, t do
         check_key(key)
-        keys[#keys + 1] = key
     end
-    table.sort(keys, before)
-    return function()
-        repeat
-            place = place + 1
-        until keys[place] == nil or rawget(t, keys[place]) ~= nil
-        return keys[place], keys[place] ~= nil and rawget(t, keys[place])
-    end
+    return helpers.iterator("pairs", t, sorted_keys(t), 0)
 end
 
 local function ordered_next(t, last)
@@ -58,29 +67,6 @@ local function ordered_next(t, last)
     return nil
 end
 
--- Lua's own sort picks its pivots by the clock.
-local function merge_sort(list, less)
-    less = less or function(a, b)
-        return a < b
-    end
-    local count, from, to, run = #list, list, {}, 1
-    while run < count do
-        for first = 1, count, 2 * run do
-            local i, j = first, math.min(first + run, count + 1)
-            local middle, stop = j, math.min(first + 2 * run, count + 1)
-            for k = first, stop - 1 do
-                if i < middle and (j == stop or not less(from[j], from[i])) then
-                    to[k], i = from[i], i + 1
-                else
-                    to[k], j = from[j], j + 1
-                end
-            end
-        end
-        from, to, run = to, from, 2 * run
-    end
-    table.move(from, 1, count, 1, list)
-end
-
 local function random(low, high)
     if low == nil then
         return helpers.draw()
@@ -94,51 +80,18 @@ local function random(low, high)
     return math.tointeger(low) + math.floor(helpers.draw() * (high - low + 1.0))
 end
 
-local function bounded(name, work, length)
-    return function(...)
-        if length(...) > LONGEST then
-            error(name .. " is given too much to do")
-        end
-        return work(...)
+local rep = string.rep
+
+for name, search in next, searches do
+    string[name] = search
+end
+string.format = labels.format
+function string.rep(text, count, separator)
+    if (tonumber(count) or 0) > LONGEST then
+        error("string.rep is given too much to do")
     end
+    return rep(text, count, separator)
 end
-
-local function length_of(list)
-    return type(list) == "table" and #list or 0
-end
-
--- How many ways a pattern could try to match, at worst.
-local find, gmatch = string.find, string.gmatch
-local function guard_pattern(name)
-    local work = string[name]
-    string[name] = function(subject, pattern, ...)
-        local text, repeats = tostring(pattern), 1
-        local length = #tostring(subject) + 1
-        local steps = length * (#text + 1.0)
-        for mark in gmatch(text, "%%?.") do
-            if find("*+-", mark, 1, true) or mark == "%b" then
-                repeats = repeats + 1
-                steps = steps * (length + repeats) / repeats
-            elseif mark == "?" then
-                steps = 2 * steps
-            end
-        end
-        if steps > MOST_MATCHING_STEPS then
-            error("string." .. name .. " could take too long with this pattern; split the text first")
-        end
-        return work(subject, pattern, ...)
-    end
-end
-
--- In place, since every string leads to this table.
-for _, name in ipairs({ "find", "gmatch", "gsub", "match" }) do
-    guard_pattern(name)
-end
-string.rep = bounded("string.rep", string.rep, function(_, count)
-    return tonumber(count) or 0
-end)
-string.dump = nil
-getmetatable("").__metatable = false
 
 local function copy(original, changes)
     for key, value in next, original do
@@ -146,6 +99,12 @@ local function copy(original, changes)
     end
     return changes
 end
+
+-- Scripts get no string.dump, which the runtime needs.
+local strings = copy(string, {})
+strings.dump = nil
+getmetatable("").__index = copy(strings, {})
+getmetatable("").__metatable = false
 
 local library = {
     assert = assert,
@@ -157,13 +116,13 @@ local library = {
     pcall = pcall,
     rawequal = rawequal,
     rawget = rawget,
-    rawlen = rawlen,
+    rawlen = helpers.rawlen,
     rawset = rawset,
     select = select,
     tonumber = tonumber,
-    tostring = tostring,
+    tostring = labels.tostring,
     type = type,
-    string = copy(string, {}),
+    string = strings,
     utf8 = copy(utf8, {}),
     math = copy(math, {
         random = random,
@@ -171,22 +130,18 @@ local library = {
             error('math.random follows the scene\'s "seed"; set that instead')
         end,
     }),
-    table = copy(table, {
-        sort = merge_sort,
-        insert = bounded("table.insert", table.insert, length_of),
-        remove = bounded("table.remove", table.remove, length_of),
-        move = bounded("table.move", table.move, function(_, first, last)
-            return (tonumber(last) or 0) + 0.0 - (tonumber(first) or 0)
-        end),
-    }),
+    table = lists,
 }
 
--- Finalisers and weak tables act when the collector happens to run.
+-- Finalisers and weak tables would act when the collector happens to run. Set later, they do nothing.
 function library.setmetatable(t, meta)
     if type(meta) == "table" and (rawget(meta, "__gc") ~= nil or rawget(meta, "__mode") ~= nil) then
         error("__gc and __mode are not available")
     end
-    return setmetatable(t, meta)
+    if type(t) == "table" and rawget(debug.getmetatable(t) or {}, "__metatable") ~= nil then
+        error("cannot change a protected metatable")
+    end
+    return helpers.set_metatable(t, meta)
 end
 
 -- Lua's own print gives a table's address, which tells nothing and differs from run to run.
@@ -196,14 +151,8 @@ local function spell(value, depth)
     elseif depth == DEEPEST_PRINTED then
         return "{...}"
     end
-    local keys, items = {}, {}
-    for key in next, value do
-        if ranks[type(key)] then
-            keys[#keys + 1] = key
-        end
-    end
-    table.sort(keys, before)
-    for place, key in ipairs(keys) do
+    local items = {}
+    for place, key in ipairs(sorted_keys(value)) do
         items[place] = (key == place and "" or tostring(key) .. " = ") .. spell(rawget(value, key), depth + 1)
     end
     return "{" .. table.concat(items, ", ") .. "}"
@@ -217,4 +166,4 @@ function library.print(...)
     helpers.log(table.concat(words, "\t"))
 end
 
-return { globals = library, before = before, ranks = ranks }
+return { globals = library, sorted_keys = sorted_keys, ranks = ranks }

@@ -1,5 +1,6 @@
 -- The scripts of one world: each file's globals, each module's `self`, and their checkpoints.
-local helpers, module_methods, scene_methods, library, packing = ...
+local helpers, module_methods, scene_methods, labels, library, packing, closures = ...
+local sorted_keys = library.sorted_keys
 
 -- `ids` leads from a `self` to its module, whatever a script keeps in the table.
 local minds = { files = {}, ids = {} }
@@ -9,15 +10,6 @@ local names, objects, opaque = {}, {}, {}
 
 local function give_name(object, name, is_opaque)
     names[object], objects[name], opaque[object] = name, object, is_opaque
-end
-
-local function sorted_keys(t)
-    local keys = {}
-    for key in next, t do
-        keys[#keys + 1] = library.ranks[type(key)] and key or nil
-    end
-    table.sort(keys, library.before)
-    return keys
 end
 
 local function name_library(object, name)
@@ -37,6 +29,52 @@ local metatables = {
 }
 name_library(library.globals, "library")
 name_library(metatables, "meta")
+name_library({ ipairs = ipairs({}), codes = utf8.codes(""), lax_codes = utf8.codes("", true) }, "iterator")
+
+-- A script may change `math` and the like. Only the changes are saved, so that a checkpoint does not
+-- take away what a later release adds.
+local originals = {}
+for name, shelf in next, library.globals do
+    if type(shelf) == "table" then
+        originals[name] = {}
+        for key, value in next, shelf do
+            originals[name][key] = value
+        end
+    end
+end
+
+local function library_changes()
+    local changes = {}
+    for name, original in next, originals do
+        local shelf, set, removed = library.globals[name], {}, {}
+        for key, value in next, shelf do
+            if not rawequal(value, original[key]) then
+                set[key] = value
+            end
+        end
+        for key in next, original do
+            removed[key] = rawget(shelf, key) == nil or nil
+        end
+        changes[name] = { set = set, removed = removed, meta = debug.getmetatable(shelf) }
+    end
+    return changes
+end
+
+local function restore_library(changes)
+    for name, change in next, changes do
+        local shelf = library.globals[name]
+        for key in next, shelf do
+            rawset(shelf, key, nil)
+        end
+        for key, value in next, originals[name] do
+            rawset(shelf, key, not change.removed[key] and value or nil)
+        end
+        for key, value in next, change.set do
+            rawset(shelf, key, value)
+        end
+        helpers.set_metatable(shelf, change.meta)
+    end
+end
 
 minds.selves = setmetatable({}, {
     __index = function(selves, id)
@@ -60,6 +98,7 @@ function minds.run_file(number, chunk, file_name)
     local globals = setmetatable({}, metatables.file)
     minds.files[number] = globals
     give_name(globals, "file " .. number)
+    closures.add_file(number, chunk)
     debug.setupvalue(chunk, 1, globals)
     chunk()
     if not (globals.start or globals.step or globals.receive) then
@@ -113,30 +152,33 @@ local function named(name, is_opaque)
 end
 
 function minds.save()
-    local roots = {}
+    local roots = { labels = labels.save(), library = library_changes() }
     for _, kept in ipairs({ minds.files, minds.selves }) do
         for _, key in ipairs(sorted_keys(kept)) do
             roots[#roots + 1] = kept[key]
         end
     end
-    return packing.pack(roots, name_of)
+    return packing.pack(roots, name_of, closures.prototype_of)
 end
 
 function minds.restore(bytes)
     for id, self in next, minds.selves do
         minds.selves[id], minds.ids[self], names[self], objects["self " .. id] = nil, nil, nil, nil
     end
-    packing.unpack(bytes, named)
+    -- The first release saved neither.
+    local roots = packing.unpack(bytes, named, closures.create)
+    labels.restore(roots.labels or { count = 0 })
+    restore_library(roots.library or {})
 end
 
 local function no_name() end
 
 function minds.pack(value)
-    return packing.pack(value, no_name)
+    return packing.pack(value, no_name, no_name)
 end
 
 function minds.unpack(bytes)
-    return packing.unpack(bytes, error)
+    return packing.unpack(bytes, error, error)
 end
 
 return minds

@@ -2,24 +2,25 @@
 --
 -- A value is a tag and its data. Tables and functions are objects, numbered as they are met. The
 -- root value comes first, and then the contents of each object in turn, so sharing and cycles are
--- kept. A function is never stored: it goes by a name, and its contents are its upvalues.
+-- kept. No code is stored: a function goes by its own name or its prototype's, and its contents are
+-- its upvalues, each a value or SHARED with an earlier function.
+local helpers, library = ...
+
 local NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, KNOWN, NEW, NAMED, OPAQUE = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+local CLOSURE, SHARED = 10, 11
 
 local packing = {}
 
 local function refuse(value)
-    if type(value) == "function" then
-        local place = debug.getinfo(value, "S")
-        local where = place.what == "Lua" and place.source:sub(2) .. ":" .. place.linedefined .. ": " or ""
-        error(where .. "this function cannot go into a message, or into a checkpoint unless it is made "
-            .. "when its file loads; keep a name for it instead", 0)
-    end
-    error("a " .. type(value) .. " cannot go into a message or a checkpoint", 0)
+    local place = type(value) == "function" and debug.getinfo(value, "S")
+    local where = place and place.source:sub(1, 1) == "@" and place.source:sub(2) .. ":" .. place.linedefined .. ": "
+    error((where or "") .. "this " .. type(value) .. " cannot go into a message; send a name for it instead", 0)
 end
 
--- `name_of` gives an object's name, if any, and whether its contents are left out.
-function packing.pack(root, name_of)
-    local pieces, objects, numbers = {}, {}, {}
+-- `name_of` gives an object's name, if any, and whether its contents are left out. `prototype_of` gives
+-- that of a function with no name, if it may be stored.
+function packing.pack(root, name_of, prototype_of)
+    local pieces, objects, numbers, owners = {}, {}, {}, {}
 
     local function add(format, ...)
         pieces[#pieces + 1] = string.pack(format, ...)
@@ -29,12 +30,15 @@ function packing.pack(root, name_of)
         local name, is_opaque = name_of(value)
         if is_opaque then
             return add("<Bs4", OPAQUE, name)
-        elseif not name and type(value) ~= "table" then
-            refuse(value)
+        elseif name then
+            add("<Bs4", NAMED, name)
+        elseif type(value) == "table" then
+            add("B", NEW)
+        else
+            add("<Bs4", CLOSURE, prototype_of(value) or refuse(value))
         end
         objects[#objects + 1] = value
         numbers[value] = #objects
-        add(name and "<Bs4" or "B", name and NAMED or NEW, name)
     end
 
     local function add_value(value)
@@ -53,26 +57,43 @@ function packing.pack(root, name_of)
         end
     end
 
-    add_value(root)
-    for _, object in ipairs(objects) do
-        if type(object) == "table" then
-            for key, value in next, object do
+    local function add_fields(object)
+        for _, key in ipairs(library.sorted_keys(object)) do
+            add_value(key)
+            add_value(rawget(object, key))
+        end
+        for key, value in next, object do
+            if not library.ranks[type(key)] then
                 add_value(key)
                 add_value(value)
             end
-            add_value(nil)
-            add_value(debug.getmetatable(object))
-        else
-            for i = 1, debug.getinfo(object, "u").nups do
-                add_value((select(2, debug.getupvalue(object, i))))
+        end
+        add_value(nil)
+        add_value(debug.getmetatable(object))
+    end
+
+    local function add_upvalues(closure)
+        for i = 1, debug.getinfo(closure, "u").nups do
+            local variable = debug.upvalueid(closure, i)
+            if owners[variable] then
+                add("<BI4B", SHARED, table.unpack(owners[variable]))
+            else
+                owners[variable] = { numbers[closure], i }
+                add_value((select(2, debug.getupvalue(closure, i))))
             end
         end
+    end
+
+    add_value(root)
+    for _, object in ipairs(objects) do
+        (type(object) == "table" and add_fields or add_upvalues)(object)
     end
     return table.concat(pieces)
 end
 
--- `named` gives the object that has a name. Its contents are replaced.
-function packing.unpack(bytes, named)
+-- `named` gives the object that has a name. Its contents are replaced. `create` makes a function from
+-- its prototype.
+function packing.unpack(bytes, named, create)
     local at, objects = 1, {}
 
     local function take(format)
@@ -94,7 +115,7 @@ function packing.unpack(bytes, named)
         elseif tag == OPAQUE then
             return named(take("<s4"), true)
         end
-        objects[#objects + 1] = tag == NEW and {} or named(take("<s4"), false)
+        objects[#objects + 1] = tag == NEW and {} or (tag == CLOSURE and create or named)(take("<s4"), false)
         return objects[#objects]
     end
 
@@ -107,12 +128,15 @@ function packing.unpack(bytes, named)
             for key in take_value do
                 rawset(object, key, take_value())
             end
-            local meta = take_value()
-            assert(meta == nil or rawget(meta, "__gc") == nil, "it has a finaliser")
-            debug.setmetatable(object, meta)
+            helpers.set_metatable(object, take_value())
         else
             for i = 1, debug.getinfo(object, "u").nups do
-                debug.setupvalue(object, i, (take_value()))
+                if bytes:byte(at) == SHARED then
+                    take("B")
+                    debug.upvaluejoin(object, i, objects[take("<I4")], take("B"))
+                else
+                    debug.setupvalue(object, i, (take_value()))
+                end
             end
         end
     end

@@ -1,0 +1,147 @@
+/* What Lua could do to outlast its limits, differ from run to run, or change at a checkpoint. */
+#include "base/count_of.h"
+#include "script/binding.h"
+#include "session/sim.h"
+#include "support/message.h"
+#include "support/scratch.h"
+#include "support/workshop.h"
+
+static Workshop *open_script(const char *source)
+{
+    scratch_write("s.lua", source);
+    return WORKSHOP("{'script': 's.lua'}");
+}
+
+static void assert_stops(const char *source, const char *message)
+{
+    Workshop *shop = open_script(source);
+    ShoalError error;
+    shop->sim->scripts[0]->sandbox.most_seconds = 0.05;
+    assert_false(shoal_sim_step(shop->sim, 1, &error));
+    assert_bad_input(error, message);
+    workshop_close(shop);
+}
+
+/* Each would go on for minutes or for ever. */
+static void nothing_outlasts_the_limit(UNUSED void **state)
+{
+#define CLOSING "local x <close> = setmetatable({}, {__close = function() while true do end end}) "
+    static const char *const sources[] = {
+        "function step() " CLOSING "error('x') end",
+        "function step() " CLOSING "while true do end end",
+        "function step() while true do pcall(function() " CLOSING "error() end) end end",
+        "function step() local x = ('a'):rep(20000) while true do x:find('a*b') end end",
+        "function step() pcall(string.match, ('a'):rep(9999), '.-.-.-.-b') end",
+        "function step() ('a'):rep(1e7):find(('a'):rep(1e6) .. 'b', 1, true) end",
+        "function step() ('('):rep(1e7):gsub('%b()', '') end",
+        "function step() for _ in ('a'):rep(99):gmatch(('a?'):rep(50) .. 'b') do end end",
+        "function step() local x = ('a'):rep(1e7) while true do x:upper() end end",
+        "function step() table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1 << 60) "
+        "end"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_stops(sources[i], "s.lua:1: stopped after");
+}
+
+static void assert_prints(const char *source, const char *expected)
+{
+    Workshop *shop = open_script(source);
+    assert_string_equal(shop->log.data, expected);
+    workshop_close(shop);
+}
+
+static void ordinary_patterns_match_in_long_texts(UNUSED void **state)
+{
+    assert_prints("function start() print((('.'):rep(1e5) .. 'm_1 calls m_2'):match("
+                  "'([a-zA-Z0-9_]+) +calls +([a-zA-Z0-9_]+)')) end",
+                  "scene: m_1\tm_2\n");
+}
+
+static void terminal_escapes_are_spelt_out(UNUSED void **state)
+{
+    assert_prints("function start() print('\\27[2J\\r\\0\\u{9b}\\x9b\\127é\\n', {['\\a'] = 1}) end",
+                  "scene: \\x1b[2J\\x0d\\x00\\x9b\ufffd\\x7fé\n\t{\\x07 = 1}\n");
+    assert_stops("function step() error('\\27]0;title\\a') end", "s.lua:1: \\x1b]0;title\\x07");
+}
+
+static void tables_and_functions_are_spelt_by_number(UNUSED void **state)
+{
+    assert_prints("function start() local t = {} "
+                  "print(tostring(t), ('%d%% %s %p %p'):format(1, start, t, 1), tostring({})) end",
+                  "scene: table: 0x00000001\t1% function: 0x00000002 0x00000001 (null)\ttable: "
+                  "0x00000003\n");
+}
+
+static void table_made_weak_late_loses_nothing(UNUSED void **state)
+{
+    assert_prints("function start() local meta = {} local t = setmetatable({{}}, meta) "
+                  "meta.__mode = 'v' for i = 1, 1e5 do local _ = {i} end print(t, meta) end",
+                  "scene: {{}}\t{__mode = v}\n");
+}
+
+static void length_binds_as_in_lua_and_spares_strings_and_comments(UNUSED void **state)
+{
+    assert_prints("function start() local t = {1, 2, 3} -- #'\n"
+                  "--[=[ ]] ' ]=]\n"
+                  "print(-#t, 2^#t*2, 1 .. #t, #'#\\'#', [==[#]]#]==], \"#\", #{1, nil, 3}, "
+                  "#setmetatable({}, {__len = function() return 7 end}), select('#', 1)) end",
+                  "scene: -3\t16.0\t13\t3\t#]]#\t#\t3\t7\t1\n");
+    assert_stops("function step() return #nothing end", "s.lua:1: attempt to get length of a nil");
+}
+
+static void ten_steps_then(Workshop *shop, const char *checkpoint)
+{
+    ShoalError error;
+    workshop_step(shop, 10);
+    assert_succeeds(shoal_sim_save_checkpoint(shop->sim, checkpoint, &error), error);
+}
+
+static void resumed_script_prints_what_an_unbroken_one_does(UNUSED void **state)
+{
+    static const char *const sources[] = {
+        "function step() math.count = (math.count or 0) + 1 print(math.count, math.pi) "
+        "math.pi = nil end",
+        "local n = 0 function table.bump() n = n + 1 return n end "
+        "function start() setmetatable(string, {__call = table.bump}) end "
+        "function step() print(string(), n) end",
+        "t = {} function start() for i = 1, 64 do t[i] = i end for i = 2, 63 do t[i] = nil end end "
+        "function step() t[math.random(70)] = 1 table.insert(t, 2) table.remove(t, 1) "
+        "print(#t, rawlen(t), table.unpack(t)) end",
+        "local total = 0 local function counter(by) local c = 0 "
+        "return function() c, total = c + by, total + 1.5 end, function() return c end end "
+        "function step(s) if s:steps() % 4 == 1 then s.add, s.get = counter(s:steps()) end "
+        "s.add() print(s.get(), total) end",
+        "function start(s) s.word, s.pair, s.item = ('ab '):rep(15):gmatch('()%a+'), "
+        "pairs({('x'):rep(15):byte(1, -1)}), ipairs({}) end "
+        "function step(s) print(s.word(), s.pair(), s.item({5}, 0)) end",
+        "kept = {} function step(s) print(tostring({}), tostring(kept), tostring(s)) end",
+        "meta = {} function start() t = setmetatable({}, meta) end "
+        "function step() meta.__gc, meta.__mode, t[#t + 1] = print, 'v', {} print(#t) end"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        Workshop *whole = open_script(sources[i]), *resumed = open_script(sources[i]);
+        ShoalError error;
+        ten_steps_then(whole, "half.ckpt");
+        workshop_step(resumed, i % 3);
+        assert_succeeds(shoal_sim_load_checkpoint(resumed->sim, "half.ckpt", &error), error);
+        whole->log.length = resumed->log.length = 0;
+        ten_steps_then(whole, "whole.ckpt");
+        ten_steps_then(resumed, "resumed.ckpt");
+        assert_string_equal(resumed->log.data, whole->log.data);
+        assert_above((double)whole->log.length, 10 * sizeof "scene: ");
+        workshop_close(whole);
+        workshop_close(resumed);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_outlasts_the_limit),
+        cmocka_unit_test(ordinary_patterns_match_in_long_texts),
+        cmocka_unit_test(terminal_escapes_are_spelt_out),
+        cmocka_unit_test(tables_and_functions_are_spelt_by_number),
+        cmocka_unit_test(table_made_weak_late_loses_nothing),
+        cmocka_unit_test(length_binds_as_in_lua_and_spares_strings_and_comments),
+        cmocka_unit_test(resumed_script_prints_what_an_unbroken_one_does),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
