@@ -156,7 +156,8 @@ static void every_key_at_its_default_is_marked(UNUSED void **state)
     size_t marks = 0;
     for (size_t i = 0; i < lines.length; i++)
         marks += lines.data[i] == '?';
-    assert_int_equal(marks, tank_parameters.count + scene_parameters.count - 1);
+    /* A scene's duration and an automatic stall time have no line. */
+    assert_int_equal(marks, tank_parameters.count + scene_parameters.count - 2);
     text_free(&lines);
     shoal_scene_free(scene);
     shoal_tank_free(tank);

@@ -72,7 +72,7 @@ static void counts_of_faults_reach_both_tables_of_runs(UNUSED void **state)
     cJSON_ArrayForEach(run, member_of(one.json, "runs"))
     {
         char counts[64], row[128];
-        snprintf(counts, sizeof counts, "%g,%g,%g\n", number_of(run, "faults"),
+        snprintf(counts, sizeof counts, "%g,%g,%g,", number_of(run, "faults"),
                  number_of(run, "faults_left"), number_of(run, "clearings"));
         snprintf(row, sizeof row, ",%g,%s,%s", number_of(run, "released"),
                  string_of(run, "state_hash"), counts);

@@ -107,10 +107,15 @@ static void automatic_timestep_halves_until_each_motion_is_resolved(UNUSED void 
         const char *key, *value;
         double timestep;
     } cases[] = {
-        {"agitation", "4e-3mJ", 0.02},  {"agitation", "4e-2mJ", 0.005},
-        {"near_field", "0.7mN", 0.01},  {"weight_offset", "1.5mm", 0.02},
-        {"weight_offset", "5mm", 0.01}, {"viscosity", "1", 0.0025},
-        {"timestep", "0.03", 0.03},
+        {"agitation", "4e-3mJ", 0.01},     {"agitation", "4e-2mJ", 0.0025},
+        {"near_field", "0.7mN", 0.01},     {"weight_offset", "1.5mm", 0.02},
+        {"weight_offset", "5mm", 0.01},    {"viscosity", "1", 0.000625},
+        {"timestep", "0.03", 0.03},        {"sink_radius", "0.5cm", 0.00125},
+        {"sink_gain", "25", 0.00125},      {"flow", "175m/s", 0.00125},
+        {"agitation", "4e-6mJ", 0.01},     {"agitation", "0", 0.02},
+        {"cube_density", "1005", 0.005},   {"cube_density", "995", 0.005},
+        {"cube_density", "2000", 0.00125}, {"reverse_period", "0.25s", 0.005},
+        {"cycle_period", "0.1s", 0.01},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ShoalTank tank = preset(NULL);

@@ -4,6 +4,7 @@
 
 #include "base/count_of.h"
 #include "base/error.h"
+#include "model/tank.h"
 
 static const double default_lock_share = 0.15;
 
@@ -36,5 +37,6 @@ bool settings_read(Settings *settings, const ShoalTank *tank, ShoalError *error)
             return BAD_INPUT(error, "%s: the other engines do not model it", missing[i]);
     }
     derive(settings);
+    settings->wait_guess = tank_wait_guess(tank);
     return true;
 }

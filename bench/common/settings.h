@@ -36,6 +36,7 @@ typedef struct Settings {
     double cube_volume;
     double cube_mass;
     double cube_reach; /* From the centre to a corner. */
+    double wait_guess; /* Seconds from lock to lock. */
     size_t free_cubes;
 } Settings;
 

@@ -6,6 +6,7 @@
 #include "contacts.h"
 #include "docking.h"
 #include "fluid.h"
+#include "shared/patience.h"
 
 enum {
     STARTING_ATTEMPTS = 100000,
@@ -24,6 +25,7 @@ typedef struct Run {
     uint64_t steps;
     uint64_t cube_steps;
     double speed_squared_sum; /* Over the cube-steps. */
+    double stall_time;
 } Run;
 
 static double simulated_seconds(const Run *run)
@@ -110,6 +112,18 @@ static void run_timers(Run *run)
     }
 }
 
+/* The same rule as shoal's, or the two would stop their runs at different times. */
+static double find_stall_time(const Run *run)
+{
+    Waits waits = {.guess = (float)run->settings->wait_guess,
+                   .count = (float)run->structure.placed};
+    for (size_t i = 0; i < run->structure.placed; i++) {
+        waits.longest = fmaxf(waits.longest, (float)run->lock_seconds[i] - waits.total);
+        waits.total = (float)run->lock_seconds[i];
+    }
+    return run->settings->stall_time > 0 ? run->settings->stall_time : patience_after(waits);
+}
+
 static void step(Run *run)
 {
     run_timers(run);
@@ -131,7 +145,7 @@ static bool has_ended(const Run *run, double duration)
 {
     const size_t placed = run->structure.placed;
     const double last_lock = placed ? run->lock_seconds[placed - 1] : 0;
-    const double end = duration > 0 ? duration : last_lock + run->settings->stall_time;
+    const double end = duration > 0 ? duration : last_lock + run->stall_time;
     return placed == run->structure.info.cubes ||
            simulated_seconds(run) + 0.5 * run->settings->timestep >= end;
 }
@@ -147,8 +161,13 @@ static RunResult step_to_end(Run *run, double duration)
 {
     const double start = wall_clock();
     docking_find_approaches(&run->world, &run->structure, run->approaches);
-    while (!has_ended(run, duration))
+    run->stall_time = find_stall_time(run);
+    while (!has_ended(run, duration)) {
+        const size_t before = run->structure.placed;
         step(run);
+        if (run->structure.placed != before)
+            run->stall_time = find_stall_time(run);
+    }
     const size_t placed = run->structure.placed;
     const size_t timed = (95 * placed + 99) / 100;
     return (RunResult){.placed = placed,

@@ -14,7 +14,7 @@ typedef struct Experiment {
     BroadPhase broad_phase;
     size_t runs;
     uint64_t seed;
-    double duration; /* With 0, a run ends after `stall_time` without a lock. */
+    double duration; /* With 0, a run ends when it has stopped growing. */
 } Experiment;
 
 typedef struct RunResult {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "assembly/growth.h"
 #include "assembly/lattice.h"
 #include "assembly/tank_draft.h"
 #include "base/choice.h"
@@ -28,7 +29,7 @@ ShoalAssemblyOptions shoal_assembly_default_options(void)
     return (ShoalAssemblyOptions){.strategy = "greedy", .runs = 20, .seed = 1};
 }
 
-static bool take_duration(ShoalAssembly *assembly, double duration, ShoalError *error)
+bool assembly_set_duration(ShoalAssembly *assembly, double duration, ShoalError *error)
 {
     const double timestep = assembly->tank.timestep;
     if (!(duration >= 0.0))
@@ -39,8 +40,6 @@ static bool take_duration(ShoalAssembly *assembly, double duration, ShoalError *
                          duration, BATCH_MAX_STEPS);
     assembly->last_step =
         duration > 0.0 ? (uint32_t)fmax(round(duration / timestep), 1.0) : BATCH_MAX_STEPS;
-    assembly->stall_steps =
-        duration > 0.0 ? NEVER_STALLS : steps_of(&assembly->tank, assembly->tank.stall_time);
     return true;
 }
 
@@ -64,7 +63,7 @@ static bool take_options(ShoalAssembly *assembly, const ShoalAssemblyOptions *op
     assembly->options = *options;
     assembly->options.strategy = strategy_names[strategy];
     assembly->strategy = strategy;
-    return take_duration(assembly, options->duration, error);
+    return assembly_set_duration(assembly, options->duration, error);
 }
 
 static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError *error)
@@ -72,9 +71,11 @@ static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError
     ShoalTank *fallback = tank ? NULL : shoal_tank_create(NULL, error);
     if (!tank && !fallback)
         return false;
-    assembly->tank = tank_resolved(tank ? tank : fallback);
+    const ShoalTank given = tank ? *tank : *fallback;
     shoal_tank_free(fallback);
-    if (!tank_check(&assembly->tank, error))
+    assembly->tank = tank_resolved(&given);
+    assembly->has_automatic_timestep = given.timestep == 0;
+    if (!tank_check(&given, error))
         return false;
     const double free_cubes = tank_free_cubes(&assembly->tank);
     if (free_cubes > MAX_FREE_CUBES)
@@ -242,15 +243,15 @@ bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *er
 
 /* An unfinished run is as far along as its structure or its clock, whichever is further. */
 double assembly_progress(const ShoalAssembly *assembly, uint32_t run, uint32_t last_step,
-                         uint32_t stall_steps)
+                         double stall_steps)
 {
     const WorldState *world = run_clock(assembly, run);
     const TankState *tank = run_tank(assembly, run);
     if (world->end != END_NONE)
         return 1.0;
     const double built = tank->placed / fmax(tank->placed + tank->missing, 1.0);
-    const double waited = (world->step - tank->last_lock_step) / (double)stall_steps;
-    const double stages = tank->stage + built + (1.0 - built) * waited;
+    const double waited = (world->step - tank->last_lock_step) / fmax(stall_steps, tank->patience);
+    const double stages = tank->stage + built + (1.0 - built) * fmin(waited, 1.0);
     const double given = starts_built(assembly);
     return fmax((stages - given) / (assembly->blueprint.stage_count - given),
                 world->step / (double)last_step);
@@ -267,12 +268,12 @@ ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly)
         .strategy = assembly->options.strategy,
         .preset = assembly->tank.preset,
     };
+    const double stall_steps = usual_stall_steps(&assembly->tank, assembly->options.duration);
     for (uint32_t run = 0; run < info.runs; run++) {
         info.finished_runs += run_clock(assembly, run)->end != END_NONE;
         info.steps += run_clock(assembly, run)->step;
         info.placed += run_tank(assembly, run)->correct;
-        info.progress +=
-            assembly_progress(assembly, run, assembly->last_step, assembly->stall_steps);
+        info.progress += assembly_progress(assembly, run, assembly->last_step, stall_steps);
     }
     info.progress /= info.runs;
     return info;

@@ -10,15 +10,16 @@
 
 struct ShoalAssembly {
     Blueprint blueprint;
-    ShoalShape *shape;            /* Its last. */
-    ShoalTank tank;               /* With nothing left on auto but the substeps. */
+    ShoalShape *shape; /* Its last. */
+    ShoalTank tank;    /* With nothing left on auto but the substeps and the stall time. */
     ShoalAssemblyOptions options; /* Its strategy points at static text. */
     enum Strategy strategy;
     uint32_t order_kinds; /* Strategies whose orders the device has room for at once. */
     uint32_t free_cubes;
     uint32_t spare_cubes; /* Body slots for released cubes. */
     uint32_t last_step;
-    uint32_t stall_steps;
+    bool has_automatic_timestep;
+    bool is_pool;  /* Its tanks have settings of their own. */
     bool is_trial; /* It only checks the input, so any plan will do. Set it before preparing. */
     Batch *batch;
     TankState *tanks; /* As of the last launch. */
@@ -32,6 +33,8 @@ bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const Sh
 /* The part of that which follows the blueprint. */
 bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
                         const ShoalAssemblyOptions *options, ShoalError *error);
+/* Counts it in the tank's present steps. */
+bool assembly_set_duration(ShoalAssembly *assembly, double duration, ShoalError *error);
 /* Puts a prepared assembly's tanks on the device. */
 bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error);
 
@@ -46,7 +49,7 @@ bool assembly_find_strategy(const char *name, enum Strategy *strategy, ShoalErro
 
 /* An estimate from 0 to 1, for a run with these limits. */
 double assembly_progress(const ShoalAssembly *assembly, uint32_t run, uint32_t last_step,
-                         uint32_t stall_steps);
+                         double stall_steps);
 
 /* Whether running tanks can take these settings: they must keep their cubes, their size and any
  * plan. */
@@ -59,6 +62,10 @@ bool assembly_retune(ShoalAssembly *assembly, const ShoalTank *tank, enum Strate
 
 /* Appends the input of the run with this seed, as model/identity.h has it. */
 void assembly_describe(const ShoalAssembly *assembly, uint64_t seed, Text *identity);
+
+/* As shoal_assembly_summary, but it does not fail because runs have burst. */
+bool assembly_summarise(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                        ShoalError *error);
 
 /* Brings `tanks` up to date. */
 bool assembly_read_tanks(ShoalAssembly *assembly, ShoalError *error);

@@ -1,8 +1,11 @@
 /* Checkpoints of replicate tanks. */
 #include "sim/checkpoint.h"
 
+#include <math.h>
+
 #include "assembly/assembly.h"
 #include "model/identity.h"
+#include "sim/checkpoint_file.h"
 
 void assembly_describe(const ShoalAssembly *assembly, uint64_t seed, Text *identity)
 {
@@ -43,7 +46,7 @@ bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *p
     return ok;
 }
 
-bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, ShoalError *error)
+static bool load(ShoalAssembly *assembly, const char *path, ShoalError *error)
 {
     Text identity = {0};
     const bool ok = describe(assembly, &identity, error) &&
@@ -51,4 +54,44 @@ bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, S
                     assembly_read_tanks(assembly, error);
     text_free(&identity);
     return ok;
+}
+
+/* NaN unless the file can be read, and its step was automatic. */
+static double saved_automatic_timestep(const char *path)
+{
+    CheckpointReader reader;
+    double timestep = NAN;
+    if (checkpoint_open(&reader, path, NULL)) {
+        Section section = checkpoint_find(&reader, "identity");
+        const SectionRow lines = section_take_row(&section);
+        if (lines.count > 0 && lines.items[lines.count - 1] == '\0')
+            timestep = identity_default(lines.items, "timestep");
+    }
+    checkpoint_close(&reader);
+    return timestep;
+}
+
+static bool change_timestep(ShoalAssembly *assembly, double timestep, ShoalError *error)
+{
+    ShoalTank *tank = &assembly->tank;
+    tank->timestep = timestep;
+    return assembly_set_duration(assembly, assembly->options.duration, error) &&
+           assembly_retune(assembly, tank, assembly->strategy, error);
+}
+
+/* A run counts its time in steps, so it keeps the automatic step of the release that began it. */
+bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, ShoalError *error)
+{
+    if (load(assembly, path, error))
+        return true;
+    const double own = assembly->tank.timestep;
+    const double saved = assembly->has_automatic_timestep && !assembly->batch->is_broken
+                             ? saved_automatic_timestep(path)
+                             : NAN;
+    if (!exceeds(saved, own))
+        return false;
+    if (change_timestep(assembly, saved, NULL) && load(assembly, path, error))
+        return true;
+    change_timestep(assembly, own, NULL);
+    return false;
 }

@@ -33,6 +33,7 @@ ShoalAssembly *pool_create(const ShoalShape *first, const ShoalShape *shape, Ent
         const uint32_t busy = batch_busy_run_count(device, pool->free_cubes + pool->spare_cubes);
         const double roomy = ceil(MOST_CELLS / (double)shape_volume(pool->blueprint.size));
         pool->options.runs = (uint32_t)fmin(fmin(busy, roomy), (double)most_tanks);
+        pool->is_pool = true;
         pool->order_kinds = STRATEGY_COUNT;
         if (assembly_start(pool, device, error))
             return pool;

@@ -1,11 +1,15 @@
 /* The figures of each run, and their means. */
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "assembly/assembly.h"
+#include "assembly/growth.h"
 #include "assembly/lattice.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/tally.h"
+#include "model/tank_timestep.h"
 #include "sim/readout.h"
 
 /* The last few cubes of a run can take any time at all, so the rate leaves them out. */
@@ -18,6 +22,7 @@ const char *shoal_run_end_name(ShoalRunEnd end)
     return end == SHOAL_RUN_COMPLETE   ? "complete"
            : end == SHOAL_RUN_DURATION ? "duration"
            : end == SHOAL_RUN_STALLED  ? "stalled"
+           : end == SHOAL_RUN_BURST    ? "burst"
                                        : "unfinished";
 }
 
@@ -27,6 +32,15 @@ static ShoalRunEnd public_end(uint32_t end)
            : end == END_DURATION ? SHOAL_RUN_DURATION
            : end == END_STALLED  ? SHOAL_RUN_STALLED
                                  : SHOAL_RUN_UNFINISHED;
+}
+
+/* A checkpoint may hold a run that burst and ended otherwise. */
+static bool has_burst(const ShoalAssembly *assembly, uint32_t run)
+{
+    const WorldState *world = run_clock(assembly, run);
+    return world->end == END_BURST ||
+           (world->end != END_NONE && !assembly->is_pool &&
+            float_from_bits(world->peak_overlap) > (float)tank_burst_depth(&assembly->tank));
 }
 
 static bool check_run(const ShoalAssembly *assembly, uint32_t run, ShoalError *error)
@@ -104,7 +118,7 @@ static bool find_figures(const ShoalAssembly *assembly, uint32_t run, ShoalRun *
     const double timestep = assembly->tank.timestep;
     *result = (ShoalRun){
         .seed = assembly->options.seed + run,
-        .end = public_end(world->end),
+        .end = has_burst(assembly, run) ? SHOAL_RUN_BURST : public_end(world->end),
         .placed = tank->correct,
         .free_cubes = assembly->batch->body_count - tank->absent_cubes,
         .steps = world->step,
@@ -113,7 +127,11 @@ static bool find_figures(const ShoalAssembly *assembly, uint32_t run, ShoalRun *
         .seconds_per_cube = seconds_per_cube(assembly, tank, locks),
         .peak_penetration = float_from_bits(world->peak_overlap),
     };
-    return find_mean_energy(assembly, run, &result->mean_kinetic_energy, error);
+    if (!find_mean_energy(assembly, run, &result->mean_kinetic_energy, error))
+        return false;
+    if (result->end == SHOAL_RUN_BURST)
+        result->completion = result->seconds_per_cube = result->mean_kinetic_energy = NAN;
+    return true;
 }
 
 bool shoal_assembly_run(const ShoalAssembly *assembly, uint32_t run, ShoalRun *result,
@@ -168,6 +186,21 @@ bool shoal_assembly_reconfiguration(const ShoalAssembly *assembly, uint32_t run,
     return true;
 }
 
+bool shoal_assembly_growth(const ShoalAssembly *assembly, uint32_t run, ShoalGrowth *result,
+                           ShoalError *error)
+{
+    ShoalRun figures;
+    ShoalReconfiguration change;
+    ShoalLock *locks = allocate(assembly->shape->cubes, sizeof *locks, error);
+    const bool ok = locks && find_figures(assembly, run, &figures, error) &&
+                    shoal_assembly_reconfiguration(assembly, run, &change, error) &&
+                    shoal_assembly_read_locks(assembly, run, locks, error);
+    if (ok)
+        *result = growth_of(&assembly->tank, &figures, locks, change.seconds);
+    free(locks);
+    return ok;
+}
+
 bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, ShoalBodyState *cubes,
                                ShoalError *error)
 {
@@ -176,14 +209,16 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
                           assembly->batch->body_count, cubes, error);
 }
 
-bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
-                            ShoalError *error)
+bool assembly_summarise(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                        ShoalError *error)
 {
     Tally completion = {0}, seconds_per_cube = {0}, seconds = {0}, energy = {0};
     for (uint32_t run = 0; run < assembly->options.runs; run++) {
         ShoalRun result;
         if (!find_figures(assembly, run, &result, error))
             return false;
+        if (result.end == SHOAL_RUN_BURST)
+            continue;
         tally_add(&completion, result.completion);
         tally_add(&seconds_per_cube, result.seconds_per_cube);
         tally_add(&seconds, result.simulated_seconds);
@@ -192,4 +227,30 @@ bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary 
     *summary = (ShoalAssemblySummary){estimate_of(completion), estimate_of(seconds_per_cube),
                                       estimate_of(seconds), estimate_of(energy)};
     return true;
+}
+
+bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                            ShoalError *error)
+{
+    return assembly_summarise(assembly, summary, error) && shoal_assembly_check(assembly, error);
+}
+
+bool shoal_assembly_check(const ShoalAssembly *assembly, ShoalError *error)
+{
+    uint32_t count = 0, first = 0;
+    for (uint32_t run = assembly->options.runs; run-- > 0;)
+        if (has_burst(assembly, run)) {
+            count++;
+            first = run;
+        }
+    const ShoalTank *tank = &assembly->tank;
+    const WorldState *world = run_clock(assembly, first);
+    return count == 0 ||
+           FAILURE(error,
+                   "%u of %u runs burst: with seed %" PRIu64
+                   ", cubes overlapped by %.2g edges after "
+                   "%g s. The timestep of %g s is too long; try --set timestep=%gs",
+                   count, assembly->options.runs, assembly->options.seed + first,
+                   float_from_bits(world->peak_overlap) / tank->cube_size,
+                   world->step * tank->timestep, tank->timestep, tank_shorter_timestep(tank));
 }

@@ -26,11 +26,13 @@ static bool compose_runs(const ShoalAssembly *assembly, Text *csv, ShoalError *e
 {
     text_printf(csv, "run,seed,end,placed,steps,completion,seconds_per_cube,simulated_seconds,"
                      "mean_kinetic_energy,peak_penetration,state_hash,released,faults,faults_left,"
-                     "clearings\n");
+                     "clearings,last_lock_seconds,cut_off\n");
     for (uint32_t i = 0; i < assembly->options.runs; i++) {
         ShoalRun run;
         ShoalRepairs repairs;
+        ShoalGrowth growth;
         if (!shoal_assembly_run(assembly, i, &run, error) ||
+            !shoal_assembly_growth(assembly, i, &growth, error) ||
             !shoal_assembly_repairs(assembly, i, &repairs, error))
             return false;
         text_printf(csv, "%u,%" PRIu64 ",%s,%u,%" PRIu64 ",", i, run.seed,
@@ -40,8 +42,10 @@ static bool compose_runs(const ShoalAssembly *assembly, Text *csv, ShoalError *e
         append_field(csv, run.simulated_seconds);
         append_field(csv, run.mean_kinetic_energy);
         append_field(csv, run.peak_penetration);
-        text_printf(csv, "%016" PRIx64 ",%u,%u,%u,%u\n", run.state_hash, repairs.released,
+        text_printf(csv, "%016" PRIx64 ",%u,%u,%u,%u,", run.state_hash, repairs.released,
                     repairs.faults, repairs.faults_left, repairs.clearings);
+        append_field(csv, growth.last_lock_seconds);
+        text_printf(csv, "%d\n", growth.is_cut_off);
     }
     return true;
 }

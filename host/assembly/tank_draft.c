@@ -7,16 +7,12 @@
 #include "plan/order.h"
 #include "sim/draft_body.h"
 
-static double net_gravity(const ShoalTank *tank)
-{
-    return TANK_GRAVITY * (1.0 - tank->fluid_density / tank->cube_density);
-}
-
 Stepping tank_stepping(const ShoalTank *tank)
 {
     const uint32_t substeps =
-        tank->substeps > 0 ? (uint32_t)tank->substeps
-                           : substeps_for(tank->timestep, net_gravity(tank), 0.5 * tank->cube_size);
+        tank->substeps > 0
+            ? (uint32_t)tank->substeps
+            : substeps_for(tank->timestep, tank_net_gravity(tank), 0.5 * tank->cube_size);
     return stepping_for(tank->timestep, substeps, tank->restitution > 0.0);
 }
 
@@ -84,9 +80,6 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
     const double mass = tank_cube_mass(tank);
     const double damping = tank_linear_damping(tank);
     const double response = damped_response(damping, tank->timestep);
-    /* A sink's flow is flow * radius^2 / (2 r^2), and drag carries a cube along with it. */
-    const double flow_at_unit_distance =
-        0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
     const double righting = mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
     return (TankSettings){
         .near_field = {(float)(tank->near_field * response), (float)tank->lock_distance,
@@ -95,7 +88,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
         .turning_kick =
             balancing_kick(tank->agitation * tank->agitation_torque, tank_cube_inertia(tank),
                            tank_angular_damping(tank), tank->timestep),
-        .sink_kick = (float)(flow_at_unit_distance * damping * response),
+        .sink_kick = (float)(tank_sink_strength(tank) * damping * response),
         .righting_kick =
             (float)(righting * damped_response(tank_angular_damping(tank), tank->timestep)),
         .cube_size = (float)tank->cube_size,
@@ -104,8 +97,10 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
         .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
         .strategy = assembly->strategy,
         .replenish = tank->replenish,
-        .stall_steps = assembly->stall_steps,
-        .patience_steps = steps_of(tank, tank->stall_time),
+        .can_stall = assembly->options.duration == 0.0,
+        .stall_steps = steps_of(tank, tank->stall_time),
+        .wait_guess = (float)(tank_wait_guess(tank) / tank->timestep),
+        .burst_depth = (float)tank_burst_depth(tank),
         .first_order = first_order(assembly),
         .spare_cubes = assembly->spare_cubes,
         .cycle_steps = steps_of(tank, tank->cycle_period),
@@ -189,7 +184,7 @@ static WorldPlan world_plan(const ShoalAssembly *assembly)
 {
     const ShoalTank *tank = &assembly->tank;
     return (WorldPlan){
-        .gravity = {0.0, 0.0, -net_gravity(tank)},
+        .gravity = {0.0, 0.0, -tank_net_gravity(tank)},
         .linear_damping = tank_linear_damping(tank),
         .angular_damping = tank_angular_damping(tank),
         .drags_first = true,

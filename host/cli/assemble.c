@@ -99,6 +99,7 @@ static bool assemble(const Arguments *arguments, Report *report, ShoalError *err
     ok = save_outputs(&job, ok ? error : NULL) && ok;
     if (job.recorder.has_started && !job.recorder.has_broken_down)
         ok = write_report(&job, arguments->json, report, ok ? error : NULL) && ok;
+    ok = ok && shoal_assembly_check(job.assembly, error);
     shoal_assembly_free(job.assembly);
     shoal_device_close(job.device);
     shoal_tank_free(job.tank);
@@ -125,7 +126,8 @@ const Command assemble_command = {
               {"--preset", "NAME", "reference (the default), recommended or as-printed"},
               {"--runs", "N", "Number of tanks; default 20"},
               {"--seed", "N", "Run i uses seed + i; default 1"},
-              {"--duration", "TIME", "Simulated time, as 600 or 10min; default: until a stall"},
+              {"--duration", "TIME",
+               "Simulated time, as 600 or 10min; default: until growth stops"},
               {"--out", "DIR", "Save every run, lock and parameter there"},
               {"--trajectory", "FILE", "Record the first tank as .gsd, .xyz, or .pvd for VTK"},
               {"--every", "N", "Steps from frame to frame; default 500"},

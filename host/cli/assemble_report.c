@@ -2,40 +2,16 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/count_of.h"
 #include "base/error.h"
 #include "base/plural.h"
 #include "cli/chosen_device.h"
 #include "cli/layer_picture.h"
 #include "cli/usage_report.h"
 #include "formats/json_writer.h"
-
-typedef struct Results {
-    ShoalDeviceInfo device;
-    ShoalAssemblyInfo info;
-    ShoalAssemblySummary summary;
-    ShoalRun *runs;
-    ShoalReconfiguration *changes;
-    ShoalRepairs *repairs;
-} Results;
-
-static bool gather(Results *results, const AssembleJob *job, ShoalError *error)
-{
-    results->device = chosen_device_info(job->device);
-    results->info = shoal_assembly_info(job->assembly);
-    results->runs = allocate(results->info.runs, sizeof *results->runs, error);
-    results->changes = allocate(results->info.runs, sizeof *results->changes, error);
-    results->repairs = allocate(results->info.runs, sizeof *results->repairs, error);
-    bool ok = results->runs && results->changes && results->repairs &&
-              shoal_assembly_summary(job->assembly, &results->summary, error);
-    for (uint32_t i = 0; ok && i < results->info.runs; i++)
-        ok = shoal_assembly_run(job->assembly, i, &results->runs[i], error) &&
-             shoal_assembly_reconfiguration(job->assembly, i, &results->changes[i], error) &&
-             shoal_assembly_repairs(job->assembly, i, &results->repairs[i], error);
-    return ok;
-}
+#include "report/tank_results.h"
 
 static void write_json_estimate(JsonWriter *json, const char *key, ShoalEstimate estimate)
 {
@@ -45,15 +21,19 @@ static void write_json_estimate(JsonWriter *json, const char *key, ShoalEstimate
     json_end_object(json);
 }
 
-static void write_json_run(JsonWriter *json, const ShoalRun *run,
-                           const ShoalReconfiguration *change, const ShoalRepairs *repairs)
+static void write_json_run(JsonWriter *json, const Results *results, uint32_t index)
 {
+    const ShoalRun *run = &results->runs[index];
+    const ShoalReconfiguration *change = &results->changes[index];
+    const ShoalRepairs *repairs = &results->repairs[index];
     json_begin_object(json, NULL);
     json_integer(json, "seed", run->seed);
     json_string(json, "end", shoal_run_end_name(run->end));
+    json_bool(json, "cut_off", results->growths[index].is_cut_off);
     json_integer(json, "placed", run->placed);
     json_number(json, "completion", run->completion);
     json_number(json, "seconds_per_cube", run->seconds_per_cube);
+    json_number(json, "last_lock_seconds", results->growths[index].last_lock_seconds);
     json_integer(json, "steps", run->steps);
     json_number(json, "simulated_seconds", run->simulated_seconds);
     json_number(json, "mean_kinetic_energy", run->mean_kinetic_energy);
@@ -68,6 +48,20 @@ static void write_json_run(JsonWriter *json, const ShoalRun *run,
     json_end_object(json);
 }
 
+static void write_json_milestones(JsonWriter *json, const Results *results)
+{
+    json_begin_list(json, "seconds_to_count");
+    for (const Milestone *at = results->milestones; at < results->milestones + MILESTONES; at++) {
+        json_begin_object(json, NULL);
+        json_integer(json, "cubes", at->cubes);
+        json_number(json, "mean", at->seconds.mean);
+        json_number(json, "stderr", at->seconds.standard_error);
+        json_integer(json, "runs", at->runs);
+        json_end_object(json);
+    }
+    json_end_list(json);
+}
+
 static void write_json(Text *text, const AssembleJob *job, const Results *results)
 {
     const ShoalAssemblyInfo *info = &results->info;
@@ -77,8 +71,11 @@ static void write_json(Text *text, const AssembleJob *job, const Results *result
         json_string(&json, "from", shoal_shape_info(job->first).name);
     json_string(&json, "strategy", info->strategy);
     json_string(&json, "preset", info->preset);
-    json_string(&json, "device", results->device.name);
+    json_string(&json, "device", chosen_device_info(job->device).name);
     json_bool(&json, "interrupted", info->finished_runs < info->runs);
+    json_integer(&json, "cut_off_runs", results->cut_off_runs);
+    json_integer(&json, "burst_runs", results->burst_runs);
+    json_lines(&json, "warnings", results->warnings.data);
     json_integer(&json, "target_cubes", info->target_cubes);
     json_integer(&json, "free_cubes", info->free_cubes);
     json_number(&json, "timestep", info->timestep);
@@ -87,12 +84,14 @@ static void write_json(Text *text, const AssembleJob *job, const Results *result
     json_number(&json, "wall_seconds", info->wall_seconds);
     write_json_estimate(&json, "completion", results->summary.completion);
     write_json_estimate(&json, "seconds_per_cube", results->summary.seconds_per_cube);
+    write_json_milestones(&json, results);
+    write_json_estimate(&json, "last_lock_seconds", results->last_lock_seconds);
     write_json_estimate(&json, "simulated_seconds", results->summary.simulated_seconds);
     write_json_estimate(&json, "mean_kinetic_energy", results->summary.mean_kinetic_energy);
     usage_write_json(&json, shoal_assembly_usage(job->assembly));
     json_begin_list(&json, "runs");
     for (uint32_t i = 0; i < info->runs; i++)
-        write_json_run(&json, &results->runs[i], &results->changes[i], &results->repairs[i]);
+        write_json_run(&json, results, i);
     json_end_list(&json);
     json_end(&json);
 }
@@ -103,7 +102,7 @@ static void write_heading(Text *text, const AssembleJob *job, const Results *res
     text_printf(text, "%s: %u cube%s, %s strategy, %s preset\n", shoal_shape_info(job->shape).name,
                 info->target_cubes, plural(info->target_cubes), info->strategy, info->preset);
     text_printf(text, "%u tank%s of %u free cube%s on %s\n\n", info->runs, plural(info->runs),
-                info->free_cubes, plural(info->free_cubes), results->device.name);
+                info->free_cubes, plural(info->free_cubes), chosen_device_info(job->device).name);
 }
 
 static void write_cell(Text *text, double value, bool is_scientific)
@@ -114,45 +113,19 @@ static void write_cell(Text *text, double value, bool is_scientific)
         text_printf(text, is_scientific ? " %12.2e" : " %12.1f", value);
 }
 
-static void write_row(Text *text, const char *label, ShoalEstimate estimate, double scale)
+static void write_estimate(Text *text, const char *label, ShoalEstimate estimate, double scale)
 {
     const double mean = scale * estimate.mean;
     const bool is_scientific = mean > 0 && mean < 0.1;
     text_printf(text, "  %-24s", label);
     write_cell(text, mean, is_scientific);
     write_cell(text, scale * estimate.standard_error, is_scientific);
+}
+
+static void write_row(Text *text, const char *label, ShoalEstimate estimate, double scale)
+{
+    write_estimate(text, label, estimate, scale);
     text_printf(text, "\n");
-}
-
-static void write_table(Text *text, const ShoalAssemblySummary *summary)
-{
-    text_printf(text, "  %-24s %12s %12s\n", "", "mean", "std. error");
-    write_row(text, "Completion, %", summary->completion, 100);
-    write_row(text, "Seconds per cube", summary->seconds_per_cube, 1);
-    write_row(text, "Simulated seconds", summary->simulated_seconds, 1);
-    write_row(text, "Energy per free cube, J", summary->mean_kinetic_energy, 1);
-}
-
-static void write_endings(Text *text, const Results *results)
-{
-    static const struct {
-        ShoalRunEnd end;
-        const char *words;
-    } endings[] = {{SHOAL_RUN_COMPLETE, "complete"},
-                   {SHOAL_RUN_STALLED, "stalled"},
-                   {SHOAL_RUN_DURATION, "reached the duration"},
-                   {SHOAL_RUN_UNFINISHED, "interrupted"}};
-    const char *separator = "\nRuns: ";
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        uint32_t count = 0;
-        for (uint32_t run = 0; run < results->info.runs; run++)
-            count += results->runs[run].end == endings[i].end;
-        if (count > 0) {
-            text_printf(text, "%s%u %s", separator, count, endings[i].words);
-            separator = ", ";
-        }
-    }
-    text_printf(text, ".\n");
 }
 
 static void write_changes(Text *text, const AssembleJob *job, const Results *results)
@@ -160,6 +133,8 @@ static void write_changes(Text *text, const AssembleJob *job, const Results *res
     double count = 0, kept = 0, released = 0, seconds = 0;
     for (uint32_t run = 0; run < results->info.runs; run++) {
         const ShoalReconfiguration *change = &results->changes[run];
+        if (!is_sound(results, run))
+            continue;
         count += !isnan(change->seconds);
         seconds += isnan(change->seconds) ? 0 : change->seconds;
         kept += change->kept;
@@ -169,21 +144,18 @@ static void write_changes(Text *text, const AssembleJob *job, const Results *res
     if (count > 0)
         text_printf(text, "From %s, after %.0f s: kept %.4g cubes and released %.4g, on average.\n",
                     name, seconds / count, kept / count, released / count);
-    if (count < results->info.runs)
-        text_printf(text, "%.0f of the runs ended while still growing %s.\n",
-                    results->info.runs - count, name);
 }
 
 static void write_repairs(Text *text, const AssembleJob *job, const Results *results)
 {
     double faults = 0, left = 0, released = 0, clearings = 0;
-    const double runs = results->info.runs;
-    for (const ShoalRepairs *run = results->repairs; run < results->repairs + results->info.runs;
-         run++) {
-        faults += run->faults;
-        left += run->faults_left;
-        released += run->released;
-        clearings += run->clearings;
+    const double runs = results->info.runs - results->burst_runs;
+    for (uint32_t i = 0; i < results->info.runs; i++) {
+        const ShoalRepairs run = is_sound(results, i) ? results->repairs[i] : (ShoalRepairs){0};
+        faults += run.faults;
+        left += run.faults_left;
+        released += run.released;
+        clearings += run.clearings;
     }
     if (faults + clearings > 0 || (released > 0 && !job->first))
         text_printf(text,
@@ -192,30 +164,30 @@ static void write_repairs(Text *text, const AssembleJob *job, const Results *res
                     faults / runs, left / runs, released / runs, clearings / runs);
 }
 
-static void write_empty_runs(Text *text, const Results *results)
+static void write_milestones(Text *text, const Results *results)
 {
-    uint32_t empty = 0;
-    for (uint32_t run = 0; run < results->info.runs; run++)
-        empty += isnan(results->runs[run].seconds_per_cube) != 0;
-    if (empty == results->info.runs)
-        text_printf(text, "No run placed a cube, so there are no seconds per cube.\n");
-    else if (empty > 0)
-        text_printf(text, "%u run%s placed nothing; seconds per cube covers the other %u.\n", empty,
-                    plural(empty), results->info.runs - empty);
+    for (const Milestone *at = results->milestones; at < results->milestones + MILESTONES; at++) {
+        char label[48];
+        if (at->runs == 0 || (at > results->milestones && at->cubes == at[-1].cubes))
+            continue;
+        snprintf(label, sizeof label, "Seconds to %u cube%s", at->cubes, plural(at->cubes));
+        write_estimate(text, label, at->seconds, 1);
+        if (at->runs < results->info.runs)
+            text_printf(text, "  (%u run%s)", at->runs, plural(at->runs));
+        text_printf(text, "\n");
+    }
 }
 
-static void write_bursts(Text *text, const AssembleJob *job, const Results *results)
+static void write_table(Text *text, const Results *results)
 {
-    double edge = INFINITY;
-    uint32_t count = 0;
-    shoal_tank_get(job->tank, "cube_size", &edge, NULL);
-    for (uint32_t run = 0; run < results->info.runs; run++)
-        count += results->runs[run].peak_penetration > edge;
-    if (count > 0)
-        text_printf(text,
-                    "In %u run%s cubes overlapped by more than their size; distrust those, and "
-                    "shorten the timestep.\n",
-                    count, plural(count));
+    const ShoalAssemblySummary *summary = &results->summary;
+    text_printf(text, "  %-24s %12s %12s\n", "", "mean", "std. error");
+    write_row(text, "Completion, %", summary->completion, 100);
+    write_row(text, "Seconds per cube", summary->seconds_per_cube, 1);
+    write_milestones(text, results);
+    write_row(text, "Last lock, seconds", results->last_lock_seconds, 1);
+    write_row(text, "Simulated seconds", summary->simulated_seconds, 1);
+    write_row(text, "Energy per free cube, J", summary->mean_kinetic_energy, 1);
 }
 
 static void write_speed(Text *text, const ShoalAssemblyInfo *info, uint64_t steps)
@@ -233,7 +205,7 @@ static uint32_t count_runs_up_to(const Results *results, uint32_t placed)
 {
     uint32_t count = 0;
     for (uint32_t run = 0; run < results->info.runs; run++)
-        count += results->runs[run].placed <= placed;
+        count += is_sound(results, run) && results->runs[run].placed <= placed;
     return count;
 }
 
@@ -243,13 +215,14 @@ static uint32_t find_median_run(const Results *results)
     uint32_t low = 0, high = results->info.target_cubes;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (count_runs_up_to(results, middle) > (results->info.runs - 1) / 2)
+        if (count_runs_up_to(results, middle) > (results->info.runs - results->burst_runs - 1) / 2)
             high = middle;
         else
             low = middle + 1;
     }
     uint32_t run = 0;
-    while (run + 1 < results->info.runs && results->runs[run].placed != low)
+    while (run + 1 < results->info.runs &&
+           (!is_sound(results, run) || results->runs[run].placed != low))
         run++;
     return run;
 }
@@ -274,28 +247,28 @@ static bool write_summary(Text *text, const AssembleJob *job, const Results *res
                           ShoalError *error)
 {
     write_heading(text, job, results);
-    write_table(text, &results->summary);
-    write_endings(text, results);
+    write_table(text, results);
+    text_printf(text, "\n");
+    results_write_endings(results, text);
     if (job->first)
         write_changes(text, job, results);
     write_repairs(text, job, results);
-    write_empty_runs(text, results);
-    write_bursts(text, job, results);
+    /* The shapes' notes went to stderr before the run. */
+    if (results->warnings.length > results->notes_length)
+        text_printf(text, "%s", results->warnings.data + results->notes_length);
     write_speed(text, &results->info, results->info.steps - job->resumed_steps);
-    return write_structure(text, job, results, error);
+    return results->burst_runs == results->info.runs || write_structure(text, job, results, error);
 }
 
 bool assemble_report_write(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
 {
     Results results;
-    bool ok = gather(&results, job, error);
+    bool ok = results_gather(&results, job->assembly, job->first, job->shape, error);
     report->interrupted = results.info.finished_runs < results.info.runs;
     if (ok && as_json)
         write_json(&report->text, job, &results);
     else if (ok)
         ok = write_summary(&report->text, job, &results, error);
-    free(results.runs);
-    free(results.changes);
-    free(results.repairs);
+    results_free(&results);
     return ok;
 }

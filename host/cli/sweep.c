@@ -14,6 +14,7 @@
 #include "formats/gnuplot.h"
 #include "report/report.h"
 #include "report/summary.h"
+#include "sweep/warnings.h"
 
 enum {
     QUICK_RUNS = 2
@@ -98,9 +99,10 @@ typedef struct Ending {
     const StudyOutcome *outcomes;
     size_t finished_runs;
     size_t burst_runs;
+    size_t cut_off_runs;
     double seconds;
     bool draws;
-    ShoalError why_not_drawn;
+    Text warnings;
 } Ending;
 
 static void write_json(Text *text, const Ending *ending)
@@ -112,38 +114,27 @@ static void write_json(Text *text, const Ending *ending)
     json_integer(&json, "finished_runs", ending->finished_runs);
     json_integer(&json, "simulated_runs", sweep->progress.finished_runs);
     json_integer(&json, "burst_runs", ending->burst_runs);
+    json_integer(&json, "cut_off_runs", ending->cut_off_runs);
     json_integer(&json, "damaged_lines", sweep->journal.damaged_lines);
     json_integer(&json, "ranks", (uint64_t)sweep->team->size);
     json_number(&json, "wall_seconds", ending->seconds);
     json_bool(&json, "plots_drawn", ending->draws);
     summary_write_json(&json, &sweep->programme, ending->outcomes, &sweep->journal);
+    json_lines(&json, "warnings", ending->warnings.data);
     json_end(&json);
 }
 
 static void write_summary(Text *text, const Ending *ending)
 {
     const Sweep *sweep = ending->sweep;
-    const size_t runs = sweep->programme.run_count, damaged = sweep->journal.damaged_lines;
+    const size_t runs = sweep->programme.run_count;
     for (size_t i = 0; i < sweep->programme.study_count; i++)
         summary_write_table(text, &ending->outcomes[i]);
-    programme_write_notes(&sweep->programme, text);
+    text_printf(text, "%s", ending->warnings.length ? ending->warnings.data : "");
     text_printf(text, "%zu of %zu run%s finished; %zu simulated now, in %s", ending->finished_runs,
                 runs, plural(runs), sweep->progress.finished_runs,
                 duration_of(ending->seconds).text);
     text_printf(text, sweep->team->size > 1 ? " on %d ranks.\n" : ".\n", sweep->team->size);
-    if (damaged)
-        text_printf(text, "The journal has %zu damaged line%s, whose runs counted as missing.\n",
-                    damaged, plural(damaged));
-    if (ending->burst_runs)
-        text_printf(text,
-                    "In %zu run%s cubes overlapped by more than their size; distrust those, and "
-                    "shorten the timestep.\n",
-                    ending->burst_runs, plural(ending->burst_runs));
-    if (sweep->journal.maker_count > 1)
-        text_printf(text,
-                    "The runs come from more than one device or version; the report lists them.\n");
-    if (*ending->why_not_drawn.message)
-        text_printf(text, "No plots: %s, and run this again.\n", ending->why_not_drawn.message);
     if (ending->finished_runs < runs)
         text_printf(text, "Run the same command again to go on.\n");
     text_printf(text, "Saved the tables, the plots and %s/report.html\n", ending->directory);
@@ -153,8 +144,8 @@ static bool conclude(Sweep *sweep, Ending *ending, const Arguments *arguments, R
                      ShoalError *error)
 {
     progress_status("Writing the tables and the plots");
-    ending->draws =
-        !arguments_value(arguments, "--no-plots") && gnuplot_check(&ending->why_not_drawn);
+    ShoalError why_not_drawn = {0};
+    ending->draws = !arguments_value(arguments, "--no-plots") && gnuplot_check(&why_not_drawn);
     if (!(ending->outcomes = outcomes_gather(&sweep->programme, &sweep->journal, error)) ||
         !report_save(&sweep->programme, ending->outcomes, &sweep->journal, ending->directory,
                      ending->draws, error))
@@ -162,10 +153,17 @@ static bool conclude(Sweep *sweep, Ending *ending, const Arguments *arguments, R
     for (size_t i = 0; i < sweep->programme.study_count; i++) {
         ending->finished_runs += ending->outcomes[i].finished_runs;
         ending->burst_runs += ending->outcomes[i].burst_runs;
+        ending->cut_off_runs += ending->outcomes[i].cut_off_runs;
     }
+    sweep_write_warnings(&sweep->programme, ending->outcomes, &sweep->journal, &ending->warnings);
+    if (*why_not_drawn.message)
+        text_printf(&ending->warnings, "No plots: %s, and run this again.\n",
+                    why_not_drawn.message);
     report->interrupted = ending->finished_runs < sweep->programme.run_count;
     (arguments->json ? write_json : write_summary)(&report->text, ending);
-    return true;
+    report->is_whole = ending->burst_runs > 0;
+    return text_check(&ending->warnings, error) &&
+           sweep_check_sound(&sweep->programme, ending->outcomes, error);
 }
 
 static bool run_sweep(const Arguments *arguments, Report *report, ShoalError *error)
@@ -183,6 +181,7 @@ static bool run_sweep(const Arguments *arguments, Report *report, ShoalError *er
     if (sweep.has_begun && sweep.team->rank == 0 && (ok || sweep.journal.count))
         ok = conclude(&sweep, &ending, arguments, report, ok ? error : NULL) && ok;
     progress_clear();
+    text_free(&ending.warnings);
     sweep_free(&sweep);
     return ok;
 }
@@ -211,7 +210,7 @@ const Command sweep_command = {
               {"--quick", NULL, "At most 2 runs a point, which a full sweep then reuses"},
               {"--runs", "N", "Runs at each point"},
               {"--seed", "N", "Run i of each point uses seed + i"},
-              {"--duration", "TIME", "Simulated time of a run; 0 is until a stall"},
+              {"--duration", "TIME", "Simulated time of a run; 0 is until growth stops"},
               {"--strategy", "NAME", "At every point, as for assemble"},
               {"--preset", "NAME", "Likewise"},
               {"--shape", "SHAPE", "Grow this shape instead"},

@@ -1,8 +1,11 @@
 #include "model/identity.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/count_of.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -161,6 +164,9 @@ void identity_of_tank(Text *lines, const ShoalTank *tank, const ShoalShape *shap
         /* What "auto" comes to depends on the other keys. */
         const Parameter *row = &tank_parameters.rows[i];
         ShoalTank usual = *tank;
+        /* With no line, it agrees with files from when the default was a number. */
+        if (row->offset == offsetof(ShoalTank, stall_time) && tank->stall_time == 0)
+            continue;
         shoal_tank_set(&usual, row->about.name, row->about.default_text, NULL);
         usual = tank_resolved(&usual);
         add_setting(lines, row, tank, &usual);
@@ -192,6 +198,21 @@ uint64_t identity_hash(const char *lines)
         hash = line.is_default ? hash : hash_bytes(hash, lines, (size_t)(line.next - lines));
     }
     return hash;
+}
+
+double identity_default(const char *lines, const char *key)
+{
+    double value = NAN;
+    for (Line line; *lines; lines = line.next) {
+        line = line_at(lines);
+        if (line.is_default && (size_t)line.key_length == strlen(key) &&
+            strncmp(line.key, key, strlen(key)) == 0) {
+            const locale_t previous = c_locale_enter();
+            value = strtod(line.value, NULL);
+            c_locale_leave(previous);
+        }
+    }
+    return value;
 }
 
 /* Whether `lines` bear out `line`. `other` becomes what they say instead. */

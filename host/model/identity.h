@@ -29,6 +29,9 @@ uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count);
 /* Of the lines that are not defaults, so that it is the same in every release. */
 uint64_t identity_hash(const char *lines);
 
+/* The value of a key, if the lines hold it as a default; else NaN. */
+double identity_default(const char *lines, const char *key);
+
 /* Names the first difference. `noun` is what holds `saved`, and `remedy` ends the message. */
 bool identity_check(const char *saved, const char *present, const char *noun, const char *remedy,
                     ShoalError *error);

@@ -6,19 +6,22 @@
 #include "base/choice.h"
 #include "base/count_of.h"
 #include "base/error.h"
-
-static const double longest_auto_timestep = 0.02;
-static const double shortest_timestep = 1e-7;
-static const double auto_step_drag = 0.4;  /* In decay times; diffusion is then 1.3% high. */
-static const double auto_step_phase = 0.7; /* Radians of a weighted cube's rocking. */
+#include "model/tank_timestep.h"
 
 /* In cube edges. */
 static const double default_lock_distance = 0.15;
 static const double max_lock_distance = 0.4;
-static const double auto_step_travel = 0.2;
 static const double max_weight_offset = 0.5;
 static const double min_tank_extent = 2;
-static const double max_step_travel = 1.5;
+static const double least_burst_depth = 0.5;
+static const double burst_margin = 0.1; /* Beyond how far a cube can jump as it locks. */
+
+/* A lone sink in the reference tank waits about 160 s, or 20 times as long as drag takes to stop a
+ * cube, and one arrival in five locks. */
+static const double usual_wait = 200;
+static const double usual_wait_in_drag_times = 25;
+static const double arrivals_per_lock = 5;
+static const double longest_wait_guess = 1e4; /* So that a nearly still tank comes to an end. */
 
 enum {
     MAX_PRESET_CHANGES = 3
@@ -132,12 +135,6 @@ double tank_free_cubes(const ShoalTank *tank)
     return round(tank->concentration * tank_volume(tank) / cube_volume(tank));
 }
 
-/* Forgives rounding, so that a limit which a message prints is itself allowed. */
-static bool exceeds(double value, double limit)
-{
-    return value > limit * (1 + 1e-5);
-}
-
 static bool check_extent(const ShoalTank *tank, const char *key, double extent, ShoalError *error)
 {
     const double least = min_tank_extent * tank->cube_size;
@@ -164,32 +161,47 @@ static bool check_has_free_cubes(const ShoalTank *tank, ShoalError *error)
                      100 * tank->concentration, 100 * cube_volume(tank) / tank_volume(tank));
 }
 
-static double round_down_to_one_digit(double value)
-{
-    const double decade = pow(10, floor(log10(value)));
-    return floor(value / decade) * decade;
-}
-
-static double rms_speed(const ShoalTank *tank)
+double tank_rms_speed(const ShoalTank *tank)
 {
     return sqrt(2 * tank->agitation / tank_cube_mass(tank));
 }
 
-/* The longest of 0.02 s, 0.01 s, 0.005 s ... that resolves each motion; the reference uses 0.02 s.
- */
-static double automatic_timestep(const ShoalTank *tank)
+double tank_net_gravity(const ShoalTank *tank)
 {
-    const double edge = tank->cube_size;
-    const double crossing_rate = rms_speed(tank) * fmax(1, sqrt(tank->agitation_torque)) / edge;
-    const double docking_rate = sqrt(4 * tank->near_field / (tank_cube_mass(tank) * edge));
-    const double rocking_rate = sqrt(6 * TANK_GRAVITY * tank->weight_offset) / edge;
-    const double rate =
-        fmax(fmax(crossing_rate, docking_rate) / auto_step_travel, rocking_rate / auto_step_phase);
-    const double drag_rate = tank_linear_damping(tank) / auto_step_drag;
-    double timestep = longest_auto_timestep;
-    while (timestep * fmax(rate, drag_rate) > 1 && timestep / 2 >= shortest_timestep)
-        timestep /= 2;
-    return timestep;
+    return TANK_GRAVITY * (1 - tank->fluid_density / tank->cube_density);
+}
+
+double tank_sink_strength(const ShoalTank *tank)
+{
+    return 0.5 * tank->sink_gain * tank->flow * tank->sink_radius * tank->sink_radius;
+}
+
+/* How long a cube takes to come to one sink: stirred there or drawn there. */
+static double arrival_time(const ShoalTank *tank)
+{
+    const double edge = tank->cube_size, speed = tank_rms_speed(tank);
+    const double volume_per_cube = tank_volume(tank) / fmax(tank_free_cubes(tank), 1);
+    const double diffusivity = speed * speed / (3 * tank_linear_damping(tank));
+    const double stirred =
+        speed > 0 ? 1 / (1 / (edge * edge * speed) + 1 / (4 * M_PI * edge * diffusivity)) : 0;
+    /* The pump counts for little unless its well, one edge away, is as deep as kT. */
+    const double well = tank_sink_strength(tank) / edge;
+    const double drawn =
+        2 * M_PI * tank_sink_strength(tank) * (well < diffusivity ? pow(well / diffusivity, 2) : 1);
+    return stirred + drawn > 0 ? volume_per_cube / fmax(stirred, drawn) : 0;
+}
+
+double tank_wait_guess(const ShoalTank *tank)
+{
+    return fmax(fmin(usual_wait, usual_wait_in_drag_times / tank_linear_damping(tank)),
+                fmin(arrivals_per_lock * arrival_time(tank), longest_wait_guess));
+}
+
+double tank_burst_depth(const ShoalTank *tank)
+{
+    const double snap =
+        tank->lock_distance / tank->cube_size + sqrt(3) * sin(0.5 * tank->lock_angle);
+    return fmax(least_burst_depth, snap + burst_margin) * tank->cube_size;
 }
 
 ShoalTank tank_resolved(const ShoalTank *tank)
@@ -197,40 +209,12 @@ ShoalTank tank_resolved(const ShoalTank *tank)
     ShoalTank resolved = *tank;
     resolved.lock_distance =
         tank->lock_distance > 0 ? tank->lock_distance : default_lock_distance * tank->cube_size;
-    resolved.timestep = tank->timestep > 0 ? tank->timestep : automatic_timestep(tank);
+    resolved.timestep = tank->timestep > 0 ? tank->timestep : tank_automatic_timestep(tank);
     return resolved;
-}
-
-static bool check_step_travel(const ShoalTank *tank, ShoalError *error)
-{
-    const double edges = rms_speed(tank) * tank->timestep / tank->cube_size;
-    if (exceeds(edges * shortest_timestep / tank->timestep, max_step_travel))
-        return BAD_INPUT(
-            error,
-            "agitation: too strong for cubes this light at any timestep; try --set agitation=%gJ",
-            round_down_to_one_digit(tank->agitation * pow(auto_step_travel / edges, 2)));
-    return !exceeds(edges, max_step_travel) ||
-           BAD_INPUT(error,
-                     "timestep: this agitation carries a cube %.3g edges in one step, and "
-                     "the limit is %g; lower agitation, or try --set timestep=%gs",
-                     edges, max_step_travel,
-                     round_down_to_one_digit(tank->timestep * max_step_travel / edges));
-}
-
-static bool check_reversal(const ShoalTank *tank, ShoalError *error)
-{
-    const double share = fmin(tank->reverse_fraction, 1 - tank->reverse_fraction);
-    return tank->reverse_period == 0 || share == 0 ||
-           !exceeds(tank->timestep, share * tank->reverse_period) ||
-           BAD_INPUT(error,
-                     "reverse_period: each of its two parts must last a step of %g s; try --set "
-                     "reverse_period=%gs",
-                     tank->timestep, tank->timestep / share);
 }
 
 bool tank_check(const ShoalTank *tank, ShoalError *error)
 {
-    const ShoalTank resolved = tank_resolved(tank);
     return check_extent(tank, "tank_radius", tank->tank_radius, error) &&
            check_extent(tank, "tank_height", tank->tank_height, error) &&
            check_has_free_cubes(tank, error) &&
@@ -238,5 +222,5 @@ bool tank_check(const ShoalTank *tank, ShoalError *error)
                              error) &&
            check_within_cube(tank, "weight_offset", tank->weight_offset, max_weight_offset,
                              error) &&
-           check_step_travel(&resolved, error) && check_reversal(&resolved, error);
+           tank_check_timestep(tank, error);
 }

@@ -25,9 +25,9 @@ struct ShoalTank {
     double lock_distance; /* 0 means the default share of cube_size. */
     double lock_angle;
     bool replenish;
-    double timestep; /* 0 chooses it from the agitation and the forces. */
-    int substeps;    /* 0 chooses them from the net gravity. */
-    double stall_time;
+    double timestep;   /* 0 chooses it from the agitation and the forces. */
+    int substeps;      /* 0 chooses them from the net gravity. */
+    double stall_time; /* 0 leaves it to each run's own waits. */
     double agitation_torque;
     double reverse_period;
     double reverse_fraction;
@@ -57,8 +57,24 @@ double tank_cube_inertia(const ShoalTank *tank);
 /* The rates at which drag slows a cube, in 1/s. */
 double tank_linear_damping(const ShoalTank *tank);
 double tank_angular_damping(const ShoalTank *tank);
+/* Of a free cube that never collides. */
+double tank_rms_speed(const ShoalTank *tank);
+/* Downward, with buoyancy. */
+double tank_net_gravity(const ShoalTank *tank);
+/* The speed of the flow into a lone sink, times the squared distance. */
+double tank_sink_strength(const ShoalTank *tank);
+/* Seconds from one lock to the next, for a run that has no record of its own yet. */
+double tank_wait_guess(const ShoalTank *tank);
+/* A run with a deeper overlap than this has burst. The tank is a resolved one. */
+double tank_burst_depth(const ShoalTank *tank);
 /* A whole number, which may be too large for any integer type that counts cubes. */
 double tank_free_cubes(const ShoalTank *tank);
+
+/* Forgives rounding, so that a limit which a message prints is itself allowed. */
+static inline bool exceeds(double value, double limit)
+{
+    return value > limit * (1 + 1e-5);
+}
 
 /* Finds conflicts between keys. Each key's own range was checked when it was set. */
 bool tank_check(const ShoalTank *tank, ShoalError *error);

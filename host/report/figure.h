@@ -22,6 +22,7 @@ typedef struct Figure {
     Text script; /* Ends in one plot command, which reads the file named by the variable `data`. */
     Text data;
     bool has_points;
+    size_t runs, cut_off_runs, burst_runs; /* Behind its points. */
 } Figure;
 
 /* `panel` counts from 1, or is 0 for the only figure of its kind. */

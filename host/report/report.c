@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/plural.h"
@@ -8,6 +9,7 @@
 #include "report/plots.h"
 #include "report/structure.h"
 #include "report/tables.h"
+#include "sweep/warnings.h"
 
 enum {
     MOST_ROWS = 200,
@@ -27,6 +29,7 @@ static const char style[] =
     ".plots,.structures{display:grid;gap:1.2em;margin:1em 0}img{width:100%}\n"
     ".plots{grid-template-columns:repeat(auto-fill,minmax(min(100%,520px),1fr))}\n"
     ".structures{grid-template-columns:repeat(auto-fill,minmax(160px,1fr))}\n"
+    ".warning{border-left:3px solid #d55e00;padding-left:.7em}\n"
     ".structures img{height:190px}\n";
 
 static void write_label(Text *html, const char *tag, const Study *study, size_t point)
@@ -43,7 +46,8 @@ static void write_points(Text *html, const StudyOutcome *outcome)
     const Study *study = outcome->study;
     text_printf(
         html,
-        "<details%s><summary>Means and standard errors</summary>\n<table><tr><th>Point<th><th>Runs",
+        "<details%s><summary>Means and standard "
+        "errors</summary>\n<table><tr><th>Point<th><th>Runs<th>Cut off while growing<th>Burst",
         study->point_count <= MOST_OPEN_ROWS ? " open" : "");
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         if (study->shows[measure])
@@ -51,11 +55,13 @@ static void write_points(Text *html, const StudyOutcome *outcome)
     for (size_t point = 0; point < study->point_count && point < MOST_ROWS; point++) {
         text_printf(html, "<tr><td>%zu", point);
         write_label(html, "td", study, point);
-        text_printf(html, "<td>%zu", outcome->points[point].count);
+        const PointOutcome *found = &outcome->points[point];
+        text_printf(html, "<td>%zu<td>%zu<td>%zu", found->count + found->burst_runs,
+                    found->cut_off_runs, found->burst_runs);
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             if (study->shows[measure]) {
                 text_printf(html, "<td>");
-                summary_write_estimate(html, &outcome->points[point], measure);
+                summary_write_estimate(html, found, measure);
             }
     }
     text_printf(
@@ -82,6 +88,9 @@ static void write_parameters(Text *html, const Study *study)
             html_write_element(html, "td", point_word(study->points, key));
         else if (parameter->type == PARAMETER_SWITCH)
             text_printf(html, "<td>%s", point_number(study->points, key) != 0 ? "true" : "false");
+        else if (point_number(study->points, key) == 0 &&
+                 strcmp(parameter->about.default_text, PARAMETER_AUTO) == 0)
+            text_printf(html, "<td>" PARAMETER_AUTO);
         else
             text_printf(html, "<td>%.9g %s", point_number(study->points, key) / unit.in_si,
                         unit.symbol);
@@ -153,11 +162,6 @@ static bool save_study(Text *html, const StudyOutcome *outcome, const char *dire
         html_write_element(html, "h2", study->title);
     }
     html_write_element(html, "p", study->description);
-    if (outcome->burst_runs)
-        text_printf(html,
-                    "<p><strong>In %zu of these runs, cubes overlapped by more than their size. "
-                    "The timestep is too long for the forces.</strong></p>\n",
-                    outcome->burst_runs);
     text_printf(html, "<div class=plots>\n");
     const bool ok = text_check(&folder, error) && text_check(&plots, error) &&
                     directory_make(plots.data, error) && tables_save(outcome, folder.data, error) &&
@@ -199,6 +203,19 @@ static void write_heading(Text *html, const Programme *programme, const StudyOut
     text_printf(html, "</ul>\n");
 }
 
+/* Cuts the text into its lines. */
+static void write_warnings(Text *html, Text *warnings)
+{
+    char *rest = NULL;
+    for (char *line = warnings->length ? strtok_r(warnings->data, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        text_printf(html, "<p class=warning>");
+        html_escape(html, line);
+        text_printf(html, "</p>\n");
+    }
+    html->failed |= warnings->failed;
+}
+
 /* Frees the text. */
 static bool save_as(Text *text, const char *directory, const char *name, ShoalError *error)
 {
@@ -213,12 +230,16 @@ static bool save_as(Text *text, const char *directory, const char *name, ShoalEr
 bool report_save(const Programme *programme, const StudyOutcome *outcomes, const Journal *journal,
                  const char *directory, bool draws, ShoalError *error)
 {
-    Text results = {0}, html = {0};
+    Text results = {0}, html = {0}, warnings = {0};
+    sweep_write_warnings(programme, outcomes, journal, &warnings);
     JsonWriter json = json_begin(&results);
     summary_write_json(&json, programme, outcomes, journal);
+    json_lines(&json, "warnings", warnings.data);
     json_end(&json);
     bool ok = save_as(&results, directory, "results.json", error);
     write_heading(&html, programme, outcomes, journal);
+    write_warnings(&html, &warnings);
+    text_free(&warnings);
     for (size_t i = 0; ok && i < programme->study_count; i++)
         ok = save_study(&html, &outcomes[i], directory, draws, error);
     ok = ok && save_as(&html, directory, "report.html", error);

@@ -9,7 +9,6 @@
 enum {
     RESULTS_VERSION = 1,
     MOST_ROWS = 24,
-    COLUMN_WIDTH = 22,
     WIDEST_LABEL = 60
 };
 
@@ -20,7 +19,9 @@ const Display measure_displays[MEASURE_COUNT] = {
     [MEASURE_COMPLETION_RATE] = {"Completion rate, %/h", 360000},
     [MEASURE_PERFECT] = {"Perfect runs, %", 100},
     [MEASURE_SIMULATED_SECONDS] = {"Simulated seconds", 1},
-    [MEASURE_MEAN_KINETIC_ENERGY] = {"Energy per cube, nJ", 1e9}};
+    [MEASURE_MEAN_KINETIC_ENERGY] = {"Energy per cube, nJ", 1e9},
+    [MEASURE_LAST_LOCK_SECONDS] = {"Last lock, seconds", 1},
+    [MEASURE_SECONDS_TO_SAME_COUNT] = {"Seconds to the same count", 1}};
 
 static void write_parameters(JsonWriter *json, const Point *point)
 {
@@ -48,7 +49,10 @@ static void write_point(JsonWriter *json, const StudyOutcome *outcome, size_t in
     write_parameters(json, &study->points[index]);
     json_integer(json, "target_cubes", study->points[index].shape->cubes);
     json_integer(json, "free_cubes", study->points[index].kind.free_cubes);
-    json_integer(json, "finished_runs", point->count);
+    json_integer(json, "finished_runs", point->count + point->burst_runs);
+    json_integer(json, "cut_off_runs", point->cut_off_runs);
+    json_integer(json, "burst_runs", point->burst_runs);
+    json_integer(json, "same_count", point->same_count);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         json_begin_object(json, measure_names[measure]);
         json_number(json, "mean", point->estimates[measure].mean);
@@ -93,6 +97,16 @@ void summary_write_estimate(Text *text, const PointOutcome *point, Measure measu
         text_printf(text, "%.*f ± %.*f", decimals, mean, decimals, error);
     if (!isnan(mean) && point->counts[measure] < point->count)
         text_printf(text, " (%zu)", point->counts[measure]);
+    if (!isnan(mean) && measure == MEASURE_SECONDS_TO_SAME_COUNT)
+        text_printf(text, " to %u", point->same_count);
+}
+
+void summary_write_mishaps(Text *text, const PointOutcome *point)
+{
+    if (point->cut_off_runs)
+        text_printf(text, "%zu cut off%s", point->cut_off_runs, point->burst_runs ? ", " : "");
+    if (point->burst_runs)
+        text_printf(text, "%zu burst", point->burst_runs);
 }
 
 static int width_of(const Text *text)
@@ -113,37 +127,69 @@ static void write_cell(Text *text, Text *cell, int width)
     text_free(cell);
 }
 
+/* The columns are the label, the measures and the mishaps. Row 0 is the heading. */
+enum {
+    LABEL_COLUMN = MEASURE_COUNT,
+    MISHAP_COLUMN
+};
+
+static Text cell_at(const StudyOutcome *outcome, size_t row, size_t column)
+{
+    Text cell = {0};
+    if (row == 0)
+        text_printf(&cell, "%s",
+                    column == LABEL_COLUMN    ? ""
+                    : column == MISHAP_COLUMN ? "Runs"
+                                              : measure_displays[column].label);
+    else if (column == LABEL_COLUMN)
+        study_label(outcome->study, row - 1, 0, &cell);
+    else if (column == MISHAP_COLUMN)
+        summary_write_mishaps(&cell, &outcome->points[row - 1]);
+    else
+        summary_write_estimate(&cell, &outcome->points[row - 1], (Measure)column);
+    return cell;
+}
+
+static int column_width(const StudyOutcome *outcome, size_t column)
+{
+    int width = 0;
+    for (size_t row = 0; row <= outcome->study->point_count; row++) {
+        Text cell = cell_at(outcome, row, column);
+        width = (int)fmin(fmax(width, width_of(&cell)), WIDEST_LABEL);
+        text_free(&cell);
+    }
+    return width;
+}
+
+static void write_rows(Text *text, const StudyOutcome *outcome)
+{
+    size_t columns[MISHAP_COLUMN + 1] = {LABEL_COLUMN}, count = 1;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (outcome->study->shows[measure])
+            columns[count++] = measure;
+    if (outcome->cut_off_runs || outcome->burst_runs)
+        columns[count++] = MISHAP_COLUMN;
+    for (size_t row = 0; row <= outcome->study->point_count; row++) {
+        for (size_t i = 0; i < count; i++) {
+            Text cell = cell_at(outcome, row, columns[i]);
+            text_printf(text, "  ");
+            write_cell(text, &cell, i + 1 < count ? column_width(outcome, columns[i]) : 0);
+        }
+        text_printf(text, "\n");
+    }
+}
+
 void summary_write_table(Text *text, const StudyOutcome *outcome)
 {
     const Study *study = outcome->study;
-    const bool has_columns = memchr(study->shows, true, sizeof study->shows) != NULL;
-    const size_t rows = has_columns && study->point_count <= MOST_ROWS ? study->point_count : 0;
-    Text cell = {0};
-    text_printf(&cell, "%s", study->title);
-    write_cell(text, &cell, 0);
-    text_printf(text, rows ? "\n" : ": %zu point%s, in points.csv\n", study->point_count,
+    const bool has_rows =
+        memchr(study->shows, true, sizeof study->shows) && study->point_count <= MOST_ROWS;
+    Text title = {0};
+    text_printf(&title, "%s", study->title);
+    write_cell(text, &title, 0);
+    text_printf(text, has_rows ? "\n" : ": %zu point%s, in points.csv\n", study->point_count,
                 plural(study->point_count));
-    int width = 0;
-    for (size_t point = 0; point < rows; point++, text_free(&cell)) {
-        study_label(study, point, 0, &cell);
-        width = (int)fmin(fmax(width, width_of(&cell)), WIDEST_LABEL);
-    }
-    for (size_t row = 0; rows && row <= rows; row++) {
-        text_printf(text, "  ");
-        if (row > 0)
-            study_label(study, row - 1, 0, &cell);
-        for (Measure measure = 0, shown = 0; measure < MEASURE_COUNT; measure++) {
-            if (!study->shows[measure])
-                continue;
-            write_cell(text, &cell, shown++ ? COLUMN_WIDTH : width);
-            text_printf(text, "  ");
-            if (row > 0)
-                summary_write_estimate(&cell, &outcome->points[row - 1], measure);
-            else
-                text_printf(&cell, "%s", measure_displays[measure].label);
-        }
-        write_cell(text, &cell, 0);
-        text_printf(text, "\n");
-    }
+    if (has_rows)
+        write_rows(text, outcome);
     text_printf(text, "\n");
 }

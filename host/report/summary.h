@@ -20,5 +20,7 @@ extern const Display measure_displays[MEASURE_COUNT];
 
 /* Such as "81.1 ± 0.6", with a count if only some runs have the measure. */
 void summary_write_estimate(Text *text, const PointOutcome *point, Measure measure);
+/* Such as "3 cut off, 1 burst", or nothing. */
+void summary_write_mishaps(Text *text, const PointOutcome *point);
 
 #endif

@@ -48,29 +48,56 @@ static void begin_row(Table *table, size_t index)
     }
 }
 
-static void compose_points(Table *table, size_t index)
+/* Columns are only ever added at the end, so the measures from this one on come last. */
+#define FIRST_LATE_MEASURE MEASURE_LAST_LOCK_SECONDS
+
+static void add_column(Table *table, size_t index, const char *name, double value)
 {
-    begin_row(table, index);
-    const PointOutcome *point = &table->outcome->points[index == HEADING ? 0 : index];
     if (index == HEADING)
-        add_word(table, "runs");
+        add_word(table, name);
     else
-        add_number(table, (double)point->count);
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        add_number(table, value);
+}
+
+static void add_estimates(Table *table, size_t index, Measure first, Measure end)
+{
+    for (Measure measure = first; measure < end; measure++) {
         const char *name = measure_names[measure];
         if (index == HEADING) {
             text_printf(&table->text, ",%s,%s_stderr,%s_runs", name, name, name);
             continue;
         }
+        const PointOutcome *point = &table->outcome->points[index];
         add_number(table, point->estimates[measure].mean);
         add_number(table, point->estimates[measure].standard_error);
         add_number(table, (double)point->counts[measure]);
     }
-    if (index == HEADING)
-        add_word(table, "free_cubes");
-    else
-        add_number(table, table->outcome->study->points[index].kind.free_cubes);
+}
+
+static void compose_points(Table *table, size_t index)
+{
+    const size_t row = index == HEADING ? 0 : index;
+    const PointOutcome *point = &table->outcome->points[row];
+    begin_row(table, index);
+    add_column(table, index, "runs", (double)(point->count + point->burst_runs));
+    add_estimates(table, index, 0, FIRST_LATE_MEASURE);
+    add_column(table, index, "free_cubes", table->outcome->study->points[row].kind.free_cubes);
+    add_column(table, index, "cut_off_runs", (double)point->cut_off_runs);
+    add_column(table, index, "burst_runs", (double)point->burst_runs);
+    add_column(table, index, "same_count", point->same_count);
+    add_estimates(table, index, FIRST_LATE_MEASURE, MEASURE_COUNT);
     text_printf(&table->text, "\n");
+}
+
+static void add_measures(Table *table, size_t index, const Record *record, Measure first,
+                         Measure end)
+{
+    for (Measure measure = first; measure < end; measure++)
+        if (index == HEADING)
+            add_word(table, measure_names[measure]);
+        else
+            add_number(table, measure_of(&table->outcome->study->points[index],
+                                         &table->outcome->points[index], record, measure));
 }
 
 static void compose_runs(Table *table, size_t index)
@@ -78,28 +105,32 @@ static void compose_runs(Table *table, size_t index)
     if (index == HEADING) {
         begin_row(table, HEADING);
         text_printf(&table->text, ",seed,end,placed,steps");
-        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-            add_word(table, measure_names[measure]);
+        add_measures(table, HEADING, NULL, 0, FIRST_LATE_MEASURE);
         text_printf(
             &table->text,
             ",peak_penetration,reconfigured_seconds,kept,released,state_hash,faults,faults_left,"
-            "clearings\n");
+            "clearings,cut_off");
+        add_measures(table, HEADING, NULL, FIRST_LATE_MEASURE, MEASURE_COUNT);
+        text_printf(&table->text, "\n");
         return;
     }
     const PointOutcome *point = &table->outcome->points[index];
-    for (size_t i = 0; i < point->count; i++) {
+    for (size_t i = 0; i < point->count + point->burst_runs; i++) {
         const Record *record = point->runs[i];
         const ShoalRun *run = &record->run;
         begin_row(table, index);
         text_printf(&table->text, ",%" PRIu64 ",%s,%u,%" PRIu64, run->seed,
-                    shoal_run_end_name(run->end), run->placed, run->steps);
-        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-            add_number(table, measure_of(&table->outcome->study->points[index], record, measure));
+                    shoal_run_end_name(i < point->count ? run->end : SHOAL_RUN_BURST), run->placed,
+                    run->steps);
+        add_measures(table, index, record, 0, FIRST_LATE_MEASURE);
         add_number(table, run->peak_penetration);
         add_number(table, record->change.seconds);
-        text_printf(&table->text, ",%u,%u,%016" PRIx64 ",%u,%u,%u\n", record->change.kept,
+        text_printf(&table->text, ",%u,%u,%016" PRIx64 ",%u,%u,%u,%d", record->change.kept,
                     record->change.released, run->state_hash, record->repairs.faults,
-                    record->repairs.faults_left, record->repairs.clearings);
+                    record->repairs.faults_left, record->repairs.clearings,
+                    growth_of_record(&table->outcome->study->points[index], record).is_cut_off);
+        add_measures(table, index, record, FIRST_LATE_MEASURE, MEASURE_COUNT);
+        text_printf(&table->text, "\n");
     }
 }
 

@@ -79,7 +79,8 @@ static bool start(Session *session, ShoalError *error)
 static bool step(Session *session, uint64_t steps, ShoalError *error)
 {
     const TanksSession *own = (TanksSession *)session;
-    const bool ok = shoal_assembly_step(own->assembly, steps, error);
+    const bool ok = shoal_assembly_step(own->assembly, steps, error) &&
+                    shoal_assembly_check(own->assembly, error);
     SessionClock *clock = &session->clock;
     clock->is_over = true;
     for (uint32_t run = 0; run < own->assembly->options.runs; run++) {

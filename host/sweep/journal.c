@@ -159,16 +159,18 @@ static int compare_records(const void *first, const void *second)
     const Record *a = first, *b = second;
     if (a->identity != b->identity)
         return a->identity < b->identity ? -1 : 1;
-    return (a->run.seed > b->run.seed) - (a->run.seed < b->run.seed);
+    if (a->run.seed != b->run.seed)
+        return a->run.seed < b->run.seed ? -1 : 1;
+    return (a->timestep > b->timestep) - (a->timestep < b->timestep);
 }
 
-const Record *journal_find(Journal *journal, uint64_t identity, uint64_t seed)
+const Record *journal_find(Journal *journal, uint64_t identity, uint64_t seed, double timestep)
 {
     if (journal->count == 0)
         return NULL;
     if (journal->sorted_count < journal->count)
         qsort(journal->records, journal->count, sizeof(Record), compare_records);
     journal->sorted_count = journal->count;
-    const Record key = {.identity = identity, .run.seed = seed};
+    const Record key = {.identity = identity, .run.seed = seed, .timestep = (float)timestep};
     return bsearch(&key, journal->records, journal->count, sizeof key, compare_records);
 }

@@ -37,7 +37,8 @@ bool journal_add(Journal *journal, const char *lines, ShoalError *error);
 /* Takes one line without its end, and writes nothing. */
 bool journal_take_line(Journal *journal, const char *line, size_t length, ShoalError *error);
 
-/* NULL if the run is not there. It is valid until the next addition. */
-const Record *journal_find(Journal *journal, uint64_t identity, uint64_t seed);
+/* NULL if the run is not there. It is valid until the next addition. An identity leaves out an
+ * automatic timestep, which a release may shorten. */
+const Record *journal_find(Journal *journal, uint64_t identity, uint64_t seed, double timestep);
 
 #endif

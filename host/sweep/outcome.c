@@ -1,47 +1,129 @@
 #include "sweep/outcome.h"
 
+#include "assembly/growth.h"
 #include "base/tally.h"
 
-/* From the start, or from the change of target. */
-static double seconds_to_half(const Point *point, const Record *record)
+/* The last few cubes of a run can take any time at all. */
+#define COMPARED_SHARE 0.95
+
+/* A journal may hold a run that burst and ended otherwise. */
+static bool has_burst(const Point *point, const Record *record)
 {
-    const size_t half = (point->shape->cubes + 1) / 2;
-    const double start = point->first ? record->change.seconds : 0;
-    const double seconds =
-        record->run.placed >= half ? record->locks[half - 1].seconds - start : NAN;
-    return seconds < 0 ? 0 : seconds;
+    return record->run.end == SHOAL_RUN_BURST ||
+           record->run.peak_penetration > (float)tank_burst_depth(&point->tank);
 }
 
-double measure_of(const Point *point, const Record *record, Measure measure)
+/* From the start, or from the change of target. */
+static double seconds_to(const Point *point, const Record *record, size_t count)
+{
+    return growth_seconds_to(&record->run, record->locks, point->first ? record->change.seconds : 0,
+                             count);
+}
+
+ShoalGrowth growth_of_record(const Point *point, const Record *record)
+{
+    return has_burst(point, record)
+               ? (ShoalGrowth){.last_lock_seconds = NAN}
+               : growth_of(&point->tank, &record->run, record->locks, record->change.seconds);
+}
+
+double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,
+                  Measure measure)
 {
     const ShoalRun *run = &record->run;
-    const double half = seconds_to_half(point, record);
-    const double values[MEASURE_COUNT] = {[MEASURE_COMPLETION] = run->completion,
-                                          [MEASURE_SECONDS_PER_CUBE] = run->seconds_per_cube,
-                                          [MEASURE_SECONDS_TO_HALF] = half,
-                                          [MEASURE_COMPLETION_RATE] = isnan(half) ? 0
-                                                                      : half > 0
-                                                                          ? run->completion / half
-                                                                          : NAN,
-                                          [MEASURE_PERFECT] = run->end == SHOAL_RUN_COMPLETE,
-                                          [MEASURE_SIMULATED_SECONDS] = run->simulated_seconds,
-                                          [MEASURE_MEAN_KINETIC_ENERGY] = run->mean_kinetic_energy};
-    return values[measure];
+    const double half = seconds_to(point, record, (point->shape->cubes + 1) / 2);
+    switch (has_burst(point, record) ? MEASURE_COUNT : measure) {
+    case MEASURE_COMPLETION:
+        return run->completion;
+    case MEASURE_SECONDS_PER_CUBE:
+        return run->seconds_per_cube;
+    case MEASURE_SECONDS_TO_HALF:
+        return half;
+    case MEASURE_COMPLETION_RATE:
+        return isnan(half) ? 0 : half > 0 ? run->completion / half : NAN;
+    case MEASURE_PERFECT:
+        return run->end == SHOAL_RUN_COMPLETE;
+    case MEASURE_SIMULATED_SECONDS:
+        return run->simulated_seconds;
+    case MEASURE_MEAN_KINETIC_ENERGY:
+        return run->mean_kinetic_energy;
+    case MEASURE_LAST_LOCK_SECONDS:
+        return growth_of_record(point, record).last_lock_seconds;
+    case MEASURE_SECONDS_TO_SAME_COUNT:
+        return seconds_to(point, record, outcome->same_count);
+    default:
+        return NAN;
+    }
 }
 
-static void gather_point(const Point *point, Journal *journal, PointOutcome *outcome)
+static size_t list_runs(const Point *point, Journal *journal, bool are_burst, const Record **runs)
 {
+    size_t count = 0;
     for (uint32_t run = 0; run < point->options.runs; run++) {
-        const Record *record = journal_find(journal, point->identity, point->options.seed + run);
-        if (record)
-            outcome->runs[outcome->count++] = record;
+        const Record *record =
+            journal_find(journal, point->identity, point->options.seed + run, point->tank.timestep);
+        if (record && has_burst(point, record) == are_burst)
+            runs[count++] = record;
     }
+    return count;
+}
+
+/* Nearly the least that any run placed, among those that built half of the target if there are
+ * any. A few runs that never got going would otherwise leave nothing to compare. */
+static uint32_t find_same_count(const StudyOutcome *outcome, const ShoalShape *shape)
+{
+    double least = INFINITY, least_past_half = INFINITY;
+    for (size_t k = 0; k < outcome->study->point_count; k++) {
+        const PointOutcome *point = &outcome->points[k];
+        for (size_t i = 0; outcome->study->points[k].shape == shape && i < point->count; i++) {
+            const size_t placed = point->runs[i]->run.placed;
+            least = placed > 0 ? fmin(least, (double)placed) : least;
+            if (2 * placed >= shape->cubes)
+                least_past_half = fmin(least_past_half, (double)placed);
+        }
+    }
+    least = isinf(least_past_half) ? least : least_past_half;
+    return isinf(least) ? 1 : (uint32_t)ceil(COMPARED_SHARE * least);
+}
+
+static void share_same_count(const StudyOutcome *outcome, size_t first)
+{
+    const Study *study = outcome->study;
+    const uint32_t count = find_same_count(outcome, study->points[first].shape);
+    for (size_t k = first; k < study->point_count; k++)
+        if (study->points[k].shape == study->points[first].shape)
+            outcome->points[k].same_count = count;
+}
+
+static void estimate_point(const Point *point, PointOutcome *outcome)
+{
+    for (size_t i = 0; i < outcome->count; i++)
+        outcome->cut_off_runs += growth_of_record(point, outcome->runs[i]).is_cut_off;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         Tally tally = {0};
         for (size_t i = 0; i < outcome->count; i++)
-            tally_add(&tally, measure_of(point, outcome->runs[i], measure));
+            tally_add(&tally, measure_of(point, outcome, outcome->runs[i], measure));
         outcome->estimates[measure] = estimate_of(tally);
         outcome->counts[measure] = (size_t)tally.count;
+    }
+}
+
+static void gather_study(StudyOutcome *outcome, Journal *journal, const Record **runs)
+{
+    const Study *study = outcome->study;
+    for (size_t k = 0; k < study->point_count; k++) {
+        PointOutcome *point = &outcome->points[k];
+        point->runs = runs + outcome->finished_runs;
+        point->count = list_runs(&study->points[k], journal, false, point->runs);
+        point->burst_runs = list_runs(&study->points[k], journal, true, point->runs + point->count);
+        outcome->finished_runs += point->count + point->burst_runs;
+        outcome->burst_runs += point->burst_runs;
+    }
+    for (size_t k = 0; k < study->point_count; k++) {
+        if (outcome->points[k].same_count == 0)
+            share_same_count(outcome, k);
+        estimate_point(&study->points[k], &outcome->points[k]);
+        outcome->cut_off_runs += outcome->points[k].cut_off_runs;
     }
 }
 
@@ -54,17 +136,10 @@ StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError
     if (!outcomes || !points || !runs)
         return NULL;
     for (size_t i = 0; i < programme->study_count; i++) {
-        const Study *study = &programme->studies[i];
-        outcomes[i] = (StudyOutcome){.study = study, .points = points};
-        for (size_t k = 0; k < study->point_count; k++, points++) {
-            points->runs = runs;
-            gather_point(&study->points[k], journal, points);
-            outcomes[i].finished_runs += points->count;
-            for (size_t run = 0; run < points->count; run++)
-                outcomes[i].burst_runs +=
-                    runs[run]->run.peak_penetration > study->points[k].tank.cube_size;
-            runs += points->count;
-        }
+        outcomes[i] = (StudyOutcome){.study = &programme->studies[i], .points = points};
+        gather_study(&outcomes[i], journal, runs);
+        points += programme->studies[i].point_count;
+        runs += outcomes[i].finished_runs;
     }
     return outcomes;
 }

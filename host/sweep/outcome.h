@@ -6,8 +6,11 @@
 #include "sweep/study.h"
 
 typedef struct PointOutcome {
-    const Record **runs; /* The finished ones, by seed. */
-    size_t count;
+    const Record **runs; /* The sound ones by seed, and then those that burst. */
+    size_t count;        /* Of the sound ones. */
+    size_t burst_runs;
+    size_t cut_off_runs;
+    uint32_t same_count; /* Of cubes, at which the study's points with this target are compared. */
     ShoalEstimate estimates[MEASURE_COUNT];
     size_t counts[MEASURE_COUNT]; /* Of the runs that have each measure. */
 } PointOutcome;
@@ -16,13 +19,16 @@ typedef struct StudyOutcome {
     const Study *study;
     PointOutcome *points;
     size_t finished_runs;
-    size_t burst_runs; /* In which an overlap was deeper than a cube. */
+    size_t burst_runs; /* Among them, as are the next. */
+    size_t cut_off_runs;
 } StudyOutcome;
 
 /* One for each study, or NULL. They last as long as both arguments, unchanged. */
 StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError *error);
 
 /* NaN if the run has none. */
-double measure_of(const Point *point, const Record *record, Measure measure);
+double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,
+                  Measure measure);
+ShoalGrowth growth_of_record(const Point *point, const Record *record);
 
 #endif

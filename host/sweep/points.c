@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assembly/growth.h"
+#include "assembly/warnings.h"
 #include "formats/shape_file.h"
 #include "model/identity.h"
 
@@ -53,11 +55,7 @@ void programme_write_notes(const Programme *programme, Text *text)
     for (size_t i = 0; i < programme->study_count; i++)
         write_notes_on_study(&programme->studies[i], text);
     for (const LoadedShape *loaded = programme->shapes; loaded; loaded = loaded->next)
-        for (const char *note = shoal_shape_notes(loaded->shape); *note;) {
-            const int length = (int)strcspn(note, "\n");
-            text_printf(text, "Note on %s: %.*s\n", loaded->shape->name, length, note);
-            note += length + (note[length] == '\n');
-        }
+        shape_write_notes(loaded->shape, "Note on ", text);
 }
 
 /* Under the name that the study gives it, so that results do not depend on the working folder. */
@@ -136,7 +134,7 @@ static bool check_and_identify(Point *point, ShoalError *error)
         point->options = prepared.options;
         point->kind = pool_kind(&prepared);
         point->last_step = prepared.last_step;
-        point->stall_steps = prepared.stall_steps;
+        point->stall_steps = usual_stall_steps(&prepared.tank, prepared.options.duration);
         assembly_describe(&prepared, 0, &identity);
         text_printf(&identity, "duration=%.9g\ntrace=%.9g\n", point->options.duration,
                     point->plan.trace);
@@ -216,5 +214,9 @@ bool points_make(Programme *programme, Study *study, const Groundwork *groundwor
         text_free(&label);
         return false;
     }
+    /* Seconds per cube flatters a strategy that leaves the slow cells empty. */
+    if (study->points && study->shows[MEASURE_SECONDS_PER_CUBE] &&
+        study_varies(study, KEY_STRATEGY))
+        study->shows[MEASURE_SECONDS_TO_SAME_COUNT] = true;
     return study->points != NULL;
 }

@@ -1,5 +1,6 @@
 #include "sweep/record.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -93,7 +94,7 @@ static void take_figures(Scanner *scanner, Record *record)
     record->identity = take_whole(scanner, 16, UINT64_MAX);
     run->seed = take_whole(scanner, 10, UINT64_MAX);
     run->state_hash = take_whole(scanner, 16, UINT64_MAX);
-    run->end = (ShoalRunEnd)take_count(scanner, SHOAL_RUN_STALLED);
+    run->end = (ShoalRunEnd)take_count(scanner, SHOAL_RUN_BURST);
     run->steps = take_whole(scanner, 10, UINT64_MAX);
     run->free_cubes = take_count(scanner, UINT32_MAX);
     record->change.kept = take_count(scanner, UINT32_MAX);
@@ -106,6 +107,7 @@ static void take_figures(Scanner *scanner, Record *record)
     run->mean_kinetic_energy = take_number(scanner);
     run->peak_penetration = take_number(scanner);
     record->change.seconds = take_number(scanner);
+    record->timestep = (float)fmin(run->simulated_seconds / (double)run->steps, FLT_MAX);
 }
 
 /* A run that had no fault and no clearing leaves them out. */

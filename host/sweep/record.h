@@ -12,6 +12,7 @@ typedef struct PathPoint {
 
 typedef struct Record {
     uint64_t identity; /* Of its point. */
+    float timestep;    /* Worked out on reading. */
     ShoalRun run;
     ShoalReconfiguration change;
     ShoalRepairs repairs;

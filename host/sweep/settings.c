@@ -13,7 +13,7 @@ static const Parameter rows[] = {
         "Cubes along a mesh's longest side"),
     KEY(join, SWITCH, "", "false", 0, 1, "Bridge the parts of the shape"),
     KEY(fit_tank, SWITCH, "", "false", 0, 1, "Size the tank to the shape"),
-    KEY(duration, NUMBER, "s", "0s", 0, 1e9, "Simulated time; 0 runs until a stall"),
+    KEY(duration, NUMBER, "s", "0s", 0, 1e9, "Simulated time; 0 runs until growth stops"),
     KEY(runs, INTEGER, "", "20", 1, 1e6, "Replicates of each point"),
     KEY(seed, INTEGER, "", "1", 0, 2e9, "Run i of each point uses seed + i"),
     KEY(trace, NUMBER, "s", "0s", 0, 1e9, "Time between the points of a probe's path; 0 is none"),

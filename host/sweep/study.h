@@ -21,6 +21,8 @@ typedef enum Measure {
     MEASURE_PERFECT,
     MEASURE_SIMULATED_SECONDS,
     MEASURE_MEAN_KINETIC_ENERGY,
+    MEASURE_LAST_LOCK_SECONDS,
+    MEASURE_SECONDS_TO_SAME_COUNT,
     MEASURE_COUNT
 } Measure;
 
@@ -54,7 +56,7 @@ typedef struct Point {
     uint64_t identity; /* Points that have the same one give the same run for a seed. */
     PoolKind kind;
     uint32_t last_step;
-    uint32_t stall_steps;
+    double stall_steps; /* An estimate. */
 } Point;
 
 typedef struct Study {

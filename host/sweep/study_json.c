@@ -19,8 +19,9 @@ enum {
 };
 
 const char *const measure_names[MEASURE_COUNT] = {
-    "completion", "seconds_per_cube",  "seconds_to_half",    "completion_rate",
-    "perfect",    "simulated_seconds", "mean_kinetic_energy"};
+    "completion",          "seconds_per_cube",  "seconds_to_half",
+    "completion_rate",     "perfect",           "simulated_seconds",
+    "mean_kinetic_energy", "last_lock_seconds", "seconds_to_same_count"};
 
 typedef struct Source {
     Programme *programme;
@@ -52,7 +53,8 @@ static bool read_heading(const Source *source, const JsonObject *top, const char
 
 static bool read_measures(Study *study, const JsonNode *list, ShoalError *error)
 {
-    study->shows[MEASURE_COMPLETION] = study->shows[MEASURE_SECONDS_PER_CUBE] = !list->value;
+    study->shows[MEASURE_COMPLETION] = study->shows[MEASURE_SECONDS_PER_CUBE] =
+        study->shows[MEASURE_LAST_LOCK_SECONDS] = !list->value;
     if (!list->value)
         return true;
     if (!json_expect(list, cJSON_Array, "a list such as [\"completion\"]", error))

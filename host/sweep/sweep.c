@@ -70,8 +70,8 @@ static bool list_jobs(Work *work, ShoalError *error)
             for (job.run = 0; job.run < point_of_job(programme, job)->options.runs; job.run++) {
                 const SortedJob sorted = missing[count] =
                     (SortedJob){point_of_job(programme, job), job};
-                count +=
-                    !journal_find(&work->sweep->journal, sorted.point->identity, seed_of(&sorted));
+                count += !journal_find(&work->sweep->journal, sorted.point->identity,
+                                       seed_of(&sorted), sorted.point->tank.timestep);
             }
     qsort(missing, count, sizeof *missing, compare_runs);
     for (size_t i = 0; i < count; i++)

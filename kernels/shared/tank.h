@@ -64,7 +64,7 @@ enum RuleBits {
 
 #define NO_CELL 0xffffffffu
 #define NO_RANK 0xffffffffu
-#define NEVER_STALLS 0xffffffffu
+#define NEVER 0xffffffffu
 
 /* A "kick" is the change of velocity over one step. */
 typedef struct TankSettings {
@@ -78,8 +78,8 @@ typedef struct TankSettings {
     uint32_t seed[2];
     uint32_t strategy;
     uint32_t replenish;
-    uint32_t stall_steps;
-    uint32_t patience_steps; /* Without a lock, before a first shape is left unfinished. */
+    uint32_t can_stall;
+    uint32_t stall_steps;    /* Without a lock; 0 leaves it to the run's own waits. */
     float turning_kick;      /* Of the spin, from the agitation. */
     uint32_t first_order;    /* Among the batch's orders of cells; each stage has the next. */
     uint32_t spare_cubes;    /* Body slots that are kept for released cubes. */
@@ -91,9 +91,11 @@ typedef struct TankSettings {
     float misplace_rate;
     float dead_rate;
     uint32_t damaged_cubes;
-    uint32_t unused;
+    float wait_guess;  /* In steps, from one lock to the next. */
+    float burst_depth; /* An overlap that no sound run has. */
+    uint32_t unused[3];
 } TankSettings;
-ASSERT_SIZE(TankSettings, 112);
+ASSERT_SIZE(TankSettings, 128);
 
 typedef struct TankState {
     uint32_t placed;         /* Cubes in the structure. */
@@ -126,7 +128,8 @@ typedef struct TankState {
     uint32_t waited_cells;
     uint32_t next_review; /* The step at which a cell is next overdue, or its clearing ends. */
     uint32_t clearings;
-    uint32_t unused[2];
+    uint32_t patience; /* In steps, by its waits so far; 0 until it is needed. */
+    uint32_t unused;
 } TankState;
 ASSERT_SIZE(TankState, 128);
 

@@ -35,7 +35,8 @@ enum WorldEnd {
     END_COMPLETE,
     END_DURATION,
     END_STALLED,
-    END_NOT_FINITE
+    END_NOT_FINITE,
+    END_BURST
 };
 
 /* When a world's pairs must be found afresh. */

@@ -28,6 +28,7 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
     if (cells_of(s, world)[request.cell] & CELL_TARGET) {
         tank->last_lock_step = tank->setback ? tank->last_lock_step : step;
         tank->setback -= tank->setback > 0;
+        tank->patience = 0;
     }
     locks_of(s, world)[tank->placed++] = (Lock){request.cell, step};
     s->absent_cubes[first_body(s, world) + tank->absent_cubes++] =

@@ -1,5 +1,6 @@
 /* What happens to a tank when a step ends: locks, timers, new cubes, and the end of the run. */
 #include "tank/replenish.cl"
+#include "tank/stall.cl"
 #include "tank/strategy.cl"
 
 /* Requests arrive in any order, so they are taken by body. Returns a cell whose cube the controller
@@ -40,11 +41,6 @@ INLINE bool has_no_free_cube(const State *s, uint world)
            s->tanks[world].absent_cubes == s->settings[world].body_count;
 }
 
-INLINE uint steps_without_lock(const State *s, uint world)
-{
-    return s->worlds[world].step - s->tanks[world].last_lock_step;
-}
-
 INLINE bool is_last_stage(const State *s, uint world)
 {
     return s->tanks[world].stage + 1 == s->layout.stage_count;
@@ -59,8 +55,8 @@ INLINE bool is_complete(const State *s, uint world)
 INLINE bool begin_next_task(const State *s, uint world)
 {
     __global const TankSettings *settings = s->tank_settings + world;
-    if (!is_last_stage(s, world) && (is_complete(s, world) || has_no_free_cube(s, world) ||
-                                     steps_without_lock(s, world) >= settings->patience_steps))
+    if (!is_last_stage(s, world) &&
+        (is_complete(s, world) || has_no_free_cube(s, world) || has_stalled(s, world)))
         take_final_target(s, world);
     else if (is_complete(s, world) && settings->damaged_cubes && !s->tanks[world].is_damaged)
         damage_structure(s, world);
@@ -71,15 +67,16 @@ INLINE bool begin_next_task(const State *s, uint world)
 
 INLINE uint end_of_run(const State *s, uint world)
 {
-    const uint stall_steps = s->tank_settings[world].stall_steps;
+    __global const TankSettings *settings = s->tank_settings + world;
+    if (as_float(s->worlds[world].peak_overlap) > settings->burst_depth)
+        return END_BURST;
     if (!is_last_stage(s, world))
         return END_NONE;
     if (is_complete(s, world))
-        return s->tank_settings[world].damaged_cubes && !s->tanks[world].is_damaged ? END_NONE
-                                                                                    : END_COMPLETE;
-    const bool has_stalled = steps_without_lock(s, world) >= stall_steps ||
-                             (has_no_free_cube(s, world) && stall_steps != NEVER_STALLS);
-    return has_stalled ? END_STALLED : END_NONE;
+        return settings->damaged_cubes && !s->tanks[world].is_damaged ? END_NONE : END_COMPLETE;
+    return settings->can_stall && (has_no_free_cube(s, world) || has_stalled(s, world))
+               ? END_STALLED
+               : END_NONE;
 }
 
 /* Returns how the run ends, if it does. */
@@ -100,7 +97,7 @@ STAGE uint run_tank_events(const State *s, uint world)
     if (has_new_task) {
         tank->stage_step = tank->last_lock_step = s->worlds[world].step;
         tank->kept = tank->placed;
-        tank->setback = 0;
+        tank->setback = tank->patience = 0;
     }
     steer_pump(s, world);
     if (tank->absent_cubes > settings->spare_cubes && settings->replenish)

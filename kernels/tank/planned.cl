@@ -31,11 +31,11 @@ STAGE bool are_prerequisites_done(const State *s, uint world, uint cell)
     return true;
 }
 
-/* Until the cells have a record of their own, a fifteenth of `stall_time` stands in for it. */
+/* Until the cells have a record of their own, the guess from the settings stands in. */
 INLINE uint patience_steps(const State *s, uint world)
 {
     __global const TankState *tank = s->tanks + world;
-    const float guess = (float)s->tank_settings[world].patience_steps / 15.0f;
+    const float guess = s->tank_settings[world].wait_guess;
     return (uint)fmin(PATIENCE * (tank->waited_steps + guess) / (float)(tank->waited_cells + 1),
                       1e8f) +
            1;
@@ -87,7 +87,7 @@ STAGE void follow_plan(const State *s, uint world)
         }
         tank->first_gap += place == tank->first_gap && cells[cell] & CELL_DONE;
     }
-    tank->next_review = NEVER_STALLS;
+    tank->next_review = NEVER;
     for (uint i = 0; s->tank_settings[world].clearing_steps && i < tank->queue_length; i++)
         tank->next_review = min(tank->next_review, overdue_step(s, world, watches_of(s, world)[i]));
 }

@@ -6,7 +6,7 @@ Quantities are SI, z is up and quaternions are (w, x, y, z).
 from importlib.metadata import version
 
 from shoal._commands import Report, assemble, devices, sweep
-from shoal._errors import BadInputError, ShoalError
+from shoal._errors import BadInputError, ShoalError, ShoalWarning
 from shoal._scene import Scene
 from shoal._simulation import Simulation
 from shoal._states import Bodies, Info, Joints, Particles
@@ -21,6 +21,7 @@ __all__ = [
     "Report",
     "Scene",
     "ShoalError",
+    "ShoalWarning",
     "Simulation",
     "assemble",
     "devices",

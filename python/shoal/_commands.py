@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from shoal._errors import error_for
+from shoal._errors import error_for, warn
 from shoal._native import PROGRAM, decode, encode
 from shoal._values import FilePath, Setting, as_json, as_setting
 
@@ -41,6 +41,7 @@ def run(
         message = ("\n" + decode(complaint)).rpartition("\nshoal: ")[2].strip()
         raise error_for(process.returncode, message or f"shoal ended with {process.returncode}")
     report: Report = json.loads(output)
+    warn(report.get("warnings", ()))
     return report
 
 
@@ -50,14 +51,20 @@ def devices() -> list[Report]:
 
 
 def assemble(
-    shape: FilePath, /, *, settings: Mapping[str, Setting] | None = None, **flags: Flag
+    shape: FilePath,
+    /,
+    *,
+    settings: Mapping[str, Setting] | None = None,
+    force: bool = False,
+    **flags: Flag,
 ) -> Report:
     """Grows a shape in replicate tanks, and gives the JSON of `shoal assemble`.
 
     `flags` are that command's, such as runs=4, fit_tank=True or from_="wrench". `settings` are the
-    tank's keys, such as {"flow": "350cm/s"}.
+    tank's keys, such as {"flow": "350cm/s"}. `force` lets an output replace what it otherwise
+    would not.
     """
-    return run("assemble", shape, flags, settings)
+    return run("assemble", shape, {"force": force, **flags}, settings)
 
 
 def sweep(
@@ -66,6 +73,7 @@ def sweep(
     out: FilePath,
     *,
     settings: Mapping[str, Setting] | None = None,
+    force: bool = False,
     **flags: Flag,
 ) -> Report:
     """Runs or resumes a study in the folder `out`, and gives the JSON of `shoal sweep`.
@@ -73,8 +81,8 @@ def sweep(
     Files that a dictionary names need absolute paths.
     """
     if not isinstance(study, Mapping):
-        return run("sweep", study, {"out": out, **flags}, settings)
+        return run("sweep", study, {"out": out, "force": force, **flags}, settings)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "study.json")
         path.write_text(as_json(study))
-        return sweep(path, out, settings=settings, **flags)
+        return sweep(path, out, settings=settings, force=force, **flags)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NoReturn
 
+from shoal._errors import warn
 from shoal._native import call, decode, encode
 from shoal._values import FilePath, Setting, as_json, as_setting
 
@@ -17,6 +18,10 @@ class Scene:
     """
 
     def __init__(self, source: FilePath | Mapping[str, Any], /, **settings: Setting) -> None:
+        self._load(source, settings)
+        warn(self.warnings)
+
+    def _load(self, source: FilePath | Mapping[str, Any], settings: Mapping[str, Setting]) -> None:
         self._source = json.loads(as_json(source)) if isinstance(source, Mapping) else source
         self._changes: list[tuple[str, str]] = []
         self._handle: int = (
@@ -40,7 +45,9 @@ class Scene:
         """As it was after that many changes."""
         if change_count == len(self._changes):
             return self
-        return Scene(self._source, **dict(self._changes[:change_count]))
+        earlier = Scene.__new__(Scene)  # Its warnings have been given once.
+        earlier._load(self._source, dict(self._changes[:change_count]))
+        return earlier
 
     @cached_property
     def body_names(self) -> tuple[str, ...]:
@@ -58,6 +65,11 @@ class Scene:
         return int(call("scene_info", self._handle).steps)
 
     @property
-    def notes(self) -> list[str]:
-        """What was derived because a module's file left it out."""
+    def warnings(self) -> list[str]:
+        """What was derived or mended on reading. Each was also raised as a `ShoalWarning`."""
         return decode(call("scene_notes", self._handle)).splitlines()
+
+    @property
+    def notes(self) -> list[str]:
+        """The same as `warnings`."""
+        return self.warnings

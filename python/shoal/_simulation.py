@@ -96,6 +96,11 @@ class Simulation:
     def worlds(self) -> int:
         return self._worlds
 
+    @property
+    def warnings(self) -> list[str]:
+        """Its scene's, as `shoal run --json` lists them."""
+        return self.scene.warnings
+
     def step(self, steps: int = 1) -> None:
         """Takes every world further. The result does not depend on how steps are split."""
         left = whole("steps", steps, 0, 2**32 - 2)
@@ -203,7 +208,9 @@ class Simulation:
         """Goes on with the same bits from a checkpoint of this scene and number of worlds."""
         self._call("sim_load_checkpoint", encode(path))
 
-    def render(self, path: FilePath, world: int = 0, **flags: _commands.Flag) -> None:
+    def render(
+        self, path: FilePath, world: int = 0, *, force: bool = False, **flags: _commands.Flag
+    ) -> None:
         """Saves a PNG of one world as it is now, with no need of a display.
 
         `flags` are those of `shoal view`, such as resolution="640x480" or camera=(30, 20).
@@ -213,7 +220,7 @@ class Simulation:
             with Simulation(scene, device=self._device, log=lambda _: None) as stage:
                 bodies = vars(self.read())
                 stage.write(Bodies(**{name: column[world] for name, column in bodies.items()}))
-                return stage.render(path, 0, **flags)
+                return stage.render(path, 0, force=force, **flags)
         with tempfile.TemporaryDirectory() as folder:
             frame = Path(folder, "frame.gsd")
             film = self._call("trajectory_of_sim", scene._handle, encode(frame), 0)
@@ -223,4 +230,5 @@ class Simulation:
                 call("trajectory_close", film)
             # The legend would give the name and the time of this file, not of the simulation.
             flags["hide"] = f"legend,{as_setting(flags.get('hide') or '')}"
-            _commands.run("view", frame, {"screenshot": path, "device": self._device, **flags})
+            own = {"screenshot": path, "device": self._device, "force": force}
+            _commands.run("view", frame, {**own, **flags})

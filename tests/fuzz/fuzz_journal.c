@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     for (size_t i = 0; i < journal.count; i++) {
         const Record record = journal.records[i];
-        fuzz_require(journal_find(&journal, record.identity, record.run.seed) != NULL,
+        fuzz_require(journal_find(&journal, record.identity, record.run.seed, record.timestep) !=
+                         NULL,
                      "a run is found");
     }
     journal_close(&journal);

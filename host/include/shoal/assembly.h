@@ -24,14 +24,15 @@ typedef struct ShoalAssemblyOptions {
     const char *strategy; /* "greedy", "raster", "cycling", "skeleton" or "planned". */
     uint32_t runs;
     uint64_t seed;   /* Run i uses seed + i. */
-    double duration; /* Simulated seconds. With 0, a run ends after `stall_time` without a lock. */
+    double duration; /* Simulated seconds. With 0, a run goes on until it stops growing. */
 } ShoalAssemblyOptions;
 
 typedef enum ShoalRunEnd {
     SHOAL_RUN_UNFINISHED,
     SHOAL_RUN_COMPLETE,
     SHOAL_RUN_DURATION,
-    SHOAL_RUN_STALLED
+    SHOAL_RUN_STALLED, /* No cube locked for `stall_time`. It is how greedy normally ends. */
+    SHOAL_RUN_BURST    /* The timestep was too long. Its completion, rate and energy are NaN. */
 } ShoalRunEnd;
 
 typedef struct ShoalRun {
@@ -52,6 +53,11 @@ typedef struct ShoalLock {
     int cell[3];
     double seconds;
 } ShoalLock;
+
+typedef struct ShoalGrowth {
+    double last_lock_seconds; /* NaN if none has locked since the target last changed. */
+    bool is_cut_off;          /* It was still growing, so its completion is not final. */
+} ShoalGrowth;
 
 typedef struct ShoalReconfiguration {
     double seconds; /* When the target last changed or was damaged; NaN if never. */
@@ -86,7 +92,7 @@ typedef struct ShoalAssemblyInfo {
     const char *preset;
 } ShoalAssemblyInfo;
 
-/* Over all runs as they stand, finished or not. */
+/* Over all runs as they stand, finished or not, but for any that burst. */
 typedef struct ShoalAssemblySummary {
     ShoalEstimate completion;
     ShoalEstimate seconds_per_cube; /* Over the runs that placed a cube. */
@@ -119,10 +125,16 @@ bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *er
 ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly);
 ShoalUsage shoal_assembly_usage(const ShoalAssembly *assembly);
 
+/* Fails, and names a shorter timestep, if any run has burst. The other runs go on regardless. */
+bool shoal_assembly_check(const ShoalAssembly *assembly, ShoalError *error);
+
+/* Fails as shoal_assembly_check does, though it then still fills the summary. */
 bool shoal_assembly_summary(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
                             ShoalError *error);
 bool shoal_assembly_run(const ShoalAssembly *assembly, uint32_t run, ShoalRun *result,
                         ShoalError *error);
+bool shoal_assembly_growth(const ShoalAssembly *assembly, uint32_t run, ShoalGrowth *result,
+                           ShoalError *error);
 bool shoal_assembly_reconfiguration(const ShoalAssembly *assembly, uint32_t run,
                                     ShoalReconfiguration *result, ShoalError *error);
 bool shoal_assembly_repairs(const ShoalAssembly *assembly, uint32_t run, ShoalRepairs *result,
@@ -138,14 +150,15 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
 bool shoal_assembly_save(const ShoalAssembly *assembly, const char *directory, ShoalError *error);
 
 /* Replaces the file atomically. An assembly made from the same input, with any duration, that loads
- * it goes on with the same bits; any other refuses it, and is left as it was. */
+ * it goes on with the same bits, and with the timestep that it had; any other refuses it, and is
+ * left as it was. */
 bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *path,
                                     ShoalError *error);
 bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, ShoalError *error);
 bool shoal_assembly_inspect_checkpoint(const ShoalAssembly *assembly, const char *path,
                                        ShoalCheckpointInfo *info, ShoalError *error);
 
-/* "unfinished", "complete", "duration" or "stalled". */
+/* "unfinished", "complete", "duration", "stalled" or "burst". */
 const char *shoal_run_end_name(ShoalRunEnd end);
 
 #ifdef __cplusplus

@@ -1,0 +1,17 @@
+/* What a run's locks say of its growth. */
+#ifndef SHOAL_ASSEMBLY_GROWTH_H
+#define SHOAL_ASSEMBLY_GROWTH_H
+
+#include "model/tank.h"
+#include "shoal/assembly.h"
+
+/* `start` is when the target last changed, or NaN. The tank is a resolved one. */
+ShoalGrowth growth_of(const ShoalTank *tank, const ShoalRun *run, const ShoalLock *locks,
+                      double start);
+/* From `start` until this many of the target's cubes stood. NaN if they never did, or if it is. */
+double growth_seconds_to(const ShoalRun *run, const ShoalLock *locks, double start, size_t count);
+
+/* Without a lock, before a run with typical waits ends; for estimates of progress. */
+double usual_stall_steps(const ShoalTank *tank, double duration);
+
+#endif

@@ -1,0 +1,12 @@
+/* The warnings that `assemble` and `sweep` have in common. */
+#ifndef SHOAL_ASSEMBLY_WARNINGS_H
+#define SHOAL_ASSEMBLY_WARNINGS_H
+
+#include "base/text.h"
+#include "shoal/assembly.h"
+
+/* Both append a line for each warning, which starts with `prefix`. */
+void warn_of_endings(const char *prefix, size_t runs, size_t cut_off, size_t burst, Text *warnings);
+void shape_write_notes(const ShoalShape *shape, const char *prefix, Text *warnings);
+
+#endif
