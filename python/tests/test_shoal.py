@@ -124,6 +124,36 @@ def test_a_sweep_s_point_is_the_assembly_with_its_settings(tmp_path: Path) -> No
     assert swept["points"][0]["completion"]["mean"] == pytest.approx(grown["completion"]["mean"])
 
 
+def test_a_command_s_warnings_are_raised_at_its_caller(tmp_path: Path) -> None:
+    study = {"shape": "wrench", "runs": 2, "duration": 1}
+    with pytest.warns(shoal.ShoalWarning) as caught:
+        grown = shoal.assemble("wrench", runs=2, duration=1)
+        swept = shoal.sweep(study, tmp_path / "swept", no_plots=True)
+    assert [str(each.message) for each in caught] == grown["warnings"] + swept["warnings"]
+    assert "2 of 2 runs were cut off" in swept["warnings"][0]
+    assert {each.filename for each in caught} == {__file__}
+
+
+def test_a_scene_warns_of_what_was_derived() -> None:
+    with pytest.warns(shoal.ShoalWarning) as caught:
+        scene = shoal.Scene(ROOT / "tests/fixtures/arm.urdf")
+    assert [str(each.message) for each in caught] == scene.warnings
+    assert shoal.Simulation(scene).warnings == scene.warnings
+
+
+def test_a_run_that_bursts_raises() -> None:
+    with pytest.raises(shoal.ShoalError, match="2 of 2 runs burst"):
+        shoal.assemble("wrench", runs=2, settings={"flow": 700, "sink_gain": 1e3, "timestep": 0.02})
+
+
+def test_only_force_replaces_more_work_with_less(tmp_path: Path) -> None:
+    shoal.assemble("wrench", runs=2, duration=2, out=tmp_path)
+    with pytest.raises(shoal.BadInputError, match="--force"):
+        shoal.assemble("wrench", runs=1, duration=1, out=tmp_path)
+    shoal.assemble("wrench", runs=1, duration=1, out=tmp_path, force=True)
+    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 2
+
+
 @needs_viewer
 def test_a_picture_shows_the_world_that_was_asked_for(tmp_path: Path) -> None:
     sim = shoal.Simulation(shoal.Scene(ARM), worlds=3)
