@@ -10,6 +10,7 @@
 #include "cli/chosen_device.h"
 #include "cli/layer_picture.h"
 #include "cli/usage_report.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "report/tank_results.h"
 
@@ -75,7 +76,7 @@ static void write_json(Text *text, const AssembleJob *job, const Results *result
     json_bool(&json, "interrupted", info->finished_runs < info->runs);
     json_integer(&json, "cut_off_runs", results->cut_off_runs);
     json_integer(&json, "burst_runs", results->burst_runs);
-    json_lines(&json, "warnings", results->warnings.data);
+    warnings_write_json(&json, results->warnings.data);
     json_integer(&json, "target_cubes", info->target_cubes);
     json_integer(&json, "free_cubes", info->free_cubes);
     json_number(&json, "timestep", info->timestep);

@@ -11,6 +11,7 @@
 #include "cli/interrupt.h"
 #include "cli/launcher.h"
 #include "cli/progress.h"
+#include "cli/warnings.h"
 #include "formats/gnuplot.h"
 #include "report/report.h"
 #include "report/summary.h"
@@ -120,7 +121,7 @@ static void write_json(Text *text, const Ending *ending)
     json_number(&json, "wall_seconds", ending->seconds);
     json_bool(&json, "plots_drawn", ending->draws);
     summary_write_json(&json, &sweep->programme, ending->outcomes, &sweep->journal);
-    json_lines(&json, "warnings", ending->warnings.data);
+    warnings_write_json(&json, ending->warnings.data);
     json_end(&json);
 }
 
