@@ -57,8 +57,8 @@ static void bodies_that_do_not_meet_may_share_a_position(UNUSED void **state)
         "{" ROW(1000, 0, BALL ", 'static': true") "}",
         "{'generators': [{'emitter': {'count': 1000, 'rate': 1}, 'body': {" BALL
         ", 'velocity': [9, 0, 0]}}]}",
-        "{'generators': [{'grid': {'count': [1, 1, 1000]}, 'body': {'shape': {'box': [1, 1, "
-        "1e-4]}}}]}"};
+        ("{'generators': [{'grid': {'count': [1, 1, 1000]}, "
+         "'body': {'shape': {'box': [1, 1, 1e-4]}}}]}")};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         ShoalScene *scene = scene_printf("%s", scenes[i]);
         ShoalError error;

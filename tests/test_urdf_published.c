@@ -17,7 +17,7 @@
 
 static const char *warnings_of(const ShoalScene *scene)
 {
-    return scene->warnings.data ? scene->warnings.data : "";
+    return scene && scene->warnings.data ? scene->warnings.data : "";
 }
 
 /* Sliders along x, listed in any order, each of which mimics an earlier one. */
@@ -167,7 +167,7 @@ static void assert_names_its_link(const char *bytes, size_t size, const char *wa
     assert_true(file_write("bytes.urdf", bytes, size, NULL));
     ShoalScene *scene = shoal_scene_load("bytes.urdf", &error);
     assert_succeeds(scene != NULL, error);
-    assert_string_equal(scene->bodies->name, "robot.é€");
+    assert_string_equal(scene ? scene->bodies->name : "", "robot.é€");
     assert_contains(warnings_of(scene), warning);
     shoal_scene_free(scene);
 }

@@ -157,10 +157,9 @@ static bool collect(const struct aiMesh *mesh, Text *triangles, ShoalError *erro
     return true;
 }
 
-/* Declares `variable`, and points it at one of Assimp's functions. */
-#define LOOK_UP(variable, library, function)                                                       \
-    __typeof__(&(function)) variable = NULL;                                                       \
-    *(void **)&(variable) = dlsym(library, #function)
+/* One of Assimp's functions, or NULL. ISO C has no cast from dlsym's result to a function. */
+#define LOOK_UP(library, function)                                                                 \
+    (__extension__(__typeof__(&(function))) dlsym(library, #function))
 
 static bool import_in_child(const void *model, Text *triangles, ShoalError *error)
 {
@@ -170,10 +169,12 @@ static bool import_in_child(const void *model, Text *triangles, ShoalError *erro
     void *library = dlopen(SHOAL_ASSIMP_LIBRARY, RTLD_LAZY);
     if (!library)
         return FAILURE(error, "cannot load Assimp (%s); install libassimp-dev", dlerror());
-    LOOK_UP(import, library, aiImportFileExWithProperties);
-    LOOK_UP(complaint, library, aiGetErrorString);
-    LOOK_UP(create_options, library, aiCreatePropertyStore);
-    LOOK_UP(set_option, library, aiSetImportPropertyInteger);
+    __typeof__(&aiImportFileExWithProperties) import =
+        LOOK_UP(library, aiImportFileExWithProperties);
+    __typeof__(&aiGetErrorString) complaint = LOOK_UP(library, aiGetErrorString);
+    __typeof__(&aiCreatePropertyStore) create_options = LOOK_UP(library, aiCreatePropertyStore);
+    __typeof__(&aiSetImportPropertyInteger) set_option =
+        LOOK_UP(library, aiSetImportPropertyInteger);
     if (!import || !complaint || !create_options || !set_option)
         return FAILURE(error, "%s is not Assimp; install libassimp-dev", SHOAL_ASSIMP_LIBRARY);
     struct aiPropertyStore *options = create_options();

@@ -134,7 +134,8 @@ static void blank_comments(char *text)
         if (!end)
             return;
         for (; is_comment && at < end + 3; at++)
-            *at = strchr("\r\n", *at) ? *at : ' ';
+            if (*at != '\r' && *at != '\n')
+                *at = ' ';
         at = end;
     }
 }

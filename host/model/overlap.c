@@ -125,10 +125,15 @@ static void fill_bins(const ShoalScene *scene, Bin *bins, size_t bin_count)
         if (!can_crowd(body) || body->is_waiting)
             continue;
         const Vector point = core_point(scene, i, &core);
-        double key[] = {0, 0, 0, core.cell_size, body->birth};
-        for (int axis = 0; axis < 3; axis++)
-            key[axis] = floor(point.at[axis] / core.cell_size + 0.5);
-        Bin *bin = &bins[hash_bytes(HASH_START, key, sizeof key) % bin_count];
+        uint64_t hash = hash_bytes(HASH_START, &body->birth, sizeof body->birth);
+        hash = hash_bytes(hash, &core.cell_size, sizeof core.cell_size);
+        for (int axis = 0; axis < 3; axis++) {
+            const double cell = floor(point.at[axis] / core.cell_size + 0.5);
+            uint64_t bits;
+            memcpy(&bits, &cell, sizeof bits);
+            hash = hash_bytes(hash, &bits, sizeof bits);
+        }
+        Bin *bin = &bins[hash % bin_count];
         /* The last to double the count, and so not one that is there by a chance of the hash. */
         if ((bin->count & (bin->count + 1)) == 0)
             bin->body = i;
