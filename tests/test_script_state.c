@@ -1,5 +1,8 @@
 /* What Lua could do to outlast its limits, differ from run to run, or change at a checkpoint. */
+#include <stdlib.h>
+
 #include "base/count_of.h"
+#include "base/file.h"
 #include "script/binding.h"
 #include "session/sim.h"
 #include "support/message.h"
@@ -131,6 +134,28 @@ static void resumed_script_prints_what_an_unbroken_one_does(UNUSED void **state)
     }
 }
 
+/* Each Lua state lies elsewhere in memory, and so orders its tables otherwise. */
+static void equal_runs_save_equal_bytes(UNUSED void **state)
+{
+    scratch_write("mind.lua",
+                  "function step(self) self:move({roll = 1, pitch_a = 0, pitch_b = 1}, 1) "
+                  "self:broadcast({a = 1, b = 2, c = 3, d = self:body()}) end");
+    Workshop *shops[4];
+    char *saved[COUNT_OF(shops)];
+    size_t size;
+    for (size_t i = 0; i < COUNT_OF(shops); i++) {
+        shops[i] = WORKSHOP("{'robots': [{'type': 'superbot', 'behaviour': 'mind.lua', 'repeat': "
+                            "{'count': [2, 1, 1], 'spacing': [0.5, 1, 1]}}]}");
+        ten_steps_then(shops[i], "same.ckpt");
+        saved[i] = file_read("same.ckpt", 1 << 20, &size, NULL);
+        assert_memory_equal(saved[i], saved[0], size);
+    }
+    for (size_t i = 0; i < COUNT_OF(shops); i++) {
+        workshop_close(shops[i]);
+        free(saved[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +166,7 @@ int main(void)
         cmocka_unit_test(table_made_weak_late_loses_nothing),
         cmocka_unit_test(length_binds_as_in_lua_and_spares_strings_and_comments),
         cmocka_unit_test(resumed_script_prints_what_an_unbroken_one_does),
+        cmocka_unit_test(equal_runs_save_equal_bytes),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

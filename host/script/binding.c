@@ -47,6 +47,23 @@ void binding_push_self(lua_State *lua, size_t number)
     lua_remove(lua, -2);
 }
 
+void binding_start_pairs(lua_State *lua, int index)
+{
+    index = lua_absindex(lua, index);
+    binding_push_runtime(lua, "pairs");
+    lua_pushvalue(lua, index);
+    lua_call(lua, 1, 1);
+}
+
+bool binding_next_pair(lua_State *lua)
+{
+    lua_pushvalue(lua, -1);
+    lua_call(lua, 0, 2);
+    const bool has_pair = !lua_isnil(lua, -2);
+    lua_pop(lua, has_pair ? 0 : 3);
+    return has_pair;
+}
+
 bool binding_read_numbers(lua_State *lua, int index, const char *key, double *numbers, int count)
 {
     const int type = lua_getfield(lua, index, key);

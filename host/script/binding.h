@@ -41,6 +41,12 @@ void binding_push_self(lua_State *lua, size_t number);
 /* Pushes a member of what runtime/minds.lua returned. */
 void binding_push_runtime(lua_State *lua, const char *name);
 
+/* A walk over a table in the order of a script's `pairs`, since lua_next's differs from run to run.
+ * The first pushes an iterator. The second, with that on top, pushes a key and a value, or pops it.
+ */
+void binding_start_pairs(lua_State *lua, int index);
+bool binding_next_pair(lua_State *lua);
+
 /* Each is about a member of the table at `index`. Reading returns false if there is none. */
 bool binding_read_numbers(lua_State *lua, int index, const char *key, double *numbers, int count);
 bool binding_read_number(lua_State *lua, int index, const char *key, double *number);

@@ -147,13 +147,12 @@ static int queue_wait(lua_State *lua)
                  (ShoalAction){.kind = SHOAL_ACTION_WAIT, .seconds = luaL_checknumber(lua, 2)});
 }
 
-/* The joints move together, so the order in which the table gives them does not matter. */
 static int queue_move(lua_State *lua)
 {
     const ShoalModule *module = binding_module(lua, 1);
     const double seconds = luaL_checknumber(lua, 3);
     luaL_checktype(lua, 2, LUA_TTABLE);
-    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1)) {
+    for (binding_start_pairs(lua, 2); binding_next_pair(lua); lua_pop(lua, 2)) {
         const size_t joint = binding_part(lua, -2, module, SHOAL_JOINT);
         luaL_argcheck(lua, lua_type(lua, -1) == LUA_TNUMBER, 2,
                       "each joint's target must be a number");

@@ -3,7 +3,7 @@ local helpers, module_methods, scene_methods, labels, library, packing, closures
 local sorted_keys = library.sorted_keys
 
 -- `ids` leads from a `self` to its module, whatever a script keeps in the table.
-local minds = { files = {}, ids = {} }
+local minds = { files = {}, ids = {}, pairs = library.globals.pairs }
 
 -- What a checkpoint refers to by name, and for those in `opaque`, does not look into.
 local names, objects, opaque = {}, {}, {}
