@@ -130,6 +130,17 @@ static void strategies_are_timed_to_the_same_count(UNUSED void **state)
     outcome_free(&planned);
 }
 
+static void slow_strategy_that_is_cut_off_is_still_compared(UNUSED void **state)
+{
+    scratch_write("short.json",
+                  "{\"shape\": \"wrench\", \"runs\": 1, \"duration\": 2500, \"cases\": ["
+                  "{\"name\": \"a\"}, {\"name\": \"b\", \"strategy\": \"raster\"}]}");
+    Outcome sweep = program_succeed("sweep short.json --out short --no-plots --json");
+    assert_above(number_of(member_of(point_of(&sweep, 1), "seconds_to_same_count"), "mean"),
+                 number_of(member_of(point_of(&sweep, 0), "seconds_to_same_count"), "mean"));
+    outcome_free(&sweep);
+}
+
 /* The fixture's runs all took 20 ms steps, which is no longer the automatic step at one point. */
 static void journal_s_runs_at_too_long_a_step_are_done_again(UNUSED void **state)
 {
@@ -153,6 +164,7 @@ int main(void)
         cmocka_unit_test(assemble_that_bursts_fails_and_keeps_its_results),
         cmocka_unit_test(sweep_counts_what_was_cut_off_and_leaves_out_what_burst),
         cmocka_unit_test(strategies_are_timed_to_the_same_count),
+        cmocka_unit_test(slow_strategy_that_is_cut_off_is_still_compared),
         cmocka_unit_test(journal_s_runs_at_too_long_a_step_are_done_again),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -5,6 +5,8 @@
 
 /* The last few cubes of a run can take any time at all. */
 #define COMPARED_SHARE 0.95
+#define LEAST_POINT_SHARE 0.1
+#define LEAST_RUN_SHARE 0.5
 
 /* A journal may hold a run that burst and ended otherwise. */
 static bool has_burst(const Point *point, const Record *record)
@@ -68,22 +70,32 @@ static size_t list_runs(const Point *point, Journal *journal, bool are_burst, co
     return count;
 }
 
-/* Nearly the least that any run placed, among those that built half of the target if there are
- * any. A few runs that never got going would otherwise leave nothing to compare. */
+static uint32_t most_placed(const PointOutcome *point)
+{
+    uint32_t most = 0;
+    for (size_t i = 0; i < point->count; i++)
+        most = point->runs[i]->run.placed > most ? point->runs[i]->run.placed : most;
+    return most;
+}
+
+/* Nearly the least that any run placed. A point that hardly builds, or a run that falls far short
+ * of its replicates, would leave nothing to compare, so those do not count. */
 static uint32_t find_same_count(const StudyOutcome *outcome, const ShoalShape *shape)
 {
-    double least = INFINITY, least_past_half = INFINITY;
-    for (size_t k = 0; k < outcome->study->point_count; k++) {
+    const Study *study = outcome->study;
+    double best = 0;
+    for (size_t k = 0; k < study->point_count; k++)
+        if (study->points[k].shape == shape)
+            best = fmax(best, most_placed(&outcome->points[k]));
+    double least = best;
+    for (size_t k = 0; k < study->point_count; k++) {
         const PointOutcome *point = &outcome->points[k];
-        for (size_t i = 0; outcome->study->points[k].shape == shape && i < point->count; i++) {
-            const size_t placed = point->runs[i]->run.placed;
-            least = placed > 0 ? fmin(least, (double)placed) : least;
-            if (2 * placed >= shape->cubes)
-                least_past_half = fmin(least_past_half, (double)placed);
-        }
+        const double most = study->points[k].shape == shape ? most_placed(point) : 0;
+        for (size_t i = 0; most > LEAST_POINT_SHARE * best && i < point->count; i++)
+            if (point->runs[i]->run.placed > LEAST_RUN_SHARE * most)
+                least = fmin(least, point->runs[i]->run.placed);
     }
-    least = isinf(least_past_half) ? least : least_past_half;
-    return isinf(least) ? 1 : (uint32_t)ceil(COMPARED_SHARE * least);
+    return (uint32_t)fmax(ceil(COMPARED_SHARE * least), 1);
 }
 
 static void share_same_count(const StudyOutcome *outcome, size_t first)
