@@ -243,7 +243,7 @@ static void users_text_stays_text_in_plots_tables_and_the_report(UNUSED void **s
 
 static void grid_of_two_numbers_gives_maps_and_curves(UNUSED void **state)
 {
-    Outcome outcome = program_succeed("sweep study.json --out alone --strategy raster");
+    Outcome outcome = program_succeed("sweep study.json --out alone --strategy raster --force");
     assert_true(scratch_exists("alone/plots/map-completion.svg"));
     assert_int_equal(count_in_file("alone/plots/curves-completion.gp", "yerrorbars"), 2);
     outcome_free(&outcome);
@@ -289,10 +289,9 @@ static void files_of_others_are_not_replaced(UNUSED void **state)
     assert_true(directory_make("mine", NULL));
     scratch_write("mine/points.csv", "x,y,z\n0,0,0\n");
     scratch_write("mine/study.json", "{\"shape\": \"points.csv\", \"duration\": 1}");
-    program_refuse("sweep mine/study.json --out mine",
-                   "has a points.csv that the sweep would replace");
+    program_refuse("sweep mine/study.json --out mine", "points.csv, which this command reads");
     Outcome outcome = program_succeed("assemble ell.txt --runs 1 --duration 1 --out grown");
-    program_refuse("sweep study.json --out grown", "holds the results of `shoal assemble`");
+    program_refuse("sweep study.json --out grown", "does not hold the results of `shoal sweep`");
     assert_false(scratch_exists("grown/journal"));
     outcome_free(&outcome);
 }

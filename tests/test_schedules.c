@@ -29,9 +29,10 @@ static void scenes_are_the_same_on_both(UNUSED void **state)
 static void tanks_are_the_same_on_both(UNUSED void **state)
 {
     const TankPlan plan = {.shape = "wrench",
-                           .settings = "concentration=8% lock_distance=4mm lock_angle=45deg",
+                           .settings =
+                               "concentration=8% lock_distance=4mm lock_angle=45deg flow=50",
                            .runs = 2,
-                           .duration = 12};
+                           .duration = 20};
     force_schedule("resident");
     TankRig resident = tank_finish(plan);
     force_schedule("grid");

@@ -173,6 +173,19 @@ bool claim_is_fulfilled(const Claim *claim)
     return claim && claim->is_fulfilled;
 }
 
+bool claim_check_part(const Claim *claim, const char *part, ShoalError *error)
+{
+    char path[3 * PATH_MAX];
+    const bool is_known = claim->is_forced || claim->is_occupied || !*part;
+    for (const char *const *member = claim->kind->members; !is_known && *member; member++) {
+        snprintf(path, sizeof path, "%s/%s/%s", claim->path, part, *member);
+        if (access(path, F_OK) == 0)
+            return BAD_INPUT(error, "%s: would replace %s; name another folder, or add --force",
+                             claim->flag, path);
+    }
+    return true;
+}
+
 bool claim_check_work(const Claim *claim, Work planned, ShoalError *error)
 {
     if (!claim)
@@ -192,8 +205,8 @@ static bool may_replace(const Claim *claim, const Harvest *harvest)
 {
     if (harvest->finale != FINALE_INTERRUPTED)
         return harvest->finale == FINALE_FINISHED;
-    const bool is_measured = claim->held.runs > 0 || claim->held.seconds > 0;
-    return !claim->is_occupied || (is_measured && claim_check_work(claim, harvest->work, NULL));
+    return !claim->is_occupied ||
+           (claim->kind->tells_work && claim_check_work(claim, harvest->work, NULL));
 }
 
 static bool set_aside(Claim *claim, const Harvest *harvest, ShoalError *error)

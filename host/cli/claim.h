@@ -24,6 +24,8 @@ bool claim_stake(Claim **claim, const Arguments *arguments, const char *flag,
 const char *claim_path(const Claim *claim);
 /* Whether something is there that only --force would let less work replace. */
 bool claim_is_guarded(const Claim *claim);
+/* For a folder within a claimed one, which will get files of the same names. */
+bool claim_check_part(const Claim *claim, const char *part, ShoalError *error);
 /* `planned` is the most that the command will do. */
 bool claim_check_work(const Claim *claim, Work planned, ShoalError *error);
 

@@ -126,7 +126,8 @@ static bool survey_sweep(const char *folder, Work *work)
         work->runs += cJSON_GetNumberValue(cJSON_GetObjectItem(point, "finished_runs"));
     cJSON_Delete(results);
     free(text);
-    return access(member(folder, "journal/runs.txt").path, F_OK) == 0;
+    return access(member(folder, "journal/runs.txt").path, F_OK) == 0 &&
+           !begins(start_of(member(folder, "runs.csv").path).bytes, RUNS_HEADER);
 }
 
 static const char *const results_members[] = {
@@ -135,14 +136,16 @@ static const char *const sweep_members[] = {"results.json", "report.html",      
                                             "runs.csv",     "locks.csv",        "paths.csv",
                                             "plots",        "journal/runs.txt", NULL};
 
-const OutputKind output_states = {"a table of bodies from --final", NULL, survey_states},
-                 output_particles = {"a table from --final-particles", NULL, survey_particles},
-                 output_checkpoint = {"a checkpoint", NULL, survey_checkpoint},
-                 output_trajectory = {"a trajectory that shoal can read", NULL, survey_trajectory},
-                 output_results = {"the results of `shoal assemble`", results_members,
-                                   survey_results},
-                 output_sweep = {"the results of `shoal sweep`", sweep_members, survey_sweep},
-                 output_shape = {"a shape that shoal wrote", NULL, survey_shape},
-                 output_timings = {"the results of `shoal bench`", NULL, survey_timings},
-                 output_picture = {"a picture of shoal's", NULL, survey_picture},
-                 output_video = {"a video", NULL, survey_video};
+const OutputKind output_states = {"a table of bodies from --final", NULL, survey_states, false};
+const OutputKind output_particles = {"a table from --final-particles", NULL, survey_particles,
+                                     false};
+const OutputKind output_checkpoint = {"a checkpoint", NULL, survey_checkpoint, false};
+const OutputKind output_trajectory = {"a trajectory that shoal can read", NULL, survey_trajectory,
+                                      true};
+const OutputKind output_results = {"the results of `shoal assemble`", results_members,
+                                   survey_results, true};
+const OutputKind output_sweep = {"the results of `shoal sweep`", sweep_members, survey_sweep, true};
+const OutputKind output_shape = {"a shape that shoal wrote", NULL, survey_shape, false};
+const OutputKind output_timings = {"the results of `shoal bench`", NULL, survey_timings, true};
+const OutputKind output_picture = {"a picture", NULL, survey_picture, false};
+const OutputKind output_video = {"a video", NULL, survey_video, false};

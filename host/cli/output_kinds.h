@@ -16,6 +16,7 @@ typedef struct OutputKind {
     const char *const *members; /* The files of a folder, up to a NULL. NULL if it is a file. */
     /* Of a path that is not empty. False if it is of another kind. */
     bool (*survey)(const char *path, Work *work);
+    bool tells_work; /* Otherwise it is taken to hold a finished run. */
 } OutputKind;
 
 extern const OutputKind output_states, output_particles, output_checkpoint, output_trajectory,

@@ -111,7 +111,7 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
         json_number(&json, "score", sim.score);
     if (*shoal_scene_notes(job->scene))
         json_string(&json, "notes", shoal_scene_notes(job->scene));
-    warnings_write_json(&json, shoal_scene_notes(job->scene));
+    warnings_write_json(&json, shoal_scene_warnings(job->scene));
     json_hash(&json, "state_hash", hash);
     usage_write_json(&json, shoal_sim_usage(job->sim));
     json_end(&json);

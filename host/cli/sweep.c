@@ -6,8 +6,10 @@
 
 #include "base/clock.h"
 #include "base/count_of.h"
+#include "base/file.h"
 #include "base/plural.h"
 #include "cli/arguments.h"
+#include "cli/claim.h"
 #include "cli/interrupt.h"
 #include "cli/launcher.h"
 #include "cli/progress.h"
@@ -96,7 +98,8 @@ static bool watch(const SweepProgress *progress)
 
 typedef struct Ending {
     const Sweep *sweep;
-    const char *directory;
+    const Arguments *arguments;
+    Claim *folder;
     const StudyOutcome *outcomes;
     size_t finished_runs;
     size_t burst_runs;
@@ -138,18 +141,37 @@ static void write_summary(Text *text, const Ending *ending)
     text_printf(text, sweep->team->size > 1 ? " on %d ranks.\n" : ".\n", sweep->team->size);
     if (ending->finished_runs < runs)
         text_printf(text, "Run the same command again to go on.\n");
-    text_printf(text, "Saved the tables, the plots and %s/report.html\n", ending->directory);
+    if (claim_is_fulfilled(ending->folder))
+        text_printf(text, "Saved the tables, the plots and %s/report.html\n",
+                    claim_path(ending->folder));
 }
 
-static bool conclude(Sweep *sweep, Ending *ending, const Arguments *arguments, Report *report,
-                     ShoalError *error)
+static bool claim_folder(const Programme *programme, void *context, ShoalError *error)
 {
+    Ending *ending = context;
+    if (!claim_stake(&ending->folder, ending->arguments, "--out", &output_sweep, error))
+        return false;
+    for (size_t i = 0; i < programme->study_count; i++)
+        if (!claim_check_part(ending->folder, programme->studies[i].folder, error))
+            return false;
+    return claim_check_work(ending->folder, (Work){.runs = (double)programme->run_count}, error);
+}
+
+static bool save_report(const void *context, const char *directory, ShoalError *error)
+{
+    const Ending *ending = context;
+    return directory_make(directory, error) &&
+           report_save(&ending->sweep->programme, ending->outcomes, &ending->sweep->journal,
+                       directory, ending->draws, error);
+}
+
+static bool conclude(Sweep *sweep, Ending *ending, Report *report, ShoalError *error)
+{
+    const Arguments *arguments = ending->arguments;
     progress_status("Writing the tables and the plots");
     ShoalError why_not_drawn = {0};
     ending->draws = !arguments_value(arguments, "--no-plots") && gnuplot_check(&why_not_drawn);
-    if (!(ending->outcomes = outcomes_gather(&sweep->programme, &sweep->journal, error)) ||
-        !report_save(&sweep->programme, ending->outcomes, &sweep->journal, ending->directory,
-                     ending->draws, error))
+    if (!(ending->outcomes = outcomes_gather(&sweep->programme, &sweep->journal, error)))
         return false;
     for (size_t i = 0; i < sweep->programme.study_count; i++) {
         ending->finished_runs += ending->outcomes[i].finished_runs;
@@ -161,26 +183,35 @@ static bool conclude(Sweep *sweep, Ending *ending, const Arguments *arguments, R
         text_printf(&ending->warnings, "No plots: %s, and run this again.\n",
                     why_not_drawn.message);
     report->interrupted = ending->finished_runs < sweep->programme.run_count;
+    const Harvest tables = {report->interrupted ? FINALE_INTERRUPTED : FINALE_FINISHED,
+                            {.runs = (double)ending->finished_runs},
+                            save_report,
+                            ending};
+    const bool is_saved = claim_save(ending->folder, tables, error);
     (arguments->json ? write_json : write_summary)(&report->text, ending);
-    report->is_whole = ending->burst_runs > 0;
-    return text_check(&ending->warnings, error) &&
+    report->is_whole = ending->burst_runs > 0 || !is_saved;
+    return is_saved && text_check(&ending->warnings, error) &&
            sweep_check_sound(&sweep->programme, ending->outcomes, error);
 }
 
 static bool run_sweep(const Arguments *arguments, Report *report, ShoalError *error)
 {
-    Sweep sweep = {launcher_team(), arguments->device, .watch = watch};
-    Ending ending = {&sweep, .directory = arguments_value(arguments, "--out")};
+    Sweep sweep = {launcher_team(), arguments->device, watch, .claim_folder = claim_folder};
+    Ending ending = {&sweep, .arguments = arguments};
+    sweep.context = &ending;
+    const char *directory = arguments_value(arguments, "--out");
     Overrides overrides = {0};
     const double start = clock_seconds();
     interrupt_catch();
-    bool ok = (ending.directory ||
-               BAD_INPUT(error, "sweep needs --out DIR, the folder for its results")) &&
-              read_overrides(&overrides, arguments, error) &&
-              sweep_run(&sweep, arguments->operand, &overrides, ending.directory, error);
+    bool ok =
+        (directory || BAD_INPUT(error, "sweep needs --out DIR, the folder for its results")) &&
+        read_overrides(&overrides, arguments, error) &&
+        sweep_run(&sweep, arguments->operand, &overrides, directory, error);
     ending.seconds = clock_seconds() - start;
+    if (sweep.device_notes.length > 0 && sweep.team->rank == 0)
+        warning_give("%s", sweep.device_notes.data);
     if (sweep.has_begun && sweep.team->rank == 0 && (ok || sweep.journal.count))
-        ok = conclude(&sweep, &ending, arguments, report, ok ? error : NULL) && ok;
+        ok = conclude(&sweep, &ending, report, ok ? error : NULL) && ok;
     progress_clear();
     text_free(&ending.warnings);
     sweep_free(&sweep);
@@ -219,7 +250,8 @@ const Command sweep_command = {
               {"--up", "AXIS", "The axis of the shape's file that points up"},
               {"--join", NULL, "Bridge the parts of the shape"},
               {"--fit-tank", NULL, "Size the tank to the shape"},
-              {"--no-plots", NULL, "Save the plots' scripts and data without drawing them"}},
+              {"--no-plots", NULL, "Save the plots' scripts and data without drawing them"},
+              FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = explain_study,
     .run = run_sweep,

@@ -154,6 +154,11 @@ void scene_warn(ShoalScene *scene, const char *format, ...)
     scene->notes.failed |= scene->warnings.failed;
 }
 
+const char *shoal_scene_warnings(const ShoalScene *scene)
+{
+    return scene->warnings.data ? scene->warnings.data : "";
+}
+
 const char *shoal_scene_notes(const ShoalScene *scene)
 {
     return scene->notes.data ? scene->notes.data : "";

@@ -1,15 +1,11 @@
 #include "sweep/sweep.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "base/choice.h"
 #include "base/clock.h"
-#include "base/count_of.h"
-#include "base/file.h"
 #include "base/hash.h"
+#include "device/device.h"
 #include "sweep/runner.h"
 
 typedef struct Work {
@@ -119,23 +115,6 @@ static bool deal_jobs(Work *work, ShoalError *error)
     return true;
 }
 
-/* Unless a device is named, the members on one machine take its GPUs in turn. */
-static ShoalDevice *open_device(const Sweep *sweep, ShoalError *error)
-{
-    size_t gpus[64], count = 0;
-    ShoalDeviceInfo info;
-    const bool is_free =
-        sweep->team->size > 1 && (!sweep->device || choice_matches(sweep->device, "gpu"));
-    for (size_t i = 0; is_free && i < 64 && shoal_device_describe(i, &info, NULL); i++)
-        if (strcmp(info.kind, "gpu") == 0)
-            gpus[count++] = i;
-    if (count == 0)
-        return shoal_device_open(sweep->device, error);
-    char number[24];
-    snprintf(number, sizeof number, "%zu", gpus[(size_t)sweep->team->local_rank % count]);
-    return shoal_device_open(number, error);
-}
-
 static bool write_down(Work *work, const Text *lines, ShoalError *error)
 {
     Sweep *sweep = work->sweep;
@@ -176,7 +155,10 @@ static bool do_own_share(Work *work, ShoalError *error)
     Sweep *sweep = work->sweep;
     if (work->count == 0)
         return true;
-    ShoalDevice *device = open_device(sweep, error);
+    ShoalDevice *device =
+        device_open_in_turn(sweep->device, (size_t)sweep->team->local_rank, error);
+    if (device)
+        text_printf(&sweep->device_notes, "%s", shoal_device_notes(device));
     Runner *runner =
         device ? runner_create(&sweep->programme, work->jobs, work->count, device, error) : NULL;
     Text lines = {0};
@@ -209,34 +191,6 @@ static bool finish_together(Work *work, bool ok, ShoalError *error)
     return agree(team, ok, error);
 }
 
-static bool holds(const char *directory, const char *folder, const char *name)
-{
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/%s", directory, folder, name);
-    return access(path, F_OK) == 0;
-}
-
-/* Files that a sweep would replace are its own only if its journal is there too. */
-static bool check_directory(const Programme *programme, const char *directory, ShoalError *error)
-{
-    static const char *const names[] = {"results.json", "report.html", "points.csv",
-                                        "runs.csv",     "locks.csv",   "paths.csv"};
-    const bool is_sweeps = holds(directory, "", JOURNAL_FOLDER);
-    for (size_t i = 0; i <= programme->study_count; i++) {
-        const char *folder = i ? programme->studies[i - 1].folder : "";
-        if (holds(directory, folder, "parameters.json") && holds(directory, folder, "target.txt"))
-            return BAD_INPUT(error,
-                             "%s: holds the results of `shoal assemble`; choose another --out",
-                             directory);
-        for (size_t k = 0; !is_sweeps && k < COUNT_OF(names); k++)
-            if (holds(directory, folder, names[k]))
-                return BAD_INPUT(error,
-                                 "%s: has a %s that the sweep would replace; choose another --out",
-                                 directory, names[k]);
-    }
-    return directory_check_writable(directory, error);
-}
-
 bool sweep_run(Sweep *sweep, const char *study_path, const Overrides *overrides,
                const char *directory, ShoalError *error)
 {
@@ -246,7 +200,7 @@ bool sweep_run(Sweep *sweep, const char *study_path, const Overrides *overrides,
         programme_load(&sweep->programme, study_path, overrides, error) &&
         (work.jobs = allocate(sweep->programme.run_count, sizeof *work.jobs, error)) &&
         (team->rank > 0 ||
-         (check_directory(&sweep->programme, directory, error) &&
+         (sweep->claim_folder(&sweep->programme, sweep->context, error) &&
           journal_open(&sweep->journal, directory, error) && list_jobs(&work, error)));
     sweep->has_begun = agree(team, is_ready, error) && is_ready && deal_jobs(&work, error);
     const bool ok = sweep->has_begun && finish_together(&work, do_own_share(&work, error), error);
@@ -258,4 +212,5 @@ void sweep_free(Sweep *sweep)
 {
     journal_close(&sweep->journal);
     programme_free(&sweep->programme);
+    text_free(&sweep->device_notes);
 }

@@ -13,16 +13,20 @@ typedef struct SweepProgress {
     double seconds;  /* Since it began to step. */
 } SweepProgress;
 
-/* Starts zeroed, but for the first three members. */
+/* Starts zeroed, but for the first five members. */
 typedef struct Sweep {
     const Team *team;
-    const char *device; /* As --device has it, or NULL. */
+    const char *device; /* As --device has it, or NULL. The members on a machine take turns. */
     /* Called several times a second. It returns whether to go on. */
     bool (*watch)(const SweepProgress *progress);
+    /* Called on the leader before anything is written. It returns whether that may be done. */
+    bool (*claim_folder)(const Programme *programme, void *context, ShoalError *error);
+    void *context;
 
     Programme programme;
     Journal journal; /* The leader's alone. */
     SweepProgress progress;
+    Text device_notes;
     bool has_begun; /* There are then results to report, even after a failure. */
 } Sweep;
 

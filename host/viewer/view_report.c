@@ -82,7 +82,7 @@ static bool write_json(Report *report, const Studio *studio, const uint64_t *has
     const ShoalScene *scene = studio->session->subject.scene;
     if (scene && *shoal_scene_notes(scene))
         json_string(&json, "notes", shoal_scene_notes(scene));
-    warnings_write_json(&json, scene ? shoal_scene_notes(scene) : NULL);
+    warnings_write_json(&json, scene ? shoal_scene_warnings(scene) : NULL);
     write_view(&json, studio);
     if (hash && snapshot->backdrop.tank_count > 0 && !write_tanks(&json, studio, error))
         return false;

@@ -101,6 +101,7 @@ INFALLIBLE: dict[str, tuple[Any, ...]] = {
     "scene_free": (None, pointer),
     "scene_info": (SceneInfo, pointer),
     "scene_notes": (c_char_p, pointer),
+    "scene_warnings": (c_char_p, pointer),
     "scene_body_name": (c_char_p, pointer, c_size_t),
     "sim_free": (None, pointer),
     "sim_world_info": (SimInfo, pointer, c_u32),

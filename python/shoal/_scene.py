@@ -67,9 +67,9 @@ class Scene:
     @property
     def warnings(self) -> list[str]:
         """What was derived or mended on reading. Each was also raised as a `ShoalWarning`."""
-        return decode(call("scene_notes", self._handle)).splitlines()
+        return decode(call("scene_warnings", self._handle)).splitlines()
 
     @property
     def notes(self) -> list[str]:
-        """The same as `warnings`."""
-        return self.warnings
+        """The warnings, and a summary of each robot that was read from URDF."""
+        return decode(call("scene_notes", self._handle)).splitlines()

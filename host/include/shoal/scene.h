@@ -29,7 +29,9 @@ ShoalScene *shoal_scene_load(const char *path, ShoalError *error);
 ShoalScene *shoal_scene_parse(const char *json, const char *name, ShoalError *error);
 void shoal_scene_free(ShoalScene *scene);
 
-/* What was derived because a module's file left it out, such as a mass: a line each, or "". */
+/* What was derived, mended or left out of its files, such as a missing mass: a line each, or "". */
+const char *shoal_scene_warnings(const ShoalScene *scene);
+/* Those lines, and a summary of each robot that was read from URDF. */
 const char *shoal_scene_notes(const ShoalScene *scene);
 
 /* The keys that shoal_scene_set takes; NULL past the last one. */
