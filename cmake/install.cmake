@@ -23,7 +23,7 @@ install(DIRECTORY host/include/shoal TYPE INCLUDE)
 install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DATADIR}/shoal"
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 include(CMakePackageConfigHelpers)

@@ -27,7 +27,8 @@ static void make_room(void)
         if (outlet->size >= snapshot.needs[channel])
             continue;
         free(outlet->mapped);
-        *outlet = (Outlet){snapshot.needs[channel], {0}, malloc(snapshot.needs[channel])};
+        *outlet =
+            (Outlet){.size = snapshot.needs[channel], .mapped = malloc(snapshot.needs[channel])};
     }
 }
 

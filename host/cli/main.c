@@ -6,6 +6,7 @@
 
 #include "base/choice.h"
 #include "base/count_of.h"
+#include "base/encoding.h"
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/claim.h"
@@ -34,6 +35,15 @@ static const Command *find_command(const char *word, ShoalError *error)
                                                                                : NULL;
 }
 
+/* A terminal would obey the control characters in a name. */
+static void make_printable(Text *text)
+{
+    Text printable = {.failed = text->failed};
+    encoding_append_printable(&printable, text->data, text->length);
+    text_free(text);
+    *text = printable;
+}
+
 static bool execute(const Command *command, char **words, Report *report, ShoalError *error)
 {
     Arguments arguments;
@@ -42,6 +52,8 @@ static bool execute(const Command *command, char **words, Report *report, ShoalE
                     command->run(&arguments, report, error);
     if (!ok && arguments.json && !report->is_whole)
         text_free(&report->text);
+    if (!arguments.json)
+        make_printable(&report->text);
     claims_end();
     warnings_free();
     arguments_free(&arguments);
@@ -112,8 +124,12 @@ int main(int argc, char **argv)
     text_free(&report.text);
     if (ok && report.interrupted)
         ok = FAILURE(&error, "interrupted; the results cover what had run so far");
-    if (!ok && is_heard)
-        fprintf(stderr, "shoal: %s\n", error.message);
+    if (!ok && is_heard) {
+        Text message = {0};
+        encoding_append_printable(&message, error.message, strlen(error.message));
+        fprintf(stderr, "shoal: %s\n", message.failed ? "out of memory" : message.data);
+        text_free(&message);
+    }
     launcher_end();
     return ok ? SHOAL_OK : (int)error.status;
 }

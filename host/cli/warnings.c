@@ -3,7 +3,9 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/encoding.h"
 #include "cli/progress.h"
 
 static Text given;
@@ -15,9 +17,10 @@ void warning_give(const char *format, ...)
     va_start(values, format);
     vsnprintf(lines, sizeof lines, format, values);
     va_end(values);
+    const size_t start = given.length;
+    encoding_append_printable(&given, lines, strlen(lines));
     progress_clear();
-    fputs(lines, stderr);
-    text_printf(&given, "%s", lines);
+    fputs(given.failed ? lines : given.data + start, stderr);
 }
 
 void warnings_write_json(JsonWriter *json, const char *notes)
