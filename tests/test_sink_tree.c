@@ -143,7 +143,7 @@ static void tree_follows_the_direct_sum_as_the_structure_grows(UNUSED void **sta
     TankRig rig =
         tank_start((TankPlan){.shape = target.data,
                               .settings = "tank_radius=25cm tank_height=28cm concentration=8% "
-                                          "agitation=0 viscosity=0.1 flow=1000 "
+                                          "agitation=0 viscosity=0.1 flow=1000 timestep=0.02 "
                                           "near_field=0 lock_distance=4mm lock_angle=45deg"});
     for (int stage = 0; stage < 3; stage++) {
         tank_run(&rig, stage ? 5 : 0);

@@ -302,7 +302,7 @@ static void with_no_display_the_message_points_to_screenshot(UNUSED void **state
 static void a_failed_encoder_leaves_the_old_video(UNUSED void **state)
 {
     write_results("run,placed,seconds,x,y,z\n");
-    scratch_write("old.mp4", "precious");
+    scratch_write("old.mp4", "....ftyp, as a video starts");
     char *path = string_copy(getenv("PATH"), NULL);
     setenv("PATH", ".", 1);
     assert_fails("view saved --video old.mp4" SMALL, "install the package ffmpeg");
@@ -312,7 +312,7 @@ static void a_failed_encoder_leaves_the_old_video(UNUSED void **state)
     setenv("PATH", path, 1);
     free(path);
     char *kept = scratch_read("old.mp4");
-    assert_string_equal(kept, "precious");
+    assert_string_equal(kept, "....ftyp, as a video starts");
     free(kept);
 }
 
