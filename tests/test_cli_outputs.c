@@ -10,6 +10,7 @@
 #include "base/count_of.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "formats/trajectory_file.h"
 #include "support/message.h"
 #include "support/program.h"
 #include "support/scratch.h"
@@ -124,6 +125,14 @@ static void more_work_is_kept_and_as_much_is_replaced(UNUSED void **state)
         count_matches("shoal-aside-*") + count_matches(".shoal*") + count_matches("r/.s*"), 0);
 }
 
+static void a_run_with_no_duration_is_measured_by_its_target(UNUSED void **state)
+{
+    scratch_write("two.txt", "##\n");
+    succeed(TANKS "--duration 600 --out r --trajectory t.gsd");
+    assert_only_force_replaces("assemble two.txt --runs 2 --out r", "r/runs.csv", "placed cubes");
+    assert_only_force_replaces("assemble two.txt --trajectory t.gsd", "t.gsd", "placed cubes");
+}
+
 static void a_forgotten_resume_is_named(UNUSED void **state)
 {
     succeed("run scene.json --checkpoint c --steps 20");
@@ -142,6 +151,8 @@ static void a_longer_series_of_frames_leaves_none_of_the_old_one(UNUSED void **s
     succeed("run scene.json --trajectory t.pvd --steps 30 --every 15");
     assert_int_equal(count_matches("t_frames/bodies_*"), 3);
     assert_true(scratch_exists("t_frames/mine.vtu"));
+    assert_int_equal(rename("t.pvd", "kept.pvd"), 0);
+    program_refuse("run scene.json --trajectory t.pvd", "holds another recording's");
 }
 
 static void assemble_and_sweep_leave_each_others_folders_alone(UNUSED void **state)
@@ -154,6 +165,7 @@ static void assemble_and_sweep_leave_each_others_folders_alone(UNUSED void **sta
     program_refuse("sweep study.json --no-plots --out grown", "add --force");
     assert_only_force_replaces("sweep study.json --no-plots --quick --out swept", "swept/runs.csv",
                                "holds 3 finished runs");
+    program_refuse("sweep study.json --duration 0.1 --out swept", "holds 2 simulated seconds");
 }
 
 static void an_interrupted_run_is_saved_beside_finished_results(UNUSED void **state)
@@ -221,6 +233,41 @@ static void two_runs_cannot_share_an_output(UNUSED void **state)
     outcome_free(&rival);
 }
 
+static void kill_after_a_checkpoint(pid_t child)
+{
+    wait_for("c");
+    kill(child, SIGKILL);
+}
+
+static void a_recording_over_an_older_one_survives_a_kill_whole(UNUSED void **state)
+{
+    succeed("run scene.json --steps 100 --every 100 --trajectory t.gsd");
+    Outcome killed = program_launch(
+        (Launch){ENDLESS "--every 100 --trajectory t.gsd --checkpoint c --checkpoint-every 1000",
+                 .meddle = kill_after_a_checkpoint});
+    TrajectoryFile *file = trajectory_file_open("t.gsd", NULL);
+    assert_non_null(file);
+    assert_int_equal(trajectory_file_step(file, 10), 1000);
+    trajectory_file_free(file);
+    outcome_free(&killed);
+}
+
+static void break_the_pipe(pid_t child)
+{
+    wait_for("t.gsd");
+    kill(child, SIGPIPE);
+    kill(child, SIGINT);
+}
+
+static void a_reader_that_has_gone_costs_no_result(UNUSED void **state)
+{
+    Outcome outcome = program_launch((Launch){
+        ENDLESS "--trajectory t.gsd --every 1e4 --checkpoint c", .meddle = break_the_pipe});
+    assert_int_equal(outcome.exit_code, SHOAL_FAILURE);
+    assert_true(scratch_exists("c"));
+    outcome_free(&outcome);
+}
+
 static void take_the_folder_away(pid_t child)
 {
     wait_for("t.gsd");
@@ -273,6 +320,9 @@ int main(void)
         IN_A_NEW_FOLDER(a_file_of_another_kind_is_kept),
         IN_A_NEW_FOLDER(a_file_that_the_scene_names_is_an_input_too),
         IN_A_NEW_FOLDER(more_work_is_kept_and_as_much_is_replaced),
+        IN_A_NEW_FOLDER(a_run_with_no_duration_is_measured_by_its_target),
+        IN_A_NEW_FOLDER(a_recording_over_an_older_one_survives_a_kill_whole),
+        IN_A_NEW_FOLDER(a_reader_that_has_gone_costs_no_result),
         IN_A_NEW_FOLDER(a_forgotten_resume_is_named),
         IN_A_NEW_FOLDER(a_longer_series_of_frames_leaves_none_of_the_old_one),
         IN_A_NEW_FOLDER(assemble_and_sweep_leave_each_others_folders_alone),

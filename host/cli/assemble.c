@@ -23,10 +23,7 @@ static bool read_input(AssembleJob *job, const Arguments *arguments, ShoalError 
     job->first = given.first;
     job->tank = given.tank;
     job->options = given.options;
-    const double runs = job->options.runs, duration = job->options.duration;
-    const Work planned = {.runs = runs, .seconds = duration > 0 ? runs * duration : INFINITY};
     return is_read && claim_stake(&job->results, arguments, "--out", &output_results, error) &&
-           claim_check_work(job->results, planned, error) &&
            recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error);
 }
 
@@ -39,10 +36,15 @@ static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *erro
                                                    job->device, error);
     if (!job->assembly || !recorder_take_assembly(&job->recorder, job->assembly, error))
         return false;
-    job->resumed_steps = shoal_assembly_info(job->assembly).steps;
-    const double steps = job->options.duration / shoal_assembly_info(job->assembly).timestep;
-    return recorder_start(&job->recorder, NULL, job->options.runs,
-                          steps > 0 ? fmax(round(steps), 1) : UINT32_MAX, error);
+    const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
+    const double runs = info.runs, duration = job->options.duration;
+    const Work planned = {runs, runs * info.target_cubes, duration > 0 ? runs * duration : INFINITY,
+                          0};
+    job->resumed_steps = info.steps;
+    return claim_check_work(job->results, planned, error) &&
+           recorder_start(&job->recorder, NULL, info.runs,
+                          duration > 0 ? fmax(round(duration / info.timestep), 1) : UINT32_MAX,
+                          error);
 }
 
 static bool step_in_slices(const ShoalAssembly *assembly, Recorder *recorder, ShoalError *error)
@@ -72,7 +74,8 @@ static bool save_outputs(AssembleJob *job, ShoalError *error)
     const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
     const bool has_ended = info.finished_runs == info.runs && !job->recorder.has_broken_down;
     const Finale finale = has_ended ? FINALE_FINISHED : error ? FINALE_INTERRUPTED : FINALE_FAILED;
-    const Work done = {.runs = info.finished_runs, .seconds = (double)info.steps * info.timestep};
+    const Work done = {info.finished_runs, (double)info.placed, (double)info.steps * info.timestep,
+                       0};
     const bool ok =
         claim_save(job->results, (Harvest){finale, done, save_results, job->assembly}, error);
     return recorder_finish(&job->recorder, finale, ok ? error : NULL) && ok;

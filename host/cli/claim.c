@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/count_of.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -191,14 +192,20 @@ bool claim_check_work(const Claim *claim, Work planned, ShoalError *error)
     if (!claim)
         return true;
     const Work held = claim->held;
-    const bool has_fewer_runs = planned.runs < held.runs;
-    return (!has_fewer_runs && planned.seconds >= held.seconds - held.slack) ||
-           BAD_INPUT(error,
-                     "%s: %s holds %.8g %s, and this command would leave %.8g; name another, or "
-                     "add --force",
-                     claim->flag, claim->path, has_fewer_runs ? held.runs : held.seconds,
-                     has_fewer_runs ? "finished runs" : "simulated seconds",
-                     has_fewer_runs ? planned.runs : planned.seconds);
+    const struct {
+        const char *name;
+        double held, slack, planned;
+    } measures[] = {{"finished runs", held.runs, 0, planned.runs},
+                    {"simulated seconds", held.seconds, held.slack, planned.seconds},
+                    {"placed cubes", held.cubes, 0, planned.cubes}};
+    for (size_t i = 0; i < COUNT_OF(measures); i++)
+        if (measures[i].planned < measures[i].held - measures[i].slack)
+            return BAD_INPUT(
+                error,
+                "%s: %s holds %.8g %s, and this command would leave at most %.8g; name "
+                "another, or add --force",
+                claim->flag, claim->path, measures[i].held, measures[i].name, measures[i].planned);
+    return true;
 }
 
 static bool may_replace(const Claim *claim, const Harvest *harvest)
@@ -254,9 +261,14 @@ const char *claim_stage(Claim *claim, ShoalError *error)
     return NULL;
 }
 
+bool claim_is_staged(const Claim *claim)
+{
+    return claim && claim->aside.data && !claim->is_fulfilled;
+}
+
 bool claim_publish(Claim *claim, Harvest harvest, ShoalError *error)
 {
-    if (!claim)
+    if (!claim || claim->is_fulfilled)
         return true;
     const char *staged = claim->aside.data;
     const bool moves = staged && may_replace(claim, &harvest);

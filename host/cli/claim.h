@@ -51,6 +51,7 @@ bool claim_is_fulfilled(const Claim *claim);
 /* For an output that grows as the command runs: where to write it. That is beside a guarded path,
  * until claim_publish calls the harvest's `save` to move it, with that place as its context. */
 const char *claim_stage(Claim *claim, ShoalError *error);
+bool claim_is_staged(const Claim *claim);
 bool claim_publish(Claim *claim, Harvest harvest, ShoalError *error);
 
 #endif

@@ -33,7 +33,9 @@ void interrupt_catch(void)
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaction(SIGHUP, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* The write then fails, and the other outputs are still saved. */
+    /* The write then fails, and the other outputs are still saved. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
 }
 
 bool interrupt_requested(void)

@@ -1,5 +1,6 @@
 #include "cli/output_kinds.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,6 +57,9 @@ static bool survey_trajectory(const char *path, Work *work)
     const double timestep = shoal_scene_info(contents.legend->kinds).timestep;
     work->seconds = timestep * (double)trajectory_file_step(file, contents.frame_count - 1);
     work->slack = timestep / 2;
+    if (contents.legend->tank_radius > 0)
+        work->cubes = (double)trajectory_file_body_count(file, contents.frame_count - 1) -
+                      (double)trajectory_file_body_count(file, 0);
     trajectory_file_free(file);
     return true;
 }
@@ -84,6 +88,7 @@ static Member member(const char *folder, const char *name)
 #define RUNS_HEADER "run,seed,end,placed,steps,completion,seconds_per_cube,simulated_seconds,"
 enum {
     COLUMN_END = 2,
+    COLUMN_PLACED = 3,
     COLUMN_STEPS = 4,
     COLUMN_SECONDS = 7
 };
@@ -98,6 +103,7 @@ static void add_up_runs(const char *table, Work *work)
         const double seconds = strtod(row.fields[COLUMN_SECONDS], NULL);
         const double steps = strtod(row.fields[COLUMN_STEPS], NULL);
         work->runs += strcmp(row.fields[COLUMN_END], "unfinished") != 0;
+        work->cubes += strtod(row.fields[COLUMN_PLACED], NULL);
         work->seconds += seconds;
         work->slack += steps > 0 ? seconds / steps / 2 : 0;
     }
@@ -122,8 +128,15 @@ static bool survey_sweep(const char *folder, Work *work)
     char *text = file_read(member(folder, "results.json").path, MAX_TABLE_BYTES, NULL, NULL);
     cJSON *results = text ? cJSON_Parse(text) : NULL;
     const cJSON *points = cJSON_GetObjectItem(results, "points");
-    for (const cJSON *point = points ? points->child : NULL; point; point = point->next)
-        work->runs += cJSON_GetNumberValue(cJSON_GetObjectItem(point, "finished_runs"));
+    for (const cJSON *point = points ? points->child : NULL; point; point = point->next) {
+        const cJSON *duration =
+            cJSON_GetObjectItem(cJSON_GetObjectItem(point, "parameters"), "duration");
+        const double runs =
+            fmax(cJSON_GetNumberValue(cJSON_GetObjectItem(point, "finished_runs")), 0);
+        work->runs += runs;
+        work->seconds += runs * fmax(cJSON_GetNumberValue(duration), 0);
+    }
+    work->slack = 1e-6 * work->seconds;
     cJSON_Delete(results);
     free(text);
     return access(member(folder, "journal/runs.txt").path, F_OK) == 0 &&

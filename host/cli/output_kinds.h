@@ -6,7 +6,8 @@
 
 /* A measure that a file does not record is 0. */
 typedef struct Work {
-    double runs;    /* That finished. */
+    double runs;  /* That finished. */
+    double cubes; /* Placed, over all runs. It stands in for the time of a run with no duration. */
     double seconds; /* Simulated, over all runs. */
     double slack;   /* The part of `seconds` that may come from rounding up to whole steps. */
 } Work;

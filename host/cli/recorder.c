@@ -84,6 +84,12 @@ static uint64_t steps_taken(const Recorder *recorder)
     return recorder->sim ? recorder->step : shoal_assembly_info(recorder->assembly).steps;
 }
 
+/* Before this run has done as much work as the old checkpoint holds. */
+static double steps_to_pass(const Recorder *recorder)
+{
+    return (double)recorder->old.steps * fmax(recorder->old.relative_size, 1);
+}
+
 static bool check_old_checkpoint(Recorder *recorder, double planned_steps, ShoalError *error)
 {
     const char *path = claim_path(recorder->checkpoint);
@@ -102,7 +108,7 @@ static bool check_old_checkpoint(Recorder *recorder, double planned_steps, Shoal
                          "--checkpoint: %s holds %.0f steps of this run, and this command would "
                          "leave %.0f; add --resume %s to go on from it, or --force",
                          path, steps, planned_steps, path);
-    if (!old.is_same_run && steps * fmax(old.relative_size, 1) > planned_steps)
+    if (!old.is_same_run && steps_to_pass(recorder) > planned_steps)
         return BAD_INPUT(
             error,
             "--checkpoint: %s holds %.0f steps of another run, which is more work than "
@@ -114,41 +120,80 @@ static bool check_old_checkpoint(Recorder *recorder, double planned_steps, Shoal
     return true;
 }
 
-static ShoalTrajectory *open_trajectory(const Recorder *recorder, const ShoalScene *scene,
-                                        const char *path, ShoalTrajectoryMode mode,
-                                        ShoalError *error)
+static bool open_trajectory(Recorder *recorder, const char *path, ShoalTrajectoryMode mode,
+                            ShoalError *error)
 {
-    return recorder->sim ? shoal_trajectory_of_sim(recorder->sim, scene, path, mode, error)
-                         : shoal_trajectory_of_assembly(recorder->assembly, 0, path, mode, error);
+    recorder->trajectory =
+        recorder->sim ? shoal_trajectory_of_sim(recorder->sim, recorder->scene, path, mode, error)
+                      : shoal_trajectory_of_assembly(recorder->assembly, 0, path, mode, error);
+    return recorder->trajectory != NULL;
 }
 
-static bool start_trajectory(Recorder *recorder, const ShoalScene *scene, double last_step,
-                             ShoalError *error)
+static bool start_trajectory(Recorder *recorder, double last_step, ShoalError *error)
 {
     Claim *claim = recorder->recording;
-    if (recorder->resume_path)
-        recorder->trajectory =
-            open_trajectory(recorder, scene, claim_path(claim), SHOAL_TRAJECTORY_CONTINUE, error);
-    if (!recorder->trajectory && (!recorder->resume_path || recorder->is_forced)) {
-        const Work planned = {.seconds = last_step * recorder->timestep};
-        const char *path =
-            claim_check_work(claim, planned, error) ? claim_stage(claim, error) : NULL;
-        if (path)
-            recorder->trajectory =
-                open_trajectory(recorder, scene, path, SHOAL_TRAJECTORY_REPLACE, error);
-    }
-    return recorder->trajectory && shoal_trajectory_record(recorder->trajectory, error);
+    const char *path = claim_path(claim);
+    if (!recorder->is_forced && !claim_is_guarded(claim) && trajectory_file_has_frames(path))
+        return BAD_INPUT(error,
+                         "--trajectory: the folder for the frames of %s holds another "
+                         "recording's; name another file, or add --force",
+                         path);
+    if (recorder->resume_path && open_trajectory(recorder, path, SHOAL_TRAJECTORY_CONTINUE, error))
+        return true;
+    const Work planned = {
+        .cubes =
+            recorder->sim ? INFINITY : (double)shoal_assembly_info(recorder->assembly).target_cubes,
+        .seconds = last_step * recorder->timestep};
+    return (!recorder->resume_path || recorder->is_forced) &&
+           claim_check_work(claim, planned, error) && (path = claim_stage(claim, error)) &&
+           open_trajectory(recorder, path, SHOAL_TRAJECTORY_REPLACE, error);
+}
+
+static Work recorded_work(const Recorder *recorder)
+{
+    ShoalRun first = {.steps = recorder->step};
+    if (recorder->assembly)
+        shoal_assembly_run(recorder->assembly, 0, &first, NULL);
+    return (Work){.cubes = recorder->sim ? INFINITY : (double)first.placed,
+                  .seconds = (double)first.steps * recorder->timestep};
+}
+
+static bool move_trajectory(const void *staged, const char *path, ShoalError *error)
+{
+    return trajectory_file_move(staged, path, error);
+}
+
+static bool close_trajectory(Recorder *recorder, Finale finale, ShoalError *error)
+{
+    recorder->frames = shoal_trajectory_frames(recorder->trajectory);
+    const bool ok = shoal_trajectory_close(recorder->trajectory, error);
+    recorder->trajectory = NULL;
+    const Harvest frames = {ok ? finale : FINALE_FAILED, recorded_work(recorder), move_trajectory,
+                            NULL};
+    return claim_publish(recorder->recording, frames, ok ? error : NULL) && ok;
+}
+
+/* It takes the old recording's place once it has caught up, so that --resume finds it there. */
+static bool record_frame(Recorder *recorder, ShoalError *error)
+{
+    Claim *claim = recorder->recording;
+    return shoal_trajectory_record(recorder->trajectory, error) &&
+           (!claim_is_staged(claim) || !claim_check_work(claim, recorded_work(recorder), NULL) ||
+            (close_trajectory(recorder, FINALE_FINISHED, error) &&
+             open_trajectory(recorder, claim_path(claim), SHOAL_TRAJECTORY_CONTINUE, error)));
 }
 
 bool recorder_start(Recorder *recorder, const ShoalScene *scene, uint32_t runs, double last_step,
                     ShoalError *error)
 {
+    recorder->scene = scene;
     recorder->timestep =
         scene ? shoal_scene_info(scene).timestep : shoal_assembly_info(recorder->assembly).timestep;
     recorder->saved_at = clock_seconds();
     recorder->has_started =
         check_old_checkpoint(recorder, runs * last_step, error) &&
-        (!recorder->recording || start_trajectory(recorder, scene, last_step, error));
+        (!recorder->recording ||
+         (start_trajectory(recorder, last_step, error) && record_frame(recorder, error)));
     return recorder->has_started;
 }
 
@@ -162,7 +207,7 @@ static bool write_checkpoint(const void *context, const char *path, ShoalError *
 /* While it is behind the old checkpoint of its own run, there is nothing new to save. */
 static bool save_checkpoint(Recorder *recorder, ShoalError *error)
 {
-    const bool is_behind = steps_taken(recorder) < recorder->old.steps;
+    const bool is_behind = (double)steps_taken(recorder) < steps_to_pass(recorder);
     const Harvest state = {is_behind ? FINALE_INTERRUPTED : FINALE_FINISHED,
                            .save = write_checkpoint, .context = recorder};
     const bool ok =
@@ -205,27 +250,14 @@ bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error
     if (recorder->has_broken_down)
         return false;
     recorder->step += slice;
-    return (!is_due(recorder, recorder->frame_steps) ||
-            shoal_trajectory_record(recorder->trajectory, error)) &&
+    return (!is_due(recorder, recorder->frame_steps) || record_frame(recorder, error)) &&
            (!is_checkpoint_due(recorder) || save_checkpoint(recorder, error));
-}
-
-static bool move_trajectory(const void *staged, const char *path, ShoalError *error)
-{
-    return trajectory_file_move(staged, path, error);
 }
 
 static bool finish_trajectory(Recorder *recorder, Finale finale, ShoalError *error)
 {
-    bool ok = !recorder->has_started || shoal_trajectory_record(recorder->trajectory, error);
-    recorder->frames = shoal_trajectory_frames(recorder->trajectory);
-    ok = shoal_trajectory_close(recorder->trajectory, ok ? error : NULL) && ok;
-    recorder->trajectory = NULL;
-    const Work done = {.seconds = (double)recorder->step * recorder->timestep};
-    return claim_publish(recorder->recording,
-                         (Harvest){ok ? finale : FINALE_FAILED, done, move_trajectory, NULL},
-                         ok ? error : NULL) &&
-           ok;
+    const bool ok = !recorder->has_started || shoal_trajectory_record(recorder->trajectory, error);
+    return close_trajectory(recorder, ok ? finale : FINALE_FAILED, ok ? error : NULL) && ok;
 }
 
 /* The library refuses to save a state that is not finite, so the last good checkpoint stays. */

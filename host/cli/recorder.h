@@ -24,6 +24,7 @@ typedef struct Recorder {
 
     ShoalSim *sim; /* Either this or the assembly. */
     ShoalAssembly *assembly;
+    const ShoalScene *scene;
     ShoalTrajectory *trajectory;
     bool has_started;
     bool has_broken_down; /* In a step, as against a write. */

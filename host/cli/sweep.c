@@ -151,10 +151,17 @@ static bool claim_folder(const Programme *programme, void *context, ShoalError *
     Ending *ending = context;
     if (!claim_stake(&ending->folder, ending->arguments, "--out", &output_sweep, error))
         return false;
-    for (size_t i = 0; i < programme->study_count; i++)
-        if (!claim_check_part(ending->folder, programme->studies[i].folder, error))
+    Work planned = {.runs = (double)programme->run_count};
+    for (const Study *study = programme->studies;
+         study < programme->studies + programme->study_count; study++) {
+        if (!claim_check_part(ending->folder, study->folder, error))
             return false;
-    return claim_check_work(ending->folder, (Work){.runs = (double)programme->run_count}, error);
+        for (size_t i = 0; i < study->point_count; i++) {
+            const ShoalAssemblyOptions *options = &study->points[i].options;
+            planned.seconds += options->duration > 0 ? options->runs * options->duration : INFINITY;
+        }
+    }
+    return claim_check_work(ending->folder, planned, error);
 }
 
 static bool save_report(const void *context, const char *directory, ShoalError *error)
@@ -184,7 +191,7 @@ static bool conclude(Sweep *sweep, Ending *ending, Report *report, ShoalError *e
                     why_not_drawn.message);
     report->interrupted = ending->finished_runs < sweep->programme.run_count;
     const Harvest tables = {report->interrupted ? FINALE_INTERRUPTED : FINALE_FINISHED,
-                            {.runs = (double)ending->finished_runs},
+                            {.runs = (double)ending->finished_runs, .seconds = INFINITY},
                             save_report,
                             ending};
     const bool is_saved = claim_save(ending->folder, tables, error);

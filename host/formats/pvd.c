@@ -31,14 +31,33 @@ static void name_frames_folder(Text *folder, const char *index)
     text_printf(folder, "%.*s_frames", (int)(strlen(index) - strlen(".pvd")), index);
 }
 
+static bool is_frame(const struct dirent *entry)
+{
+    return fnmatch("bodies_[0-9]*.vtu", entry->d_name, 0) == 0 ||
+           fnmatch("surfaces_[0-9]*.vtu", entry->d_name, 0) == 0;
+}
+
+bool pvd_has_frames(const char *path)
+{
+    Text folder = {0};
+    name_frames_folder(&folder, path);
+    DIR *listing = folder.failed ? NULL : opendir(folder.data);
+    const struct dirent *entry = NULL;
+    while (listing && (entry = readdir(listing)) && !is_frame(entry))
+        continue;
+    if (listing)
+        closedir(listing);
+    text_free(&folder);
+    return entry != NULL;
+}
+
 /* Moves the frames in `folder` to `target`, or removes them if that is NULL. Other files stay. */
 static bool empty_frames_folder(const char *folder, const char *target, ShoalError *error)
 {
     DIR *listing = opendir(folder);
     bool ok = true;
     for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
-        if (fnmatch("bodies_[0-9]*.vtu", entry->d_name, 0) != 0 &&
-            fnmatch("surfaces_[0-9]*.vtu", entry->d_name, 0) != 0)
+        if (!is_frame(entry))
             continue;
         Text from = {0}, to = {0};
         text_printf(&from, "%s/%s", folder, entry->d_name);

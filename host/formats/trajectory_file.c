@@ -92,6 +92,11 @@ uint64_t trajectory_file_step(const TrajectoryFile *file, size_t index)
     return file->marks[index].step;
 }
 
+size_t trajectory_file_body_count(const TrajectoryFile *file, size_t index)
+{
+    return file->marks[index].body_count;
+}
+
 static bool are_finite(const float *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -190,6 +195,12 @@ bool trajectory_file_sync(const TrajectoryFile *file, ShoalError *error)
 {
     return !file->stream || fsync(fileno(file->stream)) == 0 ||
            FAILURE(error, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+bool trajectory_file_has_frames(const char *path)
+{
+    const TrajectoryFormat *format = find_format(path, NULL);
+    return format && format->append == pvd_append && pvd_has_frames(path);
 }
 
 bool trajectory_file_move(const char *from, const char *to, ShoalError *error)

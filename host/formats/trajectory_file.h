@@ -22,6 +22,8 @@ TrajectoryFile *trajectory_file_open(const char *path, ShoalError *error);
 TrajectoryContents trajectory_file_contents(const TrajectoryFile *file);
 /* Steps rise from frame to frame. */
 uint64_t trajectory_file_step(const TrajectoryFile *file, size_t index);
+/* 0 for VTK. */
+size_t trajectory_file_body_count(const TrajectoryFile *file, size_t index);
 /* Any frame of a GSD or XYZ file, with known kinds and finite numbers. The caller frees its
  * `bodies`, which a failure leaves NULL. */
 bool trajectory_file_read(const TrajectoryFile *file, size_t index, Frame *frame,
@@ -35,6 +37,8 @@ TrajectoryFile *trajectory_file_create(const char *path, const LegendPlan *plan,
 bool trajectory_file_append(TrajectoryFile *file, const Frame *frame, ShoalError *error);
 bool trajectory_file_sync(const TrajectoryFile *file, ShoalError *error);
 
+/* Whether frames lie in the folder that a VTK index of this name would use. */
+bool trajectory_file_has_frames(const char *path);
 /* Replaces the closed trajectory at `to` with the one at `from`, whose last name is the same. */
 bool trajectory_file_move(const char *from, const char *to, ShoalError *error);
 

@@ -46,6 +46,7 @@ bool xyz_scan(TrajectoryFile *file, ShoalError *error);
 bool xyz_read(const TrajectoryFile *file, size_t index, Frame *frame, ShoalError *error);
 bool xyz_append(TrajectoryFile *file, const Frame *frame, ShoalError *error);
 bool pvd_scan(TrajectoryFile *file, ShoalError *error);
+bool pvd_has_frames(const char *path);
 bool pvd_move_frames(const char *from, const char *to, ShoalError *error);
 bool pvd_append(TrajectoryFile *file, const Frame *frame, ShoalError *error);
 

@@ -1,7 +1,6 @@
 #include "viewer/pictures.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -81,7 +80,6 @@ static bool film(Studio *studio, const Request *request, uint64_t last_step, uin
     const double start = (double)clock->step;
     Video video = {0};
     Pacer pacer = {0};
-    signal(SIGPIPE, SIG_IGN);
     studio_aim(studio, request);
     const char *path = claim_stage(request->video, error);
     bool ok = path && video_start(&video, studio->size, path, error);
