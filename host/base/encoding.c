@@ -10,8 +10,9 @@
 
 #define BYTE_ORDER_MARK "\ufeff"
 
-/* Appends the bytes up to the first that is not UTF-8, and returns how many that is. */
-static size_t append_valid(Text *text, const char *bytes, size_t size)
+/* Each byte that is not UTF-8 becomes the `substitute`. With none, it stops at the first. Returns
+ * how many bytes it has passed. */
+static size_t append_converted(Text *text, const char *bytes, size_t size, const char *substitute)
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-8");
     if ((intptr_t)converter == -1) {
@@ -19,20 +20,27 @@ static size_t append_valid(Text *text, const char *bytes, size_t size)
         return size;
     }
     char *from = (char *)bytes, piece[4096];
-    for (bool is_full = true; is_full;) {
+    do {
         char *to = piece;
         size_t room = sizeof piece;
-        is_full = iconv(converter, &from, &size, &to, &room) == (size_t)-1 && errno == E2BIG;
+        const bool is_bad =
+            iconv(converter, &from, &size, &to, &room) == (size_t)-1 && errno != E2BIG;
         text_append(text, piece, sizeof piece - room);
-    }
+        if (is_bad && !substitute)
+            break;
+        if (is_bad) {
+            text_append(text, substitute, strlen(substitute));
+            from++;
+            size--;
+        }
+    } while (size > 0);
     iconv_close(converter);
     return (size_t)(from - bytes);
 }
 
 void encoding_append_utf8(Text *text, const char *bytes, size_t size)
 {
-    for (size_t at = 0; (at += append_valid(text, bytes + at, size - at)) < size; at++)
-        text_printf(text, "\ufffd");
+    append_converted(text, bytes, size, "\ufffd");
 }
 
 static bool is_control(uint8_t byte)
@@ -110,7 +118,7 @@ char *encoding_decode(const char *bytes, size_t size, const char *name, ShoalErr
     if (!lines)
         return NULL;
     Text text = {0};
-    const size_t valid = append_valid(&text, lines, strlen(lines));
+    const size_t valid = append_converted(&text, lines, strlen(lines), NULL);
     const bool ok =
         text_check(&text, error) &&
         (!lines[valid] || BAD_INPUT(error,

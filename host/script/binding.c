@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "script/keys.h"
+
 void binding_check(lua_State *lua, bool ok)
 {
     if (!ok)
@@ -50,7 +52,7 @@ void binding_push_self(lua_State *lua, size_t number)
 void binding_start_pairs(lua_State *lua, int index)
 {
     index = lua_absindex(lua, index);
-    binding_push_runtime(lua, "pairs");
+    lua_pushcfunction(lua, keys_raw_pairs);
     lua_pushvalue(lua, index);
     lua_call(lua, 1, 1);
 }

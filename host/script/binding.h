@@ -28,9 +28,14 @@ extern const luaL_Reg module_methods[], scene_methods[], runtime_helpers[];
 extern const luaL_Reg string_searches[];
 int string_next_match(lua_State *lua);
 
+/* lists.c. Most of the `table` library. */
+extern const luaL_Reg list_functions[];
+
 /* iterators.c. From "pairs" or "gmatch" and its upvalues, and from an iterator to that word. */
 int iterator_create(lua_State *lua);
 int iterator_kind(lua_State *lua);
+/* Its upvalues are the table, a list of its keys, and how many of those have been passed. */
+int iterator_next_pair(lua_State *lua);
 
 /* Raises the script's `error` unless `ok`. */
 void binding_check(lua_State *lua, bool ok);

@@ -8,7 +8,11 @@
 /* Stops Lua's own. */
 void collector_install(lua_State *lua);
 int collector_run(lua_State *lua);
-/* In place of debug.setmetatable, for a script's table. */
+/* A script's setmetatable, which refuses both. */
 int collector_set_metatable(lua_State *lua);
+/* In place of debug.setmetatable, for a script's table whose metatable may since have got them. */
+int collector_restore_metatable(lua_State *lua);
+/* For the runtime's own use. Its keys are weak. */
+void collector_push_weak_table(lua_State *lua);
 
 #endif

@@ -3,8 +3,7 @@
 #include "base/count_of.h"
 #include "script/binding.h"
 
-/* Its upvalues are the table, a list of its keys, and how many of those have been passed. */
-static int next_pair(lua_State *lua)
+int iterator_next_pair(lua_State *lua)
 {
     const int table = lua_upvalueindex(1), keys = lua_upvalueindex(2);
     luaL_checktype(lua, table, LUA_TTABLE);
@@ -24,7 +23,7 @@ static const char *const names[] = {"pairs", "gmatch", NULL};
 static const struct {
     lua_CFunction next;
     int upvalue_count;
-} kinds[] = {{next_pair, 3}, {string_next_match, 4}};
+} kinds[] = {{iterator_next_pair, 3}, {string_next_match, 4}};
 
 int iterator_create(lua_State *lua)
 {

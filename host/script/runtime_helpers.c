@@ -1,10 +1,17 @@
 /* What the files of host/script/runtime ask of C. */
 #include <cjson/cJSON.h>
+#include <string.h>
 
 #include "base/encoding.h"
 #include "script/binding.h"
 #include "script/collector.h"
+#include "script/keys.h"
+#include "script/labels.h"
 #include "script/length.h"
+
+enum {
+    LONGEST_PRINT = 1 << 20
+};
 
 /* Recurs through Lua, which bounds the depth. */
 static int push_json(lua_State *lua)
@@ -97,13 +104,18 @@ static int draw(lua_State *lua)
 static int write_log(lua_State *lua)
 {
     Script *script = script_of(lua);
-    size_t length;
-    lua_pushfstring(lua, "%s: ", script->team->modules[script->caller].plan->name);
-    lua_pushvalue(lua, 1);
-    lua_concat(lua, 2);
-    const char *raw = lua_tolstring(lua, -1, &length);
+    size_t size;
+    const char *raw = luaL_checklstring(lua, 1, &size),
+               *name = script->team->modules[script->caller].plan->name;
+    size_t kept = size < LONGEST_PRINT ? size : LONGEST_PRINT;
+    while (kept > LONGEST_PRINT - 3 && (raw[kept] & 0xc0) == 0x80) /* Within a character. */
+        kept--;
     Text line = {0};
-    encoding_append_printable(&line, raw, length);
+    encoding_append_printable(&line, name, strlen(name));
+    text_printf(&line, ": ");
+    encoding_append_printable(&line, raw, kept);
+    if (kept < size)
+        text_printf(&line, "... (cut: %zu more bytes)", size - kept);
     const bool ok = text_check(&line, &script->error);
     if (ok && script->options.log)
         script->options.log(line.data, script->options.log_context);
@@ -112,12 +124,26 @@ static int write_log(lua_State *lua)
     return 0;
 }
 
+static int length(lua_State *lua)
+{
+    lua_pushinteger(lua, length_of(lua, 1));
+    return 1;
+}
+
 const luaL_Reg runtime_helpers[] = {{"describe", describe},
                                     {"draw", draw},
                                     {"log", write_log},
+                                    {"sorted_keys", keys_sorted},
+                                    {"pairs", keys_pairs},
+                                    {"next", keys_next},
+                                    {"length", length},
                                     {"rawlen", length_raw},
+                                    {"lengths", length_push_remembered},
+                                    {"labels", labels_push_numbers},
+                                    {"birth", sandbox_birth},
                                     {"collect", collector_run},
                                     {"set_metatable", collector_set_metatable},
+                                    {"restore_metatable", collector_restore_metatable},
                                     {"iterator", iterator_create},
                                     {"iterator_kind", iterator_kind},
                                     {NULL, NULL}};

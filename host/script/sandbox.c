@@ -9,6 +9,7 @@
 #include "base/encoding.h"
 #include "base/error.h"
 #include "script/collector.h"
+#include "script/labels.h"
 #include "script/length.h"
 
 #define RUNTIME_CHUNK "=shoal"
@@ -25,19 +26,32 @@ enum {
     MOST_INSTRUCTIONS = 50000000
 };
 
+/* Each block comes after its number, which orders objects as their addresses cannot. */
 static void *reallocate(void *context, void *block, size_t old_size, size_t size)
 {
     Sandbox *sandbox = context;
     old_size = block ? old_size : 0;
     if (size > old_size && size - old_size > MOST_BYTES - sandbox->bytes)
         return NULL;
-    void *moved = NULL;
-    if (size == 0)
-        free(block);
-    else if (!(moved = realloc(block, size)))
+    int64_t *number = block ? (int64_t *)block - 1 : NULL;
+    if (size == 0) {
+        free(number);
+        sandbox->bytes -= old_size;
         return NULL;
+    }
+    if (!(number = realloc(number, sizeof *number + size)))
+        return NULL;
+    *number = ++sandbox->blocks_made;
     sandbox->bytes += size - old_size;
-    return moved;
+    return number + 1;
+}
+
+int sandbox_birth(lua_State *lua)
+{
+    luaL_argexpected(lua, lua_istable(lua, 1) || lua_isfunction(lua, 1), 1, "table or function");
+    const bool has_block = !lua_iscfunction(lua, 1) || lua_getupvalue(lua, 1, 1);
+    lua_pushinteger(lua, has_block ? ((const int64_t *)lua_topointer(lua, 1))[-1] : 0);
+    return 1;
 }
 
 bool sandbox_open(Sandbox *sandbox, ShoalError *error)
@@ -94,7 +108,8 @@ static void check_budget(lua_State *lua, lua_Debug *event)
     (void)event;
     Sandbox *sandbox = sandbox_of(lua);
     collect_if_due(sandbox);
-    sandbox->is_runaway |= sandbox->is_counting && sandbox->checks_left-- == 0;
+    sandbox->instructions_left -= INSTRUCTIONS_PER_CHECK;
+    sandbox->is_runaway |= sandbox->is_counting && sandbox->instructions_left < 0;
     sandbox_check_clock(lua);
 }
 
@@ -125,7 +140,7 @@ void sandbox_renew_budget(Sandbox *sandbox)
 {
     sandbox_stop_counting(sandbox);
     collect_if_due(sandbox);
-    sandbox->checks_left = MOST_INSTRUCTIONS / INSTRUCTIONS_PER_CHECK;
+    sandbox->instructions_left = MOST_INSTRUCTIONS;
     sandbox->seconds_left = sandbox->most_seconds;
     sandbox->last_check = seconds_on(CLOCK_MONOTONIC_COARSE);
     sandbox->last_cpu_check = 0;
@@ -235,6 +250,7 @@ void sandbox_open_libraries(lua_State *lua)
         lua_pop(lua, 1);
     }
     length_install(lua);
+    labels_install(lua);
     collector_install(lua);
     sandbox_stop_counting(sandbox_of(lua));
 }

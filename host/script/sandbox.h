@@ -11,8 +11,9 @@
 typedef struct Sandbox {
     lua_State *lua;
     size_t bytes, bytes_to_collect_at;
+    int64_t blocks_made;
     double most_seconds; /* For one call. */
-    uint64_t checks_left;
+    int64_t instructions_left;
     double seconds_left;
     double last_check, last_cpu_check; /* The second is 0 until it is first needed. */
     bool is_counting, is_runaway;
@@ -22,6 +23,10 @@ typedef struct Sandbox {
 bool sandbox_open(Sandbox *sandbox, ShoalError *error);
 void sandbox_close(Sandbox *sandbox);
 Sandbox *sandbox_of(lua_State *lua);
+
+/* Of a table or a function: a number that is greater for one made later. It is 0 for a function of
+ * C's that has no upvalues, which is never made. */
+int sandbox_birth(lua_State *lua);
 
 /* Calls `work` with `context` as a light userdata. An error is given the user's file and line. */
 bool sandbox_run(Sandbox *sandbox, lua_CFunction work, void *context, ShoalError *error);

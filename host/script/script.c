@@ -34,23 +34,19 @@ static void open_runtime(Script *script)
 {
     lua_State *lua = script->sandbox.lua;
     sandbox_open_libraries(lua);
-    const int helpers = lua_gettop(lua) + 1, labels = helpers + 3;
+    const int helpers = lua_gettop(lua) + 1;
     push_functions(lua, runtime_helpers);
     push_functions(lua, module_methods);
     push_functions(lua, scene_methods);
     lua_pushvalue(lua, helpers);
-    sandbox_push_runtime(lua, "labels.lua", 1);
-    lua_pushvalue(lua, helpers);
-    lua_pushvalue(lua, labels);
     push_functions(lua, string_searches);
-    sandbox_push_runtime(lua, "lists.lua", 0);
-    sandbox_push_runtime(lua, "library.lua", 4);
+    push_functions(lua, list_functions);
+    sandbox_push_runtime(lua, "library.lua", 3);
     lua_pushvalue(lua, helpers);
-    lua_pushvalue(lua, -2);
-    sandbox_push_runtime(lua, "packing.lua", 2);
+    sandbox_push_runtime(lua, "packing.lua", 1);
     lua_pushvalue(lua, helpers);
     sandbox_push_runtime(lua, "closures.lua", 1);
-    sandbox_push_runtime(lua, "minds.lua", 7);
+    sandbox_push_runtime(lua, "minds.lua", 6);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, script);
 }
 

@@ -17,7 +17,7 @@ local function split(chunk)
     local function take_size()
         local size = 0
         repeat
-            local byte = dump:byte(at)
+            local byte = string.byte(dump, at)
             size, at = size << 7 | byte & 0x7f, at + 1
         until byte >= 0x80
         return size
@@ -28,7 +28,7 @@ local function split(chunk)
     end
 
     local function skip_constant()
-        local tag = dump:byte(at)
+        local tag = string.byte(dump, at)
         skip((tag == INTEGER or tag == FLOAT) and 9 or 1)
         if tag == SHORT_STRING or tag == LONG_STRING then
             skip_string()
@@ -46,7 +46,7 @@ local function split(chunk)
     local function take_prototype()
         local first = at
         skip_string()
-        source = source or dump:sub(first, at - 1) -- Only the outermost has it.
+        source = source or string.sub(dump, first, at - 1) -- Only the outermost has it.
         first = at
         take_size() -- Its first line,
         take_size() -- and its last.
@@ -60,8 +60,8 @@ local function split(chunk)
         skip_list(take_size, take_size) -- and some in full.
         skip_list(skip_string, take_size, take_size) -- Locals.
         skip_list(skip_string) -- The names of upvalues.
-        local header = dump:sub(1, HEADER_BYTES) .. string.char(upvalue_count)
-        prototypes[#prototypes + 1] = header .. source .. dump:sub(first, at - 1)
+        local header = string.sub(dump, 1, HEADER_BYTES) .. string.char(upvalue_count)
+        prototypes[#prototypes + 1] = header .. source .. string.sub(dump, first, at - 1)
     end
 
     take_prototype()

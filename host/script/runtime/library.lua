@@ -1,70 +1,34 @@
 -- The globals that a script sees: Lua's own, less all that reaches outside the simulation, differs
 -- from run to run, or could run on where the count of instructions cannot stop it.
-local helpers, labels, searches, lists = ...
+local helpers, searches, lists = ...
 
 local LONGEST = 1e8
 local DEEPEST_PRINTED = 3
 
-local ranks = { boolean = 1, number = 2, string = 3 }
-
-local function before(a, b)
-    local kind = type(a)
-    if kind ~= type(b) then
-        return ranks[kind] < ranks[type(b)]
+-- Lua's own sort picks its pivots by the clock.
+local function merge_sort(list, less)
+    if type(list) ~= "table" then
+        error("bad argument #1 to 'sort' (table expected, got " .. type(list) .. ")")
     end
-    if kind == "boolean" then
-        return b and not a
+    less = less or function(a, b)
+        return a < b
     end
-    return a < b
-end
-
--- Of those that have an order.
-local function sorted_keys(t)
-    local keys = {}
-    for key in next, t do
-        if ranks[type(key)] then
-            keys[#keys + 1] = key
+    local count, from, to, run = helpers.length(list), list, {}, 1
+    while run < count do
+        for first = 1, count, 2 * run do
+            local i, j = first, math.min(first + run, count + 1)
+            local middle, stop = j, math.min(first + 2 * run, count + 1)
+            for k = first, stop - 1 do
+                if i < middle and (j == stop or not less(from[j], from[i])) then
+                    to[k], i = from[i], i + 1
+                else
+                    to[k], j = from[j], j + 1
+                end
+            end
         end
+        from, to, run = to, from, 2 * run
     end
-    -- A list comes in order already.
-    for i = 2, #keys do
-        if before(keys[i], keys[i - 1]) then
-            table.sort(keys, before)
-            break
-        end
-    end
-    return keys
-end
-
-local function check_key(key)
-    if not ranks[type(key)] then
-        error("pairs and next cannot order a key that is a " .. type(key) .. "; use an id or a name")
-    end
-end
-
--- Lua's own order depends on addresses.
-local function ordered_pairs(t)
-    if type(t) ~= "table" then
-        error("pairs needs a table, got " .. type(t))
-    end
-    for key in next, t do
-        check_key(key)
-    end
-    return helpers.iterator("pairs", t, sorted_keys(t), 0)
-end
-
-local function ordered_next(t, last)
-    local best
-    for key in next, t do
-        check_key(key)
-        if (last == nil or before(last, key)) and (best == nil or before(key, best)) then
-            best = key
-        end
-    end
-    if best ~= nil then
-        return best, rawget(t, best)
-    end
-    return nil
+    lists.move(from, 1, count, 1, list)
 end
 
 local function random(low, high)
@@ -85,7 +49,6 @@ local rep = string.rep
 for name, search in next, searches do
     string[name] = search
 end
-string.format = labels.format
 function string.rep(text, count, separator)
     if (tonumber(count) or 0) > LONGEST then
         error("string.rep is given too much to do")
@@ -100,10 +63,11 @@ local function copy(original, changes)
     return changes
 end
 
--- Scripts get no string.dump, which the runtime needs.
+-- Scripts get no string.dump, which the runtime needs. They may change any method of a string, so the
+-- runtime calls none.
 local strings = copy(string, {})
 strings.dump = nil
-getmetatable("").__index = copy(strings, {})
+getmetatable("").__index = strings
 getmetatable("").__metatable = false
 
 local library = {
@@ -111,16 +75,17 @@ local library = {
     error = error,
     getmetatable = getmetatable,
     ipairs = ipairs,
-    next = ordered_next,
-    pairs = ordered_pairs,
+    next = helpers.next,
+    pairs = helpers.pairs,
     pcall = pcall,
     rawequal = rawequal,
     rawget = rawget,
     rawlen = helpers.rawlen,
     rawset = rawset,
     select = select,
+    setmetatable = helpers.set_metatable,
     tonumber = tonumber,
-    tostring = labels.tostring,
+    tostring = tostring,
     type = type,
     string = strings,
     utf8 = copy(utf8, {}),
@@ -130,19 +95,8 @@ local library = {
             error('math.random follows the scene\'s "seed"; set that instead')
         end,
     }),
-    table = lists,
+    table = copy(lists, { pack = table.pack, sort = merge_sort }),
 }
-
--- Finalisers and weak tables would act when the collector happens to run. Set later, they do nothing.
-function library.setmetatable(t, meta)
-    if type(meta) == "table" and (rawget(meta, "__gc") ~= nil or rawget(meta, "__mode") ~= nil) then
-        error("__gc and __mode are not available")
-    end
-    if type(t) == "table" and rawget(debug.getmetatable(t) or {}, "__metatable") ~= nil then
-        error("cannot change a protected metatable")
-    end
-    return helpers.set_metatable(t, meta)
-end
 
 -- Lua's own print gives a table's address, which tells nothing and differs from run to run.
 local function spell(value, depth)
@@ -152,7 +106,7 @@ local function spell(value, depth)
         return "{...}"
     end
     local items = {}
-    for place, key in ipairs(sorted_keys(value)) do
+    for place, key in ipairs(helpers.sorted_keys(value)) do
         items[place] = (key == place and "" or tostring(key) .. " = ") .. spell(rawget(value, key), depth + 1)
     end
     return "{" .. table.concat(items, ", ") .. "}"
@@ -166,4 +120,4 @@ function library.print(...)
     helpers.log(table.concat(words, "\t"))
 end
 
-return { globals = library, sorted_keys = sorted_keys, ranks = ranks }
+return library

@@ -1,9 +1,9 @@
 -- The scripts of one world: each file's globals, each module's `self`, and their checkpoints.
-local helpers, module_methods, scene_methods, labels, library, packing, closures = ...
-local sorted_keys = library.sorted_keys
+local helpers, module_methods, scene_methods, library, packing, closures = ...
+local sorted_keys = helpers.sorted_keys
 
 -- `ids` leads from a `self` to its module, whatever a script keeps in the table.
-local minds = { files = {}, ids = {}, pairs = library.globals.pairs }
+local minds = { files = {}, ids = {} }
 
 -- What a checkpoint refers to by name, and for those in `opaque`, does not look into.
 local names, objects, opaque = {}, {}, {}
@@ -23,18 +23,18 @@ end
 
 setmetatable(scene_methods, { __index = module_methods })
 local metatables = {
-    file = { __index = library.globals, __metatable = false },
+    file = { __index = library, __metatable = false },
     module = { __index = module_methods, __metatable = false },
     scene = { __index = scene_methods, __metatable = false },
 }
-name_library(library.globals, "library")
+name_library(library, "library")
 name_library(metatables, "meta")
 name_library({ ipairs = ipairs({}), codes = utf8.codes(""), lax_codes = utf8.codes("", true) }, "iterator")
 
 -- A script may change `math` and the like. Only the changes are saved, so that a checkpoint does not
 -- take away what a later release adds.
 local originals = {}
-for name, shelf in next, library.globals do
+for name, shelf in next, library do
     if type(shelf) == "table" then
         originals[name] = {}
         for key, value in next, shelf do
@@ -46,7 +46,7 @@ end
 local function library_changes()
     local changes = {}
     for name, original in next, originals do
-        local shelf, set, removed = library.globals[name], {}, {}
+        local shelf, set, removed = library[name], {}, {}
         for key, value in next, shelf do
             if not rawequal(value, original[key]) then
                 set[key] = value
@@ -62,7 +62,7 @@ end
 
 local function restore_library(changes)
     for name, change in next, changes do
-        local shelf = library.globals[name]
+        local shelf = library[name]
         for key in next, shelf do
             rawset(shelf, key, nil)
         end
@@ -72,7 +72,7 @@ local function restore_library(changes)
         for key, value in next, change.set do
             rawset(shelf, key, value)
         end
-        helpers.set_metatable(shelf, change.meta)
+        helpers.restore_metatable(shelf, change.meta)
     end
 end
 
@@ -106,8 +106,8 @@ function minds.run_file(number, chunk, file_name)
     end
     for _, name in ipairs({ "start", "step", "receive" }) do
         if globals[name] ~= nil and type(globals[name]) ~= "function" then
-            error(("%s: `%s` must be a function, not a %s; rename the variable")
-                :format(file_name, name, type(globals[name])), 0)
+            error(string.format("%s: `%s` must be a function, not a %s; rename the variable",
+                file_name, name, type(globals[name])), 0)
         end
     end
 end
@@ -132,7 +132,7 @@ function minds.name_functions()
                 meet(rawget(object, key), ways[object], string.format("[%q]", key))
             end
             meet(debug.getmetatable(object), ways[object], "!")
-        elseif debug.getinfo(object, "S").source:sub(1, 1) == "@" then
+        elseif string.sub(debug.getinfo(object, "S").source, 1, 1) == "@" then
             give_name(object, ways[object])
             for i = 1, debug.getinfo(object, "u").nups do
                 meet(select(2, debug.getupvalue(object, i)), ways[object], "^" .. i)
@@ -146,13 +146,32 @@ local function name_of(object)
 end
 
 local function named(name, is_opaque)
-    local id = name:sub(1, 5) == "self " and math.tointeger(tonumber(name:sub(6)))
+    local id = string.sub(name, 1, 5) == "self " and math.tointeger(tonumber(string.sub(name, 6)))
     local object = id and minds.selves[id] or objects[name]
     return assert((opaque[object or false] or false) == is_opaque and object, "it names what the scripts lack")
 end
 
+-- Weak tables that C keeps about the scripts' objects.
+local notes = { labels = helpers.labels(), lengths = helpers.lengths() }
+
+local function replace_contents(t, contents)
+    for key in next, t do
+        t[key] = nil
+    end
+    for key, value in next, contents do
+        t[key] = value
+    end
+    return t
+end
+
 function minds.save()
-    local roots = { labels = labels.save(), library = library_changes() }
+    if next(notes.labels) or next(notes.lengths) then
+        helpers.collect()
+    end
+    local roots = { library = library_changes() }
+    for name, note in next, notes do
+        roots[name] = replace_contents({}, note)
+    end
     for _, kept in ipairs({ minds.files, minds.selves }) do
         for _, key in ipairs(sorted_keys(kept)) do
             roots[#roots + 1] = kept[key]
@@ -165,9 +184,11 @@ function minds.restore(bytes)
     for id, self in next, minds.selves do
         minds.selves[id], minds.ids[self], names[self], objects["self " .. id] = nil, nil, nil, nil
     end
-    -- The first release saved neither.
+    -- The first release saved neither notes nor the library.
     local roots = packing.unpack(bytes, named, closures.create)
-    labels.restore(roots.labels or { count = 0 })
+    for name, note in next, notes do
+        replace_contents(note, roots[name] or {})
+    end
     restore_library(roots.library or {})
 end
 

@@ -4,7 +4,7 @@
 -- root value comes first, and then the contents of each object in turn, so sharing and cycles are
 -- kept. No code is stored: a function goes by its own name or its prototype's, and its contents are
 -- its upvalues, each a value or SHARED with an earlier function.
-local helpers, library = ...
+local helpers = ...
 
 local NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, KNOWN, NEW, NAMED, OPAQUE = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
 local CLOSURE, SHARED = 10, 11
@@ -13,8 +13,31 @@ local packing = {}
 
 local function refuse(value)
     local place = type(value) == "function" and debug.getinfo(value, "S")
-    local where = place and place.source:sub(1, 1) == "@" and place.source:sub(2) .. ":" .. place.linedefined .. ": "
+    local where = place and string.sub(place.source, 1, 1) == "@"
+        and string.sub(place.source, 2) .. ":" .. place.linedefined .. ": "
     error((where or "") .. "this " .. type(value) .. " cannot go into a message; send a name for it instead", 0)
+end
+
+local NO_KEYS, IS_OBJECT = {}, { table = true, ["function"] = true }
+
+-- Those that are tables or functions, oldest first. C's functions, which have no age, go by name.
+local function object_keys(t, name_of)
+    local keys
+    for key in next, t do
+        if IS_OBJECT[type(key)] then
+            keys = keys or {}
+            local birth = helpers.birth(key)
+            keys[birth > 0 and birth or name_of(key) or refuse(key)] = key
+        end
+    end
+    if not keys then
+        return NO_KEYS
+    end
+    local sorted = helpers.sorted_keys(keys)
+    for place, rank in ipairs(sorted) do
+        sorted[place] = keys[rank]
+    end
+    return sorted
 end
 
 -- `name_of` gives an object's name, if any, and whether its contents are left out. `prototype_of` gives
@@ -58,15 +81,13 @@ function packing.pack(root, name_of, prototype_of)
     end
 
     local function add_fields(object)
-        for _, key in ipairs(library.sorted_keys(object)) do
+        for _, key in ipairs(helpers.sorted_keys(object)) do
             add_value(key)
             add_value(rawget(object, key))
         end
-        for key, value in next, object do
-            if not library.ranks[type(key)] then
-                add_value(key)
-                add_value(value)
-            end
+        for _, key in ipairs(object_keys(object, name_of)) do
+            add_value(key)
+            add_value(rawget(object, key))
         end
         add_value(nil)
         add_value(debug.getmetatable(object))
@@ -128,10 +149,10 @@ function packing.unpack(bytes, named, create)
             for key in take_value do
                 rawset(object, key, take_value())
             end
-            helpers.set_metatable(object, take_value())
+            helpers.restore_metatable(object, take_value())
         else
             for i = 1, debug.getinfo(object, "u").nups do
-                if bytes:byte(at) == SHARED then
+                if string.byte(bytes, at) == SHARED then
                     take("B")
                     debug.upvaluejoin(object, i, objects[take("<I4")], take("B"))
                 else
