@@ -109,6 +109,11 @@ static void tags_of_other_tools_pass(UNUSED void **state)
         warnings_of(scene),
         "ignored: <collision_checking> in <link>, <origin> in <link>, iyx= in <inertia>\n");
     shoal_scene_free(scene);
+    scene = load_robot("r.urdf", LINK("a") "<point/><point name='p'><origin xyz='0 0 1'/></point>"
+                                           "<line/><line name='l' from='p'/><sensors/>");
+    assert_contains(warnings_of(scene),
+                    "ignored: <point> in <robot>, <line> in <robot>, <sensors> in <robot>\n");
+    shoal_scene_free(scene);
 }
 
 static void shapes_of_no_size_and_lost_pictures_are_mended(UNUSED void **state)
@@ -127,13 +132,47 @@ static void shapes_of_no_size_and_lost_pictures_are_mended(UNUSED void **state)
         {CUBE_AND(PART("collision", "<box size='2 0 2'/>")), "given a thickness: a", 1.004},
         {CUBE_AND(PART("visual", "<mesh filename='x.stl'/>")),
          "r.urdf: left out a <visual>: line 2: link \"a\": the mesh \"x.stl\" is missing", 1},
-        {CUBE_AND(PART("visual", "<mesh filename='r.urdf'/>")), "expected a .obj", 1}};
+        {CUBE_AND(PART("visual", "<mesh filename='r.urdf'/>")), "expected a .obj", 1},
+        {CUBE_AND(PART("visual", "<mesh filename=''/>")),
+         "a <visual>: line 2: link \"a\": <mesh> needs", 1},
+        {CUBE_AND(PART("visual", "<mesh/>")), "<mesh> needs filename", 1},
+        {CUBE_AND(PART("visual", "<box/>")), "<box> needs size", 1},
+        {CUBE_AND(PART("visual", "<box>1 1 1</box>")), "<box> needs size", 1},
+        {CUBE_AND(PART("visual", "<mesh filename='x.stl' scale='0.001'/>")), "expected 3", 1},
+        {CUBE_AND(PART("visual", "<sphere radius='-0.1'/>")), "must not be negative", 1},
+        {CUBE_AND("<visual><origin xyz='1'/></visual>"), "expected 3", 1},
+#define CUBE_IN(colour)                                                                            \
+    "<link name='a'><visual><geometry><box size='1 1 1'/></geometry><material>" colour             \
+    "</material></visual></link>"
+        {CUBE_IN("<color/>"), "left out a colour: line 2", 1},
+        {CUBE_IN("<color rgba='1 0 0'/>"), "expected 4", 1},
+        {"<link name='a'>" PART("visual", "<box/>") PART("visual", "<box size='1 1 1'/>") "</link>",
+         "<box> needs size", 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ShoalScene *scene = load_robot("r.urdf", cases[i].link);
         assert_contains(warnings_of(scene), cases[i].warning);
         assert_relative(collider_volume(&scene->bodies->collider), cases[i].volume, 1e-9);
         assert_above((double)scene->bodies->appearance.looks->count, 1);
         shoal_scene_free(scene);
+    }
+}
+
+static void faults_that_would_change_the_robot_are_refused(UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"<link name='a'>" WEIGHED("ixx='1'") PART("visual", "<box/>") "</link>",
+         "needs this <visual>"},
+        {CUBE_AND(PART("collision", "<box/>")), "<box> needs size"},
+        {CUBE_AND(PART("visual", "<mesh filename='$(find a)/b.stl'/>")), "is xacro"},
+        {CUBE_IN("<color rgba='${red}'/>"), "is xacro"},
+        {CUBE_AND("<colision><geometry/></colision>"), "did you mean <collision>?"},
+        {CUBE_AND("<inertial><orgin xzy='0 0 1'/></inertial>"), "did you mean <origin>?"},
+        {LINK("a") "<jiont name='j' type='fixed'/>", "did you mean <joint>?"},
+        {LINK("a") "<point><parent link='a'/></point>", "did you mean <joint>?"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalError error;
+        assert_null(try_robot("bad.urdf", cases[i][0], &error));
+        assert_bad_input(error, cases[i][1]);
     }
 }
 
@@ -181,6 +220,21 @@ static void file_is_read_in_its_own_encoding_and_up_to_its_end(UNUSED void **sta
     assert_names_its_link(ended, sizeof ended, "ignored 1 stray byte, such as a NUL");
     assert_names_its_link(western, sizeof western - 1, "");
     assert_names_its_link((const char *)wide, sizeof wide - 2, "");
+    static const char python[] =
+        "<?xml version='1.0' encoding='utf8'?>\n<robot>" LINK("é€") "</robot>";
+    static const uint16_t wide_python[] =
+        u"\ufeff<?xml version='1.0' encoding='utf16'?><robot>" LINK("é€") "</robot>";
+    assert_names_its_link(python, sizeof python - 1, "");
+    assert_names_its_link((const char *)wide_python, sizeof wide_python - 2, "");
+}
+
+static void other_multibyte_encoding_is_named(UNUSED void **state)
+{
+    ShoalError error;
+    scratch_write("r.urdf",
+                  "<?xml version='1.0' encoding='GBK'?><robot>" LINK("\xb1\xdb") "</robot>");
+    assert_null(shoal_scene_load("r.urdf", &error));
+    assert_bad_input(error, "is in GBK, and of the encodings with several bytes to a letter");
 }
 
 /* Gravity's part along the plane acts in full, and its normal part not at all. */
@@ -229,6 +283,8 @@ int main(void)
         cmocka_unit_test(shapes_of_no_size_and_lost_pictures_are_mended),
         cmocka_unit_test(impossible_inertia_becomes_a_possible_one_nearby),
         cmocka_unit_test(file_is_read_in_its_own_encoding_and_up_to_its_end),
+        cmocka_unit_test(other_multibyte_encoding_is_named),
+        cmocka_unit_test(faults_that_would_change_the_robot_are_refused),
         cmocka_unit_test(planar_joint_slides_down_a_slope_without_friction),
         cmocka_unit_test(spherical_joint_swings_any_way_at_its_length),
     };

@@ -84,6 +84,8 @@ static bool gather_link(Gathering *all, const UrdfLink *link, ShoalError *error)
 {
     const bool has_collision = xml_child(link->element, "collision");
     const size_t looks = all->looks.length, solids = all->solids.length;
+    ShoalError *fault = &all->reader->visual_fault;
+    fault->status = SHOAL_OK;
     if (!gather_parts(all, link, "visual", &all->looks, error))
         return false;
     const bool is_seen = all->looks.length > looks;
@@ -91,6 +93,9 @@ static bool gather_link(Gathering *all, const UrdfLink *link, ShoalError *error)
         urdf_remark(all->reader, URDF_NO_COLLISION, link->name);
     return (is_seen || gather_parts(all, link, "collision", &all->looks, error)) &&
            gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error) &&
+           (has_collision || all->solids.length > solids || fault->status == SHOAL_OK ||
+            BAD_INPUT(error, "%.800s; with no <collision>, the link needs this <visual>",
+                      fault->message)) &&
            gather_mass(all, link, moments_of_parts(&all->solids, solids), error);
 }
 

@@ -15,7 +15,7 @@ typedef enum Extent {
     EXTENT_SOLID,
     EXTENT_FLAT, /* It has been thickened. */
     EXTENT_NONE,
-    EXTENT_UNREAD
+    EXTENT_UNREAD /* It is well described, but its file is missing or bad. */
 } Extent;
 
 typedef struct Shape {
@@ -112,16 +112,8 @@ static bool read_mesh(UrdfReader *reader, const XmlElement *element, bool is_con
         return true;
     }
     xml_locate_error(element, error);
-    /* A robot moves the same without a picture. */
-    if (strcmp(element->parent->parent->tag, "visual") != 0 || error->status != SHOAL_BAD_INPUT)
-        return false;
-    if (!is_convex)
-        scene_warn(reader->type, "left out a <visual>: line %s",
-                   error->message + strnlen(error->message, strlen(element->file) + 1));
-    if (reader->first_lost.status == SHOAL_OK)
-        reader->first_lost = *error;
     shape->extent = EXTENT_UNREAD;
-    return true;
+    return false;
 }
 
 static bool read_length(const XmlElement *element, const char *attribute, size_t count,
@@ -237,23 +229,60 @@ static bool remark_on_extent(UrdfReader *reader, const UrdfLink *link, Extent ex
     return extent == EXTENT_SOLID || (extent == EXTENT_FLAT && !is_stand_in);
 }
 
+static void warn_of(UrdfReader *reader, const char *what, const ShoalError *problem)
+{
+    const char *message = problem->message;
+    scene_warn(reader->type, "left out %s: line %s", what,
+               message + strnlen(message, strlen(reader->robot->file) + 1));
+}
+
+/* Unexpanded xacro is a fault of the whole file, wherever it shows. */
+static bool is_local_fault(const XmlElement *element, const ShoalError *problem)
+{
+    return problem->status == SHOAL_BAD_INPUT && !urdf_holds_xacro(element);
+}
+
+/* A robot moves the same without a picture. */
+static void lose_visual(UrdfReader *reader, const ShoalError *problem, Extent extent,
+                        bool is_stand_in)
+{
+    if (!is_stand_in)
+        warn_of(reader, "a <visual>", problem);
+    if (reader->first_lost.status == SHOAL_OK)
+        reader->first_lost = *problem;
+    if (extent != EXTENT_UNREAD && reader->visual_fault.status == SHOAL_OK)
+        reader->visual_fault = *problem;
+}
+
+static bool pass_on(const ShoalError *problem, ShoalError *error)
+{
+    error_set(error, problem->status, "%s", problem->message);
+    return false;
+}
+
 bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
                     bool is_convex, Text *parts, ShoalError *error)
 {
     const XmlElement *colour =
         is_convex ? NULL : find_colour(reader, xml_child(element, "material"));
+    const bool is_visual = strcmp(element->tag, "visual") == 0;
     LookPart look = {0};
-    Shape shape;
+    Shape shape = {.extent = EXTENT_NONE};
     Pose pose;
     ShoalError problem; /* Its status is needed, and `error` may be NULL. */
     if (!urdf_origin(element, &pose, &problem) ||
-        !read_shape(reader, element, is_convex, &shape, &problem) ||
-        (colour && !read_colour(colour, &look.colour, &problem))) {
-        error_set(error, problem.status, "%s", problem.message);
-        return false;
+        !read_shape(reader, element, is_convex, &shape, &problem)) {
+        if (!is_visual || !is_local_fault(element, &problem))
+            return pass_on(&problem, error);
+        lose_visual(reader, &problem, shape.extent, is_convex);
+        return true;
     }
-    if (!remark_on_extent(reader, link, shape.extent,
-                          is_convex && strcmp(element->tag, "visual") == 0))
+    if (colour && !read_colour(colour, &look.colour, &problem)) {
+        if (!is_local_fault(colour, &problem))
+            return pass_on(&problem, error);
+        warn_of(reader, "a colour", &problem);
+    }
+    if (!remark_on_extent(reader, link, shape.extent, is_convex && is_visual))
         return true;
     pose = pose_product(link->in_body, pose);
     look.part.collider = shape.collider;

@@ -62,6 +62,7 @@ typedef struct UrdfReader {
     Text meshes;              /* Those read so far. */
     Text lists[URDF_REMARKS]; /* What each remark applies to. */
     ShoalError first_lost;    /* Why the first <visual> that could not be read was left out. */
+    ShoalError visual_fault;  /* That of the link in hand's first badly written <visual>. */
 } UrdfReader;
 
 extern const char *const urdf_joint_kinds[URDF_JOINT_KINDS];
@@ -86,6 +87,8 @@ const XmlElement *urdf_need_child(const XmlElement *element, const char *tag, Sh
 /* Of the owner's <origin>, or the identity. */
 bool urdf_origin(const XmlElement *owner, Pose *pose, ShoalError *error);
 bool urdf_check_expanded(const XmlElement *robot, ShoalError *error);
+/* In an attribute of the element, or of one within it. */
+bool urdf_holds_xacro(const XmlElement *element);
 
 /* urdf_path.c. The file that a mesh's name leads to, which exists. The scene keeps the result. */
 const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error);

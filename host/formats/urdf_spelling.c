@@ -74,6 +74,48 @@ static const char *slip_for(const char *word, const char *const *names, const Xm
     return choice_nearest(word, candidates, count);
 }
 
+static bool is_or_resembles(const char *word, const char *const *names)
+{
+    return is_among(word, names) || slip_for(word, names, NULL);
+}
+
+/* Another tool's tag can be a letter away from one of URDF's, as <point> is from <joint>. A slip
+ * holds what the one it stands for would. */
+static bool looks_like(const XmlElement *element, const char *tag)
+{
+    const Grammar *grammar = grammar_of(tag);
+    if (!grammar)
+        return false;
+    if (choice_matches(element->tag, tag) || grammar_of(element->tag))
+        return true;
+    if (strcmp(tag, "joint") == 0)
+        return xml_attribute(element, "type") || xml_child(element, "parent") ||
+               xml_child(element, "child");
+    bool has_other = false;
+    for (const char *const *word = element->attributes; *word; word += 2) {
+        if (strcmp(*word, "name") == 0)
+            continue;
+        if (is_or_resembles(*word, grammar->attributes))
+            return true;
+        has_other = true;
+    }
+    for (const XmlElement *child = element->first_child; child; child = child->next) {
+        if (is_or_resembles(child->tag, grammar->children) || strcmp(child->tag, tag) == 0)
+            return true;
+        has_other = true;
+    }
+    /* All that stands in <robot> has a name. */
+    return !has_other && (element->parent->parent || xml_attribute(element, "name"));
+}
+
+/* Its reader finds the attribute missing, and leaves the picture out with a warning. */
+static bool is_only_for_looks(const XmlElement *element)
+{
+    const XmlElement *holder = element->parent;
+    return strcmp(element->tag, "color") == 0 || (holder && strcmp(holder->tag, "geometry") == 0 &&
+                                                  strcmp(holder->parent->tag, "visual") == 0);
+}
+
 static void remark_on(UrdfReader *reader, const char *before, const char *word, const char *after,
                       const XmlElement *owner)
 {
@@ -96,6 +138,7 @@ static bool check_attributes(UrdfReader *reader, const XmlElement *element, cons
         remark_on(reader, "", *word, "=", element);
     }
     return !element->has_text || *element->attributes || *grammar->children ||
+           is_only_for_looks(element) ||
            XML_BAD_INPUT(element, error, "<%s> needs %s=\"...\", and no text between its tags",
                          element->tag, *grammar->attributes);
 }
@@ -133,7 +176,7 @@ static bool check_children(UrdfReader *reader, const XmlElement *element, const 
             continue;
         }
         const char *meant = slip_for(child->tag, grammar->children, NULL);
-        if (meant)
+        if (meant && looks_like(child, meant))
             return XML_BAD_INPUT(child, error, "unknown tag <%.60s> in <%s>; did you mean <%s>?",
                                  child->tag, element->tag, meant);
         remark_on(reader, "<", child->tag, ">", element);

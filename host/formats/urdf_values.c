@@ -17,9 +17,28 @@ static bool refuse_xacro(const XmlElement *element, const char *text, ShoalError
         text);
 }
 
+static bool is_xacro(const char *text)
+{
+    return strstr(text, "${") || strstr(text, "$(");
+}
+
+bool urdf_holds_xacro(const XmlElement *element)
+{
+    const XmlElement *last = element;
+    while (last->last_child)
+        last = last->last_child;
+    for (;; element = xml_following(element)) {
+        for (const char *const *word = element->attributes; *word; word += 2)
+            if (is_xacro(word[1]))
+                return true;
+        if (element == last)
+            return false;
+    }
+}
+
 static bool check_text_expanded(const XmlElement *element, const char *text, ShoalError *error)
 {
-    return !(strstr(text, "${") || strstr(text, "$(")) || refuse_xacro(element, text, error);
+    return !is_xacro(text) || refuse_xacro(element, text, error);
 }
 
 bool urdf_check_expanded(const XmlElement *robot, ShoalError *error)

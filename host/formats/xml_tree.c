@@ -1,11 +1,14 @@
 #include "formats/xml_tree.h"
 
+#include <errno.h>
 #include <expat.h>
 #include <iconv.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
 #include "base/text.h"
 
 typedef struct Builder {
@@ -16,6 +19,8 @@ typedef struct Builder {
     unsigned long skipped_lines;
     ShoalError *error;
     bool has_failed;
+    char encoding[48]; /* As declared, if Expat lacks it. */
+    bool is_multibyte;
 } Builder;
 
 static unsigned long current_line(const Builder *builder)
@@ -95,17 +100,32 @@ static void read_text(void *context, const char *text, int length)
         builder->open->has_text |= !strchr(" \t\n", text[i]);
 }
 
+/* Python writes an encoding's name as it was given, such as "utf8", and Expat knows one spelling.
+ */
+static const char *standard_spelling(const char *name)
+{
+    if (choice_matches(name, "UTF-8") || choice_matches(name, "UTF-8-sig"))
+        return "UTF-8";
+    return choice_matches(name, "UTF-16") ? "UTF-16" : NULL;
+}
+
 /* Expat asks what each byte means in a declared encoding that it lacks, such as Windows-1252. */
 static int describe_encoding(void *context, const char *name, XML_Encoding *encoding)
 {
-    (void)context;
+    Builder *builder = context;
+    snprintf(builder->encoding, sizeof builder->encoding, "%s", name);
+    if (standard_spelling(name))
+        return XML_STATUS_ERROR;
     iconv_t converter = iconv_open("WCHAR_T", name);
     if ((intptr_t)converter == -1)
         return XML_STATUS_ERROR;
     for (int byte = 0; byte < 256; byte++) {
         wchar_t code = -1;
         char letter = (char)byte, *from = &letter, *to = (char *)&code;
-        iconv(converter, &from, &(size_t){1}, &to, &(size_t){sizeof code});
+        size_t room = sizeof code;
+        builder->is_multibyte |=
+            iconv(converter, &from, &(size_t){1}, &to, &room) == (size_t)-1 && errno == EINVAL;
+        iconv(converter, NULL, NULL, &to, &room); /* Some hold a letter back for its accent. */
         encoding->map[byte] = (int)code;
     }
     iconv_close(converter);
@@ -150,20 +170,38 @@ static bool forgive_stray_end(Builder *builder, const char *text, size_t size)
     return true;
 }
 
-static void explain_failure(const Builder *builder)
+static void explain_failure(const Builder *builder, const char *text, size_t size)
 {
     const enum XML_Error code = XML_GetErrorCode(builder->parser);
+    const XML_Index at = XML_GetCurrentByteIndex(builder->parser);
+    const bool is_at_letter = at >= 0 && (size_t)at < size && (uint8_t)text[at] >= 0x80;
     const char *advice = "";
     if (code == XML_ERROR_INVALID_TOKEN)
         advice = "; look for a stray & or <, or a letter that is not in the file's declared "
                  "encoding, which by default is UTF-8";
     else if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING)
         advice = "; save it as UTF-8, and declare encoding=\"UTF-8\"";
-    if (code == XML_ERROR_NO_ELEMENTS && builder->open)
+    if (builder->is_multibyte && (is_at_letter || code == XML_ERROR_UNKNOWN_ENCODING))
+        (void)BAD_INPUT(builder->error,
+                        "is in %s, and of the encodings with several bytes to a letter only UTF-8 "
+                        "and UTF-16 are read; convert it with \"iconv -f %s -t UTF-8\", and "
+                        "declare encoding=\"UTF-8\"",
+                        builder->encoding, builder->encoding);
+    else if (code == XML_ERROR_NO_ELEMENTS && builder->open)
         (void)BAD_INPUT(builder->error, "is not valid XML: it ends before </%.40s>",
                         builder->open->tag);
     else
         (void)BAD_INPUT(builder->error, "is not valid XML: %s%s", XML_ErrorString(code), advice);
+}
+
+static bool parse(Builder *builder, const char *text, size_t size)
+{
+    XML_SetUserData(builder->parser, builder);
+    XML_SetElementHandler(builder->parser, open_element, close_element);
+    XML_SetCharacterDataHandler(builder->parser, read_text);
+    XML_SetUnknownEncodingHandler(builder->parser, describe_encoding, builder);
+    XML_SetStartDoctypeDeclHandler(builder->parser, open_doctype);
+    return XML_Parse(builder->parser, text, (int)size, XML_TRUE) == XML_STATUS_OK;
 }
 
 static bool build(Builder *builder, char *text, size_t size)
@@ -174,16 +212,14 @@ static bool build(Builder *builder, char *text, size_t size)
     blank += strspn(text + blank, " \t\r\n");
     for (; blank > 0; blank--, size--)
         builder->skipped_lines += *text++ == '\n';
-    XML_SetUserData(builder->parser, builder);
-    XML_SetElementHandler(builder->parser, open_element, close_element);
-    XML_SetCharacterDataHandler(builder->parser, read_text);
-    XML_SetUnknownEncodingHandler(builder->parser, describe_encoding, NULL);
-    XML_SetStartDoctypeDeclHandler(builder->parser, open_doctype);
-    if (XML_Parse(builder->parser, text, (int)size, XML_TRUE) == XML_STATUS_OK ||
-        (!builder->has_failed && forgive_stray_end(builder, text, size)))
+    bool ok = parse(builder, text, size);
+    const char *spelling = standard_spelling(builder->encoding);
+    if (!ok && spelling && XML_ParserReset(builder->parser, spelling))
+        ok = parse(builder, text, size);
+    if (ok || (!builder->has_failed && forgive_stray_end(builder, text, size)))
         return true;
     if (!builder->has_failed)
-        explain_failure(builder);
+        explain_failure(builder, text, size);
     error_prefix(builder->error, "%s:%lu", builder->file, current_line(builder));
     return false;
 }
