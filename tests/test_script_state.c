@@ -40,8 +40,7 @@ static void nothing_outlasts_the_limit(UNUSED void **state)
         "function step() for _ in ('a'):rep(99):gmatch(('a?'):rep(50) .. 'b') do end end",
         "function step() local x = ('a'):rep(1e7) while true do x:upper() end end",
         "function step() table.move({}, 1, 1e8, 2) end",
-        "function step() table.insert(setmetatable({}, {__len = function() return 1e8 end}), 1, 1) "
-        "end",
+        "function step() table.remove(setmetatable({}, {__len = function() return 1e8 end}),1) end",
         "function step() table.concat(setmetatable({}, {__index = table.concat}), 1, 1, 1e18) end"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_stops(sources[i], "s.lua:1: stopped after");
