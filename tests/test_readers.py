@@ -100,9 +100,19 @@ class Readers(unittest.TestCase):
     def test_resumed_recording_follows_free_fall_and_ends_on_the_final_state(self):
         for path, read in READERS.items():
             with self.subTest(path):
-                flags = ["--trajectory", path, "--every", 40, "--checkpoint", "c"]
+                flags = ["--trajectory", path, "--every", 40, "--checkpoint", f"{path}.ckpt"]
                 shoal("run", SCENE, "--steps", 80, *flags)
-                shoal("run", SCENE, "--steps", 90, *flags, "--resume", "c", "--final", "f.csv")
+                shoal(
+                    "run",
+                    SCENE,
+                    "--steps",
+                    90,
+                    *flags,
+                    "--resume",
+                    f"{path}.ckpt",
+                    "--final",
+                    "f.csv",
+                )
                 frames = read(path)
                 np.testing.assert_allclose(
                     [f["time"] for f in frames], [0, 0.4, 0.8, 1.2, 1.6, 1.7]
@@ -134,9 +144,9 @@ class Readers(unittest.TestCase):
         lasting = 1 + 6 * 4 + 3 * 4 * 5
         for path, read in READERS.items():
             with self.subTest(path):
-                flags = ["--trajectory", path, "--every", 15, "--checkpoint", "c"]
+                flags = ["--trajectory", path, "--every", 15, "--checkpoint", f"{path}.ckpt"]
                 total = shoal("run", scene, "--steps", 15, *flags)["particles"]
-                shoal("run", scene, "--steps", 30, *flags, "--resume", "c")
+                shoal("run", scene, "--steps", 30, *flags, "--resume", f"{path}.ckpt")
                 first, full, *_, last = frames = read(path)
                 self.assertEqual(len(frames), 4)
                 self.assertLess(len(first["position"]), 1 + total)
