@@ -5,6 +5,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <unistd.h>
 
 namespace
@@ -16,7 +17,7 @@ GLFWwindow *own_window;
 ImFont *fonts[GUI_FONTS];
 float font_scale;
 ImVec2 mouse = {-1, -1}, pressed_at;
-int frames_at_press;
+int frames_at_press, waiting_events;
 bool is_in_panel, is_in_bar, is_in_dialog;
 ImVector<int> struck_keys, borrowed_keys;
 
@@ -80,12 +81,55 @@ void load_fonts(float scale)
     font_scale = scale;
 }
 
+#if IMGUI_VERSION_NUM >= 18700
+// ImGui queues events, and takes several frames over a quick click. Its backend gives places in the
+// window's units, where the panels are laid out in points.
+void hand_over_input(ImVec2 size)
+{
+    const float points = size.x / ImMax(ImGui::GetIO().DisplaySize.x, 1.0f);
+    ImVector<ImGuiInputEvent> &events = ImGui::GetCurrentContext()->InputEventsQueue;
+    for (int i = waiting_events; i < events.Size; i++)
+        if (events[i].Type == ImGuiInputEventType_MousePos && events[i].MousePos.PosX > -FLT_MAX) {
+            events[i].MousePos.PosX *= points;
+            events[i].MousePos.PosY *= points;
+        }
+    struck_keys.clear();
+}
+
+void take_back_input()
+{
+    waiting_events = ImGui::GetCurrentContext()->InputEventsQueue.Size;
+}
+#else
+// ImGui looks once a frame, and would miss a quick key, or the place of a quick click.
+void hand_over_input(ImVec2)
+{
+    ImGuiIO &io = ImGui::GetIO();
+    io.MousePos = frames_at_press > 0 ? pressed_at : mouse;
+    frames_at_press -= frames_at_press > 0;
+    for (const int key : struck_keys)
+        if (key < IM_ARRAYSIZE(io.KeysDown) && !io.KeysDown[key]) {
+            io.KeysDown[key] = true;
+            borrowed_keys.push_back(key);
+        }
+    struck_keys.clear();
+}
+
+void take_back_input()
+{
+    for (const int key : borrowed_keys)
+        ImGui::GetIO().KeysDown[key] = false;
+    borrowed_keys.clear();
+}
+#endif
+
 } // namespace
 
 bool gui_open(void *window)
 {
     own_window = static_cast<GLFWwindow *>(window);
     font_scale = 0;
+    waiting_events = 0;
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     set_style();
@@ -114,14 +158,7 @@ void gui_begin(int width_in_pixels, int height_in_pixels, float scale)
     ImGui_ImplOpenGL3_NewFrame();
     if (own_window) {
         ImGui_ImplGlfw_NewFrame();
-        io.MousePos = frames_at_press > 0 ? pressed_at : mouse;
-        frames_at_press -= frames_at_press > 0;
-        for (const int key : struck_keys)
-            if (!io.KeysDown[key]) {
-                io.KeysDown[key] = true;
-                borrowed_keys.push_back(key);
-            }
-        struck_keys.clear();
+        hand_over_input(size);
     }
     io.DisplaySize = size;
     io.DisplayFramebufferScale = {scale, scale};
@@ -131,9 +168,7 @@ void gui_begin(int width_in_pixels, int height_in_pixels, float scale)
 void gui_end(void)
 {
     ImGui::Render();
-    for (const int key : borrowed_keys)
-        ImGui::GetIO().KeysDown[key] = false;
-    borrowed_keys.clear();
+    take_back_input();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
@@ -150,8 +185,13 @@ void gui_note_press(void)
 
 void gui_note_key(int key)
 {
-    if (key >= 0 && key < IM_ARRAYSIZE(ImGui::GetIO().KeysDown))
+    if (key >= 0)
         struck_keys.push_back(key);
+}
+
+bool gui_has_input_waiting(void)
+{
+    return waiting_events > 0;
 }
 
 bool gui_has_grip(void)

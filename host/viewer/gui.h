@@ -51,6 +51,8 @@ void gui_note_press(void);
 /* Likewise, a key counts even if it is up again by then. */
 void gui_note_key(int key);
 bool gui_has_keyboard(void);
+/* Whether clicks or keys that have come in need further frames. */
+bool gui_has_input_waiting(void);
 /* Whether a control is being held or typed in. */
 bool gui_has_grip(void);
 bool gui_has_menu(void);

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -32,6 +33,11 @@ static bool refuse_window(const Viewer *viewer, const char *problem, ShoalError 
 static bool create_window(Viewer *viewer, ShoalError *error)
 {
     const Request *request = viewer->request;
+#ifdef GLFW_PLATFORM_X11
+    /* GLFW 3.4 would try Wayland first, whose library then prints an error. */
+    if (getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
         return refuse_window(viewer, "there is no display", error);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -237,6 +243,8 @@ static bool loop(Viewer *viewer, ShoalError *error)
             !draw_frame(viewer, error))
             return false;
         viewer->frames_due -= viewer->frames_due > 0;
+        if (gui_has_input_waiting() && viewer->frames_due < 3) /* To take it, act, and show that. */
+            viewer->frames_due = 3;
         nanosleep(&(struct timespec){0, (long)(1e9 * fmax(next_frame - clock_seconds(), 0))}, NULL);
         if (viewer->frames_due > 0 || viewer->is_picture_stale ||
             (viewer->player && player_has_news(viewer->player)))

@@ -52,6 +52,8 @@ int desktop_start(void **state)
     close(ends[0]);
     if (length == 1)
         print_error("Xvfb did not start: install the package xvfb\n");
+    unsetenv("WAYLAND_DISPLAY");
+    unsetenv("XDG_SESSION_TYPE");
     return length > 1 ? setenv("DISPLAY", display, 1) : -1;
 }
 
