@@ -201,7 +201,8 @@ void editor_show_dialog(Viewer *viewer)
     Editor *editor = viewer->editor;
     Dialog *dialog = &editor->dialog;
     const DialogKind kind = dialog->kind;
-    if (kind == DIALOG_NONE)
+    /* Clicks that came before the key which opened it are not for the dialog. */
+    if (kind == DIALOG_NONE || (dialog->age == 0 && gui_has_input_waiting()))
         return;
     if (dialog->age++ == 0)
         start_dialog(editor);

@@ -96,9 +96,9 @@ void hand_over_input(ImVec2 size)
     struck_keys.clear();
 }
 
-void take_back_input()
+int count_waiting_events()
 {
-    waiting_events = ImGui::GetCurrentContext()->InputEventsQueue.Size;
+    return ImGui::GetCurrentContext()->InputEventsQueue.Size;
 }
 #else
 // ImGui looks once a frame, and would miss a quick key, or the place of a quick click.
@@ -115,11 +115,9 @@ void hand_over_input(ImVec2)
     struck_keys.clear();
 }
 
-void take_back_input()
+int count_waiting_events()
 {
-    for (const int key : borrowed_keys)
-        ImGui::GetIO().KeysDown[key] = false;
-    borrowed_keys.clear();
+    return 0;
 }
 #endif
 
@@ -163,12 +161,17 @@ void gui_begin(int width_in_pixels, int height_in_pixels, float scale)
     io.DisplaySize = size;
     io.DisplayFramebufferScale = {scale, scale};
     ImGui::NewFrame();
+    waiting_events = count_waiting_events();
 }
 
 void gui_end(void)
 {
     ImGui::Render();
-    take_back_input();
+#if IMGUI_VERSION_NUM < 18700
+    for (const int key : borrowed_keys)
+        ImGui::GetIO().KeysDown[key] = false;
+    borrowed_keys.clear();
+#endif
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

@@ -243,8 +243,11 @@ static bool loop(Viewer *viewer, ShoalError *error)
             !draw_frame(viewer, error))
             return false;
         viewer->frames_due -= viewer->frames_due > 0;
-        if (gui_has_input_waiting() && viewer->frames_due < 3) /* To take it, act, and show that. */
-            viewer->frames_due = 3;
+        /* The panels catch up before new input is read, or a key could overtake a click. */
+        if (gui_has_input_waiting() && viewer->whole.width > 0 && viewer->whole.height > 0) {
+            viewer->frames_due = 3; /* To take it, act on it, and show that. */
+            continue;
+        }
         nanosleep(&(struct timespec){0, (long)(1e9 * fmax(next_frame - clock_seconds(), 0))}, NULL);
         if (viewer->frames_due > 0 || viewer->is_picture_stale ||
             (viewer->player && player_has_news(viewer->player)))
