@@ -60,13 +60,9 @@ static bool load(ShoalAssembly *assembly, const char *path, ShoalError *error)
 static double saved_automatic_timestep(const char *path)
 {
     CheckpointReader reader;
-    double timestep = NAN;
-    if (checkpoint_open(&reader, path, NULL)) {
-        Section section = checkpoint_find(&reader, "identity");
-        const SectionRow lines = section_take_row(&section);
-        if (lines.count > 0 && lines.items[lines.count - 1] == '\0')
-            timestep = identity_default(lines.items, "timestep");
-    }
+    const char *identity =
+        checkpoint_open(&reader, path, NULL) ? checkpoint_identity(&reader) : NULL;
+    const double timestep = identity ? identity_default(identity, "timestep") : NAN;
     checkpoint_close(&reader);
     return timestep;
 }

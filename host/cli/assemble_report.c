@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/plural.h"
-#include "cli/chosen_device.h"
 #include "cli/layer_picture.h"
 #include "cli/usage_report.h"
 #include "cli/warnings.h"
@@ -72,7 +71,7 @@ static void write_json(Text *text, const AssembleJob *job, const Results *result
         json_string(&json, "from", shoal_shape_info(job->first).name);
     json_string(&json, "strategy", info->strategy);
     json_string(&json, "preset", info->preset);
-    json_string(&json, "device", chosen_device_info(job->device).name);
+    json_string(&json, "device", shoal_device_info(job->device)->name);
     json_bool(&json, "interrupted", info->finished_runs < info->runs);
     json_integer(&json, "cut_off_runs", results->cut_off_runs);
     json_integer(&json, "burst_runs", results->burst_runs);
@@ -103,7 +102,7 @@ static void write_heading(Text *text, const AssembleJob *job, const Results *res
     text_printf(text, "%s: %u cube%s, %s strategy, %s preset\n", shoal_shape_info(job->shape).name,
                 info->target_cubes, plural(info->target_cubes), info->strategy, info->preset);
     text_printf(text, "%u tank%s of %u free cube%s on %s\n\n", info->runs, plural(info->runs),
-                info->free_cubes, plural(info->free_cubes), chosen_device_info(job->device).name);
+                info->free_cubes, plural(info->free_cubes), shoal_device_info(job->device)->name);
 }
 
 static void write_cell(Text *text, double value, bool is_scientific)

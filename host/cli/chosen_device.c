@@ -15,8 +15,3 @@ bool chosen_device_open(const char *choice, ShoalDevice **device, ShoalError *er
     return shoal_device_count(NULL) == 0 ||
            (*device = chosen_device_announce(shoal_device_open(choice, error)));
 }
-
-ShoalDeviceInfo chosen_device_info(const ShoalDevice *device)
-{
-    return *shoal_device_info(device);
-}

@@ -11,6 +11,4 @@ ShoalDevice *chosen_device_announce(ShoalDevice *device);
  * for one, so bad input is reported first. */
 bool chosen_device_open(const char *choice, ShoalDevice **device, ShoalError *error);
 
-ShoalDeviceInfo chosen_device_info(const ShoalDevice *device);
-
 #endif

@@ -87,7 +87,7 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
-    const ShoalDeviceInfo device = chosen_device_info(job->device);
+    const ShoalDeviceInfo device = *shoal_device_info(job->device);
     JsonWriter json = json_begin(text);
     json_string(&json, "scene", job->scene_path);
     json_string(&json, "device", device.name);
@@ -121,7 +121,7 @@ static void write_summary(Text *text, const Job *job, uint64_t hash)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
-    const ShoalDeviceInfo device = chosen_device_info(job->device);
+    const ShoalDeviceInfo device = *shoal_device_info(job->device);
     text_printf(text, "%s%s: %zu %s", shoal_scene_notes(job->scene), job->scene_path, scene.bodies,
                 scene.bodies == 1 ? "body" : "bodies");
     if (sim.particles > 0)

@@ -38,12 +38,8 @@ static void write_source(JsonWriter *json, const ShapeSource *source)
             json_number(json, NULL, source->extent[axis]);
         json_end_list(json);
     }
-    ShapeSource copy = *source;
-    json_lines(json, "warnings", copy.notes);
-    json_begin_list(json, "notes");
-    for (const char *note = strtok(copy.notes, "\n"); note; note = strtok(NULL, "\n"))
-        json_string(json, NULL, note);
-    json_end_list(json);
+    json_lines(json, "warnings", source->notes);
+    json_lines(json, "notes", source->notes);
 }
 
 static void write_json(Text *text, const ShoalShape *shape)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/plural.h"
 #include "formats/named_file.h"
 #include "formats/urdf_reader.h"
 
@@ -29,8 +30,8 @@ static bool note_counts(const UrdfReader *reader, ShoalError *error)
         links += reader->links[i].element != NULL;
         with_mass += mass > 0;
     }
-    text_printf(&type->notes, "%s: %zu link%s, %zu with a mass", type->name, links,
-                links == 1 ? "" : "s", with_mass);
+    text_printf(&type->notes, "%s: %zu link%s, %zu with a mass", type->name, links, plural(links),
+                with_mass);
     const char *separator = "; joints: ";
     for (UrdfJointKind kind = 0; kind < URDF_JOINT_KINDS; kind++)
         if (reader->joint_counts[kind] > 0) {
@@ -99,7 +100,7 @@ bool urdf_read(const char *bytes, size_t size, ShoalScene *type, ShoalError *err
     const bool ok = robot && read_robot(&reader, error);
     if (stray_bytes > 0)
         scene_warn(type, "ignored %zu stray byte%s, such as a NUL, after </robot>", stray_bytes,
-                   stray_bytes == 1 ? "" : "s");
+                   plural(stray_bytes));
     for (UrdfRemark remark = 0; remark < URDF_REMARKS; remark++)
         text_free(&reader.lists[remark]);
     text_free(&reader.meshes);

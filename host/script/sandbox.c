@@ -3,8 +3,8 @@
 #include <lua5.4/lualib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/embedded.h"
 #include "base/encoding.h"
 #include "base/error.h"
@@ -73,20 +73,13 @@ Sandbox *sandbox_of(lua_State *lua)
     return sandbox;
 }
 
-static double seconds_on(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* The coarse clock costs almost nothing, and moves every few milliseconds. */
 static void charge_time(Sandbox *sandbox)
 {
-    const double now = seconds_on(CLOCK_MONOTONIC_COARSE);
+    const double now = clock_seconds_on(CLOCK_MONOTONIC_COARSE);
     if (now == sandbox->last_check)
         return;
-    const double cpu = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    const double cpu = clock_seconds_on(CLOCK_THREAD_CPUTIME_ID);
     const double busy = sandbox->last_cpu_check > 0 ? cpu - sandbox->last_cpu_check : 0;
     sandbox->seconds_left -= fmin(now - sandbox->last_check, LONGEST_PAUSE + busy);
     sandbox->last_check = now;
@@ -142,7 +135,7 @@ void sandbox_renew_budget(Sandbox *sandbox)
     collect_if_due(sandbox);
     sandbox->instructions_left = MOST_INSTRUCTIONS;
     sandbox->seconds_left = sandbox->most_seconds;
-    sandbox->last_check = seconds_on(CLOCK_MONOTONIC_COARSE);
+    sandbox->last_check = clock_seconds_on(CLOCK_MONOTONIC_COARSE);
     sandbox->last_cpu_check = 0;
     sandbox->is_counting = true;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/plural.h"
 #include "shape/mesh_pieces.h"
 #include "shape/thin_walls.h"
 #include "shape/topology.h"
@@ -111,7 +112,7 @@ static bool drop_specks(ShoalShape *shape, ShapeSource *source, ShoalError *erro
     if (kept > 0 && kept < count)
         shape_note(source,
                    "Left out %zu loose part%s thinner than a cube; raise --size to keep all.",
-                   count - kept, count - kept == 1 ? "" : "s");
+                   count - kept, plural(count - kept));
     free(parts);
     free(is_met);
     return ok;

@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "model/identity.h"
 #include "sim/capacity.h"
-#include "sim/checkpoint_file.h"
 
 #define IDENTITY_SECTION "identity"
 
@@ -126,14 +125,20 @@ bool checkpoint_save(const Batch *batch, const char *identity, const Annex *anne
     return ok;
 }
 
-static bool check_identity(const CheckpointReader *reader, const char *identity, ShoalError *error)
+const char *checkpoint_identity(const CheckpointReader *reader)
 {
     Section section = checkpoint_find(reader, IDENTITY_SECTION);
     const SectionRow saved = section_take_row(&section);
-    if (saved.count == 0 || saved.items[saved.count - 1] != '\0')
+    return saved.count > 0 && saved.items[saved.count - 1] == '\0' ? saved.items : NULL;
+}
+
+static bool check_identity(const CheckpointReader *reader, const char *identity, ShoalError *error)
+{
+    const char *saved = checkpoint_identity(reader);
+    if (!saved)
         return BAD_INPUT(error, "the checkpoint does not say what it is of; use an earlier one");
-    return identity_check(saved.items, identity, "checkpoint",
-                          "resume with the same input and settings", error);
+    return identity_check(saved, identity, "checkpoint", "resume with the same input and settings",
+                          error);
 }
 
 static bool fits(const Batch *batch, Field field, Section section)

@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "shoal/checkpoint.h"
 #include "sim/batch.h"
+#include "sim/checkpoint_file.h"
 
 /* State that is kept outside the batch, in a section of its own. */
 typedef struct Annex {
@@ -33,5 +34,8 @@ bool checkpoint_load(Batch *batch, const char *identity, Annex *annexes, const c
 
 bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,
                         ShoalCheckpointInfo *found, ShoalError *error);
+
+/* The lines that say what the checkpoint is of, or NULL if it has none. */
+const char *checkpoint_identity(const CheckpointReader *reader);
 
 #endif

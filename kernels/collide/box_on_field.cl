@@ -45,7 +45,7 @@ INLINE Vec4 samples_at(const Fields *fields, Real x, Real y)
                WIDE(convert_int)(x)};
     Index index;
     FOR_EACH_LANE (lane)
-        index.lane[lane] = scalar_index((uint)place.lane[lane]);
+        index.lane[lane] = (uint)place.lane[lane];
     return gather(fields->table, index);
 }
 

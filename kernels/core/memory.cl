@@ -96,14 +96,6 @@ INLINE void to_quads(Quads *quads, Vec4 value)
 #endif
 }
 
-/* Keeps the compiler from packing indices into a vector, only to unpack them for each load. */
-INLINE size_t scalar_index(size_t index)
-{
-#if WIDTH > 1 && defined(__AVX__)
-#endif
-    return index;
-}
-
 INLINE Index in_order(void)
 {
     Index index;
@@ -118,7 +110,7 @@ INLINE Index clamped(uint first, uint count)
 {
     Index index;
     FOR_EACH_LANE (lane)
-        index.lane[lane] = scalar_index(first + lane < count ? first + lane : count - 1);
+        index.lane[lane] = first + lane < count ? first + lane : count - 1;
     return index;
 }
 
@@ -143,7 +135,7 @@ INLINE Index gather_index_spaced(__global const uint *array, size_t pitch, Index
 {
     Index found;
     FOR_EACH_LANE (lane)
-        found.lane[lane] = scalar_index(array[index.lane[lane] * pitch]);
+        found.lane[lane] = array[index.lane[lane] * pitch];
     return found;
 }
 

@@ -67,7 +67,7 @@ INLINE Index listed(__global const uint *entries)
 {
     Index index;
     FOR_EACH_LANE (lane)
-        index.lane[lane] = scalar_index(entries[lane]);
+        index.lane[lane] = entries[lane];
     return index;
 }
 

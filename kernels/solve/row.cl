@@ -69,7 +69,7 @@ INLINE Index get_index(__global const uint *column)
 {
     Index index;
     FOR_EACH_LANE (lane)
-        index.lane[lane] = scalar_index(column[lane]);
+        index.lane[lane] = column[lane];
     return index;
 }
 
