@@ -55,6 +55,15 @@ fail_with() {
     exit 1
 }
 
+# For the programs of a sanitized build.
+set_sanitizer_options() {
+    # GCC 12 and clang 14 take a thread-local block that starts 16 bytes into a page for one with
+    # glibc 2.19's header, and the leak check then crashes. It finds those blocks without this hook.
+    export ASAN_OPTIONS=intercept_tls_get_addr=0
+    export LSAN_OPTIONS=suppressions=${root:?}/tests/driver-leaks.supp:print_suppressions=0
+    export UBSAN_OPTIONS=print_stacktrace=1
+}
+
 # install_runtime FOLDER PACKAGE puts an OpenCL driver from conda-forge where no other program sees it.
 install_runtime() {
     [ ! -d "$1/etc/OpenCL/vendors" ] || return 0
