@@ -64,7 +64,7 @@ add_library(libshoal ${linkage} ${library_sources} embedded_kernels.c embedded_s
                                 embedded_runtime.c embedded_outline.c)
 set_target_properties(libshoal PROPERTIES OUTPUT_NAME shoal-internal)
 target_include_directories(libshoal PUBLIC host/include PRIVATE host kernels)
-set(linked_dependencies OpenCL cjson qhull png lua expat)
+set(linked_dependencies OpenCL cjson qhull ccd png lua expat)
 list(TRANSFORM linked_dependencies REPLACE "(.+)" "\\1::\\1" OUTPUT_VARIABLE linked_targets)
 target_link_libraries(libshoal PRIVATE ${linked_targets} random123::random123 Threads::Threads m)
 

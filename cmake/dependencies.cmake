@@ -23,6 +23,7 @@ find_dependency_files(OpenCL HEADER CL/cl.h LIBRARY OpenCL PACKAGE ocl-icd-openc
 find_dependency_files(cjson HEADER cjson/cJSON.h LIBRARY cjson PACKAGE libcjson-dev)
 find_dependency_files(random123 HEADER Random123/philox.h PACKAGE librandom123-dev)
 find_dependency_files(qhull HEADER libqhull_r/libqhull_r.h LIBRARY qhull_r PACKAGE libqhull-dev)
+find_dependency_files(ccd HEADER ccd/ccd.h LIBRARY ccd PACKAGE libccd-dev)
 find_dependency_files(png HEADER png.h LIBRARY png PACKAGE libpng-dev)
 find_dependency_files(expat HEADER expat.h LIBRARY expat PACKAGE libexpat1-dev)
 find_dependency_files(lua HEADER lua5.4/lua.h LIBRARY lua5.4 PACKAGE liblua5.4-dev)

@@ -13,9 +13,8 @@ find_dependency_files(cglm OPTIONAL HEADER cglm/struct.h PACKAGE libcglm-dev)
 find_dependency_files(imgui OPTIONAL HEADER imgui/backends/imgui_impl_glfw.h LIBRARY imgui
                       PACKAGE libimgui-dev)
 find_dependency_files(stb OPTIONAL HEADER stb/stb_truetype.h LIBRARY stb PACKAGE libstb-dev)
-find_dependency_files(ccd OPTIONAL HEADER ccd/ccd.h LIBRARY ccd PACKAGE libccd-dev)
 
-set(viewer_libraries ccd::ccd imgui::imgui stb::stb glfw::glfw egl::egl cglm::cglm png::png)
+set(viewer_libraries imgui::imgui stb::stb glfw::glfw egl::egl cglm::cglm png::png)
 set(missing "")
 foreach(library IN LISTS viewer_libraries)
   if(NOT TARGET ${library})
@@ -53,7 +52,7 @@ target_link_libraries(render PUBLIC libshoal egl::egl cglm::cglm png::png m)
 file(GLOB edit_sources CONFIGURE_DEPENDS host/edit/*.c)
 add_library(edit STATIC ${edit_sources})
 target_include_directories(edit PUBLIC host kernels)
-target_link_libraries(edit PUBLIC libshoal cjson::cjson ccd::ccd m)
+target_link_libraries(edit PUBLIC libshoal cjson::cjson m)
 
 add_executable(shoal-view ${viewer_sources} host/viewer/gui.cpp host/viewer/gui_controls.cpp
                           host/cli/launcher.c)

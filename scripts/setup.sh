@@ -2,12 +2,12 @@
 # Shared by ./run, ./run-tests and .ci/run, which set `root` first. Everything here writes to
 # stderr, so that a command's own output can be piped.
 
-viewer_packages=(g++ libglfw3-dev libegl-dev libcglm-dev libimgui-dev libstb-dev libccd-dev
+viewer_packages=(g++ libglfw3-dev libegl-dev libcglm-dev libimgui-dev libstb-dev
     python3-glad libgl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc make libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd libcjson-dev
     librandom123-dev libqhull-dev libcmocka-dev libode-dev gnuplot-nox libopenmpi-dev openmpi-bin
-    libassimp-dev libexpat1-dev liblua5.4-dev libpng-dev "${viewer_packages[@]}")
+    libassimp-dev libccd-dev libexpat1-dev liblua5.4-dev libpng-dev "${viewer_packages[@]}")
 # shellcheck disable=SC2034
 test_packages=(xvfb xdotool ffmpeg)
 

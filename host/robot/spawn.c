@@ -46,13 +46,16 @@ typedef struct Present {
     const Colliders *colliders;
     const int32_t *role;
     const Float4 *position, *orientation;
+    size_t newcomer;
+    Pose of_newcomer;
 } Present;
 
 static bool locate_present(const void *context, size_t body, Pose *pose)
 {
     const Present *now = context;
+    *pose = now->of_newcomer;
     if (now->role[body] == ROLE_UNBORN)
-        return false;
+        return body == now->newcomer;
     *pose = pose_product(unpacked_pose(now->position[body], now->orientation[body]),
                          pose_inverse(colliders_frame(now->colliders, (uint32_t)body)));
     return true;
@@ -83,9 +86,8 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
 
     const Pose move = pose_product(pose, pose_inverse(robot.pose));
     const Pose first = pose_product(move, scene_body_pose(crew->scene, robot.first_body));
-    const Vector centre = pose_apply(first, colliders_frame(crew->colliders, robot.first_body).at);
-    if (!overlap_check_at(crew->scene, centre, locate_present,
-                          &(Present){crew->colliders, role, position, orientation}, error))
+    const Present present = {crew->colliders, role, position, orientation, robot.first_body, first};
+    if (!overlap_check_body(crew->scene, robot.first_body, locate_present, &present, error))
         return false;
     for (uint32_t body = robot.first_body; body < robot.first_body + robot.body_count; body++) {
         const Pose placed = pose_product(pose_product(move, scene_body_pose(crew->scene, body)),
