@@ -3,11 +3,14 @@
 #include <string.h>
 
 #include "assembly/assembly.h"
+#include "assembly/growth.h"
 #include "base/units.h"
 
 #define LABEL_WIDTH 128.0f
 /* A slider reaches this many times the value that it started with, and as many times less. */
 #define REACH 20.0
+/* Over the usual automatic stall_time. */
+#define STALL_REACH 4.0
 
 static void show_strategy(Viewer *viewer)
 {
@@ -30,6 +33,9 @@ static GuiRange range_of(const Parameter *parameter, const ShoalTank *start)
     if (value > 0 && (*unit || parameter->low > 0))
         return (GuiRange){fmax(value / REACH, parameter->low), fmin(value * REACH, parameter->high),
                           true, NULL};
+    if (parameter->offset == offsetof(ShoalTank, stall_time))
+        return (GuiRange){0, STALL_REACH * usual_stall_steps(start, 0) * start->timestep, false,
+                          NULL};
     const double usual = parameter->type == PARAMETER_INTEGER ? 16
                          : strcmp(unit, "m") == 0             ? start->cube_size
                          : strcmp(unit, "s") == 0             ? 200
