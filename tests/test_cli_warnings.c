@@ -1,7 +1,8 @@
-/* What `assemble` and `sweep` say of runs that were cut off or burst, in text, JSON and plots. */
+/* What commands warn of, such as runs that were cut off or burst, in text, JSON and plots. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/count_of.h"
 #include "base/file.h"
 #include "support/message.h"
 #include "support/program.h"
@@ -52,6 +53,38 @@ static void every_warning_of_assemble_is_in_its_json(UNUSED void **state)
     assert_near(number_of(json.json, "cut_off_runs"), 2, 0);
     outcome_free(&json);
     outcome_free(&text);
+}
+
+static void notes_on_a_shape_are_warnings_that_no_terminal_obeys(UNUSED void **state)
+{
+    static const char *const lines[] = {"plan \033[2J.csv --json",
+                                        "assemble \033[2J.csv --runs 1 --duration 1 --json"};
+    scratch_write("\033[2J.csv", "x,y,z,hue\n0,0,0,1\n0,0,1,1\n");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        Outcome outcome = program_launch((Launch){.line = lines[i]});
+        assert_contains(outcome.err, "\\x1b[2J");
+        assert_null(strchr(outcome.err, '\033'));
+        int found = 0;
+        const cJSON *warning;
+        cJSON_ArrayForEach(warning, member_of(outcome.json, "warnings"))
+        {
+            found += strstr(warning->valuestring, "hue") != NULL;
+        }
+        assert_int_equal(found, 1);
+        outcome_free(&outcome);
+    }
+}
+
+static void other_commands_have_a_list_of_warnings(UNUSED void **state)
+{
+    static const char *const lines[] = {"devices --json", "plan wrench --json",
+                                        "shape wrench --json", "module superbot --json",
+                                        "bench dilute --sizes 1000 --json"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        Outcome outcome = program_succeed(lines[i]);
+        assert_true(cJSON_IsArray(member_of(outcome.json, "warnings")));
+        outcome_free(&outcome);
+    }
 }
 
 static void assemble_that_bursts_fails_and_keeps_its_results(UNUSED void **state)
@@ -161,6 +194,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_run_has_an_empty_list_of_warnings),
         cmocka_unit_test(every_warning_of_assemble_is_in_its_json),
+        cmocka_unit_test(notes_on_a_shape_are_warnings_that_no_terminal_obeys),
+        cmocka_unit_test(other_commands_have_a_list_of_warnings),
         cmocka_unit_test(assemble_that_bursts_fails_and_keeps_its_results),
         cmocka_unit_test(sweep_counts_what_was_cut_off_and_leaves_out_what_burst),
         cmocka_unit_test(strategies_are_timed_to_the_same_count),

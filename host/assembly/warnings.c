@@ -1,7 +1,5 @@
 #include "assembly/warnings.h"
 
-#include <string.h>
-
 #include "base/plural.h"
 
 void warn_of_endings(const char *prefix, size_t runs, size_t cut_off, size_t burst, Text *warnings)
@@ -16,13 +14,4 @@ void warn_of_endings(const char *prefix, size_t runs, size_t cut_off, size_t bur
                     "%s%zu of %zu run%s burst, as the timestep is too long for the forces; the "
                     "means leave %s out.\n",
                     prefix, burst, runs, plural(runs), burst == 1 ? "it" : "them");
-}
-
-void shape_write_notes(const ShoalShape *shape, const char *prefix, Text *warnings)
-{
-    for (const char *note = shoal_shape_notes(shape); *note;) {
-        const int length = (int)strcspn(note, "\n");
-        text_printf(warnings, "%s%s: %.*s\n", prefix, shoal_shape_info(shape).name, length, note);
-        note += length + (note[length] == '\n');
-    }
 }

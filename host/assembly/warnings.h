@@ -5,8 +5,7 @@
 #include "base/text.h"
 #include "shoal/assembly.h"
 
-/* Both append a line for each warning, which starts with `prefix`. */
+/* Appends a line for each warning, which starts with `prefix`. */
 void warn_of_endings(const char *prefix, size_t runs, size_t cut_off, size_t burst, Text *warnings);
-void shape_write_notes(const ShoalShape *shape, const char *prefix, Text *warnings);
 
 #endif

@@ -253,9 +253,8 @@ static bool write_summary(Text *text, const AssembleJob *job, const Results *res
     if (job->first)
         write_changes(text, job, results);
     write_repairs(text, job, results);
-    /* The shapes' notes went to stderr before the run. */
-    if (results->warnings.length > results->notes_length)
-        text_printf(text, "%s", results->warnings.data + results->notes_length);
+    if (results->warnings.length > 0)
+        text_printf(text, "%s", results->warnings.data);
     write_speed(text, &results->info, results->info.steps - job->resumed_steps);
     return results->burst_runs == results->info.runs || write_structure(text, job, results, error);
 }
@@ -263,7 +262,7 @@ static bool write_summary(Text *text, const AssembleJob *job, const Results *res
 bool assemble_report_write(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
 {
     Results results;
-    bool ok = results_gather(&results, job->assembly, job->first, job->shape, error);
+    bool ok = results_gather(&results, job->assembly, job->first, error);
     report->interrupted = results.info.finished_runs < results.info.runs;
     if (ok && as_json)
         write_json(&report->text, job, &results);

@@ -12,6 +12,7 @@
 #include "cli/interrupt.h"
 #include "cli/pacer.h"
 #include "cli/progress.h"
+#include "cli/warnings.h"
 #include "study/scaling_plot.h"
 
 typedef struct Job {
@@ -128,6 +129,14 @@ static bool save_results(const void *file, const char *path, ShoalError *error)
     return text_save(file, path, error);
 }
 
+static void write_json(const Suite *suite, Text *text)
+{
+    JsonWriter json = json_begin(text);
+    suite_write_json(&json, suite);
+    warnings_write_json(&json, NULL);
+    json_end(&json);
+}
+
 /* With no result at all, an older file is worth more than an empty one. */
 static bool save(const Job *job, ShoalError *error)
 {
@@ -137,7 +146,7 @@ static bool save(const Job *job, ShoalError *error)
     if (count == 0)
         return true;
     Text file = {0};
-    suite_write_json(suite, &file);
+    write_json(suite, &file);
     const Finale finale = count == suite->count ? FINALE_FINISHED : FINALE_INTERRUPTED;
     const Work done = {.runs = (double)count};
     bool ok = claim_save(job->out, (Harvest){finale, done, save_results, &file}, error);
@@ -168,7 +177,7 @@ static bool run_bench(const Arguments *arguments, Report *report, ShoalError *er
     bool ok = read_input(&job, arguments, error) && measure(&job, arguments->device, error);
     if (ok) {
         if (arguments->json)
-            suite_write_json(&job.suite, &report->text);
+            write_json(&job.suite, &report->text);
         else
             bench_report_write(&report->text, &job.suite);
         report->is_whole = true;

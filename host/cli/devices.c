@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "cli/chosen_device.h"
 #include "cli/devices_check.h"
+#include "cli/warnings.h"
 
 static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count,
                        const Findings *findings)
@@ -30,6 +31,7 @@ static void write_json(Text *text, const ShoalDeviceInfo *devices, size_t count,
     json_end_list(&json);
     if (findings)
         devices_check_write_json(&json, findings);
+    warnings_write_json(&json, NULL);
     json_end(&json);
 }
 

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "formats/module_file.h"
 #include "formats/named_file.h"
@@ -82,7 +83,7 @@ static void write_json(Text *text, const ShoalScene *type)
         write_pair(&json, own->sensors[i].name, "type", sensor_kinds[own->sensors[i].kind]);
     json_end_list(&json);
     json_string(&json, "notes", shoal_scene_notes(type));
-    json_lines(&json, "warnings", type->warnings.data);
+    warnings_write_json(&json, shoal_scene_warnings(type));
     json_end(&json);
 }
 

@@ -10,6 +10,7 @@
 #include "formats/shape_sniff.h"
 #include "formats/trajectory_file.h"
 #include "study/timings.h"
+#include "sweep/journal.h"
 
 #define MAX_TABLE_BYTES ((size_t)1 << 32)
 
@@ -116,7 +117,7 @@ static bool survey_results(const char *folder, Work *work)
     const bool is_ours =
         table && begins(table, RUNS_HEADER) &&
         strstr(start_of(member(folder, "parameters.json").path).bytes, "\"shoal_version\"") &&
-        access(member(folder, "journal").path, F_OK) != 0;
+        access(member(folder, JOURNAL_FOLDER).path, F_OK) != 0;
     if (is_ours)
         add_up_runs(table, work);
     free(table);
@@ -144,7 +145,7 @@ static bool survey_sweep(const char *folder, Work *work)
 }
 
 static const char *const results_members[] = {
-    "runs.csv", "locks.csv", "target.txt", "from.txt", "parameters.json", "journal", NULL};
+    "runs.csv", "locks.csv", "target.txt", "from.txt", "parameters.json", JOURNAL_FOLDER, NULL};
 static const char *const sweep_members[] = {"results.json", "report.html",      "points.csv",
                                             "runs.csv",     "locks.csv",        "paths.csv",
                                             "plots",        "journal/runs.txt", NULL};

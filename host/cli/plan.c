@@ -12,6 +12,7 @@
 #include "cli/layer_picture.h"
 #include "cli/shape_flags.h"
 #include "cli/tank_arguments.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "shape/sketch.h"
 
@@ -155,6 +156,7 @@ static void write_json(Text *text, const Planning *planning)
         write_json_steps(&json, "order", planning, is_cube);
         json_end_object(&json);
     }
+    warnings_write_json(&json, NULL);
     json_end(&json);
 }
 

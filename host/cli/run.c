@@ -51,8 +51,7 @@ static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
 static void show_log(const char *line, void *context)
 {
     (void)context;
-    progress_clear();
-    fprintf(stderr, "%s\n", line);
+    progress_note(line);
 }
 
 static bool start(Job *job, const Arguments *arguments, ShoalError *error)

@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/layer_picture.h"
 #include "cli/shape_flags.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "formats/shape_file.h"
 #include "plan/skeleton.h"
@@ -38,7 +39,7 @@ static void write_source(JsonWriter *json, const ShapeSource *source)
             json_number(json, NULL, source->extent[axis]);
         json_end_list(json);
     }
-    json_lines(json, "warnings", source->notes);
+    warnings_write_json(json, source->notes);
     json_lines(json, "notes", source->notes);
 }
 

@@ -1,8 +1,7 @@
 #include "cli/shape_flags.h"
 
-#include <stdio.h>
-#include <string.h>
-
+#include "cli/warnings.h"
+#include "shape/shape.h"
 #include "shape/voxelise.h"
 
 ShoalShape *shape_flags_import(const Arguments *arguments, const char *source, ShoalError *error)
@@ -20,10 +19,11 @@ ShoalShape *shape_flags_import_aloud(const Arguments *arguments, const char *sou
                                      ShoalError *error)
 {
     ShoalShape *shape = shape_flags_import(arguments, source, error);
-    for (const char *note = shape ? shoal_shape_notes(shape) : ""; *note;) {
-        const int length = (int)strcspn(note, "\n");
-        fprintf(stderr, "%s: %.*s\n", source, length, note);
-        note += length + 1;
-    }
+    Text notes = {0};
+    if (shape)
+        shape_write_notes(shape, "", &notes);
+    if (notes.length > 0)
+        warning_give("%s", notes.data);
+    text_free(&notes);
     return shape;
 }

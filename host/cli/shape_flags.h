@@ -13,7 +13,7 @@
 /* clang-format on */
 
 ShoalShape *shape_flags_import(const Arguments *arguments, const char *source, ShoalError *error);
-/* The same, and prints the reader's notes on stderr. */
+/* The same, and gives the reader's notes as warnings. */
 ShoalShape *shape_flags_import_aloud(const Arguments *arguments, const char *source,
                                      ShoalError *error);
 

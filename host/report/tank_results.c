@@ -76,27 +76,22 @@ static void warn_of_missing_figures(Results *results, const ShoalShape *first)
                     empty, plural(empty), sound - empty);
 }
 
-static void warn(Results *results, const ShoalAssembly *assembly, const ShoalShape *first,
-                 const ShoalShape *shape)
+static void warn(Results *results, const ShoalAssembly *assembly, const ShoalShape *first)
 {
     Text *warnings = &results->warnings;
-    shape_write_notes(shape, "", warnings);
-    if (first)
-        shape_write_notes(first, "", warnings);
-    results->notes_length = warnings->length;
     tank_warn_of_timestep(&assembly->tank, "", warnings);
     warn_of_endings("", results->info.runs, results->cut_off_runs, results->burst_runs, warnings);
     warn_of_missing_figures(results, first);
 }
 
 bool results_gather(Results *results, const ShoalAssembly *assembly, const ShoalShape *first,
-                    const ShoalShape *shape, ShoalError *error)
+                    ShoalError *error)
 {
     *results = (Results){.info = shoal_assembly_info(assembly)};
     if (!assembly_summarise(assembly, &results->summary, error) ||
         !read_runs(results, assembly, error) || !time_growth(results, assembly, error))
         return false;
-    warn(results, assembly, first, shape);
+    warn(results, assembly, first);
     return text_check(&results->warnings, error);
 }
 

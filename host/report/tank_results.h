@@ -27,13 +27,13 @@ typedef struct Results {
     ShoalGrowth *growths;
     ShoalReconfiguration *changes;
     ShoalRepairs *repairs;
-    Text warnings;       /* A line for each. */
-    size_t notes_length; /* Of those at the start: the shapes' notes. */
+    Text warnings; /* A line for each. */
 } Results;
 
-/* The shapes are those that the assembly was made from. Free the results even after a failure. */
+/* `first` is the shape that it reconfigures from, or NULL. Free the results even after a failure.
+ */
 bool results_gather(Results *results, const ShoalAssembly *assembly, const ShoalShape *first,
-                    const ShoalShape *shape, ShoalError *error);
+                    ShoalError *error);
 /* Such as "Runs: 17 complete, 3 finished growing." */
 void results_write_endings(const Results *results, Text *text);
 void results_free(Results *results);

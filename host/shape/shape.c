@@ -149,6 +149,15 @@ const char *shoal_shape_notes(const ShoalShape *shape)
     return shape->source.notes;
 }
 
+void shape_write_notes(const ShoalShape *shape, const char *prefix, Text *warnings)
+{
+    for (const char *note = shoal_shape_notes(shape); *note;) {
+        const int length = (int)strcspn(note, "\n");
+        text_printf(warnings, "%s%s: %.*s\n", prefix, shape->name, length, note);
+        note += length + (note[length] == '\n');
+    }
+}
+
 ShoalCell shoal_shape_cell(const ShoalShape *shape, int x, int y, int z)
 {
     const int *size = shape->size;

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/text.h"
 #include "shoal/shape.h"
 
 #ifndef SHAPE_VOLUME_BITS
@@ -58,6 +59,8 @@ ShoalShape *shape_copy(const ShoalShape *shape, ShoalError *error);
 
 /* Adds a line to the notes, if there is room. */
 void shape_note(ShapeSource *source, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Appends a line for each, which starts with `prefix` and the shape's name. */
+void shape_write_notes(const ShoalShape *shape, const char *prefix, Text *warnings);
 
 static inline int32_t shape_priority(const ShoalShape *shape, size_t index)
 {

@@ -2,6 +2,7 @@
 #ifndef SHOAL_STUDY_SUITE_H
 #define SHOAL_STUDY_SUITE_H
 
+#include "formats/json_writer.h"
 #include "study/measurement.h"
 
 enum {
@@ -36,7 +37,7 @@ void suite_free(Suite *suite);
 /* The keys of all scenes, each once; NULL past the last one. */
 const ShoalParameter *suite_parameter(size_t index);
 
-/* The result file, which timings.h reads back. */
-void suite_write_json(const Suite *suite, Text *file);
+/* The members of the result file, which timings.h reads back. */
+void suite_write_json(JsonWriter *json, const Suite *suite);
 
 #endif

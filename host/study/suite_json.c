@@ -113,16 +113,14 @@ static void write_measurements(JsonWriter *json, const char *key, const Suite *s
     json_end_list(json);
 }
 
-void suite_write_json(const Suite *suite, Text *file)
+void suite_write_json(JsonWriter *json, const Suite *suite)
 {
-    JsonWriter json = json_begin(file);
-    json_string(&json, "format", SUITE_FILE_FORMAT);
-    json_integer(&json, "version", SUITE_FILE_VERSION);
-    json_string(&json, "shoal", SHOAL_VERSION);
-    write_device(&json, suite);
-    write_settings(&json, &suite->request);
-    json_bool(&json, "interrupted", suite->interrupted);
-    write_measurements(&json, "results", suite, true);
-    write_measurements(&json, "not_run", suite, false);
-    json_end(&json);
+    json_string(json, "format", SUITE_FILE_FORMAT);
+    json_integer(json, "version", SUITE_FILE_VERSION);
+    json_string(json, "shoal", SHOAL_VERSION);
+    write_device(json, suite);
+    write_settings(json, &suite->request);
+    json_bool(json, "interrupted", suite->interrupted);
+    write_measurements(json, "results", suite, true);
+    write_measurements(json, "not_run", suite, false);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "assembly/growth.h"
-#include "assembly/warnings.h"
 #include "formats/shape_file.h"
 #include "model/identity.h"
 

@@ -7,6 +7,7 @@
 #include "cli/drawing.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "render/headless.h"
 #include "study/workload.h"
@@ -172,6 +173,7 @@ static void write_json(Report *report, const FrameBench *bench)
         json_end_object(&json);
     }
     json_end_list(&json);
+    warnings_write_json(&json, NULL);
     json_end(&json);
 }
 

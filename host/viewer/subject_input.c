@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "cli/progress.h"
 #include "cli/tank_arguments.h"
+#include "cli/warnings.h"
+#include "model/tank_timestep.h"
 #include "session/session.h"
 
 static bool check_flags(const Subject *subject, const Arguments *arguments, ShoalError *error)
@@ -33,6 +35,15 @@ static bool read_scene(Subject *subject, const Arguments *arguments, ShoalError 
     return ok;
 }
 
+static void warn_of_timestep(const ShoalTank *tank)
+{
+    Text warning = {0};
+    tank_warn_of_timestep(tank, "", &warning);
+    if (warning.length > 0)
+        warning_give("%s", warning.data);
+    text_free(&warning);
+}
+
 static bool read_tanks(Subject *subject, const Arguments *arguments, ShoalError *error)
 {
     TankArguments given = {.options = shoal_assembly_default_options()};
@@ -47,8 +58,10 @@ static bool read_tanks(Subject *subject, const Arguments *arguments, ShoalError 
     subject->shape = given.shape;
     subject->first = given.first;
     subject->options = given.options;
-    if (ok)
+    if (ok) {
         subject->tank = *given.tank;
+        warn_of_timestep(given.tank);
+    }
     shoal_tank_free(given.tank);
     return ok;
 }
