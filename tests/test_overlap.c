@@ -78,6 +78,44 @@ static void crossing_rods_and_plates_are_refused(UNUSED void **state)
             "bodies start inside each other");
 }
 
+static void crowds_count_their_parts_and_the_static_bodies_among_them(UNUSED void **state)
+{
+    Text parts = {0};
+    for (int i = 0; i < 16; i++)
+        text_printf(&parts, ", {" BALL ", 'position': [%g, 0, 0]}", 0.01 * i);
+    assert_cannot_start(
+        scene_printf("{" ROW(20, 0, "'shape': {'compound': [%s]}") "}", parts.data + 1),
+        "20 bodies start inside each other");
+    ShoalScene *few =
+        scene_printf("{" ROW(4, 0, "'shape': {'compound': [%s]}") "}", parts.data + 1);
+    ShoalError error;
+    assert_succeeds(overlap_check_start(few, &error), error);
+    shoal_scene_free(few);
+    text_free(&parts);
+    assert_cannot_start(
+        scene_printf("{'generators': [{'grid': {'count': [20, 1, 1], 'spacing': [1e-6, 1, 1]}, "
+                     "'body': {" BALL "}}, {'grid': {'count': [2000, 1, 1], 'spacing': [1e-6, 1, "
+                     "1]}, 'body': {" BALL ", 'static': true}}]}"),
+        "2020 bodies start inside each other");
+}
+
+static void spawned_modules_crowd_even_if_their_first_body_is_a_ghost(UNUSED void **state)
+{
+    Text robots = {0};
+    for (int i = 0; i < 200; i++)
+        text_printf(&robots,
+                    ", {'name': 'r%d', 'waiting': true, 'type': {'bodies': [{'name': 'a', " BALL
+                    ", 'ghost': true}, {'name': 'b', " BALL
+                    "}], 'joints': [{'type': 'ball', 'a': 'a', 'b': 'b'}]}}",
+                    i);
+    assert_cannot_start(
+        scene_printf("{'robots': [%s], 'script': {'lua': 'function start(scene) for "
+                     "i = 0, 199 do scene:spawn([[r]] .. i) end end'}}",
+                     robots.data + 1),
+        "bodies start inside each other");
+    text_free(&robots);
+}
+
 static void a_crowd_is_found_beside_taller_stacks_of_cards(UNUSED void **state)
 {
     assert_cannot_start(
@@ -159,6 +197,8 @@ int main(void)
         cmocka_unit_test(listed_bodies_of_any_size_at_one_position_are_named),
         cmocka_unit_test(generated_scattered_and_spawned_crowds_are_refused),
         cmocka_unit_test(crossing_rods_and_plates_are_refused),
+        cmocka_unit_test(crowds_count_their_parts_and_the_static_bodies_among_them),
+        cmocka_unit_test(spawned_modules_crowd_even_if_their_first_body_is_a_ghost),
         cmocka_unit_test(a_crowd_is_found_beside_taller_stacks_of_cards),
         cmocka_unit_test(a_large_body_may_be_spawned_over_many_small_ones),
         cmocka_unit_test(boxes_of_any_size_overlap_when_no_axis_separates_them),

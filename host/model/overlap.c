@@ -14,9 +14,9 @@ enum {
     MOST_LOOKS = 1 << 21
 };
 
-static bool can_crowd(const SceneBody *body)
+static bool is_solid(const SceneBody *body)
 {
-    return !body->is_static && !body->is_ghost;
+    return !body->is_ghost && !collider_is_terrain(&body->collider);
 }
 
 /* The ball round a collider, in its own frame. */
@@ -37,36 +37,53 @@ static void fit_ball(Ball *ball, const Collider *collider)
     ball->radius = collider_radius_about(collider, ball->centre.at);
 }
 
-typedef struct Placed {
-    Ball ball;
-    Pose pose;
-} Placed;
-
-static Vector centre_of(const Placed *body)
+static bool balls_meet(Vector a, Vector b, double reach)
 {
-    return pose_apply(body->pose, body->ball.centre);
+    const Vector apart = vector_sub(a, b);
+    return vector_dot(apart, apart) < reach * reach;
 }
 
-typedef bool OverlapTest(const Placed *a, const Placed *b);
+typedef struct Piece {
+    ConvexPart part;
+    double radius; /* About the part's origin. */
+} Piece;
 
-static bool balls_overlap(const Placed *a, const Placed *b)
+static Piece piece_of(const Collider *collider, Pose pose, size_t index)
 {
-    return vector_length(vector_sub(centre_of(a), centre_of(b))) < a->ball.radius + b->ball.radius;
+    const ConvexPart part = convex_part_of(collider, pose, index);
+    return (Piece){part, collider_radius_about(&part.collider, (double[3]){0})};
 }
 
-static bool bodies_overlap(const Placed *a, const Placed *b)
+/* The body that others are tested against, in its own frame. */
+typedef struct Host {
+    double centre[3], half_edges[3];
+    size_t count;
+    Piece pieces[COMPOUND_MAX_PARTS];
+} Host;
+
+static bool is_near_box(const Host *host, const Piece *piece)
 {
-    if (!balls_overlap(a, b))
-        return false;
-    for (size_t i = 0; i < collider_part_count(a->ball.collider); i++) {
-        const ConvexPart of_a = convex_part_of(a->ball.collider, a->pose, i);
-        for (size_t k = 0; k < collider_part_count(b->ball.collider); k++) {
-            const ConvexPart of_b = convex_part_of(b->ball.collider, b->pose, k);
-            if (convex_parts_overlap(&of_a, &of_b))
-                return true;
-        }
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(piece->part.pose.at.at[axis] - host->centre[axis]) >
+            host->half_edges[axis] + piece->radius)
+            return false;
+    return true;
+}
+
+/* Pairs of parts that overlap. It stops once it has `enough`. */
+static size_t count_overlaps(const Host *host, const Collider *guest, Pose in_host, size_t enough)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < collider_part_count(guest) && count < enough; i++) {
+        const Piece piece = piece_of(guest, in_host, i);
+        if (!is_near_box(host, &piece))
+            continue;
+        for (const Piece *own = host->pieces; own < host->pieces + host->count; own++)
+            count +=
+                balls_meet(own->part.pose.at, piece.part.pose.at, own->radius + piece.radius) &&
+                convex_parts_overlap(&own->part, &piece.part);
     }
-    return false;
+    return count;
 }
 
 /* Past the bodies that do not collide with this one, because they are of its module. */
@@ -84,52 +101,86 @@ static bool doubles(size_t count)
     return (count & (count + 1)) == 0;
 }
 
-/* A body, with all that overlap it. */
+/* A body that moves, with all that overlap it. */
 typedef struct Crowd {
-    size_t count;
-    size_t other; /* One of them, but not that body. */
+    size_t count, movers;
+    size_t contacts; /* Of that body. */
+    size_t other;    /* One of the other movers. */
     Vector centre;
     const char *names[NAMES_SHOWN + 1]; /* The first few, and the last. */
 } Crowd;
 
-static Crowd crowd_round(const ShoalScene *scene, size_t body, OverlapTest *overlap,
-                         BodyLocator *locate, const void *context)
+/* A body's contacts are coloured one a round, and each round visits all that still wait. */
+static bool is_too_slow(size_t movers, size_t contacts)
 {
-    Crowd crowd = {0};
-    Placed own = {0}, other = {0};
-    if (!can_crowd(&scene->bodies[body]) || !locate(context, body, &own.pose))
+    return movers > OVERLAP_FEW_BODIES &&
+           (double)movers * pow((double)contacts, 2) > pow(OVERLAP_MAX_BODIES, 3);
+}
+
+static void enlist(Crowd *crowd, const ShoalScene *scene, size_t body, size_t contacts)
+{
+    const bool moves = !scene->bodies[body].is_static;
+    if (moves && contacts > 0 && doubles(crowd->movers))
+        crowd->other = body;
+    crowd->names[crowd->count < NAMES_SHOWN ? crowd->count : NAMES_SHOWN] =
+        scene->bodies[body].name;
+    crowd->count++;
+    crowd->movers += moves;
+    crowd->contacts += contacts;
+}
+
+static Crowd crowd_round(const ShoalScene *scene, size_t body, BodyLocator *locate,
+                         const void *context)
+{
+    const Collider *collider = &scene->bodies[body].collider;
+    Crowd crowd = {.other = body};
+    Pose pose, of_guest;
+    Ball ball = {0}, guest = {0};
+    if (!overlap_can_crowd(&scene->bodies[body]) || !locate(context, body, &pose))
         return crowd;
-    fit_ball(&own.ball, &scene->bodies[body].collider);
-    crowd.centre = centre_of(&own);
+    Host host = {.count = collider_part_count(collider)};
+    collider_bounds(collider, host.centre, host.half_edges);
+    for (size_t i = 0; i < host.count; i++)
+        host.pieces[i] = piece_of(collider, POSE_IDENTITY, i);
+    fit_ball(&ball, collider);
+    crowd.centre = pose_apply(pose, ball.centre);
+    const size_t kin = next_stranger(&scene->population, body);
     for (size_t i = 0; i < scene->body_count; i++) {
-        if (!can_crowd(&scene->bodies[i]) || !locate(context, i, &other.pose))
+        if (!is_solid(&scene->bodies[i]) || !locate(context, i, &of_guest))
             continue;
-        fit_ball(&other.ball, &scene->bodies[i].collider);
-        if (!overlap(&own, &other))
+        fit_ball(&guest, &scene->bodies[i].collider);
+        if (!balls_meet(crowd.centre, pose_apply(of_guest, guest.centre),
+                        ball.radius + guest.radius))
             continue;
-        if (i != body && doubles(crowd.count))
-            crowd.other = i;
-        crowd.names[crowd.count < NAMES_SHOWN ? crowd.count : NAMES_SHOWN] = scene->bodies[i].name;
-        crowd.count++;
-        i = next_stranger(&scene->population, i) - 1;
+        const size_t enough = is_too_slow(crowd.movers, crowd.contacts) ? 1 : SIZE_MAX;
+        const size_t contacts =
+            next_stranger(&scene->population, i) == kin
+                ? 0
+                : count_overlaps(&host, guest.collider, pose_within(pose, of_guest), enough);
+        if (contacts > 0 || i == body)
+            enlist(&crowd, scene, i, contacts);
     }
     return crowd;
+}
+
+bool overlap_can_crowd(const SceneBody *body)
+{
+    return !body->is_static && !body->is_ghost;
 }
 
 bool overlap_check_body(const ShoalScene *scene, size_t body, BodyLocator *locate,
                         const void *context, ShoalError *error)
 {
-    if (crowd_round(scene, body, balls_overlap, locate, context).count <= OVERLAP_MAX_BODIES)
+    const Crowd crowd = crowd_round(scene, body, locate, context);
+    if (!is_too_slow(crowd.movers, crowd.contacts))
         return true;
-    const Crowd crowd = crowd_round(scene, body, bodies_overlap, locate, context);
     /* A large body may cover any number of small ones that lie apart. */
-    return crowd.count <= OVERLAP_MAX_BODIES ||
-           crowd_round(scene, crowd.other, bodies_overlap, locate, context).count <=
-               OVERLAP_MAX_BODIES ||
+    const Crowd next = crowd_round(scene, crowd.other, locate, context);
+    return !is_too_slow(next.movers, next.contacts) ||
            BAD_INPUT(error,
                      "%zu bodies start inside each other at (%.4g, %.4g, %.4g): \"%.60s\", "
-                     "\"%.60s\", \"%.60s\" ... \"%.60s\"; at most %d may, so give each a position "
-                     "of its own, or widen their spacing",
+                     "\"%.60s\", \"%.60s\" ... \"%.60s\"; at most %d may, or fewer with many "
+                     "parts, so give each a position of its own, or widen their spacing",
                      crowd.count, crowd.centre.at[0], crowd.centre.at[1], crowd.centre.at[2],
                      crowd.names[0], crowd.names[1], crowd.names[2], crowd.names[3],
                      OVERLAP_MAX_BODIES);
@@ -137,16 +188,22 @@ bool overlap_check_body(const ShoalScene *scene, size_t body, BodyLocator *locat
 
 /* Bodies of about one size that start at one time in one cell of that size share a bin. */
 typedef struct Bin {
-    uint32_t count;
-    uint32_t body; /* One of them. */
+    uint32_t parts, movers;
+    uint32_t body; /* One of those that move. */
 } Bin;
+
+/* Lone compounds would hide a crowd of plain bodies. */
+static uint32_t weight_of(Bin bin)
+{
+    return bin.movers > 1 ? bin.parts : 0;
+}
 
 static void fill_bins(const ShoalScene *scene, Bin *bins, size_t bin_count)
 {
     Ball ball = {0};
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];
-        if (!can_crowd(body) || body->is_waiting)
+        if (!is_solid(body) || body->is_waiting)
             continue;
         fit_ball(&ball, &body->collider);
         const Vector point = pose_apply(scene_body_pose(scene, i), ball.centre);
@@ -161,9 +218,9 @@ static void fill_bins(const ShoalScene *scene, Bin *bins, size_t bin_count)
         }
         Bin *bin = &bins[hash % bin_count];
         /* The first may be there by a chance of the hash. */
-        if (doubles(bin->count))
+        if (!body->is_static && doubles(bin->movers++))
             bin->body = i;
-        bin->count++;
+        bin->parts += (uint32_t)collider_part_count(&body->collider);
     }
 }
 
@@ -183,9 +240,9 @@ static Bin take_fullest(Bin *bins, size_t count)
 {
     Bin *fullest = bins;
     for (Bin *bin = bins; bin < bins + count; bin++)
-        fullest = bin->count > fullest->count ? bin : fullest;
+        fullest = weight_of(*bin) > weight_of(*fullest) ? bin : fullest;
     const Bin taken = *fullest;
-    fullest->count = 0;
+    fullest->movers = 0;
     return taken;
 }
 
@@ -199,7 +256,7 @@ bool overlap_check_start(const ShoalScene *scene, ShoalError *error)
     for (size_t tried = 0; ok && tried < FEWEST_PLACES + MOST_LOOKS / count; tried++) {
         const Bin bin = take_fullest(bins, count);
         /* A crowd can straddle cells and sizes, but not so many that all its bins are this low. */
-        if (bin.count <= OVERLAP_MAX_BODIES / 4)
+        if (weight_of(bin) <= OVERLAP_FEWEST_PARTS)
             break;
         ok = overlap_check_body(scene, bin.body, locate_at_start,
                                 &(Start){scene, scene->bodies[bin.body].birth}, error);

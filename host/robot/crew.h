@@ -25,6 +25,7 @@ typedef struct Team {
     Post post;
     double *touches;        /* The force on each body's contacts, */
     uint64_t touches_stamp; /* as of this stamp. */
+    size_t unchecked_parts; /* Spawned since the last look for a crowd. */
 } Team;
 
 struct ShoalModule {

@@ -61,6 +61,29 @@ static bool locate_present(const void *context, size_t body, Pose *pose)
     return true;
 }
 
+/* A look at every body on every spawn would take quadratic time, and a crowd takes many spawns. */
+static bool check_room(Team *team, SceneRobot robot, Pose move, Present present, ShoalError *error)
+{
+    const ShoalScene *scene = team->crew->scene;
+    size_t most_parts = 0;
+    for (size_t i = robot.first_body; i < robot.first_body + robot.body_count; i++) {
+        const SceneBody *body = &scene->bodies[i];
+        const size_t parts = overlap_can_crowd(body) ? collider_part_count(&body->collider) : 0;
+        team->unchecked_parts += parts;
+        if (parts > most_parts) {
+            most_parts = parts;
+            present.newcomer = i;
+        }
+    }
+    if (most_parts == 0 || team->unchecked_parts < OVERLAP_FEWEST_PARTS)
+        return true;
+    present.of_newcomer = pose_product(move, scene_body_pose(scene, present.newcomer));
+    if (!overlap_check_body(scene, present.newcomer, locate_present, &present, error))
+        return false;
+    team->unchecked_parts = 0;
+    return true;
+}
+
 bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *error)
 {
     Crew *crew = team->crew;
@@ -85,9 +108,8 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
             error, "\"%s\" has been spawned already; use \"repeat\" or a generator for more", name);
 
     const Pose move = pose_product(pose, pose_inverse(robot.pose));
-    const Pose first = pose_product(move, scene_body_pose(crew->scene, robot.first_body));
-    const Present present = {crew->colliders, role, position, orientation, robot.first_body, first};
-    if (!overlap_check_body(crew->scene, robot.first_body, locate_present, &present, error))
+    if (!check_room(team, robot, move,
+                    (Present){crew->colliders, role, position, orientation, .newcomer = 0}, error))
         return false;
     for (uint32_t body = robot.first_body; body < robot.first_body + robot.body_count; body++) {
         const Pose placed = pose_product(pose_product(move, scene_body_pose(crew->scene, body)),
