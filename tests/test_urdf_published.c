@@ -135,6 +135,7 @@ static void shapes_of_no_size_and_lost_pictures_are_mended(UNUSED void **state)
         {CUBE_AND(PART("visual", "<mesh filename='r.urdf'/>")), "expected a .obj", 1},
         {CUBE_AND(PART("visual", "<mesh filename=''/>")),
          "a <visual>: line 2: link \"a\": <mesh> needs", 1},
+        {CUBE_AND("<inertial/>"), "as if it were water: a", 1},
         {CUBE_AND(PART("visual", "<mesh/>")), "<mesh> needs filename", 1},
         {CUBE_AND(PART("visual", "<box/>")), "<box> needs size", 1},
         {CUBE_AND(PART("visual", "<box>1 1 1</box>")), "<box> needs size", 1},
@@ -176,7 +177,7 @@ static void faults_that_would_change_the_robot_are_refused(UNUSED void **state)
     }
 }
 
-/* The last two fall back on the ball, with 2/5 m r^2 = 0.008. */
+/* The last four fall back on the ball, with 2/5 m r^2 = 0.008. */
 static void impossible_inertia_becomes_a_possible_one_nearby(UNUSED void **state)
 {
     static const struct {
@@ -188,6 +189,8 @@ static void impossible_inertia_becomes_a_possible_one_nearby(UNUSED void **state
         {BALL_WITH("ixx='2' iyy='2' izz='1' ixy='1'"), 1.5, 6},
         {BALL_WITH("ixx='-1' iyy='2' izz='1'"), 0.5, 4},
         {BALL_WITH("ixx='-1' iyy='-1' izz='-1'"), 0.008, 0.024},
+        {BALL_WITH("ixx='1' iyy='-nan(ind)' izz='1'"), 0.008, 0.024},
+        {BALL_WITH("ixx='inf' iyy='1' izz='1'"), 0.008, 0.024},
         {BALL_WITH("ixx='1e12' iyy='1e12' izz='1e12'"), 0.008, 0.024}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ShoalScene *scene = load_robot("r.urdf", cases[i].link);

@@ -54,11 +54,11 @@ static double spread_trace(const Moments *moments)
 static bool gather_mass(Gathering *all, const UrdfLink *link, Moments evenly, ShoalError *error)
 {
     const XmlElement *inertial = xml_child(link->element, "inertial");
+    const XmlElement *given = xml_child(inertial, "mass");
     double mass = 0;
     Pose pose;
     if (!urdf_origin(inertial, &pose, error) ||
-        (inertial && !urdf_need_numbers(urdf_need_child(inertial, "mass", error), "value", 1, 0,
-                                        MOST_MASS, &mass, error)))
+        (given && !urdf_need_numbers(given, "value", 1, 0, MOST_MASS, &mass, error)))
         return false;
     Moments own = evenly;
     own.volume *= all->defaults.density;

@@ -1,4 +1,6 @@
 /* The <inertia> of a link, which published files often get wrong. */
+#include <stdlib.h>
+
 #include "formats/urdf_reader.h"
 #include "shape/inertia.h"
 
@@ -21,9 +23,19 @@ bool urdf_read_inertia(UrdfReader *reader, const UrdfLink *link, const XmlElemen
 {
     static const char *const names[TENSOR_ENTRIES] = {"ixx", "iyy", "izz", "ixy", "ixz", "iyz"};
     double tensor[TENSOR_ENTRIES] = {0};
-    for (size_t i = 0; i < TENSOR_ENTRIES; i++)
+    *moments = (Moments){.volume = mass};
+    for (size_t i = 0; i < TENSOR_ENTRIES; i++) {
+        /* Exporters write nan for a mesh that encloses nothing. */
+        const char *text = xml_attribute(element, names[i]);
+        if (text && !isfinite(strtod(text, NULL))) {
+            scene_warn(reader->type,
+                       "\"%s\" has an impossible inertia, with %s=\"%.20s\"; ignored it",
+                       link->name, names[i], text);
+            return true;
+        }
         if (!urdf_numbers(element, names[i], 1, -1e24, 1e24, &tensor[i], error))
             return false;
+    }
     *moments = moments_of_tensor(mass, (Vector){{0}}, tensor);
     const PrincipalFrame frame = principal_frame(moments);
     const Vector given = vector_scale(frame.inertia, mass), mended = nearest_possible(given);
