@@ -110,6 +110,12 @@ static void more_work_is_kept_and_as_much_is_replaced(UNUSED void **state)
          "run scene.json --trajectory t.gsd --steps 19", "t.gsd"},
         {"run scene.json --trajectory t.pvd --steps 30",
          "run scene.json --trajectory t.pvd --steps 9", "t.pvd"},
+        {"run scene.json --trajectory f.gsd --steps 20 --every 3",
+         "run scene.json --trajectory f.gsd --steps 20 --every 4", "f.gsd"},
+        {"run " SOURCE_DIR "/tests/gpu/particles.json --trajectory p.gsd --steps 2",
+         "run scene.json --trajectory p.gsd --steps 99", "p.gsd"},
+        {"bench pile --no-profile --out b.json --sizes 200 --steps 8",
+         "bench pile --no-profile --out b.json --sizes 100 --steps 8", "b.json"},
         {TANKS "--checkpoint k --duration 2.011", TANKS "--checkpoint k --duration 1 --seed 5",
          "k"},
         {TANKS "--trajectory k.xyz --duration 2.011", TANKS "--trajectory k.xyz --duration 1",
@@ -148,7 +154,7 @@ static void a_longer_series_of_frames_leaves_none_of_the_old_one(UNUSED void **s
 {
     succeed("run scene.json --trajectory t.pvd --steps 20 --every 2");
     scratch_write("t_frames/mine.vtu", "mine");
-    succeed("run scene.json --trajectory t.pvd --steps 30 --every 15");
+    succeed("run scene.json --trajectory t.pvd --steps 30 --every 15 --force");
     assert_int_equal(count_matches("t_frames/bodies_*"), 3);
     assert_true(scratch_exists("t_frames/mine.vtu"));
     assert_int_equal(rename("t.pvd", "kept.pvd"), 0);
@@ -302,6 +308,15 @@ static void a_script_that_fails_at_the_end_costs_no_result(UNUSED void **state)
     outcome_free(&outcome);
 }
 
+static void a_result_that_a_device_refuses_stays_in_the_current_folder(UNUSED void **state)
+{
+    Outcome outcome =
+        program_launch((Launch){.line = "run scene.json --steps 1 --final /dev/full"});
+    assert_int_equal(outcome.exit_code, SHOAL_FAILURE);
+    assert_true(scratch_exists("shoal-aside-1/full"));
+    outcome_free(&outcome);
+}
+
 static void an_empty_file_or_a_device_holds_nothing_to_lose(UNUSED void **state)
 {
     scratch_write("made-by-mktemp", "");
@@ -331,6 +346,7 @@ int main(void)
         IN_A_NEW_FOLDER(two_runs_cannot_share_an_output),
         IN_A_NEW_FOLDER(an_output_that_fails_at_the_end_costs_no_result),
         IN_A_NEW_FOLDER(a_script_that_fails_at_the_end_costs_no_result),
+        IN_A_NEW_FOLDER(a_result_that_a_device_refuses_stays_in_the_current_folder),
         IN_A_NEW_FOLDER(an_empty_file_or_a_device_holds_nothing_to_lose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

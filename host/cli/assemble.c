@@ -39,7 +39,7 @@ static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *erro
     const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
     const double runs = info.runs, duration = job->options.duration;
     const Work planned = {runs, runs * info.target_cubes, duration > 0 ? runs * duration : INFINITY,
-                          0};
+                          .states = 0};
     job->resumed_steps = info.steps;
     return claim_check_work(job->results, planned, error) &&
            recorder_start(&job->recorder, NULL, info.runs,
@@ -75,7 +75,7 @@ static bool save_outputs(AssembleJob *job, ShoalError *error)
     const bool has_ended = info.finished_runs == info.runs && !job->recorder.has_broken_down;
     const Finale finale = has_ended ? FINALE_FINISHED : error ? FINALE_INTERRUPTED : FINALE_FAILED;
     const Work done = {info.finished_runs, (double)info.placed, (double)info.steps * info.timestep,
-                       0};
+                       .states = 0};
     const bool ok =
         claim_save(job->results, (Harvest){finale, done, save_results, job->assembly}, error);
     return recorder_finish(&job->recorder, finale, ok ? error : NULL) && ok;

@@ -48,10 +48,22 @@ static bool choose_scene(SuiteRequest *request, const char *word, ShoalError *er
     return true;
 }
 
+/* Of the measurements that have got that far. */
+static Work work_of(const Suite *suite, MeasurementOutcome least)
+{
+    Work work = {0};
+    for (const Measurement *at = suite->measurements; at < suite->measurements + suite->count; at++)
+        if (at->outcome >= least) {
+            work.runs++;
+            work.states += (double)measurement_bodies(at) * (double)at->workload.timed_steps;
+        }
+    return work;
+}
+
 static bool claim_outputs(Job *job, const Arguments *arguments, ShoalError *error)
 {
     return claim_stake(&job->out, arguments, "--out", &output_timings, error) &&
-           claim_check_work(job->out, (Work){.runs = (double)job->suite.count}, error) &&
+           claim_check_work(job->out, work_of(&job->suite, OUTCOME_NOT_REACHED), error) &&
            claim_stake(&job->plot, arguments, "--plot", &output_picture, error) &&
            (!job->plot || scaling_plot_check(claim_path(job->plot), error));
 }
@@ -141,14 +153,12 @@ static void write_json(const Suite *suite, Text *text)
 static bool save(const Job *job, ShoalError *error)
 {
     const Suite *suite = &job->suite;
-    const size_t count =
-        count_outcomes(suite, OUTCOME_VALID) + count_outcomes(suite, OUTCOME_INVALID);
-    if (count == 0)
+    const Work done = work_of(suite, OUTCOME_INVALID);
+    if (done.runs == 0)
         return true;
     Text file = {0};
     write_json(suite, &file);
-    const Finale finale = count == suite->count ? FINALE_FINISHED : FINALE_INTERRUPTED;
-    const Work done = {.runs = (double)count};
+    const Finale finale = (size_t)done.runs == suite->count ? FINALE_FINISHED : FINALE_INTERRUPTED;
     bool ok = claim_save(job->out, (Harvest){finale, done, save_results, &file}, error);
     ok = !file.failed &&
          claim_save(job->plot, (Harvest){finale, done, plot, &file}, ok ? error : NULL) && ok;

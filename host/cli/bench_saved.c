@@ -6,6 +6,7 @@
 #include "base/count_of.h"
 #include "base/error.h"
 #include "cli/claim.h"
+#include "cli/warnings.h"
 #include "formats/json_writer.h"
 #include "study/scaling_plot.h"
 
@@ -107,6 +108,7 @@ static void write_json(Text *text, const Timings *baseline, const Timings *file)
         json_end_object(&json);
     }
     json_end_list(&json);
+    warnings_write_json(&json, NULL);
     json_end(&json);
 }
 

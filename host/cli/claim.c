@@ -197,7 +197,8 @@ bool claim_check_work(const Claim *claim, Work planned, ShoalError *error)
         double held, slack, planned;
     } measures[] = {{"finished runs", held.runs, 0, planned.runs},
                     {"simulated seconds", held.seconds, held.slack, planned.seconds},
-                    {"placed cubes", held.cubes, 0, planned.cubes}};
+                    {"placed cubes", held.cubes, 0, planned.cubes},
+                    {"states of bodies", held.states, 0, planned.states}};
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         if (measures[i].planned < measures[i].held - measures[i].slack)
             return BAD_INPUT(
@@ -221,7 +222,9 @@ static bool set_aside(Claim *claim, const Harvest *harvest, ShoalError *error)
     if (claim->is_set_aside && harvest->save(harvest->context, claim->aside.data, NULL))
         return true;
     error_set(error, SHOAL_FAILURE, "%s: cannot make a folder to save it in", claim->path);
-    for (int place = 0; place < ASIDE_PLACES; place++) {
+    /* What is beside a device is gone after a restart. */
+    const int first = claim->is_stream ? ASIDE_IN_CURRENT_FOLDER : ASIDE_BESIDE;
+    for (int place = first; place < ASIDE_PLACES; place++) {
         if (!aside_make(claim->resolved, place, &claim->aside))
             continue;
         claim->is_set_aside = harvest->save(harvest->context, claim->aside.data, error);

@@ -58,9 +58,11 @@ static bool survey_trajectory(const char *path, Work *work)
     const double timestep = shoal_scene_info(contents.legend->kinds).timestep;
     work->seconds = timestep * (double)trajectory_file_step(file, contents.frame_count - 1);
     work->slack = timestep / 2;
-    if (contents.legend->tank_radius > 0)
-        work->cubes = (double)trajectory_file_body_count(file, contents.frame_count - 1) -
-                      (double)trajectory_file_body_count(file, 0);
+    const double bodies = (double)trajectory_file_body_count(file, 0);
+    const bool is_tank = contents.legend->tank_radius > 0;
+    if (is_tank)
+        work->cubes = (double)trajectory_file_body_count(file, contents.frame_count - 1) - bodies;
+    work->states = (double)contents.frame_count * (is_tank ? 1 : fmax(bodies, 1));
     trajectory_file_free(file);
     return true;
 }
@@ -70,6 +72,8 @@ static bool survey_timings(const char *path, Work *work)
     Timings timings;
     const bool is_read = timings_load(&timings, path, NULL);
     work->runs = (double)timings.count;
+    for (size_t i = 0; is_read && i < timings.count; i++)
+        work->states += (double)timings.items[i].bodies * (double)timings.items[i].steps;
     timings_free(&timings);
     return is_read;
 }

@@ -10,6 +10,7 @@ typedef struct Work {
     double cubes; /* Placed, over all runs. It stands in for the time of a run with no duration. */
     double seconds; /* Simulated, over all runs. */
     double slack;   /* The part of `seconds` that may come from rounding up to whole steps. */
+    double states;  /* Of single bodies, that were recorded or timed. A tank counts as one body. */
 } Work;
 
 typedef struct OutputKind {

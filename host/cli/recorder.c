@@ -129,6 +129,14 @@ static bool open_trajectory(Recorder *recorder, const char *path, ShoalTrajector
     return recorder->trajectory != NULL;
 }
 
+static double most_in_a_frame(const Recorder *recorder)
+{
+    if (!recorder->sim)
+        return 1;
+    const size_t bodies = shoal_scene_info(recorder->scene).bodies;
+    return fmax((double)(bodies + shoal_sim_info(recorder->sim).particles), 1);
+}
+
 static bool start_trajectory(Recorder *recorder, double last_step, ShoalError *error)
 {
     Claim *claim = recorder->recording;
@@ -143,7 +151,9 @@ static bool start_trajectory(Recorder *recorder, double last_step, ShoalError *e
     const Work planned = {
         .cubes =
             recorder->sim ? INFINITY : (double)shoal_assembly_info(recorder->assembly).target_cubes,
-        .seconds = last_step * recorder->timestep};
+        .seconds = last_step * recorder->timestep,
+        .states =
+            (ceil(last_step / (double)recorder->frame_steps) + 1) * most_in_a_frame(recorder)};
     return (!recorder->resume_path || recorder->is_forced) &&
            claim_check_work(claim, planned, error) && (path = claim_stage(claim, error)) &&
            open_trajectory(recorder, path, SHOAL_TRAJECTORY_REPLACE, error);
@@ -155,7 +165,8 @@ static Work recorded_work(const Recorder *recorder)
     if (recorder->assembly)
         shoal_assembly_run(recorder->assembly, 0, &first, NULL);
     return (Work){.cubes = recorder->sim ? INFINITY : (double)first.placed,
-                  .seconds = (double)first.steps * recorder->timestep};
+                  .seconds = (double)first.steps * recorder->timestep,
+                  .states = (double)recorder->frames * most_in_a_frame(recorder)};
 }
 
 static bool move_trajectory(const void *staged, const char *path, ShoalError *error)
@@ -177,7 +188,9 @@ static bool close_trajectory(Recorder *recorder, Finale finale, ShoalError *erro
 static bool record_frame(Recorder *recorder, ShoalError *error)
 {
     Claim *claim = recorder->recording;
-    return shoal_trajectory_record(recorder->trajectory, error) &&
+    const bool ok = shoal_trajectory_record(recorder->trajectory, error);
+    recorder->frames = shoal_trajectory_frames(recorder->trajectory);
+    return ok &&
            (!claim_is_staged(claim) || !claim_check_work(claim, recorded_work(recorder), NULL) ||
             (close_trajectory(recorder, FINALE_FINISHED, error) &&
              open_trajectory(recorder, claim_path(claim), SHOAL_TRAJECTORY_CONTINUE, error)));
