@@ -154,6 +154,8 @@ static void a_longer_series_of_frames_leaves_none_of_the_old_one(UNUSED void **s
 {
     succeed("run scene.json --trajectory t.pvd --steps 20 --every 2");
     scratch_write("t_frames/mine.vtu", "mine");
+    succeed("run scene.json --trajectory t.pvd --steps 36 --every 3");
+    assert_int_equal(count_matches("t_frames/bodies_*"), 13);
     succeed("run scene.json --trajectory t.pvd --steps 30 --every 15 --force");
     assert_int_equal(count_matches("t_frames/bodies_*"), 3);
     assert_true(scratch_exists("t_frames/mine.vtu"));

@@ -13,6 +13,7 @@
 #define LEGEND_START "<!-- shoal "
 #define LEGEND_END " -->"
 #define FRAME_START "<!-- step "
+#define FRAME_ENDING "_%010" PRIu64 ".vtu"
 #define FOOTER "</Collection></VTKFile>"
 
 static const char *const part_names[] = {"surfaces", "bodies"};
@@ -51,13 +52,15 @@ bool pvd_has_frames(const char *path)
     return entry != NULL;
 }
 
-/* Moves the frames in `folder` to `target`, or removes them if that is NULL. Other files stay. */
-static bool empty_frames_folder(const char *folder, const char *target, ShoalError *error)
+/* Moves the frames in `folder` to `target`, or removes them if that is NULL. Other files stay, and
+ * so does the frame whose names hold `spared`, which may be NULL. */
+static bool empty_frames_folder(const char *folder, const char *target, const char *spared,
+                                ShoalError *error)
 {
     DIR *listing = opendir(folder);
     bool ok = true;
     for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
-        if (!is_frame(entry))
+        if (!is_frame(entry) || (spared && strstr(entry->d_name, spared)))
             continue;
         Text from = {0}, to = {0};
         text_printf(&from, "%s/%s", folder, entry->d_name);
@@ -81,9 +84,9 @@ bool pvd_move_frames(const char *from, const char *to, ShoalError *error)
     name_frames_folder(&source, from);
     name_frames_folder(&target, to);
     const bool ok = text_check(&source, error) && text_check(&target, error) &&
-                    empty_frames_folder(target.data, NULL, error) &&
+                    empty_frames_folder(target.data, NULL, NULL, error) &&
                     directory_make(target.data, error) &&
-                    empty_frames_folder(source.data, target.data, error);
+                    empty_frames_folder(source.data, target.data, NULL, error);
     text_free(&source);
     text_free(&target);
     return ok;
@@ -97,7 +100,7 @@ static bool add_part(const TrajectoryFile *file, const Frame *frame, int part, T
     Text path = {0};
     name_frames_folder(&path, file->path);
     bool ok = text_check(&path, error) && directory_make(path.data, error);
-    text_printf(&path, "/%s_%010" PRIu64 ".vtu", part_names[part], frame->step);
+    text_printf(&path, "/%s" FRAME_ENDING, part_names[part], frame->step);
     ok = ok && text_check(&path, error) &&
          (part == 0 ? vtu_save_surfaces(&file->legend, frame, path.data, error)
                     : vtu_save_bodies(frame, path.data, error));
@@ -111,11 +114,25 @@ static bool add_part(const TrajectoryFile *file, const Frame *frame, int part, T
     return ok;
 }
 
+/* ParaView opens the folder as a series too, and would mix the two recordings. */
+static bool remove_older_frames(const TrajectoryFile *file, const Frame *first, ShoalError *error)
+{
+    Text folder = {0};
+    char ending[32];
+    name_frames_folder(&folder, file->path);
+    snprintf(ending, sizeof ending, FRAME_ENDING, first->step);
+    const bool ok =
+        text_check(&folder, error) && empty_frames_folder(folder.data, NULL, ending, error);
+    text_free(&folder);
+    return ok;
+}
+
 /* The line and a new footer go over the old footer in one write. */
 bool pvd_append(TrajectoryFile *file, const Frame *frame, ShoalError *error)
 {
     Text xml = {0};
-    if (file->frame_count == 0)
+    const bool is_first = file->frame_count == 0;
+    if (is_first)
         text_printf(&xml,
                     "<?xml version=\"1.0\"?>\n" LEGEND_START "%s" LEGEND_END
                     "\n<VTKFile type=\"Collection\" version=\"0.1\"><Collection>\n",
@@ -123,7 +140,8 @@ bool pvd_append(TrajectoryFile *file, const Frame *frame, ShoalError *error)
     text_printf(&xml, FRAME_START "%" PRIu64 " -->", frame->step);
     bool ok = add_part(file, frame, 0, &xml, error) && add_part(file, frame, 1, &xml, error);
     text_printf(&xml, "\n" FOOTER "\n");
-    ok = ok && trajectory_flush(file, &xml, error) && trajectory_trim(file, error);
+    ok = ok && trajectory_flush(file, &xml, error) && trajectory_trim(file, error) &&
+         (!is_first || remove_older_frames(file, frame, error));
     file->end -= strlen(FOOTER "\n");
     text_free(&xml);
     return ok;
