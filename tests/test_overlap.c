@@ -146,7 +146,8 @@ static void boxes_of_any_size_overlap_when_no_axis_separates_them(UNUSED void **
     for (int i = 0; i < 4000; i++) {
         const double unit = pow(10, dice_roll(&dice, 8) - 5);
         double at[3], turn[4] = {1};
-        ConvexPart parts[2] = {{{COLLIDER_BOX}, POSE_IDENTITY}, {{COLLIDER_BOX}, POSE_IDENTITY}};
+        const ConvexPart box = {{.kind = COLLIDER_BOX}, POSE_IDENTITY};
+        ConvexPart parts[2] = {box, box};
         SceneBody shrunk[2] = {0};
         for (int k = 0; k < 3; k++) {
             at[k] = unit * (i % 2 ? random_between(&dice, -2, 2) : dice_roll(&dice, 5) - 2);
