@@ -62,12 +62,12 @@ static void large_seed_is_exact_and_a_missing_estimate_is_null(UNUSED void **sta
     outcome_free(&outcome);
 }
 
-static void assemble_marks_holes_and_saves_its_files(UNUSED void **state)
+static void assemble_marks_missing_cubes_and_saves_its_files(UNUSED void **state)
 {
     Outcome outcome = program_succeed("assemble wrench --runs 3 --duration 20ms --out new/results");
     assert_contains(outcome.out, "No run placed a cube");
     assert_contains(outcome.out, "oo....oo");
-    assert_contains(outcome.out, "o hole");
+    assert_contains(outcome.out, "o not placed yet");
     assert_true(scratch_exists("new/results/runs.csv") && scratch_exists("new/results/locks.csv"));
     assert_true(scratch_exists("new/results/parameters.json"));
     outcome_free(&outcome);
@@ -140,7 +140,7 @@ int main(void)
         cmocka_unit_test(devices_have_names),
         cmocka_unit_test(assemble_json_has_the_promised_keys),
         cmocka_unit_test(large_seed_is_exact_and_a_missing_estimate_is_null),
-        cmocka_unit_test(assemble_marks_holes_and_saves_its_files),
+        cmocka_unit_test(assemble_marks_missing_cubes_and_saves_its_files),
         cmocka_unit_test(finished_structure_has_no_holes),
         cmocka_unit_test(run_covers_the_duration_and_saves_the_last_state),
         cmocka_unit_test(ctrl_c_keeps_what_was_assembled),

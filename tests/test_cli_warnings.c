@@ -33,6 +33,7 @@ static void sound_run_has_an_empty_list_of_warnings(UNUSED void **state)
     Outcome text = program_succeed("assemble wrench --runs 1");
     assert_true(cJSON_IsArray(member_of(json.json, "warnings")));
     assert_int_equal(assert_printed_too(&json, &text), 0);
+    assert_contains(text.out, "o hole");
     assert_contains(text.out, "Runs: 1 finished growing.\nHoles are normal with greedy");
     outcome_free(&json);
     outcome_free(&text);
@@ -122,6 +123,7 @@ static void sweep_counts_what_was_cut_off_and_leaves_out_what_burst(UNUSED void 
     assert_contains(text.out, "  4 cut off\n");
     assert_file_has("gain/runs.csv", ",burst,");
     assert_file_has("gain/report.html", "4 of 8 runs were cut off while still growing");
+    assert_file_has("gain/report.html", "; cut off while still growing</figcaption>");
     assert_file_has("gain/plots/curves-completion.gp", "4 of 8 runs cut off while still growing");
     assert_file_has("gain/plots/growth.gp", "4 of 8 runs burst");
     outcome_free(&json);

@@ -237,7 +237,8 @@ static bool write_structure(Text *text, const AssembleJob *job, const Results *r
     if (ok) {
         text_printf(text, "\nThe %srun (seed %" PRIu64 ") placed %u of %u:\n\n",
                     results->info.runs > 1 ? "median " : "", run->seed, run->placed, target);
-        layer_picture_of_structure(text, job->shape, locks, run->placed);
+        layer_picture_of_structure(text, job->shape, locks, run->placed,
+                                   results->growths[median].is_cut_off);
     }
     free(locks);
     return ok;

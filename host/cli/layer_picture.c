@@ -111,13 +111,15 @@ void layer_picture_of_shape(Text *text, const ShoalShape *shape)
 }
 
 void layer_picture_of_structure(Text *text, const ShoalShape *target, const ShoalLock *locks,
-                                size_t lock_count)
+                                size_t lock_count, bool is_cut_off)
 {
     Picture picture;
     draw(&picture, target, symbol_as_hole);
     for (size_t i = 0; i < lock_count; i++)
         put(&picture, locks[i].cell[0], locks[i].cell[1], locks[i].cell[2], '#');
-    append(text, &picture, "# placed  o hole  . outside the target");
+    append(text, &picture,
+           is_cut_off ? "# placed  o not placed yet  . outside the target"
+                      : "# placed  o hole  . outside the target");
 }
 
 void layer_picture_of_plan(Text *text, const ShoalShape *shape, const Plan *plan)

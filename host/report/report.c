@@ -123,10 +123,11 @@ static bool write_structures(Text *html, const StudyOutcome *outcome, ShoalError
 {
     const Study *study = outcome->study;
     const size_t count = study->point_count < MOST_PICTURES ? study->point_count : MOST_PICTURES;
-    text_printf(html,
-                "<p class=note>The final structure of the median run, at %zu of %zu point%s. Holes "
-                "are orange.</p>\n<div class=structures>\n",
-                count, study->point_count, plural(study->point_count));
+    text_printf(
+        html,
+        "<p class=note>The final structure of the median run, at %zu of %zu point%s. Missing "
+        "cubes are orange.</p>\n<div class=structures>\n",
+        count, study->point_count, plural(study->point_count));
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const size_t point = i * study->point_count / count;
@@ -134,6 +135,7 @@ static bool write_structures(Text *html, const StudyOutcome *outcome, ShoalError
             continue;
         const Record *record = median_run(&outcome->points[point]);
         const ShoalShape *shape = study->points[point].shape;
+        const bool is_cut_off = growth_of_record(&study->points[point], record).is_cut_off;
         Text svg = {0};
         ok = structure_write_svg(&svg, shape, record, error);
         text_printf(html, "<figure>");
@@ -141,8 +143,9 @@ static bool write_structures(Text *html, const StudyOutcome *outcome, ShoalError
             html_write_image(html, &svg, "The final structure");
         text_printf(html, "<figcaption>");
         write_label(html, "div", study, point);
-        text_printf(html, "%u of %zu cubes, seed %" PRIu64 "%s</figcaption></figure>\n",
+        text_printf(html, "%u of %zu cubes, seed %" PRIu64 "%s%s</figcaption></figure>\n",
                     record->run.placed, shape->cubes, record->run.seed,
+                    is_cut_off ? "; cut off while still growing" : "",
                     svg.length ? "" : "; too large to draw");
         text_free(&svg);
     }

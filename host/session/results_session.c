@@ -55,7 +55,7 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
         .placed = placed,
         .timestep = tank->timestep,
         .seed = saved->seed,
-        .is_over = saved->has_ended && session->clock.is_over,
+        .is_final = saved->is_final && session->clock.is_over,
     };
     return structure_describe(&structure, snapshot, error);
 }

@@ -16,7 +16,8 @@
 #define MAX_FILE_BYTES ((size_t)1 << 32)
 
 enum {
-    MOST_COLUMNS = 6
+    COLUMN_CUT_OFF = 16, /* Of runs.csv. Older files lack it. */
+    MOST_COLUMNS
 };
 
 typedef struct SavedFile {
@@ -106,7 +107,8 @@ static bool read_runs(SavedRun *saved, const SavedFile *file, ShoalError *error)
     if (!read_number(columns[4], UINT32_MAX, &steps))
         return BAD_INPUT(error, "%s: run %u has no count of steps", file->path, file->run);
     saved->seed = strtoull(columns[1], NULL, 10);
-    saved->has_ended = strncmp(columns[2], "unfinished", strlen("unfinished")) != 0;
+    saved->is_final = strncmp(columns[2], "unfinished", strlen("unfinished")) != 0 &&
+                      *columns[COLUMN_CUT_OFF] != '1';
     saved->steps = (uint32_t)steps;
     return true;
 }

@@ -15,8 +15,8 @@ typedef struct SavedRun {
     char strategy[32];
     uint64_t seed;
     uint32_t steps;
-    bool has_ended;
-    Lock *locks; /* Earliest first. */
+    bool is_final; /* It ended, and was not cut off. */
+    Lock *locks;   /* Earliest first. */
     uint32_t placed;
 } SavedRun;
 

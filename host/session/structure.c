@@ -97,7 +97,7 @@ static bool is_hemmed_in(uint32_t filled_faces)
 static void describe_gap(const Structure *structure, Site site, Text *fixtures)
 {
     const bool is_hole =
-        structure->is_over || is_hemmed_in(faces_beside(structure, site, CELL_FILLED));
+        structure->is_final || is_hemmed_in(faces_beside(structure, site, CELL_FILLED));
     if (is_hole)
         add_cube(&fixtures[FIXTURE_HOLES], centre_of(structure, site), HOLE_EDGE * structure->edge,
                  GUISE_PLACED, (Note){0});

@@ -18,7 +18,7 @@ typedef struct Structure {
     uint32_t placed;
     double timestep;
     uint64_t seed;
-    bool is_over; /* Every gap is then a hole. */
+    bool is_final; /* It has ended, and was not cut off. Every gap is then a hole. */
     bool has_valves;
     bool is_reversed;
 } Structure;

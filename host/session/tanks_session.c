@@ -104,6 +104,9 @@ static bool fetch_structure(const TanksSession *own, uint32_t run, Structure *st
     const size_t world = world_of_run(assembly, run);
     const SessionClock *clock = &own->session.clock;
     const bool is_over = run_clock(assembly, run)->end != END_NONE;
+    ShoalGrowth growth = {.is_cut_off = false};
+    if (is_over && !shoal_assembly_growth(assembly, run, &growth, error))
+        return false;
     *structure = (Structure){
         .layout = &storage->layout,
         .cells = cells + world * storage->layout.cell_slots,
@@ -116,7 +119,7 @@ static bool fetch_structure(const TanksSession *own, uint32_t run, Structure *st
         .placed = run_tank(assembly, run)->placed,
         .timestep = clock->seconds / fmax((double)clock->step, 1),
         .seed = assembly->options.seed + run,
-        .is_over = is_over,
+        .is_final = is_over && !growth.is_cut_off,
         .has_valves = !is_over,
         .is_reversed = run_tank(assembly, run)->is_reversed,
     };
@@ -187,7 +190,7 @@ static bool turn_valve(TanksSession *own, const Order *order, ShoalError *error)
     if (!fetch_structure(own, run, &structure, error) ||
         !structure_find_valve(&structure, order->point, order->eye, &valve, error))
         return false;
-    if (structure.is_over)
+    if (!structure.has_valves)
         return BAD_INPUT(error, "this run has ended; reset it to use its sinks");
     const Query query = {
         .world = world_of_run(own->assembly, run), .cell = valve.cell, .face = valve.face};

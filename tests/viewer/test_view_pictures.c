@@ -194,6 +194,18 @@ static void a_saved_run_shows_its_cubes_and_its_hole(UNUSED void **state)
     program_refuse("view saved", "lock 1 of run 0 does not fit");
 }
 
+static void what_a_cut_off_run_has_yet_to_build_is_no_hole(UNUSED void **state)
+{
+    Outcome saved = program_succeed("assemble wrench --runs 1 --duration 1 --out cut");
+    outcome_free(&saved);
+    const char *const subjects[] = {"cut", "wrench --duration 1", "wrench"};
+    for (size_t i = 0; i < 3; i++) {
+        const Picture picture = photograph(subjects[i], "glass,sinks", NULL);
+        assert_int_equal(picture_find(picture, is_vermilion).count > 20, i == 2);
+        free(picture.pixels);
+    }
+}
+
 static bool is_brown(Rgb c)
 {
     return c.r > c.b + 25 && c.r < 1.9 * c.b && c.g > c.b + 10 && c.r > c.g + 10;
@@ -354,6 +366,7 @@ int main(void)
         cmocka_unit_test(a_replayed_frame_looks_like_the_live_one),
         cmocka_unit_test(a_robot_is_drawn_by_its_looks_both_live_and_replayed),
         cmocka_unit_test(a_saved_run_shows_its_cubes_and_its_hole),
+        cmocka_unit_test(what_a_cut_off_run_has_yet_to_build_is_no_hole),
         cmocka_unit_test(a_plan_runs_from_its_seed_and_shows_its_scaffolds),
         cmocka_unit_test(faulty_and_repaired_cubes_have_colours_of_their_own),
         cmocka_unit_test(bad_input_is_refused_before_a_display_is_needed),
