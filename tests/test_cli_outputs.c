@@ -86,6 +86,32 @@ static void a_file_of_another_kind_is_kept(UNUSED void **state)
                                "bodies.csv", "is not a table from --final-particles");
 }
 
+static void a_shape_replaces_only_one_that_shoal_wrote_on_its_own(UNUSED void **state)
+{
+    static const char *const files[][2] = {
+        {"scene.vox", "art.vox"}, {"tripod.vox", "art.vox"}, {"tripod.json", "art.json"}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Text path = {0}, line = {0};
+        size_t size = 0;
+        text_printf(&path, SOURCE_DIR "/tests/fixtures/shapes/%s", files[i][0]);
+        char *bytes = file_read(path.data, 1 << 20, &size, NULL);
+        assert_true(bytes && file_write(files[i][1], bytes, size, NULL));
+        text_printf(&line, "shape wrench --out %s", files[i][1]);
+        assert_only_force_replaces(line.data, files[i][1], "is not a shape that shoal wrote");
+        succeed(line.data);
+        free(bytes);
+        text_free(&path);
+        text_free(&line);
+    }
+    succeed(TANKS "--duration 1 --out kept");
+    succeed("shape arch --out kept/other.txt");
+    program_refuse("plan arch --out kept/from.txt", "belongs to the results");
+    assert_only_force_replaces("shape arch --out kept/target.txt", "kept/target.txt",
+                               "belongs to the results of `shoal assemble`");
+    succeed("shape wrench --out target.txt");
+    succeed("shape arch --out target.txt");
+}
+
 static void a_file_that_the_scene_names_is_an_input_too(UNUSED void **state)
 {
     scratch_write("judge.lua", "function step(scene) end\n");
@@ -335,6 +361,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_A_NEW_FOLDER(a_file_of_another_kind_is_kept),
+        IN_A_NEW_FOLDER(a_shape_replaces_only_one_that_shoal_wrote_on_its_own),
         IN_A_NEW_FOLDER(a_file_that_the_scene_names_is_an_input_too),
         IN_A_NEW_FOLDER(more_work_is_kept_and_as_much_is_replaced),
         IN_A_NEW_FOLDER(a_run_with_no_duration_is_measured_by_its_target),

@@ -84,6 +84,15 @@ static bool check_alone(const Claim *claim, const Arguments *arguments, ShoalErr
                      claim->path);
 }
 
+/* What it reads is no input of the command. */
+static bool survey(const OutputKind *kind, const char *path, Work *work)
+{
+    file_log_reads(NULL);
+    const bool is_of_kind = kind->survey(path, work);
+    file_log_reads(&inputs);
+    return is_of_kind;
+}
+
 static bool check_not_input(const Claim *claim, ShoalError *error)
 {
     for (size_t at = 0; at < inputs.length; at += strlen(inputs.data + at) + 1)
@@ -93,6 +102,20 @@ static bool check_not_input(const Claim *claim, ShoalError *error)
                              "add --force",
                              claim->flag, inputs.data + at);
     return text_check(&inputs, error);
+}
+
+/* A target.txt is a shape like any other, but the tables beside it mean nothing without it. */
+static bool check_not_member(const Claim *claim, ShoalError *error)
+{
+    const char *name = strrchr(claim->resolved, '/') + 1;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(name - claim->resolved), claim->resolved);
+    const char *const *member = output_results.members;
+    while (*member && strcmp(*member, name) != 0)
+        member++;
+    return !*member || !survey(&output_results, folder, &(Work){0}) ||
+           BAD_INPUT(error, "%s: %s belongs to %s; name another file, or add --force", claim->flag,
+                     claim->path, output_results.noun);
 }
 
 /* An empty file, as mktemp makes, holds nothing to lose. */
@@ -106,9 +129,7 @@ static bool check_kind(Claim *claim, ShoalError *error)
         claim->is_occupied = stat(path, &status) == 0 && status.st_size > 0;
     if (!claim->is_occupied)
         return true;
-    file_log_reads(NULL);
-    const bool is_same_kind = claim->kind->survey(claim->path, &claim->held);
-    file_log_reads(&inputs);
+    const bool is_same_kind = survey(claim->kind, claim->path, &claim->held);
     if (is_same_kind || !claim->kind->members)
         return is_same_kind ||
                BAD_INPUT(error, "%s: %s exists, and is not %s; name another file, or add --force",
@@ -156,7 +177,8 @@ bool claim_stake(Claim **staked, const Arguments *arguments, const char *flag,
         return false;
     return claim->is_stream ||
            (check_alone(claim, arguments, error) && take_lock(claim, error) &&
-            (claim->is_forced || (check_not_input(claim, error) && check_kind(claim, error))));
+            (claim->is_forced || (check_not_input(claim, error) && check_not_member(claim, error) &&
+                                  check_kind(claim, error))));
 }
 
 const char *claim_path(const Claim *claim)

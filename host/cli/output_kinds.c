@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "formats/csv_row.h"
-#include "formats/shape_sniff.h"
+#include "formats/shape_formats.h"
 #include "formats/trajectory_file.h"
 #include "study/timings.h"
 #include "sweep/journal.h"
@@ -46,8 +46,8 @@ SURVEY_BY_START(survey_picture, begins(start.bytes, "\x89PNG") || strstr(start.b
 SURVEY_BY_START(survey_video, begins(start.bytes + 4, "ftyp"))
 SURVEY_BY_START(survey_shape,
                 begins(start.bytes, "; shoal shape ") || begins(start.bytes, "shoal shape,") ||
-                    begins(start.bytes, "x,y,z,seed") || begins(start.bytes, "VOX ") ||
-                    (begins(start.bytes, "{") && shape_sniff_cell_list(start.bytes)))
+                    begins(start.bytes, "x,y,z,seed") || shape_json_is_ours(start.bytes) ||
+                    shape_vox_is_ours(start.bytes, sizeof start.bytes))
 
 static bool survey_trajectory(const char *path, Work *work)
 {
