@@ -88,6 +88,18 @@ static void other_commands_have_a_list_of_warnings(UNUSED void **state)
     }
 }
 
+static void benchmark_warns_once_of_a_long_timestep(UNUSED void **state)
+{
+    Outcome outcome = program_launch((Launch){
+        .line = "bench tanks --sizes 100,200 --steps 8 --no-profile --set timestep=0.04 --json"});
+    const cJSON *warnings = member_of(outcome.json, "warnings");
+    assert_int_equal(cJSON_GetArraySize(warnings), 1);
+    const char *warning = cJSON_GetStringValue(cJSON_GetArrayItem(warnings, 0));
+    assert_contains(warning, "tanks: The timestep of 0.04 s is longer");
+    assert_contains(outcome.err, warning);
+    outcome_free(&outcome);
+}
+
 static void assemble_that_bursts_fails_and_keeps_its_results(UNUSED void **state)
 {
     Outcome outcome = program_launch((Launch){
@@ -198,6 +210,7 @@ int main(void)
         cmocka_unit_test(every_warning_of_assemble_is_in_its_json),
         cmocka_unit_test(notes_on_a_shape_are_warnings_that_no_terminal_obeys),
         cmocka_unit_test(other_commands_have_a_list_of_warnings),
+        cmocka_unit_test(benchmark_warns_once_of_a_long_timestep),
         cmocka_unit_test(assemble_that_bursts_fails_and_keeps_its_results),
         cmocka_unit_test(sweep_counts_what_was_cut_off_and_leaves_out_what_burst),
         cmocka_unit_test(strategies_are_timed_to_the_same_count),

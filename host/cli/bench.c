@@ -1,5 +1,6 @@
 /* shoal bench */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/choice.h"
@@ -13,6 +14,7 @@
 #include "cli/pacer.h"
 #include "cli/progress.h"
 #include "cli/warnings.h"
+#include "model/tank_timestep.h"
 #include "study/scaling_plot.h"
 
 typedef struct Job {
@@ -68,6 +70,31 @@ static bool claim_outputs(Job *job, const Arguments *arguments, ShoalError *erro
            (!job->plot || scaling_plot_check(claim_path(job->plot), error));
 }
 
+/* A long step makes a tank look fast. */
+static bool warn_of_timesteps(const Suite *suite, ShoalError *error)
+{
+    Text lines = {0};
+    bool ok = true, is_seen[WORKLOAD_KINDS] = {false};
+    for (size_t i = 0; ok && i < suite->count; i++) {
+        const Workload *workload = &suite->measurements[i].workload;
+        const WorkloadKind kind = workload->request.kind;
+        if (!workload_is_tank(kind) || is_seen[kind])
+            continue;
+        is_seen[kind] = true;
+        char prefix[32];
+        snprintf(prefix, sizeof prefix, "%s: ", workload_names[kind]);
+        ShoalTank *tank = workload_tank(workload, error);
+        ok = tank != NULL;
+        if (ok)
+            tank_warn_of_timestep(tank, prefix, &lines);
+        shoal_tank_free(tank);
+    }
+    if (lines.data)
+        warning_give("%s", lines.data);
+    text_free(&lines);
+    return ok;
+}
+
 static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
 {
     job->with_profile = !arguments_value(arguments, "--no-profile");
@@ -81,7 +108,8 @@ static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
     return arguments_integers(arguments, "--sizes", WORKLOAD_LEAST_BODIES, WORKLOAD_MOST_BODIES,
                               request.sizes, SUITE_MAX_SIZES, &request.size_count, error) &&
            arguments_integer(arguments, "--steps", 1, INT32_MAX, &request.steps, error) &&
-           suite_plan(&job->suite, &request, error) && claim_outputs(job, arguments, error);
+           suite_plan(&job->suite, &request, error) && claim_outputs(job, arguments, error) &&
+           warn_of_timesteps(&job->suite, error);
 }
 
 static uint64_t allow_steps(void *context, double done)
