@@ -24,16 +24,16 @@ typedef struct Ball {
     const Collider *collider;
     Vector centre;
     double radius;
+    double half_edges[3]; /* Of the box with the same centre. */
 } Ball;
 
 /* Neighbours in a scene mostly have the same collider, so the last one's ball often does. */
 static void fit_ball(Ball *ball, const Collider *collider)
 {
-    double half_edges[3];
     if (ball->collider && collider_equals(ball->collider, collider))
         return;
     ball->collider = collider;
-    collider_bounds(collider, ball->centre.at, half_edges);
+    collider_bounds(collider, ball->centre.at, ball->half_edges);
     ball->radius = collider_radius_about(collider, ball->centre.at);
 }
 
@@ -56,7 +56,7 @@ static Piece piece_of(const Collider *collider, Pose pose, size_t index)
 
 /* The body that others are tested against, in its own frame. */
 typedef struct Host {
-    double centre[3], half_edges[3];
+    Ball ball;
     size_t count;
     Piece pieces[COMPOUND_MAX_PARTS];
 } Host;
@@ -64,8 +64,8 @@ typedef struct Host {
 static bool is_near_box(const Host *host, const Piece *piece)
 {
     for (int axis = 0; axis < 3; axis++)
-        if (fabs(piece->part.pose.at.at[axis] - host->centre[axis]) >
-            host->half_edges[axis] + piece->radius)
+        if (fabs(piece->part.pose.at.at[axis] - host->ball.centre.at[axis]) >
+            host->ball.half_edges[axis] + piece->radius)
             return false;
     return true;
 }
@@ -135,22 +135,21 @@ static Crowd crowd_round(const ShoalScene *scene, size_t body, BodyLocator *loca
     const Collider *collider = &scene->bodies[body].collider;
     Crowd crowd = {.other = body};
     Pose pose, of_guest;
-    Ball ball = {0}, guest = {0};
+    Ball guest = {0};
     if (!overlap_can_crowd(&scene->bodies[body]) || !locate(context, body, &pose))
         return crowd;
     Host host = {.count = collider_part_count(collider)};
-    collider_bounds(collider, host.centre, host.half_edges);
     for (size_t i = 0; i < host.count; i++)
         host.pieces[i] = piece_of(collider, POSE_IDENTITY, i);
-    fit_ball(&ball, collider);
-    crowd.centre = pose_apply(pose, ball.centre);
+    fit_ball(&host.ball, collider);
+    crowd.centre = pose_apply(pose, host.ball.centre);
     const size_t kin = next_stranger(&scene->population, body);
     for (size_t i = 0; i < scene->body_count; i++) {
         if (!is_solid(&scene->bodies[i]) || !locate(context, i, &of_guest))
             continue;
         fit_ball(&guest, &scene->bodies[i].collider);
         if (!balls_meet(crowd.centre, pose_apply(of_guest, guest.centre),
-                        ball.radius + guest.radius))
+                        host.ball.radius + guest.radius))
             continue;
         const size_t enough = is_too_slow(crowd.movers, crowd.contacts) ? 1 : SIZE_MAX;
         const size_t contacts =
