@@ -91,6 +91,8 @@ static void collada_shape_stands_on_its_up_axis_unless_told_another(UNUSED void 
         assert_between(height_of_shape("y"), 16, 20);
         assert_between(height_of_shape("z"), 32, 40);
     }
+    write_collada("\n  Z_UP\n");
+    assert_between(height_of_shape(NULL), 32, 40);
 }
 
 static void gltf_is_turned_upright_only_in_a_urdf(UNUSED void **state)

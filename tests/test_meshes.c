@@ -45,6 +45,33 @@ static void every_format_gives_the_tripod_the_same_way_round(UNUSED void **state
     }
 }
 
+static size_t triangles_in(const char *name, const char *text)
+{
+    ShoalShape *shape = shape_read(text, strlen(text), name, &four_cubes, NULL);
+    assert_non_null(shape);
+    const size_t triangles = shape->source.triangles;
+    assert_near(shape->source.extent[0], 1.5, 1e-6);
+    shoal_shape_free(shape);
+    return triangles;
+}
+
+static void mesh_as_people_type_it_keeps_every_face(UNUSED void **state)
+{
+    need_assimp();
+    static const char *const files[][2] = {
+        {"a.obj",
+         "v 0 0 0\n  v 1.5 0 0\n\tv 0 1 0\nv 0 0 1\nf 1 3 2\n f 1 2 4\n\tf 1 4 3\nf 2 3 4"},
+        {"a.obj",
+         "v -.5 0 0\nv 1. .0 .0\nv .0 .9 0\nv 0 0 .9\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"},
+        {"a.obj", "# C:\\parts\\\nv 0 0 0 # origin\nv 1.5 0 0#x\nv 0 1 0\nv 0 0 1\nf 1 3 2 # base\n"
+                  "f 1 2 \\\n  4\nf 1 4\\\n 3\nf 2 3 4 # 4th\n"},
+        {"a.off",
+         "OFF\n# four of each\n4 4 0\n0 0 0\n 1.5 0 0\n0 .9 0 # y\n0 0 1\n\n# faces\n3 0 2 1\n"
+         "  3 0 1 3\n# and\n3 0 3 2\n3 1 2 3\n"}};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_int_equal(triangles_in(files[i][0], files[i][1]), 4);
+}
+
 static void command_line_takes_a_size_and_an_up_axis(UNUSED void **state)
 {
     need_assimp();
@@ -172,6 +199,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_tripod_the_same_way_round),
+        cmocka_unit_test(mesh_as_people_type_it_keeps_every_face),
         cmocka_unit_test(command_line_takes_a_size_and_an_up_axis),
         cmocka_unit_test(mesh_that_is_cut_short_is_refused),
         cmocka_unit_test(absurd_meshes_are_refused),

@@ -1,5 +1,6 @@
 #include "formats/mesh_tidy.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -73,6 +74,50 @@ static bool tidy_glb(const ShapeInput *input, Text *file, ShoalError *error)
     return text_check(file, error);
 }
 
+/* Assimp passes over a line of OBJ or OFF that is indented, ends in a comment or has a number such
+ * as .5, and takes a comment among OFF's faces for one of them. */
+static void append_bare_lines(char *text, Text *file)
+{
+    while (*text) {
+        char *line = cut_line(&text), *rest = NULL;
+        line[strcspn(line, "#")] = '\0';
+        for (const char *word = strtok_r(line, " \t", &rest), *next; word; word = next) {
+            next = strtok_r(NULL, " \t", &rest);
+            text_append(file, "0", word[0] == '.' && isdigit((unsigned char)word[1]));
+            const bool goes_on = !next && word[strlen(word) - 1] == '\\';
+            text_append(file, word, strlen(word) - goes_on);
+            text_append(file, next || goes_on ? " " : "\n", 1);
+        }
+    }
+}
+
+/* Assimp takes an axis with space around it for y. */
+static void append_collada(const char *text, Text *file)
+{
+    const char *tag = strstr(text, "<up_axis>");
+    if (tag) {
+        const char *axis = tag + strlen("<up_axis>");
+        text_append(file, text, (size_t)(axis - text));
+        axis += strspn(axis, " \t\n");
+        text = axis + strcspn(axis, " \t\n<");
+        text_append(file, axis, (size_t)(text - axis));
+        text += strspn(text, " \t\n");
+    }
+    text_append(file, text, strlen(text));
+}
+
+static void append_text(const ShapeInput *input, char *text, Text *file)
+{
+    text += strspn(text, " \t\n");
+    if (is_format(input, "obj") || is_format(input, "off"))
+        append_bare_lines(text, file);
+    else if (is_format(input, "dae"))
+        append_collada(text, file);
+    else
+        text_append(file, text, strlen(text));
+    text_append(file, "\n", 1);
+}
+
 /* Some writers end a text with the NUL of their string. */
 static size_t without_last_nuls(const ShapeInput *input)
 {
@@ -105,9 +150,10 @@ bool mesh_tidy(const ShapeInput *input, Text *file, ShoalError *error)
     char *text =
         is_binary ? NULL : encoding_plain_lines(input->bytes, without_last_nuls(input), "", NULL);
     const bool is_text = text != NULL;
-    const char *start = is_text ? text + strspn(text, " \t\n") : input->bytes;
-    text_append(file, start, is_text ? strlen(start) : input->size);
-    text_append(file, "\n", is_text);
+    if (is_text)
+        append_text(input, text, file);
+    else
+        text_append(file, input->bytes, input->size);
     free(text);
     return text_check(file, error) && check_not_binary(input, error) &&
            (!is_format(input, "stl") || tidy_stl(file, is_text, error)) &&
