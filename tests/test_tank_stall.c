@@ -34,6 +34,24 @@ static void first_wait_of_a_dilute_tank_is_not_a_stall(UNUSED void **state)
     tank_free(&rig);
 }
 
+/* The flow is reversed from the second 100 until the second 10,000, and so on. */
+static void reverse_flow_is_not_a_stall(UNUSED void **state)
+{
+    TankPlan plan = {.shape = "S###\n",
+                     .strategy = "raster",
+                     .settings = "reverse_period=10000s reverse_fraction=99%",
+                     .free_cubes = 20,
+                     .runs = 2};
+    TankRig rig = tank_finish(plan);
+    assert_near(tank_summary(&rig).completion.mean, 1, 0);
+    assert_above(tank_summary(&rig).simulated_seconds.mean, 10000);
+    tank_free(&rig);
+    plan.duration = 9999;
+    rig = tank_finish(plan);
+    assert_true(growth_of_run(&rig, 0).is_cut_off);
+    tank_free(&rig);
+}
+
 static void stalled_runs_would_have_grown_no_further(UNUSED void **state)
 {
     TankPlan plan = {.shape = "#####\n##S##\n#####\n\n#####\n#####\n#####\n",
@@ -90,11 +108,22 @@ static void patience_scales_with_the_tank(UNUSED void **state)
     tank_free(&small);
 }
 
+static void run_outlasts_its_controller_s_timer(UNUSED void **state)
+{
+    TankRig rig = tank_finish(
+        (TankPlan){.strategy = "cycling",
+                   .settings = NEVER_LOCKS "tank_radius=3cm tank_height=4cm cycle_period=10h"});
+    assert_above(tank_result(&rig, 0).simulated_seconds, 2 * 36000);
+    tank_free(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slow_raster_is_left_to_finish),
         cmocka_unit_test(first_wait_of_a_dilute_tank_is_not_a_stall),
+        cmocka_unit_test(reverse_flow_is_not_a_stall),
+        cmocka_unit_test(run_outlasts_its_controller_s_timer),
         cmocka_unit_test(stalled_runs_would_have_grown_no_further),
         cmocka_unit_test(runs_that_a_limit_ends_early_are_cut_off),
         cmocka_unit_test(patience_scales_with_the_tank),

@@ -196,7 +196,7 @@ bool shoal_assembly_growth(const ShoalAssembly *assembly, uint32_t run, ShoalGro
                     shoal_assembly_reconfiguration(assembly, run, &change, error) &&
                     shoal_assembly_read_locks(assembly, run, locks, error);
     if (ok)
-        *result = growth_of(&assembly->tank, &figures, locks, change.seconds);
+        *result = growth_of(&assembly->tank, assembly->strategy, &figures, locks, change.seconds);
     free(locks);
     return ok;
 }

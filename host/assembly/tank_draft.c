@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "assembly/growth.h"
 #include "assembly/lattice.h"
 #include "plan/order.h"
 #include "sim/draft_body.h"
@@ -101,6 +102,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
         .stall_steps = steps_of(tank, tank->stall_time),
         .wait_guess = (float)(tank_wait_guess(tank) / tank->timestep),
         .burst_depth = (float)tank_burst_depth(tank),
+        .longest_timer = (float)(longest_timer(tank, assembly->strategy) / tank->timestep),
         .first_order = first_order(assembly),
         .spare_cubes = assembly->spare_cubes,
         .cycle_steps = steps_of(tank, tank->cycle_period),
@@ -110,7 +112,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
         .dead_rate = (float)tank->dead_module_rate,
         .damaged_cubes = (uint32_t)ceil(tank->damage * (double)assembly->shape->cubes - 1e-9),
         .reverse_steps = steps_of(tank, tank->reverse_period),
-        .forward_steps = steps_of(tank, tank->reverse_period * (1.0 - tank->reverse_fraction)),
+        .forward_steps = steps_of(tank, tank_forward_time(tank)),
     };
 }
 

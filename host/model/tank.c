@@ -197,6 +197,11 @@ double tank_wait_guess(const ShoalTank *tank)
                 fmin(arrivals_per_lock * arrival_time(tank), longest_wait_guess));
 }
 
+double tank_forward_time(const ShoalTank *tank)
+{
+    return tank->reverse_period * (1.0 - tank->reverse_fraction);
+}
+
 double tank_burst_depth(const ShoalTank *tank)
 {
     const double snap =

@@ -65,6 +65,8 @@ double tank_net_gravity(const ShoalTank *tank);
 double tank_sink_strength(const ShoalTank *tank);
 /* Seconds from one lock to the next, for a run that has no record of its own yet. */
 double tank_wait_guess(const ShoalTank *tank);
+/* At the start of each period of reverse flow; 0 if there is none. */
+double tank_forward_time(const ShoalTank *tank);
 /* A run with a deeper overlap than this has burst. The tank is a resolved one. */
 double tank_burst_depth(const ShoalTank *tank);
 /* A whole number, which may be too large for any integer type that counts cubes. */

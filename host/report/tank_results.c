@@ -42,7 +42,7 @@ static bool time_growth(Results *results, const ShoalAssembly *assembly, ShoalEr
             !(ok = shoal_assembly_read_locks(assembly, run, locks, error)))
             continue;
         const double start =
-            assembly->blueprint.stage_count > 1 ? results->changes[run].seconds : 0;
+            growth_start(results->changes[run].seconds, assembly->blueprint.stage_count > 1);
         tally_add(&last_lock, results->growths[run].last_lock_seconds);
         for (size_t i = 0; i < MILESTONES; i++)
             tally_add(&reached[i], growth_seconds_to(&results->runs[run], locks, start,
@@ -57,7 +57,7 @@ static bool time_growth(Results *results, const ShoalAssembly *assembly, ShoalEr
     return ok;
 }
 
-static void warn_of_missing_figures(Results *results, const ShoalShape *first)
+static void warn_of_missing_figures(Results *results, const ShoalShape *first, bool has_damage)
 {
     Text *warnings = &results->warnings;
     const uint32_t sound = results->info.runs - results->burst_runs;
@@ -69,6 +69,11 @@ static void warn_of_missing_figures(Results *results, const ShoalShape *first)
     if (first && unchanged > 0)
         text_printf(warnings, "%u of the runs ended while still growing %s.\n", unchanged,
                     shoal_shape_info(first).name);
+    else if (has_damage && unchanged > 0)
+        text_printf(
+            warnings,
+            "%u of the runs ended before the damage, so their times count from the start.\n",
+            unchanged);
     if (empty > 0 && empty == sound)
         text_printf(warnings, "No run placed a cube, so there are no seconds per cube.\n");
     else if (empty > 0)
@@ -81,7 +86,7 @@ static void warn(Results *results, const ShoalAssembly *assembly, const ShoalSha
     Text *warnings = &results->warnings;
     tank_warn_of_timestep(&assembly->tank, "", warnings);
     warn_of_endings("", results->info.runs, results->cut_off_runs, results->burst_runs, warnings);
-    warn_of_missing_figures(results, first);
+    warn_of_missing_figures(results, first, assembly->tank.damage > 0);
 }
 
 bool results_gather(Results *results, const ShoalAssembly *assembly, const ShoalShape *first,

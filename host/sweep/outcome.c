@@ -15,18 +15,17 @@ static bool has_burst(const Point *point, const Record *record)
            record->run.peak_penetration > (float)tank_burst_depth(&point->tank);
 }
 
-/* From the start, or from the change of target. */
 static double seconds_to(const Point *point, const Record *record, size_t count)
 {
-    return growth_seconds_to(&record->run, record->locks, point->first ? record->change.seconds : 0,
-                             count);
+    return growth_seconds_to(&record->run, record->locks,
+                             growth_start(record->change.seconds, point->first != NULL), count);
 }
 
 ShoalGrowth growth_of_record(const Point *point, const Record *record)
 {
-    return has_burst(point, record)
-               ? (ShoalGrowth){.last_lock_seconds = NAN}
-               : growth_of(&point->tank, &record->run, record->locks, record->change.seconds);
+    return has_burst(point, record) ? (ShoalGrowth){.last_lock_seconds = NAN}
+                                    : growth_of(&point->tank, point->strategy, &record->run,
+                                                record->locks, record->change.seconds);
 }
 
 double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,

@@ -131,6 +131,7 @@ static bool check_and_identify(Point *point, ShoalError *error)
     if (ok) {
         point->tank = prepared.tank;
         point->options = prepared.options;
+        point->strategy = prepared.strategy;
         point->kind = pool_kind(&prepared);
         point->last_step = prepared.last_step;
         point->stall_steps = usual_stall_steps(&prepared.tank, prepared.options.duration);

@@ -51,6 +51,7 @@ typedef struct Point {
     const ShoalShape *first; /* May be NULL. */
     ShoalTank tank;
     ShoalAssemblyOptions options;
+    enum Strategy strategy;
     RunPlan plan;
     const char *up;
     uint64_t identity; /* Points that have the same one give the same run for a seed. */

@@ -3,6 +3,8 @@
 #ifndef SHOAL_SHARED_PATIENCE_H
 #define SHOAL_SHARED_PATIENCE_H
 
+#include "shared/portable.h"
+
 /* Waits are nearly exponential, so one in three million lasts this many means. */
 #define PATIENCE_IN_MEANS 15.0f
 /* The mean of a few waits may be far too low. With none, the patience is this many times more. */
@@ -15,8 +17,15 @@ typedef struct Waits {
     float guess; /* From the settings. The mean is never taken to be shorter. */
     float count;
     float total;
-    float longest;
+    float longest; /* Or the controller's longest timer, whose end may set growth going again. */
 } Waits;
+
+/* No sink draws while the flow is reversed, so waits are counted on this clock. */
+static inline uint32_t forward_steps_before(uint32_t step, uint32_t period, uint32_t forward)
+{
+    const uint32_t begun = period ? step % period : 0;
+    return period ? step / period * forward + (begun < forward ? begun : forward) : step;
+}
 
 static inline float patience_after(Waits waits)
 {

@@ -65,6 +65,7 @@ enum RuleBits {
 #define NO_CELL 0xffffffffu
 #define NO_RANK 0xffffffffu
 #define NEVER 0xffffffffu
+#define LONG_CLEARING 8 /* After a release, in usual ones. */
 
 /* A "kick" is the change of velocity over one step. */
 typedef struct TankSettings {
@@ -91,9 +92,10 @@ typedef struct TankSettings {
     float misplace_rate;
     float dead_rate;
     uint32_t damaged_cubes;
-    float wait_guess;  /* In steps, from one lock to the next. */
-    float burst_depth; /* An overlap that no sound run has. */
-    uint32_t unused[3];
+    float wait_guess;    /* In steps, from one lock to the next. */
+    float burst_depth;   /* An overlap that no sound run has. */
+    float longest_timer; /* In steps. */
+    uint32_t unused[2];
 } TankSettings;
 ASSERT_SIZE(TankSettings, 128);
 

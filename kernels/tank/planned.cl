@@ -6,7 +6,6 @@
  * again after each further such time. */
 #define PATIENCE 2.0f
 #define CLEARINGS_BEFORE_RELEASE 5
-#define LONG_CLEARING 8
 
 INLINE uint rule_of(const State *s, uint world, uint cell)
 {
