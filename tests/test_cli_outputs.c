@@ -112,6 +112,18 @@ static void a_shape_replaces_only_one_that_shoal_wrote_on_its_own(UNUSED void **
     succeed("shape arch --out target.txt");
 }
 
+static void a_shape_with_a_users_own_words_is_kept(UNUSED void **state)
+{
+    static const char *const cases[][3] = {
+        {"shape arch --out mine.txt", "mine.txt", "; shoal shape 2\n; my bracket\nS#\n"},
+        {"plan arch --out mine.csv", "mine.csv", "x,y,z,seed,note\n0,0,0,1,glued\n"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        scratch_write(cases[i][1], cases[i][2]);
+        assert_only_force_replaces(cases[i][0], cases[i][1], "is not a shape that shoal wrote");
+        succeed(cases[i][0]);
+    }
+}
+
 static void a_file_that_the_scene_names_is_an_input_too(UNUSED void **state)
 {
     scratch_write("judge.lua", "function step(scene) end\n");
@@ -163,6 +175,50 @@ static void a_run_with_no_duration_is_measured_by_its_target(UNUSED void **state
     succeed(TANKS "--duration 600 --out r --trajectory t.gsd");
     assert_only_force_replaces("assemble two.txt --runs 2 --out r", "r/runs.csv", "placed cubes");
     assert_only_force_replaces("assemble two.txt --trajectory t.gsd", "t.gsd", "placed cubes");
+}
+
+static void misplaced_cubes_do_not_bar_the_same_command(UNUSED void **state)
+{
+    scratch_write("two.txt", "S#\n");
+    for (int i = 0; i < 2; i++)
+        succeed(
+            "assemble two.txt --runs 1 --set misplace_rate=90% --duration 3000 --trajectory t.gsd");
+}
+
+static void assert_is_kept_from(const char *line, int exit_code, const char *path)
+{
+    const uint64_t before = hash_of(path);
+    Outcome outcome = program_launch((Launch){.line = line});
+    assert_int_equal(outcome.exit_code, exit_code);
+    assert_contains(outcome.err, "as it was; this run's is in");
+    assert_int_equal(hash_of(path), before);
+    outcome_free(&outcome);
+}
+
+#define BURSTING "--set timestep=0.4s "
+
+static void tanks_that_burst_or_are_cut_off_are_saved_beside_finished_ones(UNUSED void **state)
+{
+    succeed(TANKS "--duration 100 --out r --trajectory t.gsd");
+    assert_is_kept_from(TANKS BURSTING "--duration 200 --out r", SHOAL_FAILURE, "r/runs.csv");
+    assert_is_kept_from(TANKS "--set stall_time=1s --out r", 0, "r/runs.csv");
+    assert_is_kept_from(TANKS "--set stall_time=1s --trajectory t.gsd", 0, "t.gsd");
+    for (int i = 0; i < 2; i++)
+        succeed(TANKS "--set stall_time=1s --out cut --trajectory cut.gsd");
+    assert_int_equal(count_matches("shoal-aside-*/cut*"), 0);
+}
+
+static void a_sweep_with_no_duration_counts_what_it_simulated(UNUSED void **state)
+{
+    scratch_write("two.txt", "S#\n");
+    scratch_write("study.json", "{\"shape\": \"two.txt\", \"runs\": 2}");
+    for (int i = 0; i < 2; i++)
+        succeed("sweep study.json --no-plots --out s");
+    program_refuse("sweep study.json --duration 1 --out s", " simulated seconds");
+    assert_is_kept_from("sweep study.json --no-plots --set stall_time=1s --out s", 0, "s/runs.csv");
+    assert_is_kept_from(
+        "sweep study.json --no-plots --shape wrench --duration 1e4 --out s " BURSTING,
+        SHOAL_FAILURE, "s/runs.csv");
 }
 
 static void a_forgotten_resume_is_named(UNUSED void **state)
@@ -367,6 +423,10 @@ int main(void)
         IN_A_NEW_FOLDER(a_run_with_no_duration_is_measured_by_its_target),
         IN_A_NEW_FOLDER(a_recording_over_an_older_one_survives_a_kill_whole),
         IN_A_NEW_FOLDER(a_reader_that_has_gone_costs_no_result),
+        IN_A_NEW_FOLDER(a_shape_with_a_users_own_words_is_kept),
+        IN_A_NEW_FOLDER(misplaced_cubes_do_not_bar_the_same_command),
+        IN_A_NEW_FOLDER(tanks_that_burst_or_are_cut_off_are_saved_beside_finished_ones),
+        IN_A_NEW_FOLDER(a_sweep_with_no_duration_counts_what_it_simulated),
         IN_A_NEW_FOLDER(a_forgotten_resume_is_named),
         IN_A_NEW_FOLDER(a_longer_series_of_frames_leaves_none_of_the_old_one),
         IN_A_NEW_FOLDER(assemble_and_sweep_leave_each_others_folders_alone),

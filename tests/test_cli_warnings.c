@@ -88,6 +88,26 @@ static void other_commands_have_a_list_of_warnings(UNUSED void **state)
     }
 }
 
+static void plan_says_when_its_file_cannot_hold_the_order(UNUSED void **state)
+{
+    Outcome outcome = program_launch((Launch){.line = "plan arch --out arch.vox --json"});
+    assert_contains(cJSON_GetStringValue(member_of(outcome.json, "warnings")->child),
+                    "cannot hold the seeds or the order");
+    outcome_free(&outcome);
+}
+
+static void times_after_damage_count_from_it(UNUSED void **state)
+{
+    scratch_write("row.txt", "S###\n");
+    Outcome outcome = program_launch(
+        (Launch){.line = "assemble row.txt --strategy planned --runs 1 --set damage=25% --json"});
+    const cJSON *run = member_of(outcome.json, "runs")->child;
+    assert_near(
+        number_of(cJSON_GetArrayItem(member_of(outcome.json, "seconds_to_count"), 3), "mean"),
+        number_of(run, "last_lock_seconds") - number_of(run, "reconfigured_seconds"), 1e-3);
+    outcome_free(&outcome);
+}
+
 static void benchmark_warns_once_of_a_long_timestep(UNUSED void **state)
 {
     Outcome outcome = program_launch((Launch){
@@ -210,6 +230,8 @@ int main(void)
         cmocka_unit_test(every_warning_of_assemble_is_in_its_json),
         cmocka_unit_test(notes_on_a_shape_are_warnings_that_no_terminal_obeys),
         cmocka_unit_test(other_commands_have_a_list_of_warnings),
+        cmocka_unit_test(plan_says_when_its_file_cannot_hold_the_order),
+        cmocka_unit_test(times_after_damage_count_from_it),
         cmocka_unit_test(benchmark_warns_once_of_a_long_timestep),
         cmocka_unit_test(assemble_that_bursts_fails_and_keeps_its_results),
         cmocka_unit_test(sweep_counts_what_was_cut_off_and_leaves_out_what_burst),

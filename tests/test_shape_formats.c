@@ -184,6 +184,7 @@ static void saved_shape_keeps_its_cells_marks_and_place(UNUSED void **state)
         const bool keeps_marks = shape_file_keeps_marks(path);
         ShoalShape *shape = random_marked_shape(&dice, keeps_marks);
         assert_true(shoal_shape_save(shape, path, NULL));
+        assert_true(shape_file_is_as_saved(path));
         ShoalShape *again = shape_from_file(path, plain);
         if (keeps_marks)
             assert_memory_equal(again->margin, shape->margin, 2 * sizeof(int));

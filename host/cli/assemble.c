@@ -66,16 +66,41 @@ static bool save_results(const void *assembly, const char *path, ShoalError *err
     return shoal_assembly_save(assembly, path, error);
 }
 
+typedef struct Mishaps {
+    uint32_t burst, cut_off;
+} Mishaps;
+
+/* A run that cannot be read counts as both. */
+static Mishaps count_mishaps(const ShoalAssembly *assembly, uint32_t runs)
+{
+    Mishaps mishaps = {0};
+    for (uint32_t run = 0; run < runs; run++) {
+        ShoalGrowth growth = {.is_cut_off = true};
+        ShoalRun figures = {.end = SHOAL_RUN_BURST};
+        shoal_assembly_growth(assembly, run, &growth, NULL);
+        shoal_assembly_run(assembly, run, &figures, NULL);
+        mishaps.cut_off += growth.is_cut_off;
+        mishaps.burst += figures.end == SHOAL_RUN_BURST;
+    }
+    return mishaps;
+}
+
 /* Each output is saved whatever became of the others. `error` is NULL after an earlier failure. */
 static bool save_outputs(AssembleJob *job, ShoalError *error)
 {
     if (!job->recorder.has_started)
         return recorder_finish(&job->recorder, FINALE_FAILED, NULL);
     const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
+    const Mishaps mishaps = job->results || job->recorder.recording
+                                ? count_mishaps(job->assembly, info.runs)
+                                : (Mishaps){0};
     const bool has_ended = info.finished_runs == info.runs && !job->recorder.has_broken_down;
-    const Finale finale = has_ended ? FINALE_FINISHED : error ? FINALE_INTERRUPTED : FINALE_FAILED;
-    const Work done = {info.finished_runs, (double)info.placed, (double)info.steps * info.timestep,
-                       .states = 0};
+    const Finale finale = !has_ended ? (error ? FINALE_INTERRUPTED : FINALE_FAILED)
+                          : falls_short(mishaps.burst, mishaps.cut_off, job->options.duration)
+                              ? FINALE_INTERRUPTED
+                              : FINALE_FINISHED;
+    const Work done = {fmax((double)info.finished_runs - mishaps.burst, 0), (double)info.placed,
+                       (double)info.steps * info.timestep, .states = 0};
     const bool ok =
         claim_save(job->results, (Harvest){finale, done, save_results, job->assembly}, error);
     return recorder_finish(&job->recorder, finale, ok ? error : NULL) && ok;

@@ -35,6 +35,12 @@ typedef enum Finale {
     FINALE_FAILED       /* It is always set aside, so that nobody takes it for a result. */
 } Finale;
 
+/* Whether tanks that have ended did less than was planned, as an interrupted run does. */
+static inline bool falls_short(size_t burst_runs, size_t cut_off_runs, double duration)
+{
+    return burst_runs > 0 || (cut_off_runs > 0 && duration == 0);
+}
+
 typedef struct Harvest {
     Finale finale;
     Work work;

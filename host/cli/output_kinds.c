@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "formats/csv_row.h"
-#include "formats/shape_formats.h"
+#include "formats/shape_file.h"
 #include "formats/trajectory_file.h"
 #include "study/timings.h"
 #include "sweep/journal.h"
@@ -44,10 +44,25 @@ SURVEY_BY_START(survey_particles, begins(start.bytes, "group,particle,x,"))
 SURVEY_BY_START(survey_checkpoint, begins(start.bytes, "SHOALCKP"))
 SURVEY_BY_START(survey_picture, begins(start.bytes, "\x89PNG") || strstr(start.bytes, ">Gnuplot<"))
 SURVEY_BY_START(survey_video, begins(start.bytes + 4, "ftyp"))
-SURVEY_BY_START(survey_shape,
-                begins(start.bytes, "; shoal shape ") || begins(start.bytes, "shoal shape,") ||
-                    begins(start.bytes, "x,y,z,seed") || shape_json_is_ours(start.bytes) ||
-                    shape_vox_is_ours(start.bytes, sizeof start.bytes))
+
+/* Cubes from an STL file depend on --size, so only its header can tell. */
+static bool survey_shape(const char *path, Work *work)
+{
+    (void)work;
+    return begins(start_of(path).bytes, "shoal shape,") || shape_file_is_as_saved(path);
+}
+
+static double locked_cubes(const TrajectoryFile *file, size_t index)
+{
+    Frame frame = {0};
+    double count = 0;
+    const bool is_read = trajectory_file_body_count(file, index) > 0 &&
+                         trajectory_file_read(file, index, &frame, NULL);
+    for (size_t i = 0; is_read && i < frame.count; i++)
+        count += frame.bodies[i].status == BODY_FIXED;
+    free(frame.bodies);
+    return count;
+}
 
 static bool survey_trajectory(const char *path, Work *work)
 {
@@ -61,7 +76,7 @@ static bool survey_trajectory(const char *path, Work *work)
     const double bodies = (double)trajectory_file_body_count(file, 0);
     const bool is_tank = contents.legend->tank_radius > 0;
     if (is_tank)
-        work->cubes = (double)trajectory_file_body_count(file, contents.frame_count - 1) - bodies;
+        work->cubes = locked_cubes(file, contents.frame_count - 1);
     work->states = (double)contents.frame_count * (is_tank ? 1 : fmax(bodies, 1));
     trajectory_file_free(file);
     return true;
@@ -107,7 +122,8 @@ static void add_up_runs(const char *table, Work *work)
             continue;
         const double seconds = strtod(row.fields[COLUMN_SECONDS], NULL);
         const double steps = strtod(row.fields[COLUMN_STEPS], NULL);
-        work->runs += strcmp(row.fields[COLUMN_END], "unfinished") != 0;
+        work->runs += strcmp(row.fields[COLUMN_END], "unfinished") != 0 &&
+                      strcmp(row.fields[COLUMN_END], "burst") != 0;
         work->cubes += strtod(row.fields[COLUMN_PLACED], NULL);
         work->seconds += seconds;
         work->slack += steps > 0 ? seconds / steps / 2 : 0;
@@ -128,19 +144,26 @@ static bool survey_results(const char *folder, Work *work)
     return is_ours;
 }
 
+static double amount_of(const cJSON *object, const char *key)
+{
+    return fmax(cJSON_GetNumberValue(cJSON_GetObjectItem(object, key)), 0);
+}
+
+void work_add_point(Work *work, double sound_runs, double duration, double mean_seconds)
+{
+    work->runs += sound_runs;
+    work->seconds += sound_runs * (duration > 0 ? duration : fmax(mean_seconds, 0));
+}
+
 static bool survey_sweep(const char *folder, Work *work)
 {
     char *text = file_read(member(folder, "results.json").path, MAX_TABLE_BYTES, NULL, NULL);
     cJSON *results = text ? cJSON_Parse(text) : NULL;
     const cJSON *points = cJSON_GetObjectItem(results, "points");
-    for (const cJSON *point = points ? points->child : NULL; point; point = point->next) {
-        const cJSON *duration =
-            cJSON_GetObjectItem(cJSON_GetObjectItem(point, "parameters"), "duration");
-        const double runs =
-            fmax(cJSON_GetNumberValue(cJSON_GetObjectItem(point, "finished_runs")), 0);
-        work->runs += runs;
-        work->seconds += runs * fmax(cJSON_GetNumberValue(duration), 0);
-    }
+    for (const cJSON *point = points ? points->child : NULL; point; point = point->next)
+        work_add_point(work, amount_of(point, "finished_runs") - amount_of(point, "burst_runs"),
+                       amount_of(cJSON_GetObjectItem(point, "parameters"), "duration"),
+                       amount_of(cJSON_GetObjectItem(point, "simulated_seconds"), "mean"));
     work->slack = 1e-6 * work->seconds;
     cJSON_Delete(results);
     free(text);

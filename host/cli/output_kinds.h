@@ -13,6 +13,9 @@ typedef struct Work {
     double states;  /* Of single bodies, that were recorded or timed. A tank counts as one body. */
 } Work;
 
+/* Of a sweep. Its runs count for their duration even if they were complete sooner. */
+void work_add_point(Work *work, double sound_runs, double duration, double mean_seconds);
+
 typedef struct OutputKind {
     const char *noun;
     const char *const *members; /* The files of a folder, up to a NULL. NULL if it is a file. */

@@ -14,6 +14,7 @@
 #include "cli/tank_arguments.h"
 #include "cli/warnings.h"
 #include "formats/json_writer.h"
+#include "formats/shape_file.h"
 #include "shape/sketch.h"
 
 enum {
@@ -244,6 +245,10 @@ static bool run_plan(const Arguments *arguments, Report *report, ShoalError *err
     bool ok = read_shape(&planning, arguments, error) &&
               claim_stake(&out, arguments, "--out", &output_shape, error) &&
               make_plan(&planning, arguments, error);
+    if (ok && out && !shape_file_keeps_marks(claim_path(out)))
+        warning_give(
+            "%s cannot hold the seeds or the order, which only .txt, .csv and .json keep\n",
+            claim_path(out));
     if (ok)
         (arguments->json ? write_json : write_summary)(&report->text, &planning);
     ok = ok && (!out || save(&planning, claim_path(out), error));

@@ -11,6 +11,7 @@
 #include "base/plural.h"
 #include "cli/warnings.h"
 #include "formats/trajectory_file.h"
+#include "session/trajectory.h"
 
 static const double default_checkpoint_seconds = 300;
 
@@ -150,7 +151,7 @@ static bool start_trajectory(Recorder *recorder, double last_step, ShoalError *e
         return true;
     const Work planned = {
         .cubes =
-            recorder->sim ? INFINITY : (double)shoal_assembly_info(recorder->assembly).target_cubes,
+            recorder->sim ? INFINITY : (double)trajectory_locked_cubes(recorder->assembly, 0).most,
         .seconds = last_step * recorder->timestep,
         .states =
             (ceil(last_step / (double)recorder->frame_steps) + 1) * most_in_a_frame(recorder)};
@@ -164,7 +165,9 @@ static Work recorded_work(const Recorder *recorder)
     ShoalRun first = {.steps = recorder->step};
     if (recorder->assembly)
         shoal_assembly_run(recorder->assembly, 0, &first, NULL);
-    return (Work){.cubes = recorder->sim ? INFINITY : (double)first.placed,
+    return (Work){.cubes = recorder->sim
+                               ? INFINITY
+                               : (double)trajectory_locked_cubes(recorder->assembly, 0).now,
                   .seconds = (double)first.steps * recorder->timestep,
                   .states = (double)recorder->frames * most_in_a_frame(recorder)};
 }

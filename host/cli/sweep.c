@@ -172,6 +172,24 @@ static bool save_report(const void *context, const char *directory, ShoalError *
                        directory, ending->draws, error);
 }
 
+static Harvest harvest_tables(const Ending *ending, bool is_interrupted)
+{
+    Harvest tables = {is_interrupted ? FINALE_INTERRUPTED : FINALE_FINISHED, .save = save_report,
+                      .context = ending};
+    for (size_t i = 0; i < ending->sweep->programme.study_count; i++) {
+        const StudyOutcome *outcome = &ending->outcomes[i];
+        for (size_t k = 0; k < outcome->study->point_count; k++) {
+            const PointOutcome *point = &outcome->points[k];
+            const double duration = outcome->study->points[k].options.duration;
+            work_add_point(&tables.work, (double)point->count, duration,
+                           point->estimates[MEASURE_SIMULATED_SECONDS].mean);
+            if (falls_short(point->burst_runs, point->cut_off_runs, duration))
+                tables.finale = FINALE_INTERRUPTED;
+        }
+    }
+    return tables;
+}
+
 static bool conclude(Sweep *sweep, Ending *ending, Report *report, ShoalError *error)
 {
     const Arguments *arguments = ending->arguments;
@@ -190,11 +208,8 @@ static bool conclude(Sweep *sweep, Ending *ending, Report *report, ShoalError *e
         text_printf(&ending->warnings, "No plots: %s, and run this again.\n",
                     why_not_drawn.message);
     report->interrupted = ending->finished_runs < sweep->programme.run_count;
-    const Harvest tables = {report->interrupted ? FINALE_INTERRUPTED : FINALE_FINISHED,
-                            {.runs = (double)ending->finished_runs, .seconds = INFINITY},
-                            save_report,
-                            ending};
-    const bool is_saved = claim_save(ending->folder, tables, error);
+    const bool is_saved =
+        claim_save(ending->folder, harvest_tables(ending, report->interrupted), error);
     (arguments->json ? write_json : write_summary)(&report->text, ending);
     report->is_whole = ending->burst_runs > 0 || !is_saved;
     return is_saved && text_check(&ending->warnings, error) &&

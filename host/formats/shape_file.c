@@ -192,6 +192,22 @@ bool shoal_shape_save(const ShoalShape *shape, const char *path, ShoalError *err
     return ok;
 }
 
+bool shape_file_is_as_saved(const char *path)
+{
+    const Format *format = format_named_by(path);
+    const bool could_be = format->write && !shape_file_is_mesh(path);
+    size_t size = 0;
+    char *bytes = could_be ? file_read(path, MAX_FILE_BYTES, &size, NULL) : NULL;
+    ShoalShape *shape = bytes ? shape_read(bytes, size, path, NULL, NULL) : NULL;
+    Text saved = {0};
+    const bool is_same = shape && format->write(shape, &saved, NULL) && saved.length == size &&
+                         memcmp(saved.data, bytes, size) == 0;
+    text_free(&saved);
+    shoal_shape_free(shape);
+    free(bytes);
+    return is_same;
+}
+
 bool shape_file_is_mesh(const char *path)
 {
     return format_named_by(path)->read == shape_mesh_read;

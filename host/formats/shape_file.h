@@ -8,6 +8,9 @@
 ShoalShape *shape_read(const char *bytes, size_t size, const char *name,
                        const ShoalShapeOptions *options, ShoalError *error);
 
+/* Whether to load the file and save it again would give the same bytes. If so it holds no comment,
+ * column or colour of a user's. */
+bool shape_file_is_as_saved(const char *path);
 bool shape_file_is_mesh(const char *path);
 /* Whether shoal_shape_save would write the seeds and the marks there. */
 bool shape_file_keeps_marks(const char *path);

@@ -26,10 +26,6 @@ ShapeReader shape_layers_read, shape_csv_read, shape_json_read, shape_vox_read, 
 typedef bool ShapeWriter(const ShoalShape *shape, Text *bytes, ShoalError *error);
 ShapeWriter shape_csv_write, shape_json_write, shape_vox_write, shape_stl_write;
 
-/* Whether a file that starts so is laid out as shoal writes it, and so holds no artist's work. */
-bool shape_json_is_ours(const char *start);
-bool shape_vox_is_ours(const char *start, size_t size);
-
 /* Ends the line at `*text` in place, returns it, and moves on to the next. */
 static inline char *cut_line(char **text)
 {

@@ -145,9 +145,3 @@ bool shape_json_write(const ShoalShape *shape, Text *text, ShoalError *error)
     text_printf(text, "\n  ]\n}\n");
     return text_check(text, error);
 }
-
-bool shape_json_is_ours(const char *start)
-{
-    static const char before[] = "{\n  \"version\": ", after[] = ",\n  \"cells\": [\n    {\"x\": ";
-    return strncmp(start, before, strlen(before)) == 0 && strstr(start, after);
-}

@@ -188,22 +188,3 @@ bool shape_vox_write(const ShoalShape *shape, Text *bytes, ShoalError *error)
     }
     return text_check(bytes, error);
 }
-
-/* Editors add a palette or a scene after the one model. */
-bool shape_vox_is_ours(const char *start, size_t size)
-{
-    struct {
-        char mark[4];
-        uint32_t version;
-        ChunkHeader main, size;
-        uint32_t extent[3];
-        ChunkHeader voxels;
-        uint32_t count;
-        uint8_t first[VOX_VOXEL_BYTES];
-    } head;
-    if (size < sizeof head)
-        return false;
-    memcpy(&head, start, sizeof head);
-    return memcmp(head.mark, "VOX ", sizeof head.mark) == 0 &&
-           head.main.children == children_bytes(head.count) && head.first[3] == CUBE_COLOUR;
-}

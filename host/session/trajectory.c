@@ -11,6 +11,7 @@
 #include "model/identity.h"
 #include "session/casting.h"
 #include "session/sim.h"
+#include "session/trajectory.h"
 
 enum CubeKind {
     CUBE_FREE,
@@ -189,6 +190,12 @@ static bool add_particles(const ShoalTrajectory *trajectory, Frame *frame, Shoal
     free(states);
     free(places);
     return ok;
+}
+
+LockedCubes trajectory_locked_cubes(const ShoalAssembly *assembly, uint32_t run)
+{
+    return (LockedCubes){run_tank(assembly, run)->placed,
+                         assembly->batch->storage.layout.target_cubes};
 }
 
 static bool add_locked_cubes(const ShoalAssembly *assembly, uint32_t run, uint32_t placed,
