@@ -5,15 +5,11 @@
 
 enum {
     VERSION = 150,
+    CHUNK_HEADER_BYTES = 12,
     MAX_DEPTH = 256,
     MAX_VISITS = 1 << 18, /* A group can be used many times over, so a small file can be vast. */
     CUBE_COLOUR = 249     /* A light grey in the default palette. */
 };
-
-typedef struct ChunkHeader {
-    char kind[4];
-    uint32_t content, children;
-} ChunkHeader;
 
 typedef struct Instance {
     const VoxModel *model;
@@ -152,17 +148,6 @@ static void write_header(Text *bytes, const char *kind, size_t content, size_t c
     text_append(bytes, (const char *)sizes, sizeof sizes);
 }
 
-static size_t voxel_bytes(size_t cubes)
-{
-    return sizeof(uint32_t) + cubes * VOX_VOXEL_BYTES;
-}
-
-/* A SIZE chunk and an XYZI chunk. */
-static size_t children_bytes(size_t cubes)
-{
-    return 2 * sizeof(ChunkHeader) + sizeof(uint32_t[3]) + voxel_bytes(cubes);
-}
-
 bool shape_vox_write(const ShoalShape *shape, Text *bytes, ShoalError *error)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -172,12 +157,14 @@ bool shape_vox_write(const ShoalShape *shape, Text *bytes, ShoalError *error)
                              ".txt, .csv or .stl",
                              shape->size[axis], VOX_MAX_EXTENT);
     const uint32_t version = VERSION, count = (uint32_t)shape->cubes;
+    const size_t voxel_bytes = sizeof count + shape->cubes * VOX_VOXEL_BYTES;
     text_printf(bytes, "VOX ");
     text_append(bytes, (const char *)&version, sizeof version);
-    write_header(bytes, "MAIN", 0, children_bytes(count));
+    write_header(bytes, "MAIN", 0,
+                 CHUNK_HEADER_BYTES + sizeof shape->size + CHUNK_HEADER_BYTES + voxel_bytes);
     write_header(bytes, "SIZE", sizeof shape->size, 0);
     text_append(bytes, (const char *)shape->size, sizeof shape->size);
-    write_header(bytes, "XYZI", voxel_bytes(count), 0);
+    write_header(bytes, "XYZI", voxel_bytes, 0);
     text_append(bytes, (const char *)&count, sizeof count);
     for (size_t i = 0; i < shape_volume(shape->size); i++) {
         int at[3];
