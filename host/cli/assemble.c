@@ -66,49 +66,31 @@ static bool save_results(const void *assembly, const char *path, ShoalError *err
     return shoal_assembly_save(assembly, path, error);
 }
 
-typedef struct Mishaps {
-    uint32_t burst, cut_off;
-} Mishaps;
-
-/* A run that cannot be read counts as both. */
-static Mishaps count_mishaps(const ShoalAssembly *assembly, uint32_t runs)
-{
-    Mishaps mishaps = {0};
-    for (uint32_t run = 0; run < runs; run++) {
-        ShoalGrowth growth = {.is_cut_off = true};
-        ShoalRun figures = {.end = SHOAL_RUN_BURST};
-        shoal_assembly_growth(assembly, run, &growth, NULL);
-        shoal_assembly_run(assembly, run, &figures, NULL);
-        mishaps.cut_off += growth.is_cut_off;
-        mishaps.burst += figures.end == SHOAL_RUN_BURST;
-    }
-    return mishaps;
-}
-
-/* Each output is saved whatever became of the others. `error` is NULL after an earlier failure. */
-static bool save_outputs(AssembleJob *job, ShoalError *error)
+/* Each output is saved whatever became of the others. `found` is NULL if the runs cannot be read,
+ * and `error` after an earlier failure. */
+static bool save_outputs(AssembleJob *job, const Results *found, ShoalError *error)
 {
     if (!job->recorder.has_started)
         return recorder_finish(&job->recorder, FINALE_FAILED, NULL);
     const ShoalAssemblyInfo info = shoal_assembly_info(job->assembly);
-    const Mishaps mishaps = job->results || job->recorder.recording
-                                ? count_mishaps(job->assembly, info.runs)
-                                : (Mishaps){0};
     const bool has_ended = info.finished_runs == info.runs && !job->recorder.has_broken_down;
-    const Finale finale = !has_ended ? (error ? FINALE_INTERRUPTED : FINALE_FAILED)
-                          : falls_short(mishaps.burst, mishaps.cut_off, job->options.duration)
-                              ? FINALE_INTERRUPTED
-                              : FINALE_FINISHED;
-    const Work done = {fmax((double)info.finished_runs - mishaps.burst, 0), (double)info.placed,
+    const bool is_whole =
+        has_ended && found &&
+        !falls_short(found->burst_runs, found->cut_off_runs, job->options.duration);
+    const Finale finale = is_whole             ? FINALE_FINISHED
+                          : has_ended || error ? FINALE_INTERRUPTED
+                                               : FINALE_FAILED;
+    const Work done = {found ? info.finished_runs - found->burst_runs : 0, (double)info.placed,
                        (double)info.steps * info.timestep, .states = 0};
     const bool ok =
         claim_save(job->results, (Harvest){finale, done, save_results, job->assembly}, error);
     return recorder_finish(&job->recorder, finale, ok ? error : NULL) && ok;
 }
 
-static bool write_report(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
+static bool write_report(const AssembleJob *job, const Results *found, bool as_json, Report *report,
+                         ShoalError *error)
 {
-    if (!assemble_report_write(job, as_json, report, error))
+    if (!assemble_report_write(job, found, as_json, report, error))
         return false;
     if (!as_json && claim_is_fulfilled(job->results))
         text_printf(&report->text, "\nSaved the results in %s\n", claim_path(job->results));
@@ -124,9 +106,13 @@ static bool assemble(const Arguments *arguments, Report *report, ShoalError *err
     bool ok = read_input(&job, arguments, error) && start(&job, arguments, error) &&
               step_in_slices(job.assembly, &job.recorder, error);
     progress_clear();
-    ok = save_outputs(&job, ok ? error : NULL) && ok;
-    if (job.recorder.has_started && !job.recorder.has_broken_down)
-        ok = write_report(&job, arguments->json, report, ok ? error : NULL) && ok;
+    Results found = {0};
+    const bool is_found = job.recorder.has_started && !job.recorder.has_broken_down &&
+                          results_gather(&found, job.assembly, job.first, ok ? error : NULL);
+    ok = save_outputs(&job, is_found ? &found : NULL, ok ? error : NULL) && ok && is_found;
+    if (is_found)
+        ok = write_report(&job, &found, arguments->json, report, ok ? error : NULL) && ok;
+    results_free(&found);
     ok = ok && shoal_assembly_check(job.assembly, error);
     shoal_assembly_free(job.assembly);
     shoal_device_close(job.device);

@@ -11,7 +11,6 @@
 #include "cli/usage_report.h"
 #include "cli/warnings.h"
 #include "formats/json_writer.h"
-#include "report/tank_results.h"
 
 static void write_json_estimate(JsonWriter *json, const char *key, ShoalEstimate estimate)
 {
@@ -260,15 +259,12 @@ static bool write_summary(Text *text, const AssembleJob *job, const Results *res
     return results->burst_runs == results->info.runs || write_structure(text, job, results, error);
 }
 
-bool assemble_report_write(const AssembleJob *job, bool as_json, Report *report, ShoalError *error)
+bool assemble_report_write(const AssembleJob *job, const Results *results, bool as_json,
+                           Report *report, ShoalError *error)
 {
-    Results results;
-    bool ok = results_gather(&results, job->assembly, job->first, error);
-    report->interrupted = results.info.finished_runs < results.info.runs;
-    if (ok && as_json)
-        write_json(&report->text, job, &results);
-    else if (ok)
-        ok = write_summary(&report->text, job, &results, error);
-    results_free(&results);
-    return ok;
+    report->interrupted = results->info.finished_runs < results->info.runs;
+    if (!as_json)
+        return write_summary(&report->text, job, results, error);
+    write_json(&report->text, job, results);
+    return true;
 }

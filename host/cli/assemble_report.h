@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/recorder.h"
+#include "report/tank_results.h"
 #include "shoal/assembly.h"
 
 typedef struct AssembleJob {
@@ -18,6 +19,7 @@ typedef struct AssembleJob {
     uint64_t resumed_steps; /* Summed over runs. */
 } AssembleJob;
 
-bool assemble_report_write(const AssembleJob *job, bool as_json, Report *report, ShoalError *error);
+bool assemble_report_write(const AssembleJob *job, const Results *results, bool as_json,
+                           Report *report, ShoalError *error);
 
 #endif
