@@ -119,7 +119,7 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
 static void draft_vessel(const Draft *draft, const ShoalAssembly *assembly, uint32_t world)
 {
     const ShoalTank *tank = &assembly->tank;
-    const Material material = {tank->friction, tank->restitution};
+    const Material material = {.friction = tank->friction, .restitution = tank->restitution};
     const Float4 origin = {0};
     const float half = (float)(0.5 * tank->cube_size);
     draft_scenery(draft, world, SCENERY_FLOOR, origin, (Float4){.z = 1.0f}, material);
@@ -165,7 +165,7 @@ static void draft_cubes(const Draft *draft, const ShoalAssembly *assembly, const
     Cube cube = {
         .edge = tank->cube_size,
         .mass = tank_cube_mass(tank),
-        .material = {tank->friction, tank->restitution},
+        .material = {.friction = tank->friction, .restitution = tank->restitution},
     };
     SitePicker picker = sites_picker(&opening->sites, tank, assembly->free_cubes, seed);
     for (uint32_t i = 0; i < assembly->free_cubes; i++) {
@@ -228,7 +228,8 @@ bool redraft_tanks(const ShoalAssembly *assembly, ShoalError *error)
     if (!worlds || !tanks || !materials)
         return false;
     const WorldPlan plan = world_plan(assembly);
-    const Material material = {assembly->tank.friction, assembly->tank.restitution};
+    const Material material = {.friction = assembly->tank.friction,
+                               .restitution = assembly->tank.restitution};
     for (uint32_t run = 0; run < assembly->options.runs; run++) {
         const size_t world = world_of_run(assembly, run), slots = storage->layout.body_slots;
         worlds[world] = world_settings(&assembly->batch->stepping, &plan);

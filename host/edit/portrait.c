@@ -43,8 +43,9 @@ static Figure figure_of_lump(void *context, size_t index)
     if (index < scene->body_count) {
         const SceneBody *body = &scene->bodies[index];
         figure.appearance = body->appearance;
-        figure.duty = duty_of(&body->collider, body->appearance, body->is_static, lump.pose.turn);
-        figure.tag = tag_of(body->is_static ? GUISE_STATIC : GUISE_AWAKE, index);
+        figure.duty =
+            duty_of(&body->collider, body->appearance, body_stays_put(body), lump.pose.turn);
+        figure.tag = tag_of(body_stays_put(body) ? GUISE_STATIC : GUISE_AWAKE, index);
         figure.tint = sitting->portrait->overlaps[index] ? COLOUR_GIVEN | INK_AT_FAULT : 0;
     } else if (index - scene->body_count < scene->particles.group_count) {
         const Matter *matter = &scene->particles.groups[index - scene->body_count];
@@ -120,9 +121,10 @@ static bool portray_scene(Portrait *portrait, const Document *document, Bounds *
         const Lump lump = revision_lump(revision, i);
         const bool is_body = i < revision->scene->body_count;
         portrait->overlap_count += is_body && portrait->overlaps[i];
-        bounds_include_collider(
-            is_body && revision->scene->bodies[i].is_static ? &portrait->backdrop.scenery : bounds,
-            &lump.collider, 1, lump.pose.at, lump.pose.turn);
+        bounds_include_collider(is_body && body_stays_put(&revision->scene->bodies[i])
+                                    ? &portrait->backdrop.scenery
+                                    : bounds,
+                                &lump.collider, 1, lump.pose.at, lump.pose.turn);
     }
     add_fittings(portrait);
     bool *is_selected = revision_mark(revision, &document->selection, error);

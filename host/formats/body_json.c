@@ -32,10 +32,16 @@ static bool read_settings(JsonObject *object, BodySettings *settings, ShoalError
     /* Whoever weighs a body expects it to move, unless they say that it is static. */
     const bool is_weighed =
         (mass.value && !is_massless) || json_object_member(object, "density").value;
-    settings->body.is_static |= is_terrain && !is_weighed;
+    SceneBody *body = &settings->body;
     if (!json_object_read(object, settings, error))
         return false;
-    if (is_terrain && (!settings->body.is_static || is_moving(&settings->body.state)))
+    if (body->is_static && body->is_kinematic)
+        return JSON_BAD_INPUT(object->node, error,
+                              "is both static and kinematic; keep \"kinematic\" if it is to move, "
+                              "and \"static\" if not");
+    body->is_static |= body->is_kinematic ||
+                       (is_terrain && !is_weighed && !json_object_member(object, "static").value);
+    if (is_terrain && !body->is_kinematic && (!body->is_static || is_moving(&body->state)))
         return JSON_BAD_INPUT(object->node, error,
                               "a heightfield or a mesh cannot move; for a body that does, use "
                               "{\"hull\": {\"file\": ...}} or a compound of hulls, and for one "
@@ -67,12 +73,14 @@ static bool check_at_rest(const JsonObject *object, const char *key, const doubl
     if (motion[0] == 0 && motion[1] == 0 && motion[2] == 0)
         return true;
     const JsonNode node = json_object_member(object, key);
-    return JSON_BAD_INPUT(&node, error, "a static body cannot move; remove this or \"static\"");
+    return JSON_BAD_INPUT(
+        &node, error,
+        "a static body cannot move; remove this or \"static\", or say \"kinematic\" in its place");
 }
 
 static bool check_motion(const JsonObject *object, const SceneBody *body, ShoalError *error)
 {
-    return !body->is_static ||
+    return !body_stays_put(body) ||
            (check_at_rest(object, "velocity", body->state.velocity, error) &&
             check_at_rest(object, "angular_velocity", body->state.angular_velocity, error));
 }

@@ -49,9 +49,12 @@ static bool read_template(const JsonObject *object, ShoalScene *scene, Generator
         return JSON_BAD_INPUT(
             &node, error,
             "size_spread cannot resize a hull or a compound; use a generator for each size");
+    if (generator->kind == GENERATOR_EMITTER && generator->body.is_kinematic)
+        return JSON_BAD_INPUT(&node, error,
+                              "a kinematic body cannot be emitted; use a grid or a fill");
     const bool moves = generator->kind == GENERATOR_EMITTER || generator->velocity_spread > 0 ||
                        generator->spin_spread > 0;
-    return !(moves && generator->body.is_static) ||
+    return !(moves && body_stays_put(&generator->body)) ||
            JSON_BAD_INPUT(&node, error,
                           "a static body cannot be emitted or given a random velocity or spin");
 }

@@ -46,8 +46,9 @@ static bool join(const JsonObject *object, MechanismReader *reader, SceneJoint *
     if (joint->a == joint->b)
         return JSON_BAD_INPUT(object->node, error, "joins a body to itself; a and b must differ");
     if (!moves(scene, joint->a) && !moves(scene, joint->b))
-        return JSON_BAD_INPUT(object->node, error,
-                              "neither a nor b can move; remove the joint, or a \"static\"");
+        return JSON_BAD_INPUT(
+            object->node, error,
+            "neither a nor b can move freely; remove the joint, or a \"static\" or \"kinematic\"");
     const Vector axis = vector_of(joint->axis);
     Pose frame = {vector_of(joint->anchor), rotation_onto(axis, vector_across(axis))};
     if (!json_object_member(object, "anchor").value)

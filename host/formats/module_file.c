@@ -35,6 +35,11 @@ static bool read_bodies(const JsonObject *top, ShoalScene *type, ShoalError *err
                                   "a module cannot collide as a heightfield or a mesh; use "
                                   "{\"hull\": {\"file\": ...}}, and draw the mesh under \"looks\"");
     FOR_EACH_JSON_ITEM (item, i, &list)
+        if (type->bodies[i].is_kinematic)
+            return JSON_BAD_INPUT(&item, error,
+                                  "a module's body cannot be kinematic; drive it with a motor, or "
+                                  "join it to a kinematic body of the scene");
+    FOR_EACH_JSON_ITEM (item, i, &list)
         if (!type->bodies[i].is_static && !cJSON_GetObjectItem(item.value, "mass") &&
             !cJSON_GetObjectItem(item.value, "density"))
             scene_warn(type, "\"%s\" has no mass; took %.3g kg, as if it were water",

@@ -61,8 +61,8 @@ static bool hold_back_waiting(ShoalScene *scene, ShoalError *error)
         SceneBody *body = &scene->bodies[i];
         if (body->is_waiting && body->is_static)
             return BAD_INPUT(error,
-                             "\"%s\" is both static and waiting; only what moves can be spawned",
-                             body->name);
+                             "\"%s\" is both %s and waiting; only what moves freely can be spawned",
+                             body->name, body->is_kinematic ? "kinematic" : "static");
         body->birth = body->is_waiting ? INFINITY : body->birth;
     }
     return true;

@@ -67,12 +67,23 @@ static uint64_t hash_collider(const Collider *collider)
     return hash;
 }
 
+static bool resists_turning(Material material)
+{
+    return material.rolling_friction > 0 || material.twisting_friction > 0;
+}
+
 static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 {
     const double numbers[] = {body->mass, body->material.friction, body->material.restitution,
                               body->is_static, body->birth};
     hash = hash_numbers(hash, numbers, COUNT_OF(numbers));
     hash = hash_bytes(hash, "ghost", body->is_ghost ? 1 : 0);
+    hash = hash_bytes(hash, "kinematic", body->is_kinematic ? 1 : 0);
+    const double lengths[] = {body->material.rolling_friction, body->material.twisting_friction};
+    if (resists_turning(body->material))
+        hash = hash_numbers(hash, lengths, COUNT_OF(lengths));
+    if (vector_length(vector_of(body->surface_velocity)) > 0)
+        hash = hash_numbers(hash, body->surface_velocity, 3);
     if (body->inertia) {
         hash = hash_numbers(hash, body->inertia->centre.at, 3);
         hash = hash_numbers(hash, body->inertia->turn.v.at, 3);
@@ -136,6 +147,9 @@ void identity_of_scene(Text *lines, const ShoalScene *scene)
                     scene->ground.restitution);
     else
         text_printf(lines, "ground=none\n");
+    if (scene->has_ground && resists_turning(scene->ground))
+        text_printf(lines, "ground's rolling and twisting friction=%.9g and %.9g\n",
+                    scene->ground.rolling_friction, scene->ground.twisting_friction);
     text_printf(lines, "digest of bodies=%016" PRIx64 "\n", hash_bodies(scene));
     identity_of_population(lines, scene);
     if (scene->particles.group_count > 0)

@@ -25,6 +25,8 @@ enum {
 typedef struct Material {
     double friction;
     double restitution;
+    /* In metres: times the normal force, the greatest torque against each motion. */
+    double rolling_friction, twisting_friction;
 } Material;
 
 typedef struct SceneBody {
@@ -34,13 +36,20 @@ typedef struct SceneBody {
     const PrincipalFrame *inertia; /* NULL if the mass is spread evenly through the collider. */
     Appearance appearance;
     Material material;
-    bool is_static;
-    bool is_ghost;   /* Has mass and joints, but touches nothing. */
-    bool is_waiting; /* For a script to spawn it. */
-    double birth;    /* The time at which an emitter lets it go, or 0. */
+    double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
+    bool is_static;             /* Nothing pushes it. */
+    bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
+    bool is_ghost;              /* Has mass and joints, but touches nothing. */
+    bool is_waiting;            /* For a script to spawn it. */
+    double birth;               /* The time at which an emitter lets it go, or 0. */
     ShoalBodyState
         state; /* The pose of the collider's origin, and the motion of its centre of mass. */
 } SceneBody;
+
+static inline bool body_stays_put(const SceneBody *body)
+{
+    return body->is_static && !body->is_kinematic;
+}
 
 typedef struct Signalling {
     double dock_delay, dock_loss;
@@ -58,6 +67,7 @@ struct ShoalScene {
     double linear_damping;  /* 1/s */
     double angular_damping; /* 1/s */
     int substeps;           /* 0 chooses them from gravity and the smallest body. */
+    double tolerance;       /* Of overlaps and joint gaps, as a share of the smaller body. */
     bool sleep;
     bool has_ground;
     Material ground;

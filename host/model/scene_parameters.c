@@ -19,11 +19,16 @@
     KEY("orientation", place, QUATERNION, "", "1,0,0,0", -1e6, 1e6,                                \
         "Quaternion w,x,y,z of any length but zero")
 #define COUNT(place) KEY("count", place, INTEGER, "", "", 1, SCENE_MAX_BODIES, "Number of bodies")
-#define FRICTION(place)                                                                            \
-    KEY("friction", place, NUMBER, "", "0.5", 0, 100,                                              \
-        "Coulomb friction; two combine as their geometric mean")
-#define RESTITUTION(place)                                                                         \
-    KEY("restitution", place, NUMBER, "", "0", 0, 1, "Bounciness; the larger of two applies")
+#define MATERIAL(place)                                                                            \
+    KEY("friction", (place) + offsetof(Material, friction), NUMBER, "", "0.5", 0, 100,             \
+        "Coulomb friction; two combine as their geometric mean"),                                  \
+        KEY("restitution", (place) + offsetof(Material, restitution), NUMBER, "", "0", 0, 1,       \
+            "Bounciness; the larger of two applies"),                                              \
+        KEY("rolling_friction", (place) + offsetof(Material, rolling_friction), NUMBER, "m", "0",  \
+            0, SCENE_MAX_SIZE,                                                                     \
+            "Greatest torque against rolling, over the normal force; the larger of two applies"),  \
+        KEY("twisting_friction", (place) + offsetof(Material, twisting_friction), NUMBER, "m",     \
+            "0", 0, SCENE_MAX_SIZE, "The same against spin about the contact's normal")
 
 static const Parameter scene_rows[] = {
     KEY("gravity", SCENE(gravity), VECTOR, "m/s2", "0,0,-9.81", -1e4, 1e4,
@@ -33,6 +38,9 @@ static const Parameter scene_rows[] = {
         "Time to simulate unless steps are given"),
     KEY("substeps", SCENE(substeps), INTEGER, "", PARAMETER_AUTO, 0, 256,
         "Solver passes in each step; 0 is auto"),
+    KEY("tolerance", SCENE(tolerance), NUMBER, "", "1%", 0, 0.5,
+        "Overlap and joint gap to stay under, as a share of the smaller body; 0 lets the solver do "
+        "no more than its substeps"),
     KEY("linear_damping", SCENE(linear_damping), NUMBER, "1/s", "0", 0, 1e6,
         "Rate at which velocity decays"),
     KEY("angular_damping", SCENE(angular_damping), NUMBER, "1/s", "0", 0, 1e6,
@@ -54,10 +62,7 @@ static const Parameter scene_rows[] = {
         "Chance that one listener misses a broadcast"),
 };
 
-static const Parameter ground_rows[] = {
-    FRICTION(offsetof(Material, friction)),
-    RESTITUTION(offsetof(Material, restitution)),
-};
+static const Parameter ground_rows[] = {MATERIAL(0)};
 
 static const Parameter body_rows[] = {
     KEY("mass", BODY(mass), NUMBER, "kg", PARAMETER_AUTO, 1e-15, 1e15,
@@ -70,9 +75,12 @@ static const Parameter body_rows[] = {
         "Velocity of the centre of mass"),
     KEY("angular_velocity", BODY(state.angular_velocity), VECTOR, "rad/s", "0,0,0", -1e4, 1e4,
         "Spin, in world coordinates"),
-    FRICTION(BODY(material.friction)),
-    RESTITUTION(BODY(material.restitution)),
+    MATERIAL(BODY(material)),
+    KEY("surface_velocity", BODY(surface_velocity), VECTOR, "m/s", "0,0,0", -1e4, 1e4,
+        "For a conveyor: friction acts as if the surface moved so, in the body's frame"),
     KEY("static", BODY(is_static), SWITCH, "", "false", 0, 1, "Whether the body is fixed in place"),
+    KEY("kinematic", BODY(is_kinematic), SWITCH, "", "false", 0, 1,
+        "Move at the given velocity and spin, whatever is in the way"),
     KEY("ghost", BODY(is_ghost), SWITCH, "", "false", 0, 1,
         "Give a jointed body mass but no collisions"),
     KEY("waiting", BODY(is_waiting), SWITCH, "", "false", 0, 1,

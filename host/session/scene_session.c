@@ -39,7 +39,7 @@ static Figure figure_of_body(void *context, size_t index)
         .scale = 1,
         .position = origin.at,
         .turn = origin.turn,
-        .duty = duty_of(&body->collider, body->appearance, body->is_static,
+        .duty = duty_of(&body->collider, body->appearance, body_stays_put(body),
                         rotation_of(body->state.orientation)),
         .tag = (uint32_t)index,
     };
@@ -62,7 +62,8 @@ static void add_scenery(Backdrop *backdrop, const ShoalScene *scene)
     for (size_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];
         const Pose pose = scene_body_pose(scene, i);
-        const Duty duty = duty_of(&body->collider, body->appearance, body->is_static, pose.turn);
+        const Duty duty =
+            duty_of(&body->collider, body->appearance, body_stays_put(body), pose.turn);
         if (duty == DUTY_MOVING)
             continue;
         Bounds own = NO_BOUNDS;

@@ -40,11 +40,12 @@ static double length_of(const double quaternion[4])
     return hypot(quaternion[0], vector_length(vector_of(quaternion + 1)));
 }
 
-static bool check_state(int32_t role, const ShoalBodyState *state, ShoalError *error)
+static bool check_state(const SceneBody *body, int32_t role, const ShoalBodyState *state,
+                        ShoalError *error)
 {
-    if (role != ROLE_DYNAMIC && role != ROLE_ASLEEP)
+    if (body_stays_put(body) || role == ROLE_UNBORN)
         return BAD_INPUT(error, "it is %s, so its state must stay as it was read",
-                         role == ROLE_STATIC ? "static" : "not yet in the world");
+                         body->is_static ? "static" : "not yet in the world");
     if (!is_within(state->position, SCENE_MAX_COORDINATE))
         return BAD_INPUT(error, "its position must be finite and within %g m",
                          SCENE_MAX_COORDINATE);
@@ -64,7 +65,8 @@ static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState 
     const int32_t *roles = storage->copies[FIELD_role];
     for (uint32_t body = 0; body < sim->batch->body_count; body++) {
         if (is_changed(sim, world, body, &states[body]) &&
-            !check_state(roles[(size_t)world * storage->layout.body_slots + body], &states[body],
+            !check_state(&sim->crew->scene->bodies[body],
+                         roles[(size_t)world * storage->layout.body_slots + body], &states[body],
                          error)) {
             error_prefix(error, "body %u of world %u", body, run);
             return false;

@@ -69,7 +69,8 @@ bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *s
 
 /* Sets the bodies of `count` worlds from `first` on. `states` has those of one world after another.
  * A state that is as it was read changes nothing, and only such a one is allowed for a body that is
- * static or waiting. A refusal changes no world. */
+ * static or waiting. A kinematic body keeps the velocity and spin that it is given. A refusal
+ * changes no world. */
 bool shoal_sim_write_worlds(ShoalSim *sim, uint32_t first, uint32_t count,
                             const ShoalBodyState *states, ShoalError *error);
 
