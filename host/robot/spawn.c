@@ -92,11 +92,12 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
         return false;
     Pose pose = robot.pose;
     int32_t *role;
-    Float4 *position, *orientation, *velocity, *spin;
+    Float4 *position, *position_low, *orientation, *velocity, *spin;
     const Birth *births;
     WorldState *world;
     if (!wanted_pose(launching, &pose, error) || !(role = team_edit(team, FIELD_role, error)) ||
         !(position = team_edit(team, FIELD_position, error)) ||
+        !(position_low = team_edit(team, FIELD_position_low, error)) ||
         !(orientation = team_edit(team, FIELD_orientation, error)) ||
         !(velocity = team_edit(team, FIELD_velocity, error)) ||
         !(spin = team_edit(team, FIELD_spin, error)) ||
@@ -116,6 +117,7 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
                                          colliders_frame(crew->colliders, body));
         role[body] = ROLE_DYNAMIC;
         position[body] = scaled_vector(placed.at.at, 1);
+        position_low[body] = low_part(placed.at.at);
         orientation[body] = packed_rotation(placed.turn);
         velocity[body] =
             launching.velocity ? scaled_vector(launching.velocity, 1) : births[body].velocity;

@@ -12,7 +12,7 @@
 
 static const Field written_fields[] = {FIELD_worlds,      FIELD_role,     FIELD_position,
                                        FIELD_orientation, FIELD_velocity, FIELD_spin,
-                                       FIELD_rest_steps,  FIELD_is_held};
+                                       FIELD_rest_steps,  FIELD_is_held, FIELD_position_low};
 
 /* Once the arrays are on the host, where reading them cannot fail. */
 static bool is_changed(const ShoalSim *sim, uint32_t world, uint32_t body,
@@ -120,6 +120,7 @@ static void write_body(const ShoalSim *sim, uint32_t world, uint32_t body,
     const Pose pose = pose_product((Pose){vector_of(state->position), turn},
                                    colliders_frame(&sim->colliders, body));
     set_vector(storage, FIELD_position, slot, pose.at.at);
+    ((Float4 *)storage->copies[FIELD_position_low])[slot] = low_part(pose.at.at);
     ((Float4 *)storage->copies[FIELD_orientation])[slot] = packed_rotation(pose.turn);
     set_vector(storage, FIELD_velocity, slot, state->velocity);
     set_vector(storage, FIELD_spin, slot, state->angular_velocity);

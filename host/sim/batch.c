@@ -149,14 +149,18 @@ static bool launch_grid(Batch *batch, uint32_t queued, uint32_t until_step, Shoa
 {
     bool ok = grid_bind(&batch->grid, &batch->storage, &batch->stepping, error);
     for (uint32_t i = 0, substeps = 0; i < queued; i++) {
-        const uint32_t world = batch->queue[i];
-        uint32_t step = step_of(&batch->worlds[world]);
+        const WorldState *world = &batch->worlds[batch->queue[i]];
+        const Turn turn = {batch->queue[i], until_step, .refinement = world->refinement};
+        Stepping slice = batch->stepping;
+        slice.substeps = substeps_in_slice(slice.substeps, turn.refinement);
+        slice.iterations = iterations_at(turn.refinement.iteration_rung);
+        uint64_t progress = ((uint64_t)step_of(world) << MOST_HALVINGS) + world->progress;
         do {
-            ok = ok && grid_queue_step(&batch->grid, &batch->storage, &batch->stepping, world,
-                                       until_step, error);
-            if ((substeps += batch->stepping.substeps) >= MOST_QUEUED_SUBSTEPS)
+            ok = ok && grid_queue_slice(&batch->grid, &batch->storage, &slice, turn, error);
+            if ((substeps += slice.substeps * push_sweeps(&slice)) >= MOST_QUEUED_SUBSTEPS)
                 return ok;
-        } while (++step < until_step);
+            progress += 1u << (MOST_HALVINGS - turn.refinement.halvings);
+        } while (progress >> MOST_HALVINGS < until_step);
     }
     return ok;
 }
@@ -215,16 +219,19 @@ static uint32_t queue_worlds_before(Batch *batch, uint32_t step)
     return queued;
 }
 
-static bool check_finite(const Batch *batch, ShoalError *error)
+static bool check_ends(const Batch *batch, ShoalError *error)
 {
     for (uint32_t run = 0; run < batch->run_count; run++) {
         const WorldState *world = &batch->worlds[batch_world(batch, run)];
-        if (world->end != END_NOT_FINITE)
+        if (world->end == END_NOT_FINITE)
+            error_set(error, SHOAL_FAILURE,
+                      "a body's position or speed is no longer finite after step %u; try a smaller "
+                      "timestep or weaker forces",
+                      world->step);
+        else if (world->end == END_UNSOLVED)
+            error_set(error, SHOAL_FAILURE, "step %u cannot be solved", world->step + 1);
+        else
             continue;
-        error_set(error, SHOAL_FAILURE,
-                  "a body's position or speed is no longer finite after step %u; try a smaller "
-                  "timestep or weaker forces",
-                  world->step);
         if (batch->run_count > 1)
             error_prefix(error, "run %u", run);
         return false;
@@ -240,7 +247,7 @@ static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
             return false;
     }
     batch->step = step;
-    return check_finite(batch, error);
+    return check_ends(batch, error);
 }
 
 bool batch_check_sound(const Batch *batch, ShoalError *error)
@@ -248,7 +255,7 @@ bool batch_check_sound(const Batch *batch, ShoalError *error)
     if (batch->is_broken)
         return FAILURE(error,
                        "the device failed in an earlier step, so this simulation cannot go on");
-    return check_finite(batch, error);
+    return check_ends(batch, error);
 }
 
 /* The duration may have changed since the checkpoint, and nobody is dragging a body any more. */

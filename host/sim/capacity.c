@@ -65,6 +65,7 @@ Layout capacity_after_overflow(const Storage *storage, const WorldState *worlds,
         /* A pack of one world counts its contacts for it. */
         const double contacts = fmax(worlds[i].contact_count, most_contacts / pack);
         make_room(&layout.pair_slots, worlds[i].pair_count);
+        layout.has_leaps |= worlds[i].refinement.iteration_rung > 0;
         make_room(&layout.contact_slots, contacts + worlds[i].held_count);
     }
     make_room(&layout.row_slots, most_contacts / pack);

@@ -30,7 +30,7 @@ static bool grows(Field field)
 {
     const Extent extent = field_info[field].extent;
     return extent == PER_PAIR || extent == PER_CONTACT || extent == PER_SLEEP_MEMORY ||
-           extent == PER_PART_MEMORY;
+           extent == PER_SCENE_MEMORY || extent == PER_RICH_MEMORY;
 }
 
 static size_t items_in_use(const Batch *batch, Field field, uint32_t world)
@@ -46,7 +46,8 @@ static size_t items_in_use(const Batch *batch, Field field, uint32_t world)
     case PER_PAIR:
         return batch->worlds[world].pair_count;
     case PER_CONTACT:
-    case PER_PART_MEMORY:
+    case PER_SCENE_MEMORY:
+    case PER_RICH_MEMORY:
         return batch->storage.layout.can_sleep || !slots ? slots
                                                          : batch->worlds[world].contact_count;
     default:
@@ -212,8 +213,9 @@ static bool load_field(Batch *batch, Field field, Section section, ShoalError *e
 {
     const FieldInfo *info = &field_info[field];
     const Buffer buffer = batch->storage.buffers[field];
-    char *array =
-        info->lifetime == KEPT ? allocate(buffer.size, 1, error) : read_array(batch, field, error);
+    /* Low parts would not belong to the positions of a file that has none. */
+    const bool starts_blank = info->lifetime == KEPT || field == FIELD_position_low;
+    char *array = starts_blank ? allocate(buffer.size, 1, error) : read_array(batch, field, error);
     for (uint32_t run = 0; array && run < batch->run_count; run++) {
         const uint32_t world = batch_world(batch, run);
         char *row = array + world * slots_of(batch, field) * info->item_size;

@@ -27,6 +27,8 @@ Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution)
         .has_restitution = has_restitution,
         .push_rate = (float)(CONTACT_PHASE * substeps / (timestep * resistance)),
         .softness = (float)(1.0 / (CONTACT_PHASE * resistance)),
+        .substep_share = 1.0f,
+        .yield = 1.0f,
     };
 }
 
@@ -61,8 +63,7 @@ WorldSettings world_settings(const Stepping *stepping, const WorldPlan *plan)
     const double share = damped_response(linear, timestep) / timestep * exp(late_linear * timestep);
     const double wanted =
         linear > 0.0 ? -expm1((late_linear - linear) * timestep) / linear : 0.5 * timestep;
-    const double stepped =
-        share * timestep * (stepping->substeps + 1.0) / (2.0 * stepping->substeps);
+    const double stepped = 0.5 * share * timestep;
     WorldSettings settings = {
         .gravity = scaled_vector(plan->gravity, share),
         .fall_correction = scaled_vector(plan->gravity, (wanted - stepped) * timestep),
@@ -91,9 +92,16 @@ void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,
     }
 }
 
+Float4 low_part(const double v[3])
+{
+    const Float4 high = scaled_vector(v, 1.0);
+    return (Float4){(float)(v[0] - high.x), (float)(v[1] - high.y), (float)(v[2] - high.z), 0.0f};
+}
+
 Float4 packed_material(Material material)
 {
-    return (Float4){(float)sqrt(material.friction), (float)material.restitution, 0.0f, 0.0f};
+    return (Float4){(float)sqrt(material.friction), (float)material.restitution,
+                    (float)material.rolling_friction, (float)material.twisting_friction};
 }
 
 void draft_birth(const Draft *draft, uint32_t slot, uint32_t step)

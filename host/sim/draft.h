@@ -5,10 +5,6 @@
 #include "model/scene.h"
 #include "sim/storage.h"
 
-enum {
-    MOST_SUBSTEPS = 256
-};
-
 typedef struct WorldPlan {
     double gravity[3];
     double linear_damping;
@@ -35,6 +31,9 @@ void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Flo
                    Float4 shape, Material material);
 
 Float4 scaled_vector(const double v[3], double scale);
+/* What rounding to floats leaves out. */
+Float4 low_part(const double v[3]);
+/* The root of the friction, the restitution, and the rolling and the twisting friction. */
 Float4 packed_material(Material material);
 
 #endif

@@ -31,7 +31,7 @@ static Form plain_form(const Collider *collider)
 }
 
 /* It keeps its own axes, about the middle of the box that holds it. */
-static Form terrain_form(const Terrain *terrain)
+static Form terrain_form(const Terrain *terrain, bool is_kinematic)
 {
     Vector centre = terrain->centre, half_edges = terrain->half_edges;
     if (terrain_is_field(terrain)) {
@@ -41,7 +41,7 @@ static Form terrain_form(const Terrain *terrain)
     }
     return (Form){.frame = {.centre = centre, .turn = {.w = 1}},
                   .shape = scaled_vector(half_edges.at, 1.0),
-                  .inner_radius = vector_length(half_edges),
+                  .inner_radius = (is_kinematic ? 0.5 : 1.0) * vector_length(half_edges),
                   .outer_radius = vector_length(half_edges)};
 }
 
@@ -49,7 +49,7 @@ Form form_of(const SceneBody *body)
 {
     const Collider *collider = &body->collider;
     if (collider_is_terrain(collider))
-        return terrain_form(collider->terrain);
+        return terrain_form(collider->terrain, body->is_kinematic);
     if (is_plain(body)) {
         Form form = plain_form(collider);
         form.frame = body->inertia ? *body->inertia : form.frame;
@@ -104,6 +104,12 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
         body->is_static ? (Float4){0} : mobility_of(form->frame.inertia, body->mass);
     draft->role[slot] = body->is_static ? ROLE_STATIC : ROLE_DYNAMIC;
     draft->position[slot] = scaled_vector(centre.at, 1.0);
+    if (!draft->layout.target_cubes)
+        draft->position_low[slot] = low_part(centre.at);
+    if (draft->layout.has_rich_friction) {
+        const Vector belt = vector_of(body->surface_velocity);
+        draft->belts[slot] = scaled_vector(rotation_apply(rotation_inverse(form->frame.turn), belt).at, 1.0);
+    }
     draft->orientation[slot] = packed_rotation(rotation_product(turn, form->frame.turn));
     draft->velocity[slot] = scaled_vector(body->state.velocity, 1.0);
     draft->velocity[slot].w = mobility.w;

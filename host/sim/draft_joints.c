@@ -53,6 +53,7 @@ Joint joint_between(const Colliders *colliders, enum JointKind kind, uint32_t pa
                    .parent_frame = packed_rotation(from.turn),
                    .child_anchor = scaled_vector(to.at.at, 1),
                    .child_frame = packed_rotation(to.turn),
+                   .misfit_shift = low_part(from.at.at),
                    .kind = kind,
                    .parent = parent,
                    .child = child};

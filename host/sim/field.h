@@ -15,14 +15,17 @@ typedef enum Extent {
     PER_BATCH,
     PER_TABLE,
     PER_WORLD,
+    PER_SCENE,
     PER_BODY,
     PER_SCENE_BODY,
+    PER_RICH_BODY,
     PER_LATE_BODY,
     PER_SENSED_BODY,
     PER_SUBSTEPPED,
     PER_PAIR,
     PER_CONTACT,
-    PER_PART_MEMORY,
+    PER_SCENE_MEMORY,
+    PER_RICH_MEMORY,
     PER_JOINT,
     PER_MOTOR,
     PER_CONNECTOR,
@@ -49,6 +52,7 @@ typedef enum Extent {
     PER_PACK_COLOUR,
     PER_PACK_ROW,
     PER_PACK_JOINT_ROW,
+    PER_PACK_LEAP,
     EXTENT_COUNT
 } Extent;
 

@@ -140,6 +140,18 @@ static void wide_then_narrow(Step *step, GridKernel which, uint32_t wide_count)
     narrow(step, which);
 }
 
+static void narrow_then_wide(Step *step, GridKernel which, uint32_t wide_count)
+{
+    step->turn.first = wide_count;
+    step->turn.end = ALL_THE_REST;
+    narrow(step, which);
+    for (uint32_t i = wide_count; i-- > 0;) {
+        step->turn.first = i;
+        step->turn.end = i + 1;
+        wide(step, which);
+    }
+}
+
 static void queue_broad_phase(Step *step)
 {
     wide(step, GRID_survey_reaches);
@@ -162,17 +174,23 @@ static void queue_rows(Step *step)
     wide(step, GRID_prepare_rows);
 }
 
-static void queue_pass(Step *step, enum Pass pass)
+static void queue_sweep(Step *step, uint32_t number)
 {
-    step->turn.pass = pass;
-    wide_then_narrow(step, pass == PASS_WARM ? GRID_warm_start_rows : GRID_solve_rows,
-                     step->grid->wide_colours);
+    const SolverSweep sweep = sweep_at(step->stepping, number);
+    const GridKernel which = sweep.pass == PASS_WARM   ? GRID_warm_start_rows
+                             : sweep.pass == PASS_LEAP ? GRID_leap_rows
+                                                       : GRID_solve_rows;
+    step->turn.sweep = number;
+    (sweep.is_backward ? narrow_then_wide : wide_then_narrow)(step, which,
+                                                              step->grid->wide_colours);
     if (step->storage->layout.gear_slots)
         wide(step, GRID_solve_gears);
     if (step->storage->layout.hub_slots) {
         wide(step, GRID_sum_hub_pushes);
         wide(step, GRID_merge_hubs);
     }
+    if (sweep.closes_push)
+        wide(step, GRID_advance_bodies);
 }
 
 static void queue_companion(Step *step, Moment moment, uint32_t substep)
@@ -192,27 +210,29 @@ static void queue_substep(Step *step, uint32_t substep)
     if (step->stepping->has_restitution)
         wide(step, GRID_aim_rebounds);
     wide(step, GRID_accelerate_bodies);
-    if (TAKES_WARM_PASS(*step->stepping, substep))
-        queue_pass(step, PASS_WARM);
-    queue_pass(step, PASS_PUSH);
-    wide(step, GRID_advance_bodies);
-    for (uint32_t pass = 0; pass < RELAX_PASSES(*step->stepping); pass++)
-        queue_pass(step, PASS_RELAX);
+    for (uint32_t number = !takes_warm_sweep(step->stepping, substep);
+         number < sweeps_in_substep(step->stepping); number++)
+        queue_sweep(step, number);
 }
 
-bool grid_queue_step(const Grid *grid, const Storage *storage, const Stepping *stepping,
-                     uint32_t world, uint32_t until_step, ShoalError *error)
+bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *stepping, Turn turn,
+                      ShoalError *error)
 {
-    Step step = {grid, storage, stepping, {.world = world, .until_step = until_step}, error, false};
+    Step step = {grid, storage, stepping, turn, error, false};
+    step.turn.is_narrow = grid->solves_in_one_group && !grid->companion.context;
     narrow(&step, GRID_open_step);
     wide(&step, GRID_begin_bodies);
     queue_broad_phase(&step);
     queue_rows(&step);
-    if (grid->solves_in_one_group && !grid->companion.context)
+    if (step.turn.is_narrow)
         narrow(&step, GRID_take_substeps);
     else
         for (uint32_t substep = 0; substep < stepping->substeps; substep++)
             queue_substep(&step, substep);
+    if (stepping->tolerance > 0) {
+        wide(&step, GRID_read_gauges);
+        wide(&step, GRID_restore_impulses);
+    }
     wide(&step, GRID_remember_contacts);
     wide(&step, GRID_finish_bodies);
     if (storage->layout.can_sleep)

@@ -41,9 +41,10 @@ void grid_free(Grid *grid);
 /* Before queueing, whenever the arrays may have changed. */
 bool grid_bind(const Grid *grid, const Storage *storage, const Stepping *stepping,
                ShoalError *error);
-/* Queues one attempt at a world's next step, which does nothing once it is at `until_step`. */
-bool grid_queue_step(const Grid *grid, const Storage *storage, const Stepping *stepping,
-                     uint32_t world, uint32_t until_step, ShoalError *error);
+/* Queues one attempt at a world's next slice, which does nothing once it is at `until_step`. Of
+ * `stepping`, the counts must be those of the turn's refinement. */
+bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *stepping, Turn turn,
+                      ShoalError *error);
 /* Learns from the last step how to launch the next ones. */
 bool grid_adapt(Grid *grid, const Storage *storage, const PackState *pack, ShoalError *error);
 

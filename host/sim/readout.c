@@ -6,12 +6,15 @@
 
 typedef struct BodyArrays {
     const int32_t *role;
-    const Float4 *position, *orientation, *velocity, *spin;
+    const Float4 *position, *position_low, *orientation, *velocity, *spin;
 } BodyArrays;
 
 static bool fetch_bodies(Storage *storage, BodyArrays *arrays, ShoalError *error)
 {
-    return (arrays->role = storage_fetch(storage, FIELD_role, error)) &&
+    arrays->position_low = NULL;
+    return (storage->layout.target_cubes ||
+            (arrays->position_low = storage_fetch(storage, FIELD_position_low, error))) &&
+           (arrays->role = storage_fetch(storage, FIELD_role, error)) &&
            (arrays->position = storage_fetch(storage, FIELD_position, error)) &&
            (arrays->orientation = storage_fetch(storage, FIELD_orientation, error)) &&
            (arrays->velocity = storage_fetch(storage, FIELD_velocity, error)) &&
@@ -30,6 +33,11 @@ static ShoalBodyState state_of(const BodyArrays *arrays, size_t slot)
 {
     ShoalBodyState state = {.orientation = {arrays->orientation[slot].w + 0.0}};
     widen(arrays->position[slot], state.position);
+    if (arrays->position_low) {
+        state.position[0] += arrays->position_low[slot].x;
+        state.position[1] += arrays->position_low[slot].y;
+        state.position[2] += arrays->position_low[slot].z;
+    }
     widen(arrays->orientation[slot], state.orientation + 1);
     widen(arrays->velocity[slot], state.velocity);
     widen(arrays->spin[slot], state.angular_velocity);

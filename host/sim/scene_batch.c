@@ -9,11 +9,6 @@
 #include "sim/hubs.h"
 #include "sim/joint_substeps.h"
 
-/* Chains of contacts need these even where gravity asks for none. */
-enum {
-    FEWEST_SUBSTEPS = 4
-};
-
 static uint32_t choose_substeps(const ShoalScene *scene, double smallest)
 {
     if (scene->substeps > 0)
@@ -29,6 +24,33 @@ static bool has_restitution(const ShoalScene *scene)
     bool found = scene->has_ground && scene->ground.restitution > 0.0;
     for (size_t i = 0; i < scene->body_count; i++)
         found |= scene->bodies[i].material.restitution > 0.0;
+    return found;
+}
+
+static bool resists_turning(Material material)
+{
+    return material.rolling_friction > 0.0 || material.twisting_friction > 0.0;
+}
+
+static bool is_conveyor(const SceneBody *body)
+{
+    return vector_length(vector_of(body->surface_velocity)) > 0.0;
+}
+
+static bool has_rich_friction(const ShoalScene *scene)
+{
+    bool found = scene->has_ground && resists_turning(scene->ground);
+    for (size_t i = 0; i < scene->body_count; i++)
+        found |= resists_turning(scene->bodies[i].material) || is_conveyor(&scene->bodies[i]);
+    return found;
+}
+
+/* A sleeper would not feel a kinematic body that came to it. */
+static bool can_sleep(const ShoalScene *scene)
+{
+    bool found = scene->sleep;
+    for (size_t i = 0; i < scene->body_count; i++)
+        found &= !scene->bodies[i].is_kinematic;
     return found;
 }
 
@@ -66,6 +88,9 @@ static void draft_scene(const Draft *draft, const Stepping *stepping, const Shoa
         .last_step = BATCH_MAX_STEPS,
     };
     draft_world(draft, stepping, 0, &plan);
+    Stepping slice = *stepping;
+    for (uint32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, slice.timestep /= 2)
+        draft->sliced[halvings] = world_settings(&slice, &plan);
     draft_scenery(draft, 0, SCENERY_FLOOR, (Float4){0}, (Float4){.z = 1.0f}, scene->ground);
 }
 
@@ -93,7 +118,10 @@ Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t
     BatchPlan plan = {
         .run_count = run_count,
         .body_count = (uint32_t)scene->body_count,
-        .layout = {.hub_slots = hubs_count(scene), .can_sleep = scene->sleep && !particle_substeps},
+        .layout = {.hub_slots = hubs_count(scene),
+                   .can_sleep = can_sleep(scene) && !particle_substeps,
+                   .has_rich_friction = has_rich_friction(scene)},
+        .table_lengths[FIELD_sliced] = MOST_HALVINGS + 1,
         .has_companion = particle_substeps > 0,
         .contacts_per_body = contacts_once_settled(scene),
     };
@@ -104,6 +132,7 @@ Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t
     plan.stepping =
         stepping_for(scene->timestep, substeps > particle_substeps ? substeps : particle_substeps,
                      has_restitution(scene));
+    plan.stepping.tolerance = (float)scene->tolerance;
     Draft draft;
     Batch *batch = batch_create(device, &plan, &draft, error);
     if (!batch)

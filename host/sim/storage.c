@@ -31,19 +31,23 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
     const size_t packs = storage->pack_count;
     const size_t pack_contacts = packs * layout->largest_pack * layout->contact_slots;
     const size_t pack_rows = (size_t)layout->largest_pack * layout->row_slots;
+    const size_t pack_joint_rows = (size_t)layout->largest_pack * layout->joint_row_slots;
     const size_t sorted = storage->sorts ? (size_t)layout->body_slots + SORT_PADDING : 0;
     const size_t counts[EXTENT_COUNT] = {
         [PER_BATCH] = 1,
         [PER_TABLE] = storage->table_lengths[field],
         [PER_WORLD] = worlds,
+        [PER_SCENE] = layout->target_cubes ? 0 : worlds,
         [PER_BODY] = bodies,
+        [PER_RICH_BODY] = layout->has_rich_friction ? bodies : 0,
         [PER_SCENE_BODY] = layout->target_cubes ? 0 : bodies,
         [PER_LATE_BODY] = layout->has_births ? bodies : 0,
         [PER_SENSED_BODY] = layout->has_accelerometers ? bodies : 0,
         [PER_SUBSTEPPED] = storage->has_substeps ? bodies : 0,
         [PER_PAIR] = worlds * layout->pair_slots,
         [PER_CONTACT] = contacts,
-        [PER_PART_MEMORY] = is_elaborate(storage, layout) ? contacts : 0,
+        [PER_SCENE_MEMORY] = layout->target_cubes ? 0 : contacts,
+        [PER_RICH_MEMORY] = layout->has_rich_friction ? contacts : 0,
         [PER_JOINT] = worlds * layout->joint_slots,
         [PER_MOTOR] = worlds * (layout->joint_slots - layout->connector_slots),
         [PER_CONNECTOR] = worlds * layout->connector_slots,
@@ -70,7 +74,8 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_PACK_CAPTURE] = layout->target_cubes ? pack_contacts : 0,
         [PER_PACK_COLOUR] = packs * (MASK_COLOURS + pack_rows / ROW_TILE),
         [PER_PACK_ROW] = packs * pack_rows,
-        [PER_PACK_JOINT_ROW] = packs * layout->largest_pack * layout->joint_row_slots,
+        [PER_PACK_JOINT_ROW] = packs * pack_joint_rows,
+        [PER_PACK_LEAP] = layout->has_leaps ? packs * (pack_rows + pack_joint_rows) : 0,
     };
     return counts[field_info[field].extent];
 }

@@ -42,11 +42,10 @@ INLINE float collide_parts(const State *s, const Encounter *e, uint number, Conv
 /* Returns a lower bound of the distance. */
 INLINE float collide_bodies(const State *s, const Encounter *e, Pair pair)
 {
-    const float3 origin = s->position[pair.a].xyz;
-    const Convex whole_a = whole_body(s, pair.a, origin);
+    const Convex whole_a = body_at(s, pair.a, 0.0f);
     const Convex whole_b = pair.key >> PAIR_KIND_SHIFT == PAIR_CONVEX_BOUNDARY
-                               ? whole_plane(s, pair.b, origin)
-                               : whole_body(s, pair.b, origin);
+                               ? plane_through(s, pair.b, -e->b_to_a)
+                               : body_at(s, pair.b, -e->b_to_a);
     const uint count_a = count_parts(s, pair.a), count_b = count_parts(s, pair.b);
     Footing footing;
     footing.touch_count = 0;
@@ -75,7 +74,7 @@ INLINE float shared_fall(const State *s, Pair pair)
 {
     const float timestep = s->stepping.timestep;
     return s->role[pair.b] == ROLE_DYNAMIC
-               ? s->settings[s->world_of[pair.a]].gravity.w * timestep * timestep
+               ? slice_settings(s, s->world_of[pair.a])->gravity.w * timestep * timestep
                : 0.0f;
 }
 
@@ -85,7 +84,7 @@ INLINE Real gap_between_bounds(const State *s, const PairBlock *pairs)
 {
     const Quat into_b = conjugate(gather(s->orientation, pairs->b));
     const Vec4 a = gather(s->shape, pairs->a), b = gather(s->shape, pairs->b);
-    const Vec3 apart = sub(gather(s->position, pairs->a).xyz, gather(s->position, pairs->b).xyz);
+    const Vec3 apart = offsets_between(s, pairs->a, pairs->b);
     const Boxes boxes = {axes_of(compose(into_b, gather(s->orientation, pairs->a))),
                          turned(into_b, apart), a.xyz, b.xyz};
     const Real gap =
@@ -135,7 +134,7 @@ STAGE void collide_convex(const State *s, uint first)
         const float4 velocity = s->motion[pair.a].velocity - s->motion[pair.b].velocity;
         const float fall = shared_fall(s, pair);
         const Encounter encounter = {velocity.xyz * s->stepping.timestep,
-                                     (s->position[pair.a] - s->position[pair.b]).xyz,
+                                     offset_between(s, pair.a, pair.b),
                                      unit_or(s->settings[s->world_of[pair.a]].gravity.xyz, 0.0f),
                                      last_share(s),
                                      travelled.lane[lane],

@@ -79,6 +79,8 @@ INLINE void fetch_body_ahead(const State *s, uint body)
 {
     fetch_ahead(s->travel + body);
     fetch_ahead(s->position + body);
+    if (!is_tank(s))
+        fetch_ahead(s->position_low + body);
     fetch_ahead(s->orientation + body);
     fetch_ahead(s->shape + body);
     fetch_ahead(s->motion + body);

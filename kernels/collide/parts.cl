@@ -22,10 +22,10 @@ typedef struct Encounter {
 } Encounter;
 
 /* The box around a whole body, which for a plain one is the body itself. */
-INLINE Convex whole_body(const State *s, uint body, float3 origin)
+INLINE Convex body_at(const State *s, uint body, float3 centre)
 {
     const float4 shape = s->shape[body];
-    return (Convex){s->position[body].xyz - origin,
+    return (Convex){centre,
                     axes_turned_by(s->orientation[body]),
                     shape.xyz,
                     shape.w,
@@ -39,10 +39,15 @@ INLINE Convex whole_body(const State *s, uint body, float3 origin)
                     0};
 }
 
-INLINE Convex whole_plane(const State *s, uint slot, float3 origin)
+INLINE Convex whole_body(const State *s, uint body, float3 origin)
+{
+    return body_at(s, body, s->position[body].xyz - origin);
+}
+
+INLINE Convex plane_through(const State *s, uint slot, float3 point)
 {
     const Axes axes = contact_frame(s->shape[slot].xyz);
-    return (Convex){axes.z * dot(axes.z, s->position[slot].xyz - origin),
+    return (Convex){axes.z * dot(axes.z, point),
                     axes,
                     (float3)(0.0f),
                     0.0f,

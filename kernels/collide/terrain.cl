@@ -194,9 +194,8 @@ OUT_OF_LINE void add_clusters(const State *s, const Encounter *e, const Axes *gr
  * contacts of its own. */
 OUT_OF_LINE float collide_with_terrain(const State *s, const Encounter *e, Pair pair)
 {
-    const float3 origin = s->position[pair.a].xyz;
-    const Convex ground = whole_body(s, pair.b, origin);
-    Convex whole = whole_body(s, pair.a, origin);
+    const Convex ground = body_at(s, pair.b, -e->b_to_a);
+    Convex whole = body_at(s, pair.a, 0.0f);
     const float rough = distance_to_box(&ground, whole.centre) - whole.outer_radius;
     if (!is_within_reach(e, rough))
         return rough;

@@ -64,6 +64,60 @@ INLINE float substep_length(const State *s)
     return s->stepping.timestep / (float)s->stepping.substeps;
 }
 
+INLINE float planned_substep(const State *s)
+{
+    return substep_length(s) / s->stepping.substep_share;
+}
+
+/* With gravity and drag as they act over one slice. */
+INLINE __global const WorldSettings *slice_settings(const State *s, uint world)
+{
+    return s->stepping.halvings ? s->sliced + s->stepping.halvings : s->settings + world;
+}
+
+INLINE float slices_in_step(const State *s)
+{
+    return (float)(1u << s->stepping.halvings);
+}
+
+INLINE float step_length(const State *s)
+{
+    return s->stepping.timestep * slices_in_step(s);
+}
+
+INLINE float share_of_step_taken(const State *s, uint world)
+{
+    return (float)s->worlds[world].progress * (1.0f / (float)(1u << MOST_HALVINGS));
+}
+
+INLINE uint progress_after_slice(const State *s, uint world)
+{
+    return (s->worlds[world].progress + (1u << (MOST_HALVINGS - s->stepping.halvings))) %
+           (1u << MOST_HALVINGS);
+}
+
+INLINE bool closes_step(const State *s, uint world)
+{
+    return progress_after_slice(s, world) == 0;
+}
+
+/* From b's centre to a's, as exact far from the origin as near it. */
+INLINE float3 offset_between(const State *s, uint a, uint b)
+{
+    return ((s->position[a] - s->position[b]) + (s->position_low[a] - s->position_low[b])).xyz;
+}
+
+INLINE Vec3 offsets_between(const State *s, Index a, Index b)
+{
+    Quads offsets;
+    FOR_EACH_LANE (lane)
+        offsets.lane[lane] = s->position[a.lane[lane]] - s->position[b.lane[lane]];
+    if (!is_tank(s))
+        FOR_EACH_LANE (lane)
+            offsets.lane[lane] += s->position_low[a.lane[lane]] - s->position_low[b.lane[lane]];
+    return from_quads(&offsets).xyz;
+}
+
 INLINE uint pack_contact_slots(const State *s)
 {
     return s->layout.largest_pack * s->layout.contact_slots;
@@ -109,6 +163,7 @@ INLINE void enter_pack(State *s, size_t pack)
     s->row_contact += pack * pack_row_slots(s);
     s->rows += pack * pack_row_slots(s);
     s->joint_rows += pack * pack_joint_row_slots(s);
+    s->leaps += s->layout.has_leaps ? pack * (pack_row_slots(s) + pack_joint_row_slots(s)) : 0;
 }
 
 /* Whether a list has that slot. If not, the step is marked to be abandoned. */

@@ -24,16 +24,17 @@ enum Suit {
     for (uint entry = (s)->fittings[body].first_connector, connector;                              \
          entry < (s)->fittings[body].end && (connector = (s)->fitted[entry], true); entry++)
 
+/* Measured from the centre of one body, the `origin`. */
 typedef struct Placed {
     float3 point;
     float4 frame;
 } Placed;
 
-INLINE Placed placed(const State *s, uint world, uint connector)
+INLINE Placed placed(const State *s, uint world, uint connector, uint origin)
 {
     __global const Connector *own = s->connectors + connector;
     const uint body = body_slot(s, world, own->body);
-    return (Placed){s->position[body].xyz + rotated(s->orientation[body], own->anchor.xyz),
+    return (Placed){offset_between(s, body, origin) + rotated(s->orientation[body], own->anchor.xyz),
                     after(s->orientation[body], own->frame)};
 }
 
@@ -56,7 +57,8 @@ typedef struct Fit {
 
 INLINE Fit fit_of(const State *s, uint world, uint parent, uint child)
 {
-    const Placed from = placed(s, world, parent), to = placed(s, world, child);
+    const uint origin = body_slot(s, world, s->connectors[parent].body);
+    const Placed from = placed(s, world, parent, origin), to = placed(s, world, child, origin);
     float4 turn = after(undone(from.frame), reversed(to.frame));
     turn = turn.w < 0.0f ? -turn : turn;
     const float steps = (float)max(s->connectors[parent].symmetry, s->connectors[child].symmetry);
@@ -111,11 +113,11 @@ STAGE void court_pair(const State *s, uint world, Pair pair)
     FOR_EACH_CONNECTOR (one, s, a) {
         if (!is_seeking(s, world, one))
             continue;
-        const float3 point = placed(s, world, one).point;
+        const float3 point = placed(s, world, one, pair.a).point;
         FOR_EACH_CONNECTOR (other, s, b)
             if (is_seeking(s, world, other) &&
                 are_compatible(s->connectors + one, s->connectors + other) &&
-                length_of(placed(s, world, other).point - point) <=
+                length_of(placed(s, world, other, pair.a).point - point) <=
                     max(reach_of(s->connectors + one), reach_of(s->connectors + other)))
                 court_connectors(s, world, one, other);
     }
@@ -142,7 +144,7 @@ INLINE void set_pull(const State *s, __global Joint *joint, __global const Conne
 {
     const float distance = length_of(fit->apart);
     const float nearness = 1.0f - distance / max(a->pull_range, b->pull_range);
-    const float impulse = 0.5f * (a->pull + b->pull) * nearness * nearness * substep_length(s);
+    const float impulse = 0.5f * (a->pull + b->pull) * nearness * nearness * planned_substep(s);
     const float3 force = rotated(undone(fit->twist), fit->apart) *
                          (-impulse / (distance + 0.1f * a->capture_distance));
     const float3 torque = fit->misfit.xyz * (-2.0f * impulse * radius);
@@ -190,7 +192,7 @@ INLINE void settle_connector(const State *s, uint world, uint connector)
 
 /* One body of a contact, and the surface that it meets there. */
 typedef struct Foothold {
-    uint world, body, surface;
+    uint world, body, surface, origin;
     float3 normal, point;
     uint bid;
 } Foothold;
@@ -203,10 +205,11 @@ INLINE Foothold foothold_of(const State *s, __global const Contact *contact, boo
                        ? WORLD_BODY
                        : contact->key & SUITOR_BITS;
     const float4 point = contact->point[0];
-    const float3 on_a = s->position[contact->a].xyz + point.xyz;
+    const float3 on_a = point.xyz;
     return (Foothold){world,
                       is_a ? a : b,
                       is_a ? b : a,
+                      contact->a,
                       is_a ? contact->normal.xyz : -contact->normal.xyz,
                       is_a ? on_a - point.w * contact->normal.xyz : on_a,
                       (uint)SUIT_SURFACE << SUIT_SHIFT |
@@ -219,7 +222,7 @@ INLINE void court_surface(const State *s, const Foothold *hold, uint connector)
     if (s->docking[port] != DOCKING_GRAB || !is_seeking(s, hold->world, connector))
         return;
     __global const Connector *own = s->connectors + connector;
-    const Placed face = placed(s, hold->world, connector);
+    const Placed face = placed(s, hold->world, connector, hold->origin);
     if (fabs(dot_product(face.point - hold->point, hold->normal)) <= own->capture_distance &&
         -dot_product(z_axis_of(face.frame), hold->normal) >= cos(own->capture_angle))
         shared_max(s->suitors + port, hold->bid);
@@ -231,7 +234,7 @@ INLINE void grab_surface(const State *s, const Foothold *hold, uint connector)
     const uint port = port_slot(s, hold->world, connector);
     if (s->suitors[port] != hold->bid)
         return;
-    const Placed face = placed(s, hold->world, connector);
+    const Placed face = placed(s, hold->world, connector, hold->origin);
     const float3 inward = -z_axis_of(face.frame);
     const float4 tilt = unit_rotation(
         (float4)(cross_product(inward, hold->normal), 1.0f + dot_product(inward, hold->normal)));
@@ -240,7 +243,7 @@ INLINE void grab_surface(const State *s, const Foothold *hold, uint connector)
     const uint surface = body_slot(s, hold->world, hold->surface);
     const float4 back = undone(s->orientation[surface]);
     start_dock(s, hold->world, connector, JOINT_DOCK, hold->surface,
-               rotated(back, point - s->position[surface].xyz),
+               rotated(back, point + offset_between(s, hold->origin, surface)),
                after(back, after(tilt, reversed(face.frame))));
     s->ports[port] = (Port){PARTNER_IS_SURFACE | hold->surface, 0};
 }

@@ -3,6 +3,7 @@
 #include "core/rotation.cl"
 #include "joint/row.cl"
 #include "joint/slots.cl"
+#include "solve/leap.cl"
 
 INLINE void set_gear_body(const State *s, __global GearRow *row, uint i, uint body, float3 linear,
                           float3 angular)
@@ -24,7 +25,7 @@ INLINE void set_gear_side(const State *s, uint world, __global GearRow *row, uin
     const float3 axis =
         rotated(after(s->orientation[parent], joint->parent_frame), (float3)(0.0f, 0.0f, weight));
     const float3 arm = rotated(s->orientation[child], joint->child_anchor.xyz);
-    const float3 far_arm = arm + (s->position[child] - s->position[parent]).xyz;
+    const float3 far_arm = arm + offset_between(s, child, parent);
     const bool slides = joint->kind == JOINT_SLIDER;
     const float3 linear = slides ? axis : (float3)(0.0f);
     set_gear_body(s, row, i, child, linear, slides ? cross_product(arm, axis) : axis);
@@ -53,11 +54,19 @@ STAGE void prepare_gear(const State *s, uint world, uint index)
     const bool meshes = is_turning(s, world, driver) && is_turning(s, world, driven);
     row->mass = meshes && mobility > 0.0f ? 1.0f / mobility : 0.0f;
     row->error = driven->coordinate - gear.ratio * driver->coordinate - gear.offset;
+    row->impulse = s->gear_impulses[row - s->gear_rows] * s->stepping.substep_share;
+    row->size = driven->kind == JOINT_SLIDER ? 2.0f * s->inner_radius[row->body[2]] : 2.0f;
 }
 
-INLINE void visit_gear(const State *s, __global const GearRow *row, __global float *impulse,
-                       enum Pass pass)
+INLINE void finish_gear(const State *s, uint world, uint index)
 {
+    const uint slot = world * s->layout.gear_slots + index;
+    s->gear_impulses[slot] = s->gear_rows[slot].impulse / s->stepping.substep_share;
+}
+
+INLINE void visit_gear(const State *s, __global GearRow *row, const SolverSweep *sweep)
+{
+    const enum Pass pass = sweep->pass;
     float speed = 0.0f, error = row->error;
     for (uint i = 0; i < GEAR_BODIES; i++) {
         const Motion motion = s->motion[row->body[i]];
@@ -67,12 +76,18 @@ INLINE void visit_gear(const State *s, __global const GearRow *row, __global flo
     }
     /* The bodies have moved on by the time they relax, and the joints aim as they did before. */
     error -= pass == PASS_RELAX ? speed * substep_length(s) : 0.0f;
-    float change = *impulse;
-    if (pass != PASS_WARM) {
+    float change = row->impulse;
+    if (pass == PASS_LEAP) {
+        change = sweep->iteration > 1
+                     ? momentum_at(sweep->iteration) * (row->impulse - row->last_impulse)
+                     : 0.0f;
+        row->last_impulse = row->impulse;
+    } else if (pass != PASS_WARM) {
+        const float leak = JOINT_LEAK * s->stepping.yield;
         speed += error * (JOINT_CLOSING / substep_length(s));
-        change = (row->mass * speed + JOINT_LEAK * *impulse) * (-1.0f / (1.0f + JOINT_LEAK));
-        *impulse += change;
+        change = (row->mass * speed + leak * row->impulse) * (-1.0f / (1.0f + leak));
     }
+    row->impulse += pass == PASS_WARM ? 0.0f : change;
     for (uint i = 0; i < GEAR_BODIES; i++)
         if (row->linear[i].w > 0.0f) {
             __global Motion *motion = s->motion + row->body[i];
@@ -81,10 +96,10 @@ INLINE void visit_gear(const State *s, __global const GearRow *row, __global flo
         }
 }
 
-STAGE void solve_gear_train(const State *s, uint world, uint first, enum Pass pass)
+STAGE void solve_gear_train(const State *s, uint world, uint first, const SolverSweep *sweep)
 {
     const uint slot = world * s->layout.gear_slots + first;
     for (uint i = slot; i < slot + s->gears[first].train_length; i++)
         if (s->gear_rows[i].mass > 0.0f)
-            visit_gear(s, s->gear_rows + i, s->gear_impulses + i, pass);
+            visit_gear(s, s->gear_rows + i, sweep);
 }

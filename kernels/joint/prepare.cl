@@ -35,7 +35,7 @@ INLINE void load_limb(const State *s, __global Limb *limb, uint lane, float3 anc
 INLINE void note_misfit(const State *s, __global Joint *joint, uint parent, uint child)
 {
     const float4 back = undone(s->orientation[parent]), own = s->orientation[child];
-    const float3 apart = (s->position[child] - s->position[parent]).xyz;
+    const float3 apart = offset_between(s, child, parent);
     const float4 turn =
         after(undone(joint->parent_frame), after(back, after(own, joint->child_frame)));
     joint->misfit_shift = (float4)(rotated(back, apart + rotated(own, joint->child_anchor.xyz)) -
@@ -47,20 +47,28 @@ INLINE void note_misfit(const State *s, __global Joint *joint, uint parent, uint
 INLINE void load_frames(const State *s, __global JointRow *row, uint lane, __global Joint *joint)
 {
     const uint parent = row->parent.body[lane], child = row->child.body[lane];
-    float3 anchor = joint->parent_anchor.xyz;
+    float3 shift = joint->kind == JOINT_DOCK ? (float3)(0.0f) : joint->misfit_shift.xyz;
     float4 frame = joint->parent_frame;
-    const float left = 1.0f - (float)joint->age * s->stepping.timestep / SETTLING_SECONDS;
+    const float age = (float)joint->age + share_of_step_taken(s, s->world_of[child]);
+    const float left = 1.0f - age * step_length(s) / SETTLING_SECONDS;
     if (joint->kind == JOINT_DOCK && left > 0.0f) {
-        if (joint->age == 0)
+        if (age == 0.0f)
             note_misfit(s, joint, parent, child);
         const float share = left * left * (3.0f - 2.0f * left);
-        anchor += share * joint->misfit_shift.xyz;
+        shift = share * joint->misfit_shift.xyz;
         frame = after(frame, unit_rotation(share * joint->misfit_turn +
                                            (float4)(0.0f, 0.0f, 0.0f, 1.0f - share)));
     }
+    float3 anchor = joint->parent_anchor.xyz + shift, apart = offset_between(s, child, parent);
+    /* The world's anchor may be far from its origin, so the row is given the anchor for one. */
+    if (joint->parent == WORLD_BODY) {
+        apart = (s->position[child].xyz - joint->parent_anchor.xyz) +
+                (s->position_low[child].xyz - shift);
+        anchor = 0.0f;
+    }
     load_limb(s, &row->parent, lane, anchor, frame);
     load_limb(s, &row->child, lane, joint->child_anchor.xyz, joint->child_frame);
-    put3(&row->apart, lane, (s->position[child] - s->position[parent]).xyz);
+    put3(&row->apart, lane, apart);
 }
 
 INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint world)
@@ -75,13 +83,19 @@ INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint w
     } else if (command->mode != MOTOR_OFF) {
         const float now = motor_target(s, command, step), next = motor_target(s, command, step + 1);
         const float noise = motor_noise(s, world, index), mean = 0.5f * (now + next) + noise;
-        const bool is_servo = command->mode == MOTOR_POSITION;
-        const float pressed = clamp(mean * time, -strongest, strongest);
-        goal = now + noise;
-        speed = is_servo ? (next - now) / s->stepping.timestep : mean;
-        gain = is_servo ? min(settings->gain, MOST_SERVO_CLOSING / time) : 0.0f;
-        least = command->mode == MOTOR_EFFORT ? pressed : -strongest;
-        most = command->mode == MOTOR_EFFORT ? pressed : strongest;
+        goal = now + noise + (next - now) * share_of_step_taken(s, world);
+        least = -strongest;
+        most = strongest;
+        speed = mean;
+        if (command->mode == MOTOR_POSITION) {
+            speed = (next - now) / step_length(s);
+            gain = min(settings->gain, MOST_SERVO_CLOSING / time);
+        } else if (command->mode == MOTOR_EFFORT) {
+            /* It presses as hard as it is told for as long as it is short of its top speed. */
+            speed = mean < 0.0f ? -settings->top_speed : settings->top_speed;
+            least = clamp(mean * time, -strongest, 0.0f);
+            most = clamp(mean * time, 0.0f, strongest);
+        }
     }
     IN_LANE(row->goal, lane) = goal;
     IN_LANE(row->speed, lane) = speed;
@@ -106,9 +120,9 @@ INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
     IN_LANE(row->friction, lane) = settings->friction * time;
     IN_LANE(row->coordinate, lane) = joint->coordinate;
     FOR_EACH_AXIS (i, HELD_AXES)
-        IN_LANE(row->held[i], lane) = joint->impulse[i];
+        IN_LANE(row->held[i], lane) = joint->impulse[i] * s->stepping.substep_share;
     FOR_EACH_AXIS (i, EFFORT_COUNT)
-        IN_LANE(row->effort[i], lane) = joint->impulse[HELD_AXES + i];
+        IN_LANE(row->effort[i], lane) = joint->impulse[HELD_AXES + i] * s->stepping.substep_share;
     load_frames(s, row, lane, joint);
     load_motor(s, row, lane, world);
 }
@@ -140,7 +154,7 @@ INLINE void break_if_overloaded(const State *s, uint world, uint index)
     if (!(length_of(force) > min(own->break_force, other->break_force) ||
           length_of(joint->torque.xyz) > min(own->break_torque, other->break_torque)))
         return;
-    const Port torn = {0, (uint)ceil(TORN_SECONDS / s->stepping.timestep)};
+    const Port torn = {0, (uint)ceil(TORN_SECONDS / step_length(s))};
     joint->kind = JOINT_NONE;
     if (is_dock)
         s->ports[port_slot(s, world, connector)] = torn;
@@ -152,7 +166,7 @@ INLINE void break_if_overloaded(const State *s, uint world, uint index)
 STAGE void finish_joint_row(const State *s, uint first)
 {
     __global JointRow *row = joint_row_at(s, first);
-    const float per_step = 1.0f / s->stepping.timestep;
+    const float per_step = 1.0f / step_length(s), per_share = 1.0f / s->stepping.substep_share;
     const Velocities v = load_limbs(s, row);
     const Reals rate = {axis_speeds(row, &v).at[FREE_AXIS]};
     sum_joint_impulses(row);
@@ -170,17 +184,20 @@ STAGE void finish_joint_row(const State *s, uint first)
         if (is_spare || row->kind[lane] == JOINT_PULL || s->worlds[world].must_repeat)
             continue;
         __global Joint *joint = joints_of(s, world) + row->joint[lane];
-        joint->force = force.lane[lane];
-        joint->torque = torque.lane[lane];
-        joint->age++;
+        const float earlier = s->worlds[world].progress ? 1.0f : 0.0f;
+        joint->force = earlier * joint->force + force.lane[lane];
+        joint->torque = earlier * joint->torque + torque.lane[lane];
+        joint->effort = earlier * joint->effort + IN_LANE(row->motor_sum, lane) * per_step;
         joint->coordinate = IN_LANE(row->coordinate, lane);
         joint->rate = rate.lane[lane];
-        joint->effort = IN_LANE(row->motor_sum, lane) * per_step;
         FOR_EACH_AXIS (i, HELD_AXES)
-            joint->impulse[i] = IN_LANE(row->held[i], lane);
+            joint->impulse[i] = IN_LANE(row->held[i], lane) * per_share;
         FOR_EACH_AXIS (i, EFFORT_COUNT)
-            joint->impulse[HELD_AXES + i] = IN_LANE(row->effort[i], lane);
+            joint->impulse[HELD_AXES + i] = IN_LANE(row->effort[i], lane) * per_share;
         shared_max(&s->worlds[world].last_gap, as_uint(IN_LANE(row->gap, lane)));
-        break_if_overloaded(s, world, row->joint[lane]);
+        if (closes_step(s, world)) {
+            joint->age++;
+            break_if_overloaded(s, world, row->joint[lane]);
+        }
     }
 }

@@ -89,6 +89,11 @@ INLINE Mask is_kind(__global const JointRow *row, enum JointKind kind)
     return INT_AT(row->kind, 0) == (int)kind;
 }
 
+INLINE Mask is_welded(__global const JointRow *row)
+{
+    return is_kind(row, JOINT_FIXED) | is_kind(row, JOINT_DOCK);
+}
+
 INLINE Six as_six(__global const JointRow *row, Vec3 linear, Vec3 angular)
 {
     const Mask slides = is_kind(row, JOINT_SLIDER);

@@ -1,6 +1,7 @@
 /* Gauss-Seidel visits to a row of joints. The held axes are solved together, and then all that acts
  * on the free one, with the mass that it has while the others hold. */
 #include "joint/linearise.cl"
+#include "solve/leap.cl"
 
 typedef struct FreeAxis {
     Real speed, mass, per_mass;
@@ -17,13 +18,13 @@ INLINE void set_effort(__global JointRow *row, FreeAxis *axis, enum Effort which
 
 /* Explicit while the substep resolves it, so that it loses no energy, and implicit once it does
  * not. A fixed joint is a hinge with a spring like those of its held axes. */
-INLINE void solve_spring(__global JointRow *row, FreeAxis *axis, float time)
+INLINE void solve_spring(__global JointRow *row, FreeAxis *axis, float time, float leak)
 {
-    const Mask is_fixed = is_kind(row, JOINT_FIXED) | is_kind(row, JOINT_DOCK);
+    const Mask is_fixed = is_welded(row);
     const Real spring =
-        choose(is_fixed, axis->mass * (JOINT_CLOSING / (JOINT_LEAK * time)), *row->spring);
+        choose(is_fixed, axis->mass * (JOINT_CLOSING / (leak * time)), *row->spring);
     const Real grip =
-        choose(is_fixed, axis->mass * (1.0f / JOINT_LEAK),
+        choose(is_fixed, axis->mass * (1.0f / leak),
                *row->damper + time * spring * lesser(time * spring * axis->per_mass, 1.0f));
     const Real old = *row->effort[EFFORT_SPRING];
     const Real excess = grip * axis->speed + spring * (*row->settled - *row->rest) + old;
@@ -31,10 +32,10 @@ INLINE void solve_spring(__global JointRow *row, FreeAxis *axis, float time)
 }
 
 /* A servo yields under load as the held axes do, for the same reason. */
-INLINE void solve_motor(__global JointRow *row, FreeAxis *axis, float time)
+INLINE void solve_motor(__global JointRow *row, FreeAxis *axis, float yield)
 {
     const Real old = *row->effort[EFFORT_MOTOR];
-    const Real error = *row->goal - *row->settled - time * old * axis->per_mass;
+    const Real error = *row->goal - *row->settled - yield * old * axis->per_mass;
     const Real wanted = limited(*row->speed + *row->gain * error, *row->top_speed);
     const Real impulse = old + axis->mass * (wanted - axis->speed);
     set_effort(row, axis, EFFORT_MOTOR,
@@ -42,20 +43,20 @@ INLINE void solve_motor(__global JointRow *row, FreeAxis *axis, float time)
 }
 
 /* `impulse` and `speed` are away from a stop that is `room` off. */
-INLINE Real stop_impulse(Real impulse, Real speed, Real room, Real mass, float time)
+INLINE Real stop_impulse(Real impulse, Real speed, Real room, Real mass, float time, float leak)
 {
     const Mask is_past = room < 0.0f;
     const Real least_speed = room * choose(is_past, -JOINT_CLOSING / time, -1.0f / time);
     return greater(impulse + mass * (least_speed - speed), 0.0f) *
-           choose(is_past, 1.0f / (1.0f + JOINT_LEAK), 1.0f);
+           choose(is_past, 1.0f / (1.0f + leak), 1.0f);
 }
 
-INLINE void solve_limits(__global JointRow *row, FreeAxis *axis, float time)
+INLINE void solve_limits(__global JointRow *row, FreeAxis *axis, float time, float leak)
 {
     const Real old = *row->effort[EFFORT_LIMIT], at = *row->settled;
     set_effort(row, axis, EFFORT_LIMIT,
-               stop_impulse(old, axis->speed, at - *row->lower, axis->mass, time) -
-                   stop_impulse(-old, -axis->speed, *row->upper - at, axis->mass, time));
+               stop_impulse(old, axis->speed, at - *row->lower, axis->mass, time, leak) -
+                   stop_impulse(-old, -axis->speed, *row->upper - at, axis->mass, time, leak));
 }
 
 INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
@@ -69,19 +70,20 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
     solve_held_axes(row, change.at);
     /* What only answers the free axis's impulse must not leak, or a motor would tear a small body
      * off a long arm. */
-    const Real leak = choose(is_kind(row, JOINT_PULL), 0.0f, JOINT_LEAK);
+    const float leak = JOINT_LEAK * s->stepping.yield;
+    const Real held_leak = choose(is_kind(row, JOINT_PULL), 0.0f, leak);
     const Six total = joint_impulse(row, 1.0f);
     FOR_EACH_AXIS (i, HELD_AXES) {
         const Real load = total.at[i] + *row->reaction[i] * total.at[FREE_AXIS];
-        change.at[i] = (change.at[i] + leak * load) * (-1.0f / (1.0f + JOINT_LEAK));
+        change.at[i] = (change.at[i] + held_leak * load) * (-1.0f / (1.0f + leak));
     }
 
     const float time = substep_length(s);
-    solve_spring(row, &axis, time);
+    solve_spring(row, &axis, time, leak);
     set_effort(row, &axis, EFFORT_FRICTION,
                limited(*row->effort[EFFORT_FRICTION] - axis.mass * axis.speed, *row->friction));
-    solve_motor(row, &axis, time);
-    solve_limits(row, &axis, time);
+    solve_motor(row, &axis, time * s->stepping.yield);
+    solve_limits(row, &axis, time, leak);
 
     change.at[FREE_AXIS] = axis.change;
     FOR_EACH_AXIS (i, HELD_AXES) {
@@ -111,14 +113,28 @@ INLINE void follow_bodies(const State *s, __global JointRow *row, Velocities *v)
     push_limbs(row, v, &given);
 }
 
-STAGE void solve_joint_row(const State *s, uint first, enum Pass pass, uint substep)
+INLINE Six leap_joints(const State *s, uint first, uint iteration)
+{
+    __global JointRow *row = joint_row_at(s, first);
+    __global Column *last = leap_at(s, pack_row_slots(s) + first)->last;
+    Six change;
+    FOR_EACH_AXIS (i, HELD_AXES)
+        change.at[i] = leap(row->held[i], last[i], iteration);
+    change.at[FREE_AXIS] = 0.0f;
+    FOR_EACH_AXIS (i, EFFORT_COUNT)
+        change.at[FREE_AXIS] += leap(row->effort[i], last[HELD_AXES + i], iteration);
+    return change;
+}
+
+STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep, uint substep)
 {
     __global JointRow *row = joint_row_at(s, first);
     Velocities v = load_limbs(s, row);
-    if (pass == PASS_PUSH && substep > 0)
+    if (sweep->opens_push && substep > 0)
         follow_bodies(s, row, &v);
-    if (pass == PASS_WARM) {
-        const Six impulse = joint_impulse(row, 1.0f);
+    if (sweep->pass == PASS_WARM || sweep->pass == PASS_LEAP) {
+        const Six impulse = sweep->pass == PASS_WARM ? joint_impulse(row, 1.0f)
+                                                     : leap_joints(s, first, sweep->iteration);
         push_limbs(row, &v, &impulse);
     } else {
         visit_joints(s, row, &v);

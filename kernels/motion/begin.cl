@@ -3,7 +3,6 @@
 #include "collide/margins.cl"
 #include "collide/travel.cl"
 #include "core/state.cl"
-#include "motion/gyroscopic.cl"
 #include "motion/spring.cl"
 #include "solve/jam.cl"
 #include "tank/fluid.cl"
@@ -14,7 +13,7 @@ INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynam
     const float timestep = s->stepping.timestep;
     const Real inner = REAL_AT(s->inner_radius, first);
     const Real outer = REAL_AT(s->outer_radius, first);
-    const float fall = s->settings[world].gravity.w * timestep * timestep;
+    const float fall = slice_settings(s, world)->gravity.w * timestep * timestep;
     const float nudge = s->worlds[world].is_jammed ? LONGEST_NUDGE : 0.0f;
     const Real leeway = choose(
         is_dynamic, fall + (CONTACT_MARGIN + nudge) * inner + REAL_AT(s->knock, first), 0.0f);
@@ -43,13 +42,14 @@ INLINE void give_birth(const State *s, uint world, uint first)
 
 STAGE void begin_bodies(const State *s, uint world, uint first)
 {
-    __global const WorldSettings *settings = s->settings + world;
+    __global const WorldSettings *settings = slice_settings(s, world);
     if (s->layout.has_births)
         give_birth(s, world, first);
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
     const Vec4 before = load_block(s->velocity, first);
-    Vec3 velocity = scale(before.xyz, settings->linear_decay[0]);
-    Vec3 spin = scale(load_block(s->spin, first).xyz, settings->angular_decay[0]);
+    Vec3 velocity = scale(before.xyz, choose(is_dynamic, settings->linear_decay[0], 1.0f));
+    Vec3 spin =
+        scale(load_block(s->spin, first).xyz, choose(is_dynamic, settings->angular_decay[0], 1.0f));
 
     if (is_tank(s))
         velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
@@ -65,8 +65,6 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
         velocity = choose3(is_held, tugged.velocity, velocity);
         spin = choose3(is_held, tugged.spin, spin);
     }
-    if (settings->has_uneven_bodies)
-        spin = precess(s, first, spin, load_block(s->orientation, first), false);
 
     store_member(s->motion, velocity, first, vec4(velocity, before.w));
     store_member(s->motion, spin, first, vec4(spin, 0.0f));

@@ -1,16 +1,21 @@
 /* A world's own bookkeeping, before and after each step. */
 #include "collide/skin.cl"
+#include "motion/refine.cl"
 #include "solve/jam.cl"
 #include "tank/events.cl"
 
-/* Notes in `pack` whether the world takes this step, and how. */
+/* Notes in `pack` whether the world takes this slice, and how. One that is refined otherwise than
+ * the pack's first waits for its own turn. */
 INLINE void begin_world(const State *s, uint world, uint until_step, PackState *pack)
 {
     __global WorldState *state = s->worlds + world;
-    state->is_stepping = state->end == END_NONE && state->step - state->lead < until_step;
+    state->is_stepping =
+        state->end == END_NONE && state->step - state->lead < until_step &&
+        (!pack->is_stepping || is_same_refinement(state->refinement, pack->refinement));
     if (!state->is_stepping)
         return;
     pack->is_stepping = true;
+    pack->refinement = state->refinement;
     pack->forgives |= forgives_overlaps(s, world);
     pack->is_jammed |= state->is_jammed;
     state->stays_jammed = false;
@@ -21,13 +26,19 @@ INLINE void begin_world(const State *s, uint world, uint until_step, PackState *
     state->found_overlap = 0;
     state->joint_count = 0;
     state->last_gap = 0;
+    if (is_gauged(s)) {
+        for (uint i = 0; i < READING_COUNT; i++)
+            s->gauges[world].readings[i] = 0;
+        s->gauges[world].has_new_paths = false;
+    }
     if (state->step == 0 && is_tank(s))
         open_first_sinks(s, world);
 }
 
 /* If no world steps, the last step's counts stay for the host to plan from. */
-INLINE void begin_pack(const State *s, const PackState *fresh)
+INLINE void begin_pack(const State *s, Stepping planned, PackState *fresh)
 {
+    fresh->stepping = refined_stepping(planned, fresh->refinement);
     if (fresh->is_stepping)
         *s->packs = *fresh;
     else
@@ -44,17 +55,24 @@ INLINE void finish_world(const State *s, uint world)
     state->pairs_are_stale = state->pairs_are_stale == STALE_AFTER_STEP ? STALE_NOW : 0;
     state->failed_attempts =
         state->must_repeat ? state->failed_attempts + (state->must_repeat == REPEAT_KNOCKED) : 0;
+    if (state->must_repeat == REPEAT_REFINED && !refine_slice(s, world))
+        state->end = END_UNSOLVED;
     if (state->must_repeat) {
         s->tanks[world].request_count = 0;
         return;
     }
-    state->step++;
+    if (is_gauged(s))
+        adapt_refinement(s, world);
     state->is_jammed = state->stays_jammed;
     state->last_overlap = state->found_overlap;
     if (state->found_overlap > state->peak_overlap)
         state->peak_overlap = state->found_overlap;
     if (state->last_gap > state->peak_gap)
         state->peak_gap = state->last_gap;
+    state->progress = progress_after_slice(s, world);
+    if (state->progress)
+        return;
+    state->step++;
     if (state->end == END_NONE && is_tank(s))
         state->end = run_tank_events(s, world);
     if (state->end == END_NONE && state->step == s->settings[world].last_step)

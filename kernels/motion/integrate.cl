@@ -17,18 +17,18 @@ INLINE void accelerate_body(const State *s, size_t body, float4 fall, uint subst
         return;
     }
     __global float8 *start = (__global float8 *)(s->substep_start + body);
-    *speeds = TAKES_WARM_PASS(s->stepping, substep) ? fallen : fallen + (before - *start);
+    *speeds = takes_warm_sweep(&s->stepping, substep) ? fallen : fallen + (before - *start);
     *start = fallen;
 }
 
-INLINE void advance_body(const State *s, size_t body, float time)
+INLINE void advance_body(const State *s, size_t body, float time, bool is_exact)
 {
     /* Shift and turn, from velocity and spin. */
     __global float8 *halves = (__global float8 *)(s->motion + body);
     const float8 before = halves[1];
     float8 moved = halves[0] * time;
-    /* Turns about different axes do not add, and joints would feel the difference. */
-    if (has_joints(s)) {
+    /* Turns about different axes do not add, and joints and uneven bodies would feel it. */
+    if (is_exact) {
         const float3 lag = cross_product(before.s456, moved.s456);
         moved.s456 += cross_product(before.s456, lag) * (1.0f / 12.0f) - 0.5f * lag;
     }
@@ -63,25 +63,51 @@ INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
     const Mask is_flying =
         (index_values(gather_index(s->colouring + first, colours_used, in_order())) == 0) &
         (INT_AT(s->role, first) == ROLE_DYNAMIC);
-    return choose3(is_flying, add(shift, spread(s->settings[world].fall_correction)), shift);
+    /* From the substeps' staircase to the true parabola. */
+    __global const WorldSettings *settings = slice_settings(s, world);
+    const float4 correction = settings->fall_correction -
+                              settings->gravity * (0.5f * s->stepping.timestep * substep_length(s));
+    return choose3(is_flying, add(shift, spread(correction)), shift);
+}
+
+/* Knuth's sum of two floats, which loses nothing. */
+INLINE Real add_exactly(Real high, Real *low)
+{
+    const Real sum = high + *low, part = sum - high;
+    *low = (high - (sum - part)) + (*low - part);
+    return sum;
+}
+
+INLINE Vec3 move_positions(const State *s, uint first, Vec3 shift)
+{
+    const Vec3 before = load_block(s->position, first).xyz;
+    if (is_tank(s))
+        return add(before, shift);
+    Vec3 low = add(load_block(s->position_low, first).xyz, shift);
+    const Vec3 high = vec3(add_exactly(before.x, &low.x), add_exactly(before.y, &low.y),
+                           add_exactly(before.z, &low.z));
+    store_block(s->position_low, first, vec4(low, 0.0f));
+    return high;
 }
 
 STAGE void finish_bodies(const State *s, uint world, uint first)
 {
-    __global const WorldSettings *settings = s->settings + world;
+    __global const WorldSettings *settings = slice_settings(s, world);
     const Vec3 shift = shift_of_step(s, world, first);
     const Vec3 turn = load_member(s->motion, turn, first).xyz;
     const Real distance = length3(shift);
     const Real angle = length3(turn);
 
-    const Vec3 position = add(load_block(s->position, first).xyz, shift);
+    const Vec3 position = move_positions(s, first, shift);
     const Quat orientation = turned_further(load_block(s->orientation, first), turn, angle);
     const Vec4 solved = load_member(s->motion, velocity, first);
-    const Vec3 velocity = scale(solved.xyz, settings->linear_decay[1]);
-    Vec3 spin = scale(load_member(s->motion, spin, first).xyz, settings->angular_decay[1]);
-    if (settings->has_uneven_bodies)
-        spin = precess(s, first, spin, orientation, true);
-    if (s->layout.has_accelerometers) {
+    const Mask is_dynamic = solved.w > 0.0f;
+    const Vec3 velocity = scale(solved.xyz, choose(is_dynamic, settings->linear_decay[1], 1.0f));
+    Vec3 spin = load_member(s->motion, spin, first).xyz;
+    if (s->settings[world].has_uneven_bodies)
+        spin = add(spin, precession(s, first, spin, orientation, true, false));
+    spin = scale(spin, choose(is_dynamic, settings->angular_decay[1], 1.0f));
+    if (s->layout.has_accelerometers && s->worlds[world].progress == 0) {
         store_member(s->last_speeds, velocity, first, load_block(s->velocity, first));
         store_member(s->last_speeds, spin, first, load_block(s->spin, first));
     }

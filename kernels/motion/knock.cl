@@ -16,7 +16,8 @@ INLINE void check_strides(const State *s, Index body)
     for (uint lanes = lane_bits(distance.all > allowed); lanes;) {
         const uint lane = take_lane(&lanes);
         __global WorldState *world = s->worlds + s->world_of[body.lane[lane]];
-        if (world->failed_attempts + 1 == MOST_ATTEMPTS)
+        if (world->failed_attempts + 1 == MOST_ATTEMPTS ||
+            PEEK(&world->must_repeat) == REPEAT_REFINED)
             continue;
         shared_max(&world->must_repeat, REPEAT_KNOCKED);
         shared_max((__global uint *)s->knock + body.lane[lane],

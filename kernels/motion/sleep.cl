@@ -12,7 +12,7 @@
 INLINE bool checks_for_sleep(const State *s, uint world)
 {
     __global const WorldState *state = s->worlds + world;
-    return s->layout.can_sleep && !state->must_repeat &&
+    return s->layout.can_sleep && !state->must_repeat && closes_step(s, world) &&
            (state->step + 1) % STEPS_BETWEEN_CHECKS == 0;
 }
 
@@ -22,7 +22,7 @@ INLINE void count_rest(const State *s, uint world, uint first, Real distance)
     const Real speed = sqrt(s->settings[world].gravity.w * REAL_AT(s->inner_radius, first));
     const Mask rests = distance <= REST_SPEED * s->stepping.timestep * speed;
     const Mask is_awake = INT_AT(s->role, first) == ROLE_DYNAMIC;
-    INT_AT(s->rest_steps, first) = rests & is_awake ? INT_AT(s->rest_steps, first) + 1 : 0;
+    INT_AT(s->rest_steps, first) = rests & is_awake ? INT_AT(s->rest_steps, first) + (int)closes_step(s, world) : 0;
     INT_AT(s->island, first) = is_awake ? LANE_NUMBERS + (int)first : INT_AT(s->island, first);
 }
 
@@ -56,7 +56,7 @@ INLINE void join_islands(const State *s, uint index)
 
 INLINE void stir_island(const State *s, uint body)
 {
-    if (s->role[body] == ROLE_DYNAMIC && s->rest_steps[body] * s->stepping.timestep < REST_SECONDS)
+    if (s->role[body] == ROLE_DYNAMIC && s->rest_steps[body] * step_length(s) < REST_SECONDS)
         shared_max(s->is_stirred + island_root(s, body), 1);
 }
 

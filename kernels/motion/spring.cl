@@ -1,7 +1,7 @@
 /* The spring by which a user drags one body of a world. */
 #include "core/state.cl"
 
-/* Radians in a substep. Far softer than a contact, so that it cannot press a body through one. */
+/* Radians in a planned substep. Far softer than a contact, so that it cannot press a body through one. */
 #define SPRING_PHASE 0.08f
 /* In outer radii. A longer spring pulls no harder. */
 #define LONGEST_STRETCH 6.0f
@@ -35,7 +35,7 @@ INLINE Vec3 give_of_tug(Vec4 mobility, Vec3 grip, Vec3 impulse, float softness)
 STAGE Tugged tug_of_spring(const State *s, uint world, uint first, Tugged before)
 {
     __global const Spring *spring = &s->worlds[world].spring;
-    const float phase = SPRING_PHASE * (float)s->stepping.substeps;
+    const float phase = SPRING_PHASE * (float)s->stepping.substeps * s->stepping.substep_share;
     const float softness = 1.0f / (phase * (2.0f + phase));
     const float closing_rate = phase / ((2.0f + phase) * s->stepping.timestep);
 

@@ -21,14 +21,15 @@
     }                                                                                              \
     GRID_PHASE(name##_if_stale)
 
-/* A full buffer stops all that is queued behind it. */
+/* A full buffer stops all that is queued behind it, and so does a change in what should be. */
 GRID_PHASE(open_step)
 {
     if (s->packs->is_full)
         return;
     PackState fresh = {0};
-    begin_world(s, turn.world, turn.until_step, &fresh);
-    begin_pack(s, &fresh);
+    if (turn.is_narrow || is_same_refinement(turn.refinement, s->worlds[turn.world].refinement))
+        begin_world(s, turn.world, turn.until_step, &fresh);
+    begin_pack(s, s->stepping, &fresh);
 }
 
 GRID_PHASE(begin_bodies)
@@ -155,27 +156,34 @@ GRID_PHASE(accelerate_bodies)
     accelerate_bodies_phase(s, turn.world, turn.substep);
 }
 
-INLINE void solve_colours(const State *s, Turn turn, enum Pass pass)
+INLINE Span colours_of(const State *s, Turn turn)
 {
-    for (uint colour = turn.first; colour < min(turn.end, s->packs->colour_count); colour++) {
-        solve_colour(s, colour, pass, turn.substep);
-        group_barrier();
-    }
+    return (Span){turn.first, min(turn.end, s->packs->colour_count)};
 }
 
 GRID_PHASE(warm_start_rows)
 {
-    solve_colours(s, turn, PASS_WARM);
+    const SolverSweep sweep = {PASS_WARM};
+    solve_colours(s, colours_of(s, turn), &sweep, turn.substep);
+}
+
+GRID_PHASE(leap_rows)
+{
+    const SolverSweep sweep = {PASS_LEAP, sweep_at(&s->stepping, turn.sweep).iteration};
+    solve_colours(s, colours_of(s, turn), &sweep, turn.substep);
 }
 
 GRID_PHASE(solve_rows)
 {
-    solve_colours(s, turn, turn.pass == PASS_PUSH ? PASS_PUSH : PASS_RELAX);
+    SolverSweep sweep = sweep_at(&s->stepping, turn.sweep);
+    sweep.pass = sweep.pass == PASS_PUSH ? PASS_PUSH : PASS_RELAX; /* Leaves the others out. */
+    solve_colours(s, colours_of(s, turn), &sweep, turn.substep);
 }
 
 GRID_PHASE(solve_gears)
 {
-    solve_gears_phase(s, turn.world, turn.pass);
+    const SolverSweep sweep = sweep_at(&s->stepping, turn.sweep);
+    solve_gears_phase(s, turn.world, &sweep);
 }
 
 GRID_PHASE(sum_hub_pushes)
@@ -185,12 +193,22 @@ GRID_PHASE(sum_hub_pushes)
 
 GRID_PHASE(merge_hubs)
 {
-    merge_hubs_phase(s, turn.world, turn.pass);
+    merge_hubs_phase(s, turn.world, sweep_at(&s->stepping, turn.sweep).pass);
 }
 
 GRID_PHASE(advance_bodies)
 {
     advance_bodies_phase(s, turn.world);
+}
+
+GRID_PHASE(read_gauges)
+{
+    read_gauges_phase(s, turn.world);
+}
+
+GRID_PHASE(restore_impulses)
+{
+    restore_impulses_phase(s);
 }
 
 GRID_PHASE(remember_contacts)
@@ -235,6 +253,8 @@ GRID_PHASE(replenish)
         enter_group(&state, get_group_id(0));                                                      \
         if (IS_SERIAL(name) && !IS_LEADER)                                                         \
             return;                                                                                \
+        if (GRID_##name != GRID_open_step)                                                         \
+            state.stepping = packs->stepping;                                                      \
         if (packs->is_stepping || GRID_##name == GRID_open_step)                                   \
             run_##name(&state, turn, sums);                                                        \
     }

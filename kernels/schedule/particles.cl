@@ -107,6 +107,7 @@ SWARM_PHASE(halt_if_full)
         state.groups = scanners + get_group_id(0);                                                 \
         if ((SWARM_##name == SWARM_halt_if_full && !IS_LEADER) || !packs->is_stepping)             \
             return;                                                                                \
+        state.stepping = packs->stepping;                                                          \
         const Swarm swarm = {SWARM_FIELDS(SWARM_VALUE) plan,                                       \
                              &state,                                                               \
                              samples + (size_t)(substep % 2) * plan.count,                         \

@@ -5,14 +5,15 @@
 #include "collide/cell_pairs.cl"
 #include "collide/spheres.cl"
 #include "joint/docking.cl"
-#include "joint/gear.cl"
+#include "joint/gauge.cl"
 #include "joint/list.cl"
 #include "joint/prepare.cl"
 #include "motion/begin.cl"
 #include "motion/clock.cl"
 #include "motion/integrate.cl"
 #include "motion/knock.cl"
-#include "solve/contact.cl"
+#include "solve/gauge.cl"
+#include "solve/leap.cl"
 #include "solve/placing.cl"
 #include "solve/prepare.cl"
 #include "tank/near_field.cl"
@@ -176,13 +177,16 @@ INLINE void court_phase(const State *s, Pack pack)
         meet_surfaces(s, s->contacts + contact, false);
 }
 
+/* Docks are made between steps, never between slices. */
 INLINE void dock_phase(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
-        FOR_EACH_ITEM (connector, 0, s->layout.connector_slots)
-            settle_connector(s, world, connector);
+        if (closes_step(s, world))
+            FOR_EACH_ITEM (connector, 0, s->layout.connector_slots)
+                settle_connector(s, world, connector);
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
-        meet_surfaces(s, s->contacts + contact, true);
+        if (closes_step(s, s->world_of[s->contacts[contact].a]))
+            meet_surfaces(s, s->contacts + contact, true);
 }
 
 INLINE void prepare_rows_phase(const State *s, Pack pack)
@@ -215,43 +219,64 @@ INLINE uint end_moving(const State *s, uint world)
 INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
 {
     FOR_EACH_WORLD (world, s, pack) {
-        const float4 gravity = s->settings[world].gravity;
+        const float4 gravity = slice_settings(s, world)->gravity;
         const float4 fall = (float4)(gravity.xyz * substep_length(s), 0.0f);
-        if (gravity.w > 0.0f || s->stepping.substeps > 1)
-            FOR_EACH_ITEM (body, first_body(s, world), end_moving(s, world))
+        const uint end = end_moving(s, world);
+        if (gravity.w == 0.0f && s->stepping.substeps == 1 && !s->settings[world].has_uneven_bodies)
+            continue;
+        FOR_EACH_BLOCK (first, first_body(s, world), end) {
+            if (s->settings[world].has_uneven_bodies && first < end_body(s, world))
+                precess_bodies(s, first, substep);
+            for (uint body = first; body < first + WIDTH && body < end; body++)
                 accelerate_body(s, body, fall, substep);
+        }
     }
 }
 
 INLINE void advance_bodies_phase(const State *s, Pack pack)
 {
     const float time = substep_length(s);
-    FOR_EACH_WORLD (world, s, pack)
+    FOR_EACH_WORLD (world, s, pack) {
+        const bool is_exact = has_joints(s) || s->settings[world].has_uneven_bodies;
         FOR_EACH_ITEM (body, first_body(s, world), end_moving(s, world))
-            advance_body(s, body, time);
+            advance_body(s, body, time, is_exact);
+    }
 }
 
-INLINE void solve_colour(const State *s, uint colour, enum Pass pass, uint substep)
+INLINE void solve_colour(const State *s, uint colour, const SolverSweep *sweep, uint substep)
 {
+    const enum Pass pass = sweep->pass;
     FOR_EACH_BLOCK (first, s->colours[colour].first_row, s->colours[colour].end_row)
         if (pass == PASS_WARM)
             warm_start_row(s, first);
+        else if (pass == PASS_LEAP)
+            leap_row(s, first, sweep->iteration);
         else
-            solve_row(s, first, pass, pass == PASS_RELAX || substep > 0);
+            solve_row(s, first, pass, pass == PASS_RELAX || substep > 0, sweep->closes_push);
     if (s->packs->is_jammed)
         FOR_EACH_BLOCK (first, s->colours[colour].first_row, s->colours[colour].end_row)
             nudge_row(s, first);
     if (has_joints(s))
         FOR_EACH_BLOCK (first, s->colours[colour].bucket_row[JOINT_BUCKET],
                         s->colours[colour].end_joint_row)
-            solve_joint_row(s, first, pass, substep);
+            solve_joint_row(s, first, sweep, substep);
 }
 
-INLINE void solve_gears_phase(const State *s, Pack pack, enum Pass pass)
+/* With a barrier after each, so for one group unless there is only one colour. */
+INLINE void solve_colours(const State *s, Span colours, const SolverSweep *sweep, uint substep)
+{
+    for (uint i = colours.begin; i < colours.end; i++) {
+        solve_colour(s, sweep->is_backward ? colours.begin + colours.end - 1 - i : i, sweep,
+                     substep);
+        group_barrier();
+    }
+}
+
+INLINE void solve_gears_phase(const State *s, Pack pack, const SolverSweep *sweep)
 {
     FOR_EACH_WORLD (world, s, pack)
         FOR_EACH_GEAR (gear, s)
-            solve_gear_train(s, world, gear, pass);
+            solve_gear_train(s, world, gear, sweep);
 }
 
 INLINE void sum_hub_pushes_phase(const State *s)
@@ -268,6 +293,27 @@ INLINE void merge_hubs_phase(const State *s, Pack pack, enum Pass pass)
     FOR_EACH_WORLD (world, s, pack)
         FOR_EACH_HUB (hub, s, world)
             merge_hub(s, hub, pass);
+}
+
+INLINE void read_gauges_phase(const State *s, Pack pack)
+{
+    FOR_EACH_BLOCK (first, 0, s->packs->row_count)
+        gauge_row(s, first);
+    FOR_JOINT_BLOCKS (first, s)
+        gauge_joint_row(s, first);
+    FOR_EACH_WORLD (world, s, pack) {
+        FOR_EACH_GEAR (gear, s)
+            gauge_gear(s, world, gear);
+        FOR_BODY_BLOCKS (first, s, world)
+            gauge_bodies(s, first);
+    }
+}
+
+INLINE void restore_impulses_phase(const State *s)
+{
+    if (s->packs->is_refined)
+        FOR_EACH_BLOCK (first, 0, s->packs->row_count)
+            restore_impulses(s, first);
 }
 
 INLINE void remember_contacts_phase(const State *s, Pack pack)
@@ -301,9 +347,15 @@ INLINE void finish_bodies_phase(const State *s, Pack pack)
     FOR_JOINT_BLOCKS (first, s)
         finish_joint_row(s, first);
     FOR_EACH_WORLD (world, s, pack) {
-        if (s->worlds[world].must_repeat == REPEAT_NONE)
+        if (s->worlds[world].must_repeat == REPEAT_NONE) {
             FOR_BODY_BLOCKS (first, s, world)
                 finish_bodies(s, world, first);
+            FOR_EACH_GEAR (gear, s)
+                finish_gear(s, world, gear);
+        }
+        if (is_gauged(s))
+            FOR_EACH_BODY (body, s, world)
+                take_path(s, world, body);
         if (s->worlds[world].must_repeat == REPEAT_WOKEN)
             FOR_EACH_BODY (body, s, world)
                 wake_if_stirred(s, world, body);

@@ -8,16 +8,21 @@
 #include "collide/all_pairs.cl"
 #include "schedule/substeps.cl"
 
-/* Returns whether any world takes this step. */
-INLINE bool begin_step(const State *s, Pack pack, uint until_step)
+/* Beyond those planned, that a pack takes in a launch. The host cannot foresee them. */
+#define MOST_EXTRA_SWEEPS 65536u
+
+/* Returns whether any world takes a slice, and if so has `s` describe it. */
+INLINE bool begin_step(State *s, Stepping planned, Pack pack, uint until_step)
 {
     if (IS_LEADER) {
         PackState fresh = {0};
         for (uint place = 0; place < pack.size; place++)
             begin_world(s, pack.worlds[place], until_step, &fresh);
-        begin_pack(s, &fresh);
+        begin_pack(s, planned, &fresh);
     }
     group_barrier();
+    if (s->packs->is_stepping)
+        s->stepping = s->packs->stepping;
     begin_bodies_phase(s, pack);
     const bool any_steps = s->packs->is_stepping;
     group_barrier();
@@ -68,6 +73,11 @@ INLINE void colour_contacts(const State *s)
 
 INLINE void finish_step(const State *s, Pack pack)
 {
+    if (is_gauged(s))
+        read_gauges_phase(s, pack);
+    group_barrier();
+    restore_impulses_phase(s);
+    group_barrier();
     remember_contacts_phase(s, pack);
     if (s->layout.hub_slots)
         rejoin_hubs_phase(s, pack);
@@ -96,11 +106,13 @@ INLINE bool is_called_off(const State *s, Launch launch)
 }
 
 /* Returns false if it stopped early. No world of the pack has then begun to change. */
-INLINE bool step_pack(const State *s, Pack pack, Launch launch)
+INLINE bool step_pack(State *s, Stepping planned, Pack pack, Launch launch)
 {
-    while (!is_called_off(s, launch)) {
-        if (!begin_step(s, pack, launch.until_step))
+    for (uint extra_sweeps = 0; !is_called_off(s, launch);) {
+        if (extra_sweeps > MOST_EXTRA_SWEEPS || !begin_step(s, planned, pack, launch.until_step))
             return true;
+        if (s->stepping.substep_share < 1.0f || s->stepping.iterations)
+            extra_sweeps += s->stepping.substeps * sweeps_in_substep(&s->stepping);
         find_contacts(s, pack);
         colour_contacts(s);
         if (!s->packs->is_stepping)
@@ -128,7 +140,7 @@ step_resident(STATE_PARAMETERS(SHOAL_FIELDS), Launch launch)
     const uint first_pack = get_group_id(0) * share;
     for (uint i = first_pack; i < min(first_pack + share, launch.pack_count); i++) {
         const Pack pack = {queue + i * size + min(i, larger_packs), size + (i < larger_packs)};
-        if (!step_pack(&state, pack, launch))
+        if (!step_pack(&state, stepping, pack, launch))
             return;
     }
     if (GROUP_SIZE == 1)

@@ -1,24 +1,21 @@
 /* All the substeps of a step, on one work-group. */
 #include "schedule/phases.cl"
 
-INLINE void take_pass(const State *s, Pack pack, enum Pass pass, uint substep)
+INLINE void take_sweep(const State *s, Pack pack, const SolverSweep *sweep, uint substep)
 {
-    for (uint colour = 0; colour < s->packs->colour_count; colour++) {
-        solve_colour(s, colour, pass, substep);
-        group_barrier();
-    }
+    solve_colours(s, (Span){0, s->packs->colour_count}, sweep, substep);
     if (s->layout.gear_slots)
-        solve_gears_phase(s, pack, pass);
+        solve_gears_phase(s, pack, sweep);
     group_barrier();
     if (s->layout.hub_slots)
         sum_hub_pushes_phase(s);
     group_barrier();
     if (s->layout.hub_slots)
-        merge_hubs_phase(s, pack, pass);
+        merge_hubs_phase(s, pack, sweep->pass);
     group_barrier();
 }
 
-/* One loop over all passes, so that a GPU's compiler inlines the solver once. */
+/* One loop over all sweeps, so that a GPU's compiler inlines the solver once. */
 INLINE void take_substep(const State *s, Pack pack, uint substep)
 {
     if (s->stepping.has_restitution)
@@ -26,10 +23,11 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
     group_barrier();
     accelerate_bodies_phase(s, pack, substep);
     group_barrier();
-    const uint first = TAKES_WARM_PASS(s->stepping, substep) ? PASS_WARM : PASS_PUSH;
-    for (uint pass = first; pass < PASS_RELAX + RELAX_PASSES(s->stepping); pass++) {
-        take_pass(s, pack, min(pass, (uint)PASS_RELAX), substep);
-        if (pass == PASS_PUSH)
+    for (uint number = !takes_warm_sweep(&s->stepping, substep);
+         number < sweeps_in_substep(&s->stepping); number++) {
+        const SolverSweep sweep = sweep_at(&s->stepping, number);
+        take_sweep(s, pack, &sweep, substep);
+        if (sweep.closes_push)
             advance_bodies_phase(s, pack);
         group_barrier();
     }

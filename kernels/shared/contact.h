@@ -108,13 +108,19 @@ ASSERT_SIZE(Colouring, 16);
 
 /* The solver's form of a contact; solve/row.cl lays it out for the device. */
 enum {
-    ROW_WORDS = 95,
+    ROW_WORDS = 107,
+    LEAP_WORDS = 3 * (MAX_POINTS + 1),
     ROW_TILE = 32,
     MASK_COLOURS = 32
 };
 typedef struct RowStorage {
     uint32_t words[ROW_WORDS];
 } RowStorage;
+
+/* The impulses of a row of contacts or joints, as the last iteration left them. */
+typedef struct LeapStorage {
+    uint32_t words[LEAP_WORDS];
+} LeapStorage;
 
 /* A bucket holds the contacts of one colour with as many points, most first. Then come those that
  * are likely to bear no load, and joints last. */

@@ -11,6 +11,7 @@
 
 #include "shared/collider.h"
 #include "shared/contact.h"
+#include "shared/gauge.h"
 #include "shared/joint.h"
 #include "shared/pack.h"
 #include "shared/sort.h"
@@ -20,18 +21,22 @@
 /* clang-format off */
 #define SHOAL_FIELDS(X)                                                                            \
     X(WorldSettings, settings,      PER_WORLD,        GIVEN)                                       \
+    X(WorldSettings, sliced,        PER_TABLE,        GIVEN)    /* By halvings of the step. */     \
+    X(Gauge,         gauges,        PER_SCENE,        KEPT)                                        \
     X(WorldState,    worlds,        PER_WORLD,        STARTED)                                     \
     X(uint32_t,      queue,         PER_WORLD,        SCRATCH)  /* The worlds to step. */          \
                                                                                                    \
     X(uint32_t,      world_of,      PER_BODY,         GIVEN)                                       \
     X(int32_t,       role,          PER_BODY,         STARTED)                                     \
     X(Float4,        position,      PER_BODY,         STARTED)                                     \
+    X(Float4,        position_low,  PER_SCENE_BODY,   STARTED)  /* What rounding left out. */      \
     X(Float4,        orientation,   PER_BODY,         STARTED)                                     \
     X(Float4,        velocity,      PER_BODY,         STARTED)  /* And 1/mass. */                  \
     X(Float4,        spin,          PER_BODY,         STARTED)                                     \
     X(Float4,        mobility,      PER_BODY,         GIVEN)    /* 1/inertia, 1/mass. */           \
     X(Float4,        shape,         PER_BODY,         GIVEN)    /* Half edges; radius in w. */     \
-    X(Float4,        material,      PER_BODY,         GIVEN)    /* sqrt(friction), restitution. */ \
+    X(Float4,        material,      PER_BODY,         GIVEN)    /* See packed_material. */        \
+    X(Float4,        belts,         PER_RICH_BODY,    GIVEN)    /* Velocity of the surface. */     \
     X(float,         inner_radius,  PER_BODY,         GIVEN)                                       \
     X(float,         outer_radius,  PER_BODY,         GIVEN)                                       \
     X(uint32_t,      birth_step,    PER_LATE_BODY,    GIVEN)                                       \
@@ -45,10 +50,12 @@
     X(float,         speed2_excess, PER_BODY,         KEPT)     /* That sum's rounding error. */   \
     X(Float4,        nudges,        PER_SCENE_BODY,   KEPT)                                        \
     X(uint32_t,      is_stuck,      PER_SCENE_BODY,   KEPT)                                        \
+    X(LoadPath,      load_paths,    PER_SCENE_BODY,   KEPT)                                        \
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
     X(Memory,        memories,      PER_CONTACT,      KEPT)                                        \
-    X(Float4,        last_normals,  PER_PART_MEMORY,  KEPT)     /* By memory; zero if unknown. */  \
+    X(Float4,        last_normals,  PER_SCENE_MEMORY, KEPT)     /* By memory; zero if unknown. */  \
+    X(Float4,        last_torques,  PER_RICH_MEMORY,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
     JOINT_FIELDS(X)                                                                                \
                                                                                                    \
@@ -102,6 +109,7 @@
     X(Placing,       placings,      PER_PACK_CONTACT, SCRATCH)                                     \
     X(Colour,        colours,       PER_PACK_COLOUR,  SCRATCH)                                     \
     X(uint32_t,      row_contact,   PER_PACK_ROW,     SCRATCH)                                     \
+    X(LeapStorage,   leaps,         PER_PACK_LEAP,    SCRATCH)                                     \
     X(RowStorage,    rows,          PER_PACK_ROW,     SCRATCH)
 /* clang-format on */
 

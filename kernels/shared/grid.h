@@ -11,9 +11,10 @@
 #define BIND(F, name) F(, name, , )
 #define BINDS_ROWS(F) BIND(F, packs) BIND(F, colours) BIND(F, rows) BIND(F, motion)                \
     BIND(F, nudges) BIND(F, joint_rows)
-#define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)            \
-    BIND(F, gear_impulses)
-#define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, motion) BIND(F, substep_start)
+#define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
+#define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
+#define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)        \
+    BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation)
 #define BINDS_HUBS(F) BINDS_ROWS(F) BIND(F, world_of) BIND(F, hub_bodies) BIND(F, hubs)            \
     BIND(F, outer_radius)
 #define BINDS_COLOURS(F) BIND(F, packs) BIND(F, groups) BIND(F, world_of) BIND(F, contacts)        \
@@ -41,15 +42,18 @@
     X(lay_out_colours,   BINDS_COLOURS)                                                            \
     X(assign_rows,       BINDS_ALL)                                                                \
     X(prepare_rows,      BINDS_ALL)                                                                \
-    X(take_substeps,     BINDS_ALL)  /* In place of the next eight, if none is worth sharing. */   \
+    X(take_substeps,     BINDS_ALL)  /* In place of the next nine, if none is worth sharing. */    \
     X(aim_rebounds,      BINDS_ALL)                                                                \
     X(accelerate_bodies, BINDS_MOTION)                                                             \
     X(warm_start_rows,   BINDS_ROWS)                                                               \
+    X(leap_rows,         BINDS_LEAPS)                                                              \
     X(solve_rows,        BINDS_ROWS)                                                               \
     X(solve_gears,       BINDS_GEARS)                                                              \
     X(sum_hub_pushes,    BINDS_HUBS)                                                               \
     X(merge_hubs,        BINDS_HUBS)                                                               \
     X(advance_bodies,    BINDS_MOTION)                                                             \
+    X(read_gauges,       BINDS_ALL)                                                                \
+    X(restore_impulses,  BINDS_ALL)                                                                \
     X(remember_contacts, BINDS_ALL)                                                                \
     X(finish_bodies,     BINDS_ALL)                                                                \
     X(find_islands,      BINDS_ALL)                                                                \
@@ -70,10 +74,12 @@ typedef struct Turn {
     uint32_t world;
     uint32_t until_step;
     uint32_t substep;
-    uint32_t pass;
+    uint32_t sweep;
+    uint32_t is_narrow; /* One group takes all the substeps, however many there are. */
+    Refinement refinement; /* For which the host has queued them otherwise. */
     uint32_t first;
     uint32_t end;
 } Turn;
-ASSERT_SIZE(Turn, 24);
+ASSERT_SIZE(Turn, 32);
 
 #endif

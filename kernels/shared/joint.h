@@ -50,8 +50,10 @@ enum Effort {
 typedef struct Joint {
     Float4 parent_anchor, parent_frame;
     Float4 child_anchor, child_frame;
-    Float4 misfit_shift, misfit_turn; /* Of a dock when it caught, from the parent's frame. */
-    Float4 force, torque;             /* On the child over the last step, in the parent's frame. */
+    /* Of a dock when it caught, from the parent's frame. In other joints the shift is what rounding
+     * left out of the parent's anchor. */
+    Float4 misfit_shift, misfit_turn;
+    Float4 force, torque; /* On the child over the last step, in the parent's frame. */
     uint32_t kind;
     uint32_t parent; /* May be static, or WORLD_BODY. */
     uint32_t child;  /* Never static. */
@@ -98,9 +100,11 @@ typedef struct GearRow {
     Float4 spin_per_impulse[GEAR_BODIES];
     uint32_t body[GEAR_BODIES];
     float mass, error;
-    uint32_t unused[2];
+    float impulse, last_impulse;
+    float size; /* Of the driven body, in its joint's unit. */
+    uint32_t unused[3];
 } GearRow;
-ASSERT_SIZE(GearRow, 224);
+ASSERT_SIZE(GearRow, 240);
 
 enum Gender {
     GENDER_NEUTRAL,

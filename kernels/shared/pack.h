@@ -3,6 +3,7 @@
 #define SHOAL_SHARED_PACK_H
 
 #include "shared/contact.h"
+#include "shared/stepping.h"
 
 /* Of the worlds whose contacts are solved together. Counts run on past their lists' ends, so that
  * the host knows how far to grow. */
@@ -15,13 +16,16 @@ typedef struct PackState {
     uint32_t forgives;    /* The overlaps of any world. */
     uint32_t is_jammed;   /* Any world. */
     uint32_t joint_row_count;
-    uint32_t unused[8];
+    uint32_t is_refined; /* Any world, which then takes the slice again. */
+    Refinement refinement;
+    Stepping stepping;
+    uint32_t unused[12];
     uint32_t contact_count;
     uint32_t capture_count;
     uint32_t waiting_count[3]; /* By colouring round, in rotation. */
     uint32_t unused_too[11];
 } PackState;
-ASSERT_SIZE(PackState, 128);
+ASSERT_SIZE(PackState, 192);
 
 enum {
     TALLY_SIZE = 128

@@ -3,6 +3,7 @@
 #define SHOAL_SHARED_PORTABLE_H
 
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
+typedef uchar uint8_t;
 typedef uint uint32_t;
 typedef int int32_t;
 typedef float4 Float4;

@@ -2,7 +2,7 @@
 #ifndef SHOAL_SHARED_WORLD_H
 #define SHOAL_SHARED_WORLD_H
 
-#include "shared/portable.h"
+#include "shared/stepping.h"
 
 enum BodyRole {
     ROLE_ABSENT,
@@ -36,7 +36,8 @@ enum WorldEnd {
     END_DURATION,
     END_STALLED,
     END_NOT_FINITE,
-    END_BURST
+    END_BURST,
+    END_UNSOLVED
 };
 
 /* When a world's pairs must be found afresh. */
@@ -49,6 +50,7 @@ enum Staleness {
 enum Repeat {
     REPEAT_NONE,
     REPEAT_KNOCKED,
+    REPEAT_REFINED,
     REPEAT_WOKEN
 };
 
@@ -79,25 +81,10 @@ typedef struct Layout {
     uint32_t gear_slots;
     uint32_t joint_row_slots;
     uint32_t has_accelerometers;
+    uint32_t has_rich_friction; /* Against rolling or twisting, or on a conveyor. */
+    uint32_t has_leaps;         /* Set once a world has come to need iterations. */
 } Layout;
-ASSERT_SIZE(Layout, 100);
-
-/* Shared by all worlds of a batch, since their contacts are solved side by side. */
-typedef struct Stepping {
-    float timestep;
-    uint32_t substeps;
-    uint32_t has_restitution;
-    float push_rate; /* Separating speed asked for, per unit of overlap. */
-    float softness;  /* Separating speed given up, per unit of speed that the impulse would give. */
-} Stepping;
-ASSERT_SIZE(Stepping, 20);
-
-/* The solver's passes over the contacts in each substep. */
-enum Pass {
-    PASS_WARM,  /* Applies the impulses of the substep before. */
-    PASS_PUSH,  /* Before bodies move: a damped spring undoes overlaps. */
-    PASS_RELAX, /* After: takes back the speed that the spring gave, so it adds no energy. */
-};
+ASSERT_SIZE(Layout, 108);
 
 /* The phases of the search for islands that can sleep. */
 enum IslandPart {
@@ -107,15 +94,9 @@ enum IslandPart {
     ISLAND_PARTS
 };
 
-/* A bounce has no warm start to lean on, so it gets more passes. */
-#define RELAX_PASSES(stepping) ((stepping).has_restitution ? 4u : 1u)
-/* Otherwise each body gets again what its contacts gave it in the last substep, which is the same
- * but for rounding and saves the pass. A bounce must not be given again. */
-#define TAKES_WARM_PASS(stepping, substep) ((stepping).has_restitution || (substep) % 8 == 0)
-
 typedef struct WorldSettings {
     Float4 gravity;         /* Net of buoyancy; w is its length. */
-    Float4 fall_correction; /* From the substeps' staircase to the true parabola. */
+    Float4 fall_correction; /* To the path under drag, from that of infinitely many substeps. */
     float linear_decay[2];  /* The share of a velocity that drag leaves, before and after moving. */
     float angular_decay[2];
     uint32_t body_count;
@@ -158,9 +139,10 @@ typedef struct WorldState {
     uint32_t last_gap;    /* Of any joint, as bits like the overlaps. */
     uint32_t peak_gap;
     uint32_t noise_seed; /* Of the motors. */
-    uint32_t unused[2];  /* Keeps worlds on different cores off each other's cache lines. */
+    Refinement refinement;
+    uint32_t progress; /* Through the step, in the thinnest slices. */
 } WorldState;
-ASSERT_SIZE(WorldState, 128);
+ASSERT_SIZE(WorldState, 128); /* Keeps worlds on different cores off each other's cache lines. */
 
 /* A world this large fits its skins to how crowded it is, starting from the thinnest. */
 #define ADAPTIVE_SKIN_BODIES 512

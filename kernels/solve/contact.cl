@@ -1,6 +1,7 @@
 /* Gauss-Seidel visits to a row of contacts, with soft normal impulses and Coulomb friction. */
 #include "core/elementary.cl"
 #include "solve/restitution.cl"
+#include "solve/rich_friction.cl"
 #include "solve/row.cl"
 
 /* Over a row's points. With one, a flat impact leaves a spin of a few percent. */
@@ -32,7 +33,7 @@ STAGE void warm_start_row(const State *s, uint first)
 {
     __global const Row *row = row_at(s, first);
     const Velocities velocities = load_velocities(s, row);
-    apply_impulse(s, row, &velocities, total_impulse(row));
+    apply_impulse(s, row, &velocities, total_impulse(s, row));
 }
 
 /* Returns the change of impulse. */
@@ -58,8 +59,13 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
             least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);
         }
         const Real mass = firmness * *point->normal_mass;
-        const Real impulse =
+        Real impulse =
             greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
+        if (pass == PASS_RELAX) {
+            if (s->stepping.has_restitution)
+                impulse = lesser(impulse, row->most_impulse[k][0]);
+            *row->deepest = lesser(*row->deepest, choose(impulse > 0.0f, separation, 0.0f));
+        }
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
         total = add_scaled(total, jacobian, impulse - old);
         *point->impulse.z = impulse;
@@ -111,7 +117,7 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
         }
 }
 
-STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved)
+STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved, bool closes_push)
 {
     __global Row *row = row_at(s, first);
     const Vec3 moved = has_moved ? press_moved(s, row) : zero3();
@@ -119,12 +125,14 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved)
     const Mat3 coupling = get_mat3(&row->slide_per_press);
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     Twist total = {zero3(), zero3()};
+    if (s->layout.has_rich_friction)
+        twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
         const Vec3 pressed = solve_normals(s, row, pass, moved, &twist.press);
         /* With no impulse before or now, the rest would change nothing. */
         if (sweep == 0 && !any_lane(pressed.z != 0.0f) && !s->stepping.has_restitution &&
-            !any_lane(bears_load(row))) {
+            !s->layout.has_rich_friction && !any_lane(bears_load(row))) {
             fetch_next_bodies(s, row, first);
             return;
         }
@@ -133,10 +141,12 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved)
         const Vec3 rubbed = solve_friction(row, &twist.slide);
         twist.press = add(twist.press, transform_back(coupling, rubbed));
         total = (Twist){add(total.press, pressed), add(total.slide, rubbed)};
+        if (s->layout.has_rich_friction)
+            resist_turning(row, &twist, &total);
     }
     fetch_next_bodies(s, row, first);
     apply_impulse(s, row, &v, total);
 
-    if (s->stepping.has_restitution && pass == PASS_PUSH)
+    if (s->stepping.has_restitution && closes_push)
         confirm_rebounds(row);
 }

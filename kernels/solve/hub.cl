@@ -52,6 +52,8 @@ INLINE void split_hub(const State *s, uint hub)
     s->mobility[shadow] = s->mobility[body] * (float)s->hubs[hub].small_contacts;
     s->orientation[shadow] = s->orientation[body];
     s->material[shadow] = s->material[body];
+    if (s->layout.has_rich_friction)
+        s->belts[shadow] = s->belts[body];
     s->motion[shadow] = s->motion[body];
     s->motion[body].velocity.w = s->mobility[body].w;
     s->motion[shadow].velocity.w = s->mobility[shadow].w;
@@ -103,7 +105,7 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
     const Index b = get_index(row->b);
     if (!any_lane(index_values(b) != index_values(get_index(row->moved))))
         return;
-    const Twist impulse = total_impulse(row);
+    const Twist impulse = total_impulse(s, row);
     const Vec3 force = force_of(row, impulse);
     const Vec3 torque = add_cross(torque_of(row, impulse), get3(&row->arm_b), force);
     Quads linear, angular;

@@ -58,10 +58,11 @@ INLINE void forgive_overlap(const State *s, __global Row *row, Real earned, Real
         shared_max(&s->worlds[s->world_of[a.lane[take_lane(&lanes)]]].stays_jammed, 1);
 }
 
-INLINE Real earned_overlap(const State *s, __global const Row *row)
+INLINE Real earned_overlap(const State *s, __global const Row *row, Mask is_taken_back)
 {
+    const Vec3 moved = choose3(is_taken_back, zero3(), press_moved(s, row));
     return choose(forgiving_lanes(s, get_index(row->a)),
-                  greater(-least_separation(row, press_moved(s, row)), 0.0f), FAR);
+                  greater(-least_separation(row, moved), 0.0f), FAR);
 }
 
 INLINE Vec3 nudges_of_step(const State *s, uint first)

@@ -52,7 +52,8 @@ INLINE void lay_out_colours(const State *s)
     s->packs->row_count = row;
     s->packs->joint_row_count = joint_row;
     s->packs->is_full |= row > pack_row_slots(s) || joint_row > pack_joint_row_slots(s) ||
-                         colour_count > pack_colour_slots(s);
+                         colour_count > pack_colour_slots(s) ||
+                         (s->stepping.iterations && !s->layout.has_leaps);
     s->packs->is_stepping = !s->packs->is_full;
 }
 

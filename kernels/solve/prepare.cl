@@ -1,10 +1,12 @@
 /* Turns a block of contacts into a row: all that stays the same through the substeps. */
 #include "solve/jam.cl"
-#include "solve/row.cl"
+#include "solve/rich_friction.cl"
 #include "solve/warm_start.cl"
 
 /* In inner radii per step. A deep overlap opens no faster than this. */
 #define PUSH_LIMIT 0.1f
+/* In inner radii. However short the substep, a spring's force grows up to this overlap. */
+#define SPRING_RANGE 0.06f
 /* In inner radii. A point this far apart is not about to bear a load. */
 #define BEARING_GAP 0.02f
 /* In inner radii. */
@@ -94,7 +96,6 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
         exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
     /* One mass for both tangents, so that sliding friction opposes the sliding exactly. */
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
-    set3(&point->impulse, zero3());
     *point->rebound = 0.0f;
 }
 
@@ -167,11 +168,17 @@ STAGE void prepare_row(const State *s, uint first)
                   index_values(point_count) > (int)k);
 
     const Vec3 material_a = gather(s->material, a).xyz, material_b = gather(s->material, b).xyz;
-    const Real size = lesser(gather_real(s->inner_radius, a), gather_real(s->inner_radius, moved));
+    const Real size = least_radius(s, row);
     *row->friction = material_a.x * material_b.x;
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
-    *row->push_limit = size * (PUSH_LIMIT / s->stepping.timestep);
+    *row->push_limit = size * max(PUSH_LIMIT / step_length(s),
+                                  SPRING_RANGE * s->stepping.push_rate);
+    *row->deepest = 0.0f;
     set_firmness(s, row, contrast, size);
+    if (s->layout.has_rich_friction)
+        prepare_rich_friction(s, row);
+    if (s->packs->forgives)
+        forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);
 }

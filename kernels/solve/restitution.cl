@@ -1,9 +1,13 @@
 /* Bounces. Before each substep a point notes how fast it closes; if the push pass then finds it
- * struck, the relax pass sends it off at its share of that speed. */
+ * struck, the relax pass sends it off at its share of that speed. A blow that comes to a bouncy point
+ * from another is held back until the next substep, so it travels along a chain a body at a time. */
 #include "solve/row.cl"
 
-/* Slower impacts than this many steps of free fall do not bounce, so bodies come to rest. */
-#define BOUNCE_THRESHOLD 2.0f
+/* An impact does not bounce if what presses the bodies together would give that speed in this many
+ * substeps. So bodies come to rest. */
+#define BOUNCE_THRESHOLD 4.0f
+/* The same for the point's own last impulse, which may have been a bounce. */
+#define CHATTER_THRESHOLD 1.0f
 
 /* Moreau's impact law: a point that is already parting gets a negative rebound. That is what keeps
  * an impact at several points from gaining energy. */
@@ -17,13 +21,18 @@ STAGE void aim_rebounds(const State *s, uint first)
     const Vec3 moved = press_moved(s, row);
     const Real restitution = greater(gather(s->material, a).xyz.y, gather(s->material, b).xyz.y);
     const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
-    const Real falling = choose(v.linear_b.w > 0.0f, 0.0f, -dot3(gravity.xyz, get3(&row->frame.z)));
-    const Real threshold = BOUNCE_THRESHOLD * gravity.w * s->stepping.timestep;
+    const Real downward = -dot3(gravity.xyz, get3(&row->frame.z));
+    const Real falling = choose(v.linear_b.w > 0.0f, 0.0f, downward);
+    const Real least_impact = BOUNCE_THRESHOLD * planned_substep(s) * magnitude(downward);
+    const Real pressing = normal_impulse(row) * *row->press_mobility.zz;
 
     set3(&row->slide_rebound, scale(twist.slide, restitution));
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
-        set3(&point->impulse, lasting_impulse(point));
+        const Vec3 lasting = lasting_impulse(point);
+        const Real threshold =
+            least_impact + choose(*point->rebound != 0.0f, 0.0f, BOUNCE_THRESHOLD * pressing);
+        set3(&point->impulse, lasting);
         const Vec3 jacobian = normal_jacobian(*point->x, *point->y);
         const Real closing = -dot3(jacobian, twist.press);
         /* It gains speed on its way across the gap. */
@@ -32,6 +41,9 @@ STAGE void aim_rebounds(const State *s, uint first)
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
         *point->rebound = choose(bounces, restitution * impact, 0.0f);
+        *row->most_impulse[k] =
+            choose(bounces | (restitution == 0.0f), FAR,
+                   (least_impact + BOUNCE_THRESHOLD * pressing) / *row->press_mobility.zz * 4.0f);
     }
 }
 

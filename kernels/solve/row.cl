@@ -38,6 +38,13 @@ typedef struct RowPoint {
     Column rebound;  /* The speed to leave with, if it is struck. */
 } RowPoint;
 
+/* Only read where the layout has rich friction. */
+typedef struct RichFriction {
+    Column3 torque; /* Per substep: against rolling about the two tangents, and against twisting. */
+    Column rolling, twisting; /* The longest arms that the load may have for those. */
+    Column belt_x, belt_y;    /* How fast a's surface moves against b's, with both at rest. */
+} RichFriction;
+
 typedef struct Row {
     IndexColumn a, b, moved;
     IndexColumn point_count; /* The most in the block. */
@@ -51,7 +58,10 @@ typedef struct Row {
     Column jam;            /* How far the bodies are to be nudged apart. */
     Column push_limit;     /* The fastest that an overlap is undone. */
     Column3 slide_rebound; /* The slide before an impact, times the restitution. */
+    Column deepest;        /* The least separation at which it has borne a load. */
     RowPoint point[MAX_POINTS];
+    Column most_impulse[MAX_POINTS]; /* This and the rest are seldom read. */
+    RichFriction rich;
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
 
@@ -83,7 +93,7 @@ INLINE void set_index(__global uint *column, Index index)
  * processor cannot foresee. */
 INLINE void fetch_next_rows(__global const Row *row, uint part, uint parts)
 {
-    const uint lines = sizeof(Row) / CACHE_LINE / parts + 1;
+    const uint lines = __builtin_offsetof(Row, most_impulse) / CACHE_LINE / parts + 1;
     UNROLL
     for (uint line = 0; line < lines; line++)
         fetch_ahead((__global const char *)(row + 1) + (part * lines + line) * CACHE_LINE);
@@ -146,16 +156,38 @@ INLINE Vec3 slide_impulse(Real x, Real y, Real first, Real second)
     return vec3(first, second, x * second - y * first);
 }
 
-INLINE Twist total_impulse(__global const Row *row)
+INLINE Twist add_point_impulse(Twist total, __global const RowPoint *point, Vec3 impulse)
 {
-    Twist total = {zero3(), zero3()};
-    for (uint k = 0; k < *row->point_count; k++) {
-        __global const RowPoint *point = row->point + k;
-        const Vec3 impulse = get3(&point->impulse);
-        total.press = add_scaled(total.press, normal_jacobian(*point->x, *point->y), impulse.z);
-        total.slide = add(total.slide, slide_impulse(*point->x, *point->y, impulse.x, impulse.y));
-    }
+    return (Twist){add_scaled(total.press, normal_jacobian(*point->x, *point->y), impulse.z),
+                   add(total.slide, slide_impulse(*point->x, *point->y, impulse.x, impulse.y))};
+}
+
+INLINE Twist pure_torque(Vec3 torque)
+{
+    return (Twist){vec3(torque.x, torque.y, 0.0f), vec3(0.0f, 0.0f, torque.z)};
+}
+
+INLINE Twist total_impulse(const State *s, __global const Row *row)
+{
+    Twist total = pure_torque(s->layout.has_rich_friction ? get3(&row->rich.torque) : zero3());
+    for (uint k = 0; k < *row->point_count; k++)
+        total = add_point_impulse(total, row->point + k, get3(&row->point[k].impulse));
     return total;
+}
+
+INLINE Real normal_impulse(__global const Row *row)
+{
+    Real sum = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++)
+        sum += *row->point[k].impulse.z;
+    return sum;
+}
+
+/* The inner radius of the smaller body that moves. */
+INLINE Real least_radius(const State *s, __global const Row *row)
+{
+    return lesser(gather_real(s->inner_radius, get_index(row->a)),
+                  gather_real(s->inner_radius, get_index(row->moved)));
 }
 
 /* Both act on a, at the first point, in world axes. */

@@ -1,5 +1,6 @@
 /* Impulses carried from one step to the next. Points are matched by place, which holds where the
- * touching features flicker, as they do between equal boxes stacked flush. */
+ * touching features flicker, as they do between equal boxes stacked flush. Impulses are kept as they
+ * would be over the planned substep, since the next may be of another length. */
 #include "solve/jam.cl"
 
 /* The contacts of the block after next, and the memories that those of the next block lead to. */
@@ -55,15 +56,25 @@ INLINE void hand_over(__global Row *row, Real x, Real y, Vec3 impulse, Real rang
     }
 }
 
+INLINE Real recall_earned_overlap(const State *s, Index contact)
+{
+    Index memory;
+    const Mask is_known = find_memories(s, contact, &memory);
+    const Index earned = gather_index_spaced((__global const uint *)&s->memories->earned,
+                                             sizeof(Memory) / sizeof(uint), memory);
+    return choose(is_known, as_real(index_values(earned)), 0.0f);
+}
+
 INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Real range)
 {
     Index memory;
     const Mask is_known = find_memories(s, contact, &memory);
-    if (s->packs->forgives) {
-        const Index earned = gather_index_spaced((__global const uint *)&s->memories->earned,
-                                                 sizeof(Memory) / sizeof(uint), memory);
-        forgive_overlap(s, row, choose(is_known, as_real(index_values(earned)), 0.0f), range);
-    }
+    const float share = s->stepping.substep_share;
+    for (uint k = 0; k < *row->point_count; k++)
+        set3(&row->point[k].impulse, zero3());
+    if (s->layout.has_rich_friction)
+        set3(&row->rich.torque,
+             choose3(is_known, scale(gather(s->last_torques, memory).xyz, share), zero3()));
     if (!any_lane(is_known))
         return;
     const Vec3 origin = first_point_place(row);
@@ -74,9 +85,40 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
         const Vec4 old = gather_member(s->memories, point[k], memory);
         const Mask bore_load = is_known & (old.xyz.z > 0.0f);
         if (any_lane(bore_load))
-            hand_over(row, old.w - origin.x, y[k] - origin.y, old.xyz,
+            hand_over(row, old.w - origin.x, y[k] - origin.y, scale(old.xyz, share),
                       choose(bore_load, range, 0.0f));
     }
+}
+
+INLINE Mask refined_lanes(const State *s, __global const Row *row)
+{
+    const Index world = look_up(s->world_of, get_index(row->a));
+    return index_values(gather_index(s->worlds, must_repeat, world)) == REPEAT_REFINED;
+}
+
+/* A slice that was too coarse leaves impulses that may be far off, so it starts again from those
+ * that it had. */
+STAGE void restore_impulses(const State *s, uint first)
+{
+    __global Row *row = row_at(s, first);
+    const Mask restores = refined_lanes(s, row);
+    if (!any_lane(restores))
+        return;
+    Vec3 solved[MAX_POINTS];
+    const Vec3 torque = s->layout.has_rich_friction ? get3(&row->rich.torque) : zero3();
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        solved[k] = k < *row->point_count ? get3(&row->point[k].impulse) : zero3();
+    recall_impulses(s, row, get_index(s->row_contact + first), least_radius(s, row));
+    UNROLL
+    for (uint k = 0; k < MAX_POINTS; k++)
+        if (k < *row->point_count) {
+            __global RowPoint *point = row->point + k;
+            set3(&point->impulse, choose3(restores, get3(&point->impulse), solved[k]));
+            *point->rebound = choose(restores, 0.0f, *point->rebound);
+        }
+    if (s->layout.has_rich_friction)
+        set3(&row->rich.torque, choose3(restores, get3(&row->rich.torque), torque));
 }
 
 STAGE void remember_impulses(const State *s, uint first)
@@ -86,6 +128,7 @@ STAGE void remember_impulses(const State *s, uint first)
     const Index contact = get_index(s->row_contact + first);
     const Index memory = gather_index(s->contacts, memory, contact);
     const Vec3 origin = first_point_place(row);
+    const float per_share = 1.0f / s->stepping.substep_share;
     Real y[MAX_POINTS];
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++) {
@@ -93,13 +136,15 @@ STAGE void remember_impulses(const State *s, uint first)
         y[k] = 0.0f;
         if (k < *row->point_count) {
             __global const RowPoint *point = row->point + k;
-            kept = vec4(lasting_impulse(point), origin.x + *point->x);
+            kept = vec4(scale(lasting_impulse(point), per_share), origin.x + *point->x);
             y[k] = origin.y + *point->y;
         }
         scatter_member(s->memories, point[k], memory, kept);
     }
     scatter_member(s->memories, y, memory, vec4(vec3(y[0], y[1], y[2]), y[3]));
-    const Reals earned = {s->packs->forgives ? earned_overlap(s, row) : FAR};
+    if (s->layout.has_rich_friction)
+        scatter(s->last_torques, memory, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
+    const Reals earned = {s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR};
     FOR_EACH_LANE (lane)
         s->memories[memory.lane[lane]].earned = earned.lane[lane];
 }

@@ -1,0 +1,46 @@
+/* What a world measures of its own error, in order to refine its steps. */
+#ifndef SHOAL_SHARED_GAUGE_H
+#define SHOAL_SHARED_GAUGE_H
+
+#include "shared/portable.h"
+
+/* Each is the greatest in a slice, kept as the bits of a float. Lengths are in sizes of a body. */
+enum GaugeReading {
+    READING_GIVE,   /* How far a contact or a joint gave way. */
+    READING_STRAIN, /* How far its load would make it, with no iterations. */
+    READING_PATH,   /* The same for a whole path of them; see solve/load_path.cl. */
+    READING_TURN,   /* In radians. */
+    READING_STRIDE, /* Of a body that touches another, in a substep. */
+    READING_COUNT
+};
+
+typedef struct Gauge {
+    uint32_t readings[READING_COUNT];
+    uint32_t has_new_paths;
+    uint32_t forgets_paths;
+    uint32_t window_steps; /* Since the refinement was last lowered, or found to be needed. */
+    float allowance;       /* Of give, beyond the tolerance. */
+    float last_strains[2]; /* These are as they would be with the planned substep. */
+    float peak_strain;
+    float peak_turn;       /* In a whole step. */
+    uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
+    uint32_t unused[2];
+} Gauge;
+ASSERT_SIZE(Gauge, 64);
+
+/* Sums along the contacts and joints that carry a body's load to the ground. */
+enum PathSum {
+    PATH_COMPLIANCE, /* Tilt, per unit of torque. 0 until the body has a path. */
+    PATH_BUCKLING,
+    PATH_SLOPE,
+    PATH_SAG,
+    PATH_SUMS
+};
+
+typedef struct LoadPath {
+    float sums[PATH_SUMS];
+    uint32_t offers[PATH_SUMS]; /* The least that any neighbour offers, with its bits inverted. */
+} LoadPath;
+ASSERT_SIZE(LoadPath, 32);
+
+#endif

@@ -1,0 +1,57 @@
+/* How far a row of contacts has given way, and how far its load would make it. */
+#include "solve/jam.cl"
+#include "solve/load_path.cl"
+
+/* Against tilting the way that is easiest, were each point a spring of its own mass. */
+INLINE Real tilt_inertia(__global const Row *row, Real radius)
+{
+    Real mass = 0.0f, x = 0.0f, y = 0.0f, xx = 0.0f, yy = 0.0f, xy = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global const RowPoint *point = row->point + k;
+        const Real own = *point->normal_mass;
+        mass += own;
+        x += own * *point->x;
+        y += own * *point->y;
+        xx += own * *point->x * *point->x;
+        yy += own * *point->y * *point->y;
+        xy += own * *point->x * *point->y;
+    }
+    xx -= x * x / mass;
+    yy -= y * y / mass;
+    xy -= x * y / mass;
+    const Real least = 0.5f * (xx + yy) - sqrt(0.25f * (xx - yy) * (xx - yy) + xy * xy);
+    /* What rests on an edge or a corner is held up by its other contacts. */
+    return greater(least, mass * radius * radius);
+}
+
+STAGE void gauge_row(const State *s, uint first)
+{
+    __global const Row *row = row_at(s, first);
+    const Index a = get_index(row->a), moved = get_index(row->moved);
+    const Real radius = least_radius(s, row), per_size = 0.5f / radius;
+    const Real compliance = (1.0f - *row->firmness) / (*row->firmness * s->stepping.push_rate);
+    Real load = 0.0f, sunk = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global const RowPoint *point = row->point + k;
+        const Real lasting = lasting_impulse(point).z;
+        load += lasting;
+        sunk = greater(sunk, lasting / (*point->normal_mass + TINY) * compliance);
+    }
+    /* An overlap that it was handed, as by a contact that was found late, is not its doing. */
+    const Real handed = greater(-least_separation(row, zero3()) - sunk, 0.0f);
+    const Real allowance = allowances_of(s, a);
+    const Real strain = sunk * per_size / s->stepping.yield;
+    note_give(s, a, (-*row->deepest - handed) * per_size - allowance, strain - allowance);
+
+    const uint lanes = lanes_on_front(s, a, moved, load > 0.0f);
+    if (!lanes)
+        return;
+    const float time = substep_length(s), planned = planned_substep(s);
+    const Vec3 arm_b =
+        choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
+    const Real height = magnitude(dot3(get3(&row->frame.z), sub(arm_b, get3(&row->arm_a))));
+    const Real force = load / time * greater(1.0f - allowance / (strain + TINY), 0.0f);
+    const PathLink link = {planned * planned / tilt_inertia(row, radius), force * height, 0.0f,
+                             0.0f, false};
+    offer_paths(s, lanes, a, moved, &link);
+}
