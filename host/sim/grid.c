@@ -189,6 +189,8 @@ static void queue_sweep(Step *step, uint32_t number)
         wide(step, GRID_sum_hub_pushes);
         wide(step, GRID_merge_hubs);
     }
+    if (sweep.pass == PASS_WARM)
+        wide(step, GRID_precess_bodies);
     if (sweep.closes_push)
         wide(step, GRID_advance_bodies);
 }

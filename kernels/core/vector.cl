@@ -67,6 +67,11 @@ INLINE Vec3 add_scaled(Vec3 a, Vec3 b, Real s)
     return vec3(a.x + b.x * s, a.y + b.y * s, a.z + b.z * s);
 }
 
+INLINE Vec3 product(Vec3 a, Vec3 b)
+{
+    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 INLINE Real dot3(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

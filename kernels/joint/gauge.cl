@@ -23,10 +23,10 @@ INLINE Flex flex_under(const State *s, __global const JointRow *row, const Veloc
                   time * length3(angular_part(row, &speeds))};
 }
 
-/* A bend moves a body's face by half of that share of its size. */
+/* A bend that lasts is also judged with its whole limb's. */
 INLINE Real strain_of(Flex flex, Real size)
 {
-    return greater(flex.gap / size, 0.5f * flex.bend);
+    return greater(flex.gap / size, 0.25f * flex.bend);
 }
 
 INLINE Real tilt_mobility(__global const Limb *limb)
@@ -49,23 +49,24 @@ STAGE void gauge_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         mean.at[i] = (*row->sum[i] + last.at[i]) / (float)s->stepping.substeps;
     const Flex flex = flex_under(s, row, &v, &last, firm);
-    const Real strain = strain_of(flex, size), allowance = allowances_of(s, child);
+    const Real strain = strain_of(flex, size);
+    const Allowance allowance = allowances_of(s, child);
     const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size);
-    note_give(s, child, give - allowance, strain - allowance);
+    note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 
     const uint lanes = lanes_on_front(s, child, moved, !is_kind(row, JOINT_PULL));
     if (!lanes)
         return;
     const float time = substep_length(s), share = s->stepping.substep_share;
-    const Real lasting = greater(1.0f - allowance / (strain + TINY), 0.0f);
+    const Real lasting = lasting_share(allowance, strain);
     const Vec3 parent_arm =
         choose3(index_values(child) == index_values(moved), zero3(), get3(&row->parent.arm));
     const Vec3 apart = sub(parent_arm, get3(&row->child.arm));
     const Vec3 impulse = transform(get_mat3(&row->frame), linear_part(row, &last));
     const PathLink link = {
         (time * time) / (share * share) * (tilt_mobility(&row->child) + tilt_mobility(&row->parent)),
-        greater(dot3(impulse, apart), 0.0f) * lasting / time, flex.bend * lasting / (share * share),
+        greater(dot3(impulse, apart), 0.0f) * lasting / time, flex.bend * lasting * allowance.leniency / (share * share),
         length3(apart), true};
     offer_paths(s, lanes, child, moved, &link);
 }
@@ -76,7 +77,7 @@ INLINE void gauge_gear(const State *s, uint world, uint index)
     if (row->mass == 0.0f)
         return;
     const float strain = fabs(row->impulse) * substep_length(s) / (row->mass * row->size);
-    const float allowance = s->gauges[world].allowance;
-    note_give(s, clamped(row->body[2], row->body[2] + 1), strain * s->stepping.yield - allowance,
-              strain - allowance);
+    const float4 allowance = s->gauges[world].allowance;
+    note_give(s, clamped(row->body[2], row->body[2] + 1), strain * s->stepping.yield - allowance.x,
+              strain - allowance.y);
 }

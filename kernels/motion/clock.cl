@@ -29,6 +29,7 @@ INLINE void begin_world(const State *s, uint world, uint until_step, PackState *
     if (is_gauged(s)) {
         for (uint i = 0; i < READING_COUNT; i++)
             s->gauges[world].readings[i] = 0;
+        s->gauges[world].stride_sum[0] = s->gauges[world].stride_sum[1] = 0;
         s->gauges[world].has_new_paths = false;
     }
     if (state->step == 0 && is_tank(s))

@@ -14,23 +14,32 @@ INLINE void turn_in_plane(Real *u, Real *v, Real angle)
     *v -= dv;
 }
 
-INLINE void turn_about_axes(Vec3 *l, Vec3 rate, bool reversed)
+/* Returns the change. */
+INLINE Vec3 turn_about_axes(Vec3 before, Vec3 rate, bool reversed)
 {
+    Vec3 l = before;
     if (!reversed) {
-        turn_in_plane(&l->y, &l->z, rate.x * l->x);
-        turn_in_plane(&l->z, &l->x, rate.y * l->y);
+        turn_in_plane(&l.y, &l.z, rate.x * l.x);
+        turn_in_plane(&l.z, &l.x, rate.y * l.y);
     }
-    turn_in_plane(&l->x, &l->y, rate.z * l->z);
+    turn_in_plane(&l.x, &l.y, rate.z * l.z);
     if (reversed) {
-        turn_in_plane(&l->z, &l->x, rate.y * l->y);
-        turn_in_plane(&l->y, &l->z, rate.x * l->x);
+        turn_in_plane(&l.z, &l.x, rate.y * l.y);
+        turn_in_plane(&l.y, &l.z, rate.x * l.x);
     }
+    return sub(l, before);
 }
 
-/* What the halves of a substep after one turn and before the next do to the spin. The second mirrors
- * the first, which makes the whole second order. */
-INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Quat orientation, bool after_turn,
-                       bool before_turn)
+/* The halves of a substep after one turn and before the next. The second mirrors the first, and
+ * outside torques act between them, which makes the whole second order. */
+enum Half {
+    HALF_AFTER_TURN = 1,
+    HALF_BEFORE_TURN = 2
+};
+
+/* The change of spin, but for the `kick` that those torques give. */
+INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Vec3 kick, Quat orientation,
+                       uint halves)
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
     const Mask is_uneven = (i.x != i.y) | (i.y != i.z);
@@ -38,33 +47,34 @@ INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Quat orientation, 
     const Real median = greater(lesser(i.x, i.y), lesser(greater(i.x, i.y), i.z));
     const Vec3 rate =
         scale(vec3(i.x - median, i.y - median, i.z - median), 0.5f * substep_length(s));
-    const Vec3 own = turned(conjugate(orientation), spin);
-    const Vec3 before = vec3(own.x / i.x, own.y / i.y, own.z / i.z);
-    Vec3 l = before;
-    if (after_turn)
-        turn_about_axes(&l, rate, true);
-    if (before_turn)
-        turn_about_axes(&l, rate, false);
+    const Mat3 axes = axes_of(orientation);
+    const Vec3 inertia = vec3(1.0f / i.x, 1.0f / i.y, 1.0f / i.z);
+    Vec3 l = product(transform_back(axes, spin), inertia), change = zero3();
+    if (halves & HALF_AFTER_TURN)
+        change = turn_about_axes(l, rate, true);
+    l = add(add(l, change), product(transform_back(axes, kick), inertia));
+    if (halves & HALF_BEFORE_TURN)
+        change = add(change, turn_about_axes(l, rate, false));
     /* Only the change goes back to the world, or its rounding would build up over steps. */
-    const Vec3 change = sub(l, before);
-    return choose3(is_uneven,
-                   turned(orientation, vec3(change.x * i.x, change.y * i.y, change.z * i.z)),
-                   zero3());
+    return choose3(is_uneven, transform(axes, product(change, i)), zero3());
 }
 
-/* Like gravity, this is no contact's doing. */
-STAGE void precess_bodies(const State *s, uint first, uint substep)
+/* With both halves, the kick is what contacts gave in the last substep and are about to give again.
+ * The change is no contact's doing, so it is also added to the speeds that theirs is told from. */
+STAGE void precess_bodies(const State *s, uint first, uint halves)
 {
     const Vec3 turn = load_member(s->motion, turn, first).xyz;
+    const Vec3 spin = load_member(s->motion, spin, first).xyz;
+    const Vec3 kick = halves == (HALF_AFTER_TURN | HALF_BEFORE_TURN)
+                          ? sub(spin, load_member(s->substep_start, spin, first).xyz)
+                          : zero3();
     const Quat orientation =
         compose(rotation_by(turn, length3(turn)), load_block(s->orientation, first));
     Quads change;
-    to_quads(&change, vec4(precession(s, first, load_member(s->motion, spin, first).xyz,
-                                      orientation, substep > 0, true),
-                           0.0f));
+    to_quads(&change, vec4(precession(s, first, spin, kick, orientation, halves), 0.0f));
     FOR_EACH_LANE (lane) {
         s->motion[first + lane].spin += change.lane[lane];
-        if (substep > 0)
+        if (s->stepping.substeps > 1)
             s->substep_start[first + lane].spin += change.lane[lane];
     }
 }

@@ -7,23 +7,29 @@
 #include "solve/readings.cl"
 
 /* In tolerances. Substeps are added at the first, until the second holds. */
-#define MOST_STRAIN 0.7f
-#define AIMED_STRAIN 0.5f
-/* A light body between heavy ones swings sideways faster than the substep can follow. */
+#define MOST_STRAIN 0.75f
+#define AIMED_STRAIN 0.55f
+/* Dunkerley's sum to aim for. A column of equal bodies buckles at 1.3. */
+#define AIMED_BUCKLING 0.5f
+/* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
 #define UNSTABLE_STRAIN 0.15f
 /* Steps in which nothing needed a refinement, before it is undone. */
 #define CALM_STEPS 16
 /* Of substeps and iterations together. They bound the time that a slice and a step can take. */
 #define MOST_WORK_IN_SLICE 2048u
 #define MOST_WORK_IN_STEP (1u << 18)
-/* In a crowd some contact is always being struck. There, a blow may give this many substeps' travel.
- */
-#define CROWD_ALLOWANCE 2.0f
-#define CROWD_CONTACTS 1000.0f
-#define ALLOWANCE_KEPT 0.95f
 
-#define TRACE() if (TRACING) printf("T %u.%u h%u s%u i%u give %.4f strain %.4f path %.3f turn %.3f allow %.4f n %u\n", state->step, state->progress, state->refinement.halvings, state->refinement.substep_rung, state->refinement.iteration_rung, reading_of(s, world, READING_GIVE), reading_of(s, world, READING_STRAIN), reading_of(s, world, READING_PATH), reading_of(s, world, READING_TURN), gauge->allowance, state->contact_count)
-#define TRACING (s->stepping.tolerance == 0.010001f)
+/* Among this many contacts some are always being struck, and no amount of work would resolve every
+ * blow. They may give by so many substeps' travel of the fastest body, and of the mean one. */
+#define CROWD_CONTACTS 1000.0f
+#define GIVE_PER_STRIDE 2.0f
+#define STRAIN_PER_STRIDE 16.0f
+#define ALLOWANCE_KEPT 0.95f
+#define STRIDE_UNIT 0x1p24f
+
+#define TRACE() if (s->stepping.tolerance == 0.010001f) printf("T %u.%u h%u s%u i%u give %.4f strain %.4f buck %.3f sag %.4f turn %.3f allow %.4f %.4f n %u ov %.4f\n", state->step, state->progress, state->refinement.halvings, state->refinement.substep_rung, state->refinement.iteration_rung, reading_of(s, world, READING_GIVE), reading_of(s, world, READING_STRAIN), reading_of(s, world, READING_BUCKLING), reading_of(s, world, READING_SAG), reading_of(s, world, READING_TURN), gauge->allowance.x, gauge->allowance.y, state->contact_count, as_float(state->found_overlap))
+
+/* What Nesterov's iterations can bear out. */
 INLINE float stiffening_by(uint iterations)
 {
     const float count = (float)iterations;
@@ -51,22 +57,34 @@ INLINE Stepping refined_stepping(Stepping planned, Refinement refinement)
     return own;
 }
 
-/* A ball's turn moves no contact point, and one that touches nothing needs none. */
-STAGE void gauge_bodies(const State *s, uint first)
+INLINE uint planned_substeps(const State *s)
+{
+    return (uint)(0.5f + s->stepping.substep_share * slices_in_step(s) * s->stepping.substeps);
+}
+
+/* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches
+ * nothing has none. */
+STAGE long gauge_bodies(const State *s, uint first)
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
     const Mask is_held =
         index_values(gather_index(s->colouring + first, colours_used, in_order())) != 0;
     const Real inner = REAL_AT(s->inner_radius, first);
-    const Mask is_kinematic = INT_AT(s->role, first) == ROLE_STATIC;
-    const Mask minds_turn = (i.x != i.y) | (i.y != i.z) |
-                            ((is_held | is_kinematic) & (inner < REAL_AT(s->outer_radius, first)));
+    const Mask may_touch = is_held | (INT_AT(s->role, first) == ROLE_STATIC);
+    const Mask minds_turn =
+        (i.x != i.y) | (i.y != i.z) | (may_touch & (inner < REAL_AT(s->outer_radius, first)));
     const Index body = clamped(first, first + WIDTH);
     const Real turn = length3(load_member(s->motion, spin, first).xyz) * s->stepping.timestep;
     note_turn(s, body, choose(minds_turn, turn, 0.0f));
-    const Real stride = length3(load_block(s->velocity, first).xyz) * substep_length(s);
-    note_reading(s, body, READING_STRIDE, choose(is_held, stride / (2.0f * inner), 0.0f),
-                 0.05f * s->stepping.tolerance, HIGHEST_READING);
+
+    const Real travel = length3(load_block(s->velocity, first).xyz) * substep_length(s);
+    const Reals stride = {choose(is_held, lesser(travel / (2.0f * inner), 1.0f), 0.0f)};
+    note_reading(s, body, READING_STRIDE, stride.all, 0.05f * s->stepping.tolerance,
+                 HIGHEST_READING);
+    uint sum = 0;
+    FOR_EACH_LANE (lane)
+        sum += (uint)(stride.lane[lane] * STRIDE_UNIT);
+    return sum;
 }
 
 INLINE float reading_of(const State *s, uint world, enum GaugeReading which)
@@ -79,13 +97,9 @@ INLINE uint work_in_slice(uint planned, Refinement refinement)
     return substeps_in_slice(planned, refinement) * (1 + iterations_at(refinement.iteration_rung));
 }
 
-/* The coarsest for a strain, in units of the aimed one at the planned substep, and a step's turn. */
-INLINE Refinement refinement_for(uint planned, float strain, float turn, uint iteration_rung)
+/* With slices enough for a step's turn, and to keep each of them short. */
+INLINE Refinement sliced_for(uint planned, Refinement found, float turn)
 {
-    Refinement found = {0, 0, iteration_rung, 0};
-    for (float share = 1.0f; strain * share * share > 1.0f && found.substep_rung < MOST_SUBSTEP_RUNG;
-         share = substep_share_at(planned, found))
-        found.substep_rung++;
     while (found.halvings < MOST_HALVINGS &&
            (turn > MOST_TURN * (float)(1u << found.halvings) ||
             substeps_in_slice(planned, found) > MOST_SUBSTEPS ||
@@ -95,53 +109,70 @@ INLINE Refinement refinement_for(uint planned, float strain, float turn, uint it
     return found;
 }
 
-INLINE Refinement finer_of(Refinement a, Refinement b)
+INLINE uchar substep_rung_for(uint planned, float need)
 {
-    return (Refinement){max(a.halvings, b.halvings), max(a.substep_rung, b.substep_rung),
-                        max(a.iteration_rung, b.iteration_rung), 0};
+    Refinement found = {0};
+    for (float share = 1.0f; need * share * share > 1.0f && found.substep_rung < MOST_SUBSTEP_RUNG;
+         share = substep_share_at(planned, found))
+        found.substep_rung++;
+    return found.substep_rung;
 }
 
-INLINE uint planned_substeps(const State *s)
-{
-    return (uint)((float)(s->stepping.substeps << s->stepping.halvings) *
-                      s->stepping.substep_share +
-                  0.5f);
-}
-
-INLINE float planned_strain(const State *s, uint world)
-{
-    const float share = s->stepping.substep_share;
-    return reading_of(s, world, READING_STRAIN) /
-           (share * share * AIMED_STRAIN * s->stepping.tolerance);
-}
-
-/* Returns false if it can go no finer. */
+/* After a slice that was too coarse. Returns false if it can go no finer. */
 INLINE bool refine_slice(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
     const Refinement old = state->refinement;
     const float excess = reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance);
-    const bool is_unstable = reading_of(s, world, READING_STRAIN) > UNSTABLE_STRAIN;
-    Refinement wanted = refinement_for(planned_substeps(s), 0.0f,
-                                       min(reading_of(s, world, READING_TURN), 16.0f * LOST_TURN) *
-                                           slices_in_step(s),
-                                       old.iteration_rung);
+    Refinement next = old;
     if (excess > 1.0f) {
-        wanted.iteration_rung += excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
-        wanted.iteration_rung = min(wanted.iteration_rung, (uchar)MOST_ITERATION_RUNG);
-        if (is_unstable || wanted.iteration_rung == old.iteration_rung)
-            wanted.substep_rung = min(old.substep_rung + 4, MOST_SUBSTEP_RUNG);
+        const int rungs = excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
+        next.iteration_rung = min(old.iteration_rung + rungs, MOST_ITERATION_RUNG);
+        if (next.iteration_rung == old.iteration_rung ||
+            reading_of(s, world, READING_STRAIN) > UNSTABLE_STRAIN)
+            next.substep_rung = min(old.substep_rung + 4, MOST_SUBSTEP_RUNG);
     }
-    wanted = finer_of(wanted, old);
-    while (wanted.halvings < MOST_HALVINGS &&
-           (substeps_in_slice(planned_substeps(s), wanted) > MOST_SUBSTEPS ||
-            (work_in_slice(planned_substeps(s), wanted) > MOST_WORK_IN_SLICE &&
-             substeps_in_slice(planned_substeps(s), wanted) >= 2 * FEWEST_SUBSTEPS)))
-        wanted.halvings++;
-    state->refinement = wanted;
+    /* One that has blown up says little of the true turn. */
+    const float turn = min(reading_of(s, world, READING_TURN), 8.0f * LOST_TURN);
+    state->refinement = next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
     s->gauges[world].window_steps = 0;
-    return !is_same_refinement(wanted, old) &&
-           work_in_slice(planned_substeps(s), wanted) << wanted.halvings <= MOST_WORK_IN_STEP;
+    return !is_same_refinement(next, old) &&
+           work_in_slice(planned_substeps(s), next) <= MOST_WORK_IN_STEP >> next.halvings;
+}
+
+INLINE void renew_allowance(const State *s, uint world)
+{
+    __global Gauge *gauge = s->gauges + world;
+    const float contacts = (float)s->worlds[world].contact_count;
+    const float crowding = min(contacts / CROWD_CONTACTS, 1.0f);
+    const float strides = (float)upsample(gauge->stride_sum[1], gauge->stride_sum[0]) / STRIDE_UNIT;
+    const float mean = strides / min(contacts + 1.0f, (float)s->settings[world].body_count);
+    const float2 wanted = (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE),
+                                   STRAIN_PER_STRIDE * mean);
+    const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * wanted);
+    gauge->allowance = (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
+}
+
+/* A strain counts once it has lasted three slices, and a sag once three waves have found it. */
+INLINE float lasting_need(const State *s, uint world)
+{
+    __global Gauge *gauge = s->gauges + world;
+    const float share = s->stepping.substep_share, aim = AIMED_STRAIN * s->stepping.tolerance;
+    const float need = reading_of(s, world, READING_STRAIN) / (share * share * aim);
+    const float strain = min(need, min(gauge->last_needs[0], gauge->last_needs[1]));
+    gauge->last_needs[1] = gauge->last_needs[0];
+    gauge->last_needs[0] = need;
+
+    __global float *sags = gauge->sag_needs;
+    sags[0] = max(sags[0], reading_of(s, world, READING_SAG) / aim);
+    const float sag = min(sags[0], min(sags[1], sags[2]));
+    if (gauge->forgets_paths) {
+        sags[2] = sags[1];
+        sags[1] = sags[0];
+        sags[0] = 0.0f;
+    }
+    gauge->forgets_paths = !gauge->has_new_paths && !gauge->forgets_paths;
+    return max(max(strain, sag), reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING);
 }
 
 /* After a slice that stands. */
@@ -149,40 +180,31 @@ INLINE void adapt_refinement(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
     __global Gauge *gauge = s->gauges + world;
-    const float share = s->stepping.substep_share, strain = planned_strain(s, world);
-    const float lasting = min(strain, min(gauge->last_strains[0], gauge->last_strains[1]));
-    const float need = max(lasting, reading_of(s, world, READING_PATH));
+    const uint planned = planned_substeps(s);
+    const float share = s->stepping.substep_share, need = lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
-    const float crowding = (float)state->contact_count / CROWD_CONTACTS;
-    gauge->last_strains[1] = gauge->last_strains[0];
-    gauge->last_strains[0] = strain;
-    gauge->peak_strain = max(gauge->peak_strain, need);
+    renew_allowance(s, world);
+    gauge->peak_need = max(gauge->peak_need, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
-    gauge->allowance = max(ALLOWANCE_KEPT * gauge->allowance,
-                           CROWD_ALLOWANCE * min(crowding, 1.0f) *
-                               reading_of(s, world, READING_STRIDE));
-    gauge->forgets_paths = !gauge->has_new_paths && !gauge->forgets_paths;
-    if (!is_same_refinement(state->refinement, (Refinement){0}))
+    if (share < 1.0f)
         gauge->most_substeps =
             max(gauge->most_substeps, s->stepping.substeps << s->stepping.halvings);
     TRACE();
 
-    const bool closes = closes_step(s, world);
-    const bool is_easy = reading_of(s, world, READING_GIVE) < 0.5f * s->stepping.tolerance;
-    const uint rung = state->refinement.iteration_rung;
-    const bool is_strained = need * share * share > MOST_STRAIN / AIMED_STRAIN;
     Refinement next = state->refinement;
-    next.iteration_rung = rung - (is_easy && rung > 0);
-    next = finer_of(next, refinement_for(planned_substeps(s), is_strained ? need : 0.0f, turn,
-                                         next.iteration_rung));
-    gauge->window_steps += closes;
-    if (closes && gauge->window_steps >= CALM_STEPS && gauge->forgets_paths) {
-        const Refinement enough = refinement_for(planned_substeps(s), gauge->peak_strain,
-                                                 gauge->peak_turn, next.iteration_rung);
-        next.substep_rung = min(next.substep_rung, enough.substep_rung);
-        next.halvings = min(next.halvings, enough.halvings);
-        gauge->window_steps = 0;
-        gauge->peak_strain = gauge->peak_turn = 0.0f;
+    if (next.iteration_rung && reading_of(s, world, READING_GIVE) < MOST_STRAIN * s->stepping.tolerance)
+        next.iteration_rung--;
+    if (need * share * share > MOST_STRAIN / AIMED_STRAIN)
+        next.substep_rung = max(next.substep_rung, substep_rung_for(planned, need));
+    gauge->window_steps += closes_step(s, world);
+    /* Only a whole wave of load paths shows all that is needed. */
+    gauge->is_surveyed |= gauge->forgets_paths;
+    if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
+        next.substep_rung = min(next.substep_rung, substep_rung_for(planned, gauge->peak_need));
+        next.halvings = 0;
+        next = sliced_for(planned, next, gauge->peak_turn);
+        gauge->window_steps = gauge->is_surveyed = 0;
+        gauge->peak_need = gauge->peak_turn = 0.0f;
     }
-    state->refinement = next;
+    state->refinement = sliced_for(planned, next, turn);
 }

@@ -196,6 +196,11 @@ GRID_PHASE(merge_hubs)
     merge_hubs_phase(s, turn.world, sweep_at(&s->stepping, turn.sweep).pass);
 }
 
+GRID_PHASE(precess_bodies)
+{
+    precess_bodies_phase(s, turn.world);
+}
+
 GRID_PHASE(advance_bodies)
 {
     advance_bodies_phase(s, turn.world);

@@ -3,6 +3,7 @@
 #include "collide/boundaries.cl"
 #include "collide/boxes.cl"
 #include "collide/cell_pairs.cl"
+#include "collide/seams.cl"
 #include "collide/spheres.cl"
 #include "joint/docking.cl"
 #include "joint/gauge.cl"
@@ -122,8 +123,11 @@ INLINE void list_joints_phase(const State *s, Pack pack)
 
 INLINE void recall_contacts_phase(const State *s)
 {
-    FOR_EACH_ITEM (contact, 0, pack_contact_count(s))
+    FOR_EACH_ITEM (contact, 0, pack_contact_count(s)) {
         recall_contact(s, contact);
+        if (!is_tank(s))
+            pass_over_seam(s, s->contacts + contact);
+    }
 }
 
 INLINE void colouring_round(const State *s, uint round)
@@ -222,15 +226,26 @@ INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
         const float4 gravity = slice_settings(s, world)->gravity;
         const float4 fall = (float4)(gravity.xyz * substep_length(s), 0.0f);
         const uint end = end_moving(s, world);
-        if (gravity.w == 0.0f && s->stepping.substeps == 1 && !s->settings[world].has_uneven_bodies)
+        const uint halves =
+            HALF_AFTER_TURN | (takes_warm_sweep(&s->stepping, substep) ? 0 : HALF_BEFORE_TURN);
+        if (gravity.w == 0.0f && s->stepping.substeps == 1)
             continue;
         FOR_EACH_BLOCK (first, first_body(s, world), end) {
-            if (s->settings[world].has_uneven_bodies && first < end_body(s, world))
-                precess_bodies(s, first, substep);
+            if (s->settings[world].has_uneven_bodies && substep > 0 && first < end_body(s, world))
+                precess_bodies(s, first, halves);
             for (uint body = first; body < first + WIDTH && body < end; body++)
                 accelerate_body(s, body, fall, substep);
         }
     }
+}
+
+/* After a warm sweep. */
+INLINE void precess_bodies_phase(const State *s, Pack pack)
+{
+    FOR_EACH_WORLD (world, s, pack)
+        if (s->settings[world].has_uneven_bodies)
+            FOR_BODY_BLOCKS (first, s, world)
+                precess_bodies(s, first, HALF_BEFORE_TURN);
 }
 
 INLINE void advance_bodies_phase(const State *s, Pack pack)
@@ -304,8 +319,11 @@ INLINE void read_gauges_phase(const State *s, Pack pack)
     FOR_EACH_WORLD (world, s, pack) {
         FOR_EACH_GEAR (gear, s)
             gauge_gear(s, world, gear);
+        long strides = 0;
         FOR_BODY_BLOCKS (first, s, world)
-            gauge_bodies(s, first);
+            strides += gauge_bodies(s, first);
+        if (strides)
+            shared_add_long(s->gauges[world].stride_sum, strides);
     }
 }
 

@@ -27,6 +27,8 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
          number < sweeps_in_substep(&s->stepping); number++) {
         const SolverSweep sweep = sweep_at(&s->stepping, number);
         take_sweep(s, pack, &sweep, substep);
+        if (sweep.pass == PASS_WARM)
+            precess_bodies_phase(s, pack);
         if (sweep.closes_push)
             advance_bodies_phase(s, pack);
         group_barrier();

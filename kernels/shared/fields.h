@@ -54,7 +54,7 @@
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
     X(Memory,        memories,      PER_CONTACT,      KEPT)                                        \
-    X(Float4,        last_normals,  PER_SCENE_MEMORY, KEPT)     /* By memory; zero if unknown. */  \
+    X(Float4,        last_normals,  PER_SCENE_MEMORY, KEPT)     /* By memory; w counts bounces.*/  \
     X(Float4,        last_torques,  PER_RICH_MEMORY,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
     JOINT_FIELDS(X)                                                                                \

@@ -8,25 +8,32 @@
 enum GaugeReading {
     READING_GIVE,   /* How far a contact or a joint gave way. */
     READING_STRAIN, /* How far its load would make it, with no iterations. */
-    READING_PATH,   /* The same for a whole path of them; see solve/load_path.cl. */
+    READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
+    READING_SAG,
     READING_TURN,   /* In radians. */
     READING_STRIDE, /* Of a body that touches another, in a substep. */
     READING_COUNT
 };
 
 typedef struct Gauge {
+    /* What a crowd is allowed beyond the tolerance for its blows: of give, and of strain. Then how
+     * much of a crowd it is, from 0 to 1. */
+    Float4 allowance;
     uint32_t readings[READING_COUNT];
+    uint32_t stride_sum[2]; /* In fixed point, as low and high words. */
     uint32_t has_new_paths;
     uint32_t forgets_paths;
+    uint32_t is_surveyed;  /* A wave of them has ended in this window. */
     uint32_t window_steps; /* Since the refinement was last lowered, or found to be needed. */
-    float allowance;       /* Of give, beyond the tolerance. */
-    float last_strains[2]; /* These are as they would be with the planned substep. */
-    float peak_strain;
-    float peak_turn;       /* In a whole step. */
+    /* Needs are strains at the planned substep, in units of the one that is aimed for. */
+    float last_needs[2];
+    float sag_needs[3]; /* Of this wave of load paths, and of the two before. */
+    float peak_need;
+    float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
-    uint32_t unused[2];
+    uint32_t unused[8];
 } Gauge;
-ASSERT_SIZE(Gauge, 64);
+ASSERT_SIZE(Gauge, 128);
 
 /* Sums along the contacts and joints that carry a body's load to the ground. */
 enum PathSum {

@@ -42,7 +42,7 @@
     X(lay_out_colours,   BINDS_COLOURS)                                                            \
     X(assign_rows,       BINDS_ALL)                                                                \
     X(prepare_rows,      BINDS_ALL)                                                                \
-    X(take_substeps,     BINDS_ALL)  /* In place of the next nine, if none is worth sharing. */    \
+    X(take_substeps,     BINDS_ALL)  /* In place of the next ten, if none is worth sharing. */     \
     X(aim_rebounds,      BINDS_ALL)                                                                \
     X(accelerate_bodies, BINDS_MOTION)                                                             \
     X(warm_start_rows,   BINDS_ROWS)                                                               \
@@ -51,6 +51,7 @@
     X(solve_gears,       BINDS_GEARS)                                                              \
     X(sum_hub_pushes,    BINDS_HUBS)                                                               \
     X(merge_hubs,        BINDS_HUBS)                                                               \
+    X(precess_bodies,    BINDS_MOTION)                                                             \
     X(advance_bodies,    BINDS_MOTION)                                                             \
     X(read_gauges,       BINDS_ALL)                                                                \
     X(restore_impulses,  BINDS_ALL)                                                                \

@@ -52,8 +52,9 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
         Real least_speed = -per_substep * greater(separation, 0.0f);
         Real firmness = 1.0f;
         if (pass == PASS_PUSH) {
-            least_speed +=
-                lesser(-s->stepping.push_rate * lesser(separation, 0.0f), *row->push_limit);
+            const Real felt = greater(-separation, 0.0f) +
+                              KNEE_STIFFENING * greater(-separation - *row->knee, 0.0f);
+            least_speed += lesser(s->stepping.push_rate * felt, *row->push_limit);
             firmness = choose(separation < 0.0f, *row->firmness, 1.0f);
         } else if (s->stepping.has_restitution) {
             least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);
@@ -63,7 +64,7 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
             greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
         if (pass == PASS_RELAX) {
             if (s->stepping.has_restitution)
-                impulse = lesser(impulse, row->most_impulse[k][0]);
+                impulse = lesser(impulse, *row->most_impulse);
             *row->deepest = lesser(*row->deepest, choose(impulse > 0.0f, separation, 0.0f));
         }
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);

@@ -39,9 +39,10 @@ STAGE void gauge_row(const State *s, uint first)
     }
     /* An overlap that it was handed, as by a contact that was found late, is not its doing. */
     const Real handed = greater(-least_separation(row, zero3()) - sunk, 0.0f);
-    const Real allowance = allowances_of(s, a);
+    const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
-    note_give(s, a, (-*row->deepest - handed) * per_size - allowance, strain - allowance);
+    note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
+              (strain - allowance.strain) * allowance.leniency);
 
     const uint lanes = lanes_on_front(s, a, moved, load > 0.0f);
     if (!lanes)
@@ -50,7 +51,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Vec3 arm_b =
         choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
     const Real height = magnitude(dot3(get3(&row->frame.z), sub(arm_b, get3(&row->arm_a))));
-    const Real force = load / time * greater(1.0f - allowance / (strain + TINY), 0.0f);
+    const Real force = load / time * lasting_share(allowance, strain);
     const PathLink link = {planned * planned / tilt_inertia(row, radius), force * height, 0.0f,
                              0.0f, false};
     offer_paths(s, lanes, a, moved, &link);

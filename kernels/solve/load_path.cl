@@ -5,11 +5,6 @@
 #include "solve/readings.cl"
 #include "solve/row.cl"
 
-/* Dunkerley's sum, at which a column of equal bodies buckles at 1.3. */
-#define SAFE_BUCKLING 0.5f
-/* In tolerances. */
-#define SAFE_SAG 0.7f
-
 /* A contact or a joint, from the body that has a path to the one that has none. */
 typedef struct PathLink {
     Real compliance; /* Tilt, per unit of torque. */
@@ -74,8 +69,7 @@ INLINE void take_path(const State *s, uint world, uint body)
         path->sums[i] = s->worlds[world].must_repeat ? 0.0f : sum;
     }
     const float sag = path->sums[PATH_SAG] / (SIZE_PER_OUTER_RADIUS * s->outer_radius[body]);
-    const float need = max(path->sums[PATH_BUCKLING] / SAFE_BUCKLING,
-                           sag / (SAFE_SAG * s->stepping.tolerance));
-    shared_max(gauge->readings + READING_PATH, as_uint(min(need, HIGHEST_READING)));
+    shared_max(gauge->readings + READING_BUCKLING, as_uint(path->sums[PATH_BUCKLING]));
+    shared_max(gauge->readings + READING_SAG, as_uint(sag));
     shared_max(&gauge->has_new_paths, 1);
 }

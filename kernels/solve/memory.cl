@@ -70,6 +70,4 @@ INLINE void chain_memory(const State *s, uint index)
                                                      : colour;
     memory->part_and_colour = contact->part << COLOUR_BITS | kept;
     memory->next = shared_swap(&s->first_memory[contact->a], link);
-    if (!is_tank(s))
-        s->last_normals[contact->memory] = contact->point_count ? contact->normal : (float4)(0.0f);
 }

@@ -174,6 +174,7 @@ STAGE void prepare_row(const State *s, uint first)
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * max(PUSH_LIMIT / step_length(s),
                                   SPRING_RANGE * s->stepping.push_rate);
+    *row->knee = is_tank(s) ? FAR : KNEE * size;
     *row->deepest = 0.0f;
     set_firmness(s, row, contrast, size);
     if (s->layout.has_rich_friction)

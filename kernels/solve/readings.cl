@@ -8,6 +8,8 @@
 /* In radians, in a slice. Past the first the next is shorter, and past the second this one is. */
 #define MOST_TURN 0.5f
 #define LOST_TURN 1.0f
+/* In a crowd the contact that bears most is one of few, so it may go well past its spring's knee. */
+#define CROWD_LENIENCY 1.6f
 
 INLINE bool is_gauged(const State *s)
 {
@@ -35,11 +37,20 @@ INLINE void note_turn(const State *s, Index body, Real angle)
     note_reading(s, body, READING_TURN, angle, 0.2f * MOST_TURN, LOST_TURN);
 }
 
-INLINE Real allowances_of(const State *s, Index body)
+typedef struct Allowance {
+    Real give, strain, leniency;
+} Allowance;
+
+INLINE Allowance allowances_of(const State *s, Index body)
 {
-    return as_real(index_values(gather_index_spaced((__global const uint *)&s->gauges->allowance,
-                                                    sizeof(Gauge) / sizeof(uint),
-                                                    look_up(s->world_of, body))));
+    const Vec3 own = gather_member(s->gauges, allowance, look_up(s->world_of, body)).xyz;
+    return (Allowance){own.x, own.y, 1.0f / (1.0f + CROWD_LENIENCY * own.z)};
+}
+
+/* Of a load, that the allowance does not put down to blows. */
+INLINE Real lasting_share(Allowance allowance, Real strain)
+{
+    return greater(1.0f - allowance.strain / (strain + TINY), 0.0f);
 }
 
 /* Both in sizes of a body, and net of the allowance. */

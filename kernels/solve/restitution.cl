@@ -6,8 +6,10 @@
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
  * substeps. So bodies come to rest. */
 #define BOUNCE_THRESHOLD 4.0f
-/* The same for the point's own last impulse, which may have been a bounce. */
-#define CHATTER_THRESHOLD 1.0f
+/* In inner radii a substep. A contact that closes slower may only be waiting for a blow to come. */
+#define CREEP 2e-4f
+/* A contact that bounces this often, and is never free between, is being pressed. */
+#define MOST_BOUNCES 6.0f
 
 /* Moreau's impact law: a point that is already parting gets a negative rebound. That is what keeps
  * an impact at several points from gaining energy. */
@@ -23,28 +25,32 @@ STAGE void aim_rebounds(const State *s, uint first)
     const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
     const Real downward = -dot3(gravity.xyz, get3(&row->frame.z));
     const Real falling = choose(v.linear_b.w > 0.0f, 0.0f, downward);
-    const Real least_impact = BOUNCE_THRESHOLD * planned_substep(s) * magnitude(downward);
-    const Real pressing = normal_impulse(row) * *row->press_mobility.zz;
+    const Real mass = 1.0f / (v.linear_a.w + v.linear_b.w);
+    for (uint k = 0; k < *row->point_count; k++)
+        set3(&row->point[k].impulse, lasting_impulse(row->point + k));
+    const Mask is_pressed = *row->bounces >= MOST_BOUNCES;
+    const Real threshold = BOUNCE_THRESHOLD * greater(planned_substep(s) * magnitude(downward),
+                                                      normal_impulse(row) / mass);
 
     set3(&row->slide_rebound, scale(twist.slide, restitution));
+    Real fastest = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
-        const Vec3 lasting = lasting_impulse(point);
-        const Real threshold =
-            least_impact + choose(*point->rebound != 0.0f, 0.0f, BOUNCE_THRESHOLD * pressing);
-        set3(&point->impulse, lasting);
         const Vec3 jacobian = normal_jacobian(*point->x, *point->y);
         const Real closing = -dot3(jacobian, twist.press);
         /* It gains speed on its way across the gap. */
         const Real gap = greater(*point->separation + dot3(jacobian, moved), 0.0f);
         const Real impact = choose(
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
-        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f);
+        const Mask bounces =
+            (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) & !is_pressed;
         *point->rebound = choose(bounces, restitution * impact, 0.0f);
-        *row->most_impulse[k] =
-            choose(bounces | (restitution == 0.0f), FAR,
-                   (least_impact + BOUNCE_THRESHOLD * pressing) / *row->press_mobility.zz * 4.0f);
+        fastest = greater(fastest, choose(bounces, closing, 0.0f));
     }
+    const Real haste = fastest * planned_substep(s) / (CREEP * least_radius(s, row));
+    const Real own = mass * (threshold + fastest * (4.0f + haste * haste));
+    *row->most_impulse = is_tank(s) ? FAR : choose(is_pressed | (restitution == 0.0f), FAR, own);
+    *row->bounces = choose(is_pressed, 0.0f, *row->bounces);
 }
 
 /* When an impact reverses the slip, friction pushes along the way the point came in, and would add
@@ -61,9 +67,13 @@ INLINE Real rebound_speed(__global const Row *row, __global const RowPoint *poin
  * or relaxing would take away the speed that it is to bounce with. */
 INLINE void confirm_rebounds(__global Row *row)
 {
+    Real fastest = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
         *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound,
                                  choose(*point->rebound > 0.0f, -FAR, 0.0f));
+        fastest = greater(fastest, *point->rebound);
     }
+    *row->bounces = choose(normal_impulse(row) > 0.0f,
+                           *row->bounces + choose(fastest > 0.0f, 1.0f, 0.0f), 0.0f);
 }

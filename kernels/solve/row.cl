@@ -14,6 +14,11 @@
 #define TILE WIDTH
 #endif
 
+/* Past an overlap of this many inner radii, a spring is this much stiffer again. All of a pile's
+ * cannot be, or it would never come to rest, but the few that bear most can. */
+#define KNEE 0.007f
+#define KNEE_STIFFENING 2.0f
+
 typedef Real Column[TILE / WIDTH];
 typedef uint IndexColumn[TILE];
 
@@ -55,12 +60,14 @@ typedef struct Row {
     ColumnMat3 slide_per_press;
     Column friction;
     Column firmness;       /* The share of a pushing impulse that a visit keeps. */
+    Column knee;           /* The overlap past which its spring is stiffer. */
     Column jam;            /* How far the bodies are to be nudged apart. */
     Column push_limit;     /* The fastest that an overlap is undone. */
     Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     Column deepest;        /* The least separation at which it has borne a load. */
     RowPoint point[MAX_POINTS];
-    Column most_impulse[MAX_POINTS]; /* This and the rest are seldom read. */
+    Column most_impulse; /* Of a point, as it relaxes. This and the rest are seldom read. */
+    Column bounces;      /* Since it was last free. */
     RichFriction rich;
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));

@@ -75,6 +75,8 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
     if (s->layout.has_rich_friction)
         set3(&row->rich.torque,
              choose3(is_known, scale(gather(s->last_torques, memory).xyz, share), zero3()));
+    if (s->stepping.has_restitution)
+        *row->bounces = is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, memory).w, 0.0f);
     if (!any_lane(is_known))
         return;
     const Vec3 origin = first_point_place(row);
@@ -105,6 +107,7 @@ STAGE void restore_impulses(const State *s, uint first)
     if (!any_lane(restores))
         return;
     Vec3 solved[MAX_POINTS];
+    const Real bounces = s->stepping.has_restitution ? *row->bounces : 0.0f;
     const Vec3 torque = s->layout.has_rich_friction ? get3(&row->rich.torque) : zero3();
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++)
@@ -117,6 +120,8 @@ STAGE void restore_impulses(const State *s, uint first)
             set3(&point->impulse, choose3(restores, get3(&point->impulse), solved[k]));
             *point->rebound = choose(restores, 0.0f, *point->rebound);
         }
+    if (s->stepping.has_restitution)
+        *row->bounces = choose(restores, *row->bounces, bounces);
     if (s->layout.has_rich_friction)
         set3(&row->rich.torque, choose3(restores, get3(&row->rich.torque), torque));
 }
@@ -142,6 +147,9 @@ STAGE void remember_impulses(const State *s, uint first)
         scatter_member(s->memories, point[k], memory, kept);
     }
     scatter_member(s->memories, y, memory, vec4(vec3(y[0], y[1], y[2]), y[3]));
+    if (!is_tank(s))
+        scatter(s->last_normals, memory,
+                vec4(get3(&row->frame.z), s->stepping.has_restitution ? *row->bounces : 0.0f));
     if (s->layout.has_rich_friction)
         scatter(s->last_torques, memory, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
     const Reals earned = {s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR};

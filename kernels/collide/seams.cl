@@ -1,0 +1,96 @@
+/* A body sinks a little into what bears it, and would then catch on the edge of whatever lies flush
+ * with that. So a contact is passed over if its other body does not rise above the bearing plane. */
+#include "collide/convex.cl"
+
+/* In inner radii of the body that slides: how far it may have sunk in. */
+#define SEAM_SINKING 0.04f
+/* Normals nearer than this are one. */
+#define SEAM_COSINE 0.999999f
+
+INLINE bool bore_load(__global const Memory *memory)
+{
+    return memory->point[0].z + memory->point[1].z + memory->point[2].z + memory->point[3].z > 0.0f;
+}
+
+/* How far a part of a body reaches from the body's centre. */
+INLINE float extent_along(const State *s, uint body, uint part, float3 direction)
+{
+#ifdef HAS_CONVEX
+    const Convex whole = body_at(s, body, 0.0f), own = part_of(s, body, &whole, part);
+    return dot_product(support_point(&own, direction), direction) + own.skin;
+#else
+    const float3 own = rotated(undone(s->orientation[body]), direction);
+    return dot_product(own < 0.0f ? -own : own, s->shape[body].xyz) + s->shape[body].w;
+#endif
+}
+
+/* The other side of a contact or a memory, and which parts meet. */
+typedef struct Partner {
+    uint body, own_part, part;
+    bool is_plane, is_convex;
+} Partner;
+
+INLINE Partner partner_of(const State *s, uint a, uint key, uint number)
+{
+    const uint kind = key >> PAIR_KIND_SHIFT, world = s->world_of[a];
+    const bool is_plane = kind == PAIR_BOUNDARY || kind == PAIR_CONVEX_BOUNDARY;
+    const uint body = is_plane ? scenery_slot(s, world, SCENERY_FLOOR) : keyed_body(s, world, key);
+#ifdef HAS_CONVEX
+    if (kind == PAIR_JOINT || (!is_plane && is_terrain(s, body)))
+        return (Partner){0};
+    const uint parts = count_parts(s, body);
+    return (Partner){body, number / 2 / parts, number / 2 % parts, is_plane, true};
+#else
+    return (Partner){body, 0, 0, is_plane, true};
+#endif
+}
+
+/* Of the partner's top along `up`, from a's centre. */
+INLINE float level_of(const State *s, uint a, Partner partner, float3 up)
+{
+    return dot_product(offset_between(s, partner.body, a), up) +
+           (partner.is_plane ? 0.0f : extent_along(s, partner.body, partner.part, up));
+}
+
+INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
+{
+    const float level = level_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
+    const bool are_fixed = s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
+    const float rise = (are_fixed ? 2.0f * TIE_TOLERANCE * s->inner_radius[a] : 0.5f * sinking) +
+                       4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
+    return level - level_of(s, a, bearer, up) < rise &&
+           fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
+}
+
+/* Between loose bodies, only contacts that close are tried, which spares a pile at rest. */
+INLINE bool may_be_seam(const State *s, __global const Contact *contact)
+{
+    if (!contact->point_count || (contact->recalled && bore_load(s->memories + contact->recalled - 1)))
+        return false;
+    const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;
+    return contact->moved == contact->a ||
+           dot_product(velocity.xyz, contact->normal.xyz) * s->stepping.timestep >
+               TIE_TOLERANCE * s->inner_radius[contact->a];
+}
+
+INLINE void pass_over_seam(const State *s, __global Contact *contact)
+{
+    if (!may_be_seam(s, contact))
+        return;
+    const uint a = contact->a;
+    const Partner ahead = partner_of(s, a, contact->key, contact->part);
+    FOR_EACH_MEMORY (slot, s, s->world_of[a], a) {
+        __global const Memory *memory = s->memories + slot;
+        if (!ahead.is_convex || memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
+            continue;
+        const float3 up = s->last_normals[slot].xyz;
+        const float cosine = dot_product(up, contact->normal.xyz);
+        const Partner bearer = partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
+        if (cosine < SEAM_COSINE && cosine > -0.5f && !ahead.is_plane && bearer.is_convex &&
+            lies_flush(s, a, ahead, bearer, up)) {
+            for (uint k = 0; k < MAX_POINTS; k++)
+                contact->point[k].w = s->outer_radius[a] + 2.0f * s->travel[a].y;
+            return;
+        }
+    }
+}
