@@ -2,6 +2,9 @@
 
 #include "sim/draft_body.h"
 
+/* In m/s^2, of all that moves. */
+#define UNRATED_ACCELERATION 1e4
+
 /* Modules that follow each other mostly share their setup, and so their tables. */
 static bool starts_setup(const SceneModule *modules, size_t index)
 {
@@ -65,8 +68,30 @@ JointSettings joint_settings_unlimited(void)
     return (JointSettings){.lower = -far, .upper = far, .break_force = far, .break_torque = far};
 }
 
-static JointSettings settings_of(const SceneJoint *joint)
+typedef struct Strength {
+    double force, torque;
+} Strength;
+
+/* A motor with no rating must still stall when it is blocked, or nothing could bear it. */
+static Strength unrated_strength(const ShoalScene *scene)
 {
+    double mass = 0, reach = 0;
+    for (size_t i = 0; i < scene->body_count; i++) {
+        const SceneBody *body = &scene->bodies[i];
+        if (body->is_static)
+            continue;
+        const double origin[3] = {0};
+        mass += body->mass;
+        reach = fmax(reach, 2 * collider_radius_about(&body->collider, origin));
+    }
+    const double force = UNRATED_ACCELERATION * mass;
+    return (Strength){force, force * reach};
+}
+
+static JointSettings settings_of(const SceneJoint *joint, Strength strength)
+{
+    const double unrated = joint->kind == JOINT_SLIDER ? strength.force : strength.torque;
+    const bool is_rated = joint->motor.most_effort < MECHANISM_UNLIMITED;
     return (JointSettings){
         .lower = (float)joint->lower,
         .upper = (float)joint->upper,
@@ -76,7 +101,7 @@ static JointSettings settings_of(const SceneJoint *joint)
         .friction = (float)joint->friction,
         .break_force = (float)joint->break_force,
         .break_torque = (float)joint->break_torque,
-        .most_effort = (float)joint->motor.most_effort,
+        .most_effort = (float)(is_rated ? joint->motor.most_effort : unrated),
         .top_speed = (float)joint->motor.top_speed,
         .gain = (float)joint->motor.gain,
         .noise = (float)joint->motor.noise,
@@ -103,11 +128,11 @@ static Joint joint_of(const ShoalScene *scene, const Colliders *colliders,
 
 /* Returns where the module's tables end. */
 static uint32_t draft_module(const ShoalScene *scene, const Colliders *colliders,
-                             const Draft *draft, const SceneModule *module, uint32_t point)
+                             const Draft *draft, const SceneModule *module, Strength strength, uint32_t point)
 {
     const Mechanism *own = module_mechanism(module);
     for (uint32_t i = 0, slot = module->first_joint; i < own->joint_count; i++, slot++) {
-        draft->joint_settings[slot] = settings_of(&own->joints[i]);
+        draft->joint_settings[slot] = settings_of(&own->joints[i], strength);
         draft->joints[slot] = joint_of(scene, colliders, module, &own->joints[i]);
         draft->joints[slot].coordinate = (float)module_coordinate(module->setup, i);
         const MotorCommand command = module_command(module, i);
@@ -127,10 +152,11 @@ bool joints_draft(const ShoalScene *scene, const Colliders *colliders, const Dra
     const Population *all = &scene->population;
     if (!draft->layout.joint_slots)
         return true;
+    const Strength strength = unrated_strength(scene);
     draft->worlds->noise_seed = (uint32_t)scene->seed;
     for (uint32_t m = 0, first_point = 0, end_point = 0; m < all->module_count; m++) {
         first_point = starts_setup(all->modules, m) ? end_point : first_point;
-        end_point = draft_module(scene, colliders, draft, &all->modules[m], first_point);
+        end_point = draft_module(scene, colliders, draft, &all->modules[m], strength, first_point);
     }
     docks_draft(scene, colliders, draft);
     fittings_draft(scene, draft);

@@ -233,6 +233,7 @@ bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *
             queue_substep(&step, substep);
     if (stepping->tolerance > 0) {
         wide(&step, GRID_read_gauges);
+        narrow(&step, GRID_judge_slice);
         wide(&step, GRID_restore_impulses);
     }
     wide(&step, GRID_remember_contacts);

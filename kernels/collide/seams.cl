@@ -62,14 +62,14 @@ INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, fl
            fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
 }
 
-/* Between loose bodies, only contacts that close are tried, which spares a pile at rest. */
+/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. */
 INLINE bool may_be_seam(const State *s, __global const Contact *contact)
 {
     if (!contact->point_count || (contact->recalled && bore_load(s->memories + contact->recalled - 1)))
         return false;
     const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;
     return contact->moved == contact->a ||
-           dot_product(velocity.xyz, contact->normal.xyz) * s->stepping.timestep >
+           length_of(velocity.xyz) * s->stepping.timestep >
                TIE_TOLERANCE * s->inner_radius[contact->a];
 }
 
@@ -79,6 +79,9 @@ INLINE void pass_over_seam(const State *s, __global Contact *contact)
         return;
     const uint a = contact->a;
     const Partner ahead = partner_of(s, a, contact->key, contact->part);
+    const bool was_flown =
+        length_of(contact->b_to_a.xyz - offset_between(s, a, ahead.body)) >
+        TIE_TOLERANCE * s->inner_radius[a] + 4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
     FOR_EACH_MEMORY (slot, s, s->world_of[a], a) {
         __global const Memory *memory = s->memories + slot;
         if (!ahead.is_convex || memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
@@ -86,7 +89,7 @@ INLINE void pass_over_seam(const State *s, __global Contact *contact)
         const float3 up = s->last_normals[slot].xyz;
         const float cosine = dot_product(up, contact->normal.xyz);
         const Partner bearer = partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
-        if (cosine < SEAM_COSINE && cosine > -0.5f && !ahead.is_plane && bearer.is_convex &&
+        if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && !ahead.is_plane && bearer.is_convex &&
             lies_flush(s, a, ahead, bearer, up)) {
             for (uint k = 0; k < MAX_POINTS; k++)
                 contact->point[k].w = s->outer_radius[a] + 2.0f * s->travel[a].y;

@@ -56,8 +56,6 @@ INLINE void finish_world(const State *s, uint world)
     state->pairs_are_stale = state->pairs_are_stale == STALE_AFTER_STEP ? STALE_NOW : 0;
     state->failed_attempts =
         state->must_repeat ? state->failed_attempts + (state->must_repeat == REPEAT_KNOCKED) : 0;
-    if (state->must_repeat == REPEAT_REFINED && !refine_slice(s, world))
-        state->end = END_UNSOLVED;
     if (state->must_repeat) {
         s->tanks[world].request_count = 0;
         return;

@@ -6,6 +6,17 @@
  * taken again. All of it follows from the world's own state, and never from its batch or a clock. */
 #include "solve/readings.cl"
 
+/* In tolerances. */
+#define MOST_GIVE 0.9f
+/* Of the travel in a substep. A blow that gives further is stored, and comes back as a bounce. */
+#define BLOW_PER_IMPACT 0.05f
+/* In tolerances. A slower impact could bounce by less than one. */
+#define LEAST_IMPACT 0.1f
+/* With this many contacts, a blow may give twice as far. */
+#define FEW_CONTACTS 16.0f
+/* In radians, in a slice. Past the first the next is shorter, and past the second this one is. */
+#define MOST_TURN 0.5f
+#define LOST_TURN 1.0f
 /* In tolerances. Substeps are added at the first, until the second holds. */
 #define MOST_STRAIN 0.75f
 #define AIMED_STRAIN 0.55f
@@ -27,7 +38,7 @@
 #define ALLOWANCE_KEPT 0.95f
 #define STRIDE_UNIT 0x1p24f
 
-#define TRACE() if (s->stepping.tolerance == 0.010001f) printf("T %u.%u h%u s%u i%u give %.4f strain %.4f buck %.3f sag %.4f turn %.3f allow %.4f %.4f n %u ov %.4f\n", state->step, state->progress, state->refinement.halvings, state->refinement.substep_rung, state->refinement.iteration_rung, reading_of(s, world, READING_GIVE), reading_of(s, world, READING_STRAIN), reading_of(s, world, READING_BUCKLING), reading_of(s, world, READING_SAG), reading_of(s, world, READING_TURN), gauge->allowance.x, gauge->allowance.y, state->contact_count, as_float(state->found_overlap))
+#define TRACE() if (s->stepping.tolerance == 0.010001f) printf("T %u.%u h%u s%u i%u give %.4f blow %.4f/%.4f strain %.4f buck %.3f sag %.4f turn %.3f allow %.4f %.4f n %u ov %.4f\n", state->step, state->progress, state->refinement.halvings, state->refinement.substep_rung, state->refinement.iteration_rung, reading_of(s, world, READING_GIVE), reading_of(s, world, READING_BLOW), reading_of(s, world, READING_IMPACT), reading_of(s, world, READING_STRAIN), reading_of(s, world, READING_BUCKLING), reading_of(s, world, READING_SAG), reading_of(s, world, READING_TURN), gauge->allowance.x, gauge->allowance.y, state->contact_count, as_float(state->found_overlap))
 
 /* What Nesterov's iterations can bear out. */
 INLINE float stiffening_by(uint iterations)
@@ -79,8 +90,7 @@ STAGE long gauge_bodies(const State *s, uint first)
 
     const Real travel = length3(load_block(s->velocity, first).xyz) * substep_length(s);
     const Reals stride = {choose(is_held, lesser(travel / (2.0f * inner), 1.0f), 0.0f)};
-    note_reading(s, body, READING_STRIDE, stride.all, 0.05f * s->stepping.tolerance,
-                 HIGHEST_READING);
+    note_reading(s, body, READING_STRIDE, stride.all, FAINTEST_BLOW * s->stepping.tolerance);
     uint sum = 0;
     FOR_EACH_LANE (lane)
         sum += (uint)(stride.lane[lane] * STRIDE_UNIT);
@@ -90,6 +100,11 @@ STAGE long gauge_bodies(const State *s, uint first)
 INLINE float reading_of(const State *s, uint world, enum GaugeReading which)
 {
     return as_float(s->gauges[world].readings[which]);
+}
+
+INLINE uint contacts_of(const State *s, uint world)
+{
+    return s->layout.largest_pack == 1 ? s->packs->contact_count : s->worlds[world].contact_count;
 }
 
 INLINE uint work_in_slice(uint planned, Refinement refinement)
@@ -118,12 +133,26 @@ INLINE uchar substep_rung_for(uint planned, float need)
     return found.substep_rung;
 }
 
-/* After a slice that was too coarse. Returns false if it can go no finer. */
-INLINE bool refine_slice(const State *s, uint world)
+/* How many times further than it should that anything has given way. */
+INLINE float excess_of_give(const State *s, uint world)
+{
+    const float tolerance = s->stepping.tolerance, impact = reading_of(s, world, READING_IMPACT);
+    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
+    const float blow = impact > LEAST_IMPACT * tolerance
+                           ? reading_of(s, world, READING_BLOW) /
+                                 (BLOW_PER_IMPACT * (1.0f + many * many) * impact)
+                           : 0.0f;
+    return max(reading_of(s, world, READING_GIVE) / (MOST_GIVE * tolerance), blow);
+}
+
+/* Once the readings are in, has a slice that was too coarse taken again. */
+INLINE void judge_slice(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
     const Refinement old = state->refinement;
-    const float excess = reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance);
+    const float excess = excess_of_give(s, world);
+    if (state->must_repeat || (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN))
+        return;
     Refinement next = old;
     if (excess > 1.0f) {
         const int rungs = excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
@@ -134,10 +163,14 @@ INLINE bool refine_slice(const State *s, uint world)
     }
     /* One that has blown up says little of the true turn. */
     const float turn = min(reading_of(s, world, READING_TURN), 8.0f * LOST_TURN);
-    state->refinement = next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
+    next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
+    if (is_same_refinement(next, old) ||
+        work_in_slice(planned_substeps(s), next) > MOST_WORK_IN_STEP >> next.halvings)
+        state->end = END_UNSOLVED;
+    state->refinement = next;
+    state->must_repeat = REPEAT_REFINED;
     s->gauges[world].window_steps = 0;
-    return !is_same_refinement(next, old) &&
-           work_in_slice(planned_substeps(s), next) <= MOST_WORK_IN_STEP >> next.halvings;
+    shared_max(&s->packs->is_refined, 1);
 }
 
 INLINE void renew_allowance(const State *s, uint world)
@@ -184,6 +217,11 @@ INLINE void adapt_refinement(const State *s, uint world)
     const float share = s->stepping.substep_share, need = lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
     renew_allowance(s, world);
+    /* Load paths grow by a body in each slice, and must get to a tower's top before it leans. */
+    const float buckling = reading_of(s, world, READING_BUCKLING) * share * share;
+    const bool hurries = buckling > 0.1f * AIMED_BUCKLING &&
+                         reading_of(s, world, READING_BUCKLING) > gauge->peak_buckling;
+    gauge->peak_buckling = max(gauge->peak_buckling, 1.01f * reading_of(s, world, READING_BUCKLING));
     gauge->peak_need = max(gauge->peak_need, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
     if (share < 1.0f)
@@ -192,8 +230,11 @@ INLINE void adapt_refinement(const State *s, uint world)
     TRACE();
 
     Refinement next = state->refinement;
-    if (next.iteration_rung && reading_of(s, world, READING_GIVE) < MOST_STRAIN * s->stepping.tolerance)
-        next.iteration_rung--;
+    /* The impulses of a blow that ended the slice are still to be taken back. */
+    const float strain = reading_of(s, world, READING_STRAIN);
+    const bool is_over = strain <= 2.0f * max(need * share * share, 1.0f) * s->stepping.tolerance;
+    if (next.iteration_rung && is_over && excess_of_give(s, world) < 0.8f)
+        next.iteration_rung -= min(next.iteration_rung, (uchar)2);
     if (need * share * share > MOST_STRAIN / AIMED_STRAIN)
         next.substep_rung = max(next.substep_rung, substep_rung_for(planned, need));
     gauge->window_steps += closes_step(s, world);
@@ -206,5 +247,7 @@ INLINE void adapt_refinement(const State *s, uint world)
         gauge->window_steps = gauge->is_surveyed = 0;
         gauge->peak_need = gauge->peak_turn = 0.0f;
     }
+    while (hurries && next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > 3 * FEWEST_SUBSTEPS)
+        next.halvings++;
     state->refinement = sliced_for(planned, next, turn);
 }

@@ -211,6 +211,12 @@ GRID_PHASE(read_gauges)
     read_gauges_phase(s, turn.world);
 }
 
+GRID_PHASE(judge_slice)
+{
+    if (IS_LEADER)
+        judge_slices_phase(s, turn.world);
+}
+
 GRID_PHASE(restore_impulses)
 {
     restore_impulses_phase(s);

@@ -327,6 +327,13 @@ INLINE void read_gauges_phase(const State *s, Pack pack)
     }
 }
 
+/* On one work-item. */
+INLINE void judge_slices_phase(const State *s, Pack pack)
+{
+    FOR_EACH_WORLD (world, s, pack)
+        judge_slice(s, world);
+}
+
 INLINE void restore_impulses_phase(const State *s)
 {
     if (s->packs->is_refined)

@@ -76,6 +76,9 @@ INLINE void finish_step(const State *s, Pack pack)
     if (is_gauged(s))
         read_gauges_phase(s, pack);
     group_barrier();
+    if (is_gauged(s) && IS_LEADER)
+        judge_slices_phase(s, pack);
+    group_barrier();
     restore_impulses_phase(s);
     group_barrier();
     remember_contacts_phase(s, pack);

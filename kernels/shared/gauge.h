@@ -10,6 +10,8 @@ enum GaugeReading {
     READING_STRAIN, /* How far its load would make it, with no iterations. */
     READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
     READING_SAG,
+    READING_BLOW,   /* The give that is new in this slice. */
+    READING_IMPACT, /* The travel of two bodies that strike, in a planned substep. */
     READING_TURN,   /* In radians. */
     READING_STRIDE, /* Of a body that touches another, in a substep. */
     READING_COUNT
@@ -28,10 +30,11 @@ typedef struct Gauge {
     /* Needs are strains at the planned substep, in units of the one that is aimed for. */
     float last_needs[2];
     float sag_needs[3]; /* Of this wave of load paths, and of the two before. */
+    float peak_buckling; /* Of the whole run. */
     float peak_need;
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
-    uint32_t unused[8];
+    uint32_t unused[5];
 } Gauge;
 ASSERT_SIZE(Gauge, 128);
 

@@ -12,6 +12,7 @@
 #define BINDS_ROWS(F) BIND(F, packs) BIND(F, colours) BIND(F, rows) BIND(F, motion)                \
     BIND(F, nudges) BIND(F, joint_rows)
 #define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
+#define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
 #define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)        \
     BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation)
@@ -54,6 +55,7 @@
     X(precess_bodies,    BINDS_MOTION)                                                             \
     X(advance_bodies,    BINDS_MOTION)                                                             \
     X(read_gauges,       BINDS_ALL)                                                                \
+    X(judge_slice,       BINDS_GAUGES)                                                             \
     X(restore_impulses,  BINDS_ALL)                                                                \
     X(remember_contacts, BINDS_ALL)                                                                \
     X(finish_bodies,     BINDS_ALL)                                                                \

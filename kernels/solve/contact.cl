@@ -6,6 +6,9 @@
 
 /* Over a row's points. With one, a flat impact leaves a spin of a few percent. */
 #define SWEEPS_PER_VISIT 2
+/* Of the planned rate, and in knees. */
+#define SLOW_RECOVERY 0.06f
+#define SLOW_DEPTH 8.0f
 
 INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 angular, Sym3 inverse_inertia,
                       Vec3 arm, Vec3 force, Vec3 torque)
@@ -36,6 +39,21 @@ STAGE void warm_start_row(const State *s, uint first)
     apply_impulse(s, row, &velocities, total_impulse(s, row));
 }
 
+/* The spring yields to a load at once, but takes back an overlap that no load explains only slowly,
+ * unless it is deep. Otherwise a stack would leap up when its springs are made stiffer. */
+INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point,
+                       Real overlap)
+{
+    const Real speed = s->stepping.push_rate * overlap;
+    if (is_tank(s))
+        return lesser(speed, *row->push_limit);
+    const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
+    const Real surplus = speed - borne;
+    const Real deep = s->stepping.substep_share * (surplus - SLOW_DEPTH * s->stepping.push_rate * *row->knee);
+    const Real slow = SLOW_RECOVERY * s->stepping.substep_share * surplus;
+    return lesser(speed, borne + lesser(greater(slow, deep), *row->push_limit));
+}
+
 /* Returns the change of impulse. */
 INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec3 moved,
                           Vec3 *press)
@@ -54,7 +72,7 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
         if (pass == PASS_PUSH) {
             const Real felt = greater(-separation, 0.0f) +
                               KNEE_STIFFENING * greater(-separation - *row->knee, 0.0f);
-            least_speed += lesser(s->stepping.push_rate * felt, *row->push_limit);
+            least_speed += push_speed(s, row, point, felt);
             firmness = choose(separation < 0.0f, *row->firmness, 1.0f);
         } else if (s->stepping.has_restitution) {
             least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);

@@ -24,12 +24,23 @@ INLINE Real tilt_inertia(__global const Row *row, Real radius)
     return greater(least, mass * radius * radius);
 }
 
+/* At the first point, when the slice began. */
+INLINE Real closing_speed(const State *s, __global const Row *row)
+{
+    const Index a = get_index(row->a), moved = get_index(row->moved);
+    const Mask is_alone = index_values(a) == index_values(moved);
+    return -relative_twist(row, gather(s->velocity, a).xyz, gather(s->spin, a).xyz,
+                           choose3(is_alone, zero3(), gather(s->velocity, moved).xyz),
+                           choose3(is_alone, zero3(), gather(s->spin, moved).xyz))
+                .press.z;
+}
+
 STAGE void gauge_row(const State *s, uint first)
 {
     __global const Row *row = row_at(s, first);
     const Index a = get_index(row->a), moved = get_index(row->moved);
     const Real radius = least_radius(s, row), per_size = 0.5f / radius;
-    const Real compliance = (1.0f - *row->firmness) / (*row->firmness * s->stepping.push_rate);
+    const Real compliance = *row->softness / s->stepping.push_rate;
     Real load = 0.0f, sunk = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global const RowPoint *point = row->point + k;
@@ -38,11 +49,21 @@ STAGE void gauge_row(const State *s, uint first)
         sunk = greater(sunk, lasting / (*point->normal_mass + TINY) * compliance);
     }
     /* An overlap that it was handed, as by a contact that was found late, is not its doing. */
-    const Real handed = greater(-least_separation(row, zero3()) - sunk, 0.0f);
+    const Real before = greater(-least_separation(row, zero3()), 0.0f);
+    const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * allowance.leniency);
+    const Mask minds_blows = allowance.leniency > 0.75f;
+    if (any_lane(minds_blows)) {
+        const float faint = FAINTEST_BLOW * s->stepping.tolerance;
+        const Real impact = choose(*row->deepest < 0.0f, closing_speed(s, row), 0.0f);
+        note_reading(s, a, READING_BLOW,
+                     choose(minds_blows, (-*row->deepest - before) * per_size, 0.0f), faint);
+        note_reading(s, a, READING_IMPACT,
+                     choose(minds_blows, impact * planned_substep(s) * per_size, 0.0f), faint);
+    }
 
     const uint lanes = lanes_on_front(s, a, moved, load > 0.0f);
     if (!lanes)

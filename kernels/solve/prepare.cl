@@ -5,8 +5,6 @@
 
 /* In inner radii per step. A deep overlap opens no faster than this. */
 #define PUSH_LIMIT 0.1f
-/* In inner radii. However short the substep, a spring's force grows up to this overlap. */
-#define SPRING_RANGE 0.06f
 /* In inner radii. A point this far apart is not about to bear a load. */
 #define BEARING_GAP 0.02f
 /* In inner radii. */
@@ -102,11 +100,10 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
 /* Each point's spring is in proportion to the mass that it moves. Where a heavy body bears on a
  * small part of a light one, all the points move the same mass. Their springs must then be weaker,
  * or together they would shake the load. */
-INLINE void set_firmness(const State *s, __global Row *row, Real contrast, Real size)
+INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
 {
-    *row->firmness = 1.0f / (1.0f + s->stepping.softness);
     if (!any_lane(contrast != 0.0f))
-        return;
+        return 1.0f;
     Vec3 weighted = zero3();
     for (uint k = 0; k < *row->point_count; k++) {
         __global const RowPoint *point = row->point + k;
@@ -117,9 +114,7 @@ INLINE void set_firmness(const State *s, __global Row *row, Real contrast, Real 
     }
     const Real crowding =
         dot3(weighted, sym_times(get_sym3(&row->press_mobility), weighted)) / (weighted.z + TINY);
-    const Real weakening = 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f);
-    *row->firmness =
-        choose(contrast != 0.0f, 1.0f / (1.0f + s->stepping.softness * weakening), *row->firmness);
+    return choose(contrast != 0.0f, 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f), 1.0f);
 }
 
 /* Returns how unlike the masses of two moving bodies are, from -1 to 1. */
@@ -172,11 +167,11 @@ STAGE void prepare_row(const State *s, uint first)
     *row->friction = material_a.x * material_b.x;
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
-    *row->push_limit = size * max(PUSH_LIMIT / step_length(s),
-                                  SPRING_RANGE * s->stepping.push_rate);
+    *row->push_limit = size * (PUSH_LIMIT / step_length(s));
     *row->knee = is_tank(s) ? FAR : KNEE * size;
     *row->deepest = 0.0f;
-    set_firmness(s, row, contrast, size);
+    *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
+    *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)
         prepare_rich_friction(s, row);
     if (s->packs->forgives)

@@ -60,6 +60,7 @@ typedef struct Row {
     ColumnMat3 slide_per_press;
     Column friction;
     Column firmness;       /* The share of a pushing impulse that a visit keeps. */
+    Column softness;
     Column knee;           /* The overlap past which its spring is stiffer. */
     Column jam;            /* How far the bodies are to be nudged apart. */
     Column push_limit;     /* The fastest that an overlap is undone. */
