@@ -4,6 +4,7 @@
 #include "formats/urdf_reader.h"
 #include "model/looks.h"
 #include "shape/inertia.h"
+#include "shape/union.h"
 
 #define LEAST_MASS 1e-15
 #define MOST_MASS 1e15
@@ -33,17 +34,16 @@ static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, 
     return true;
 }
 
-/* Of the parts from that byte of the list on. */
-static Moments moments_of_parts(const Text *parts, size_t from)
+/* Of the parts from that byte of the list on. A body with more than a compound holds is refused. */
+static Moments moments_of_parts(const Text *looks, size_t from)
 {
-    Moments sum = {0};
-    for (; from < parts->length; from += sizeof(LookPart)) {
-        const CompoundPart *part = &((const LookPart *)(parts->data + from))->part;
-        const Moments own = collider_moments(&part->collider);
-        const Moments placed = moments_placed(&own, pose_of(part->position, part->orientation));
-        moments_add(&sum, &placed);
-    }
-    return sum;
+    CompoundPart parts[COMPOUND_MAX_PARTS];
+    size_t count = 0;
+    for (; from < looks->length && count < COMPOUND_MAX_PARTS; from += sizeof(LookPart))
+        parts[count++] = ((const LookPart *)(looks->data + from))->part;
+    Moments moments;
+    union_moments(parts, count, &moments);
+    return moments;
 }
 
 static double spread_trace(const Moments *moments)

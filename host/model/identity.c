@@ -88,6 +88,9 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
         hash = hash_numbers(hash, body->inertia->centre.at, 3);
         hash = hash_numbers(hash, body->inertia->turn.v.at, 3);
         hash = hash_numbers(hash, body->inertia->inertia.at, 3);
+    } else if (body->collider.kind == COLLIDER_COMPOUND && body->collider.compound->solid) {
+        /* A checkpoint holds poses of the principal frame, which the parts alone do not give. */
+        hash = hash_numbers(hash, &body->collider.compound->solid->volume, 1);
     }
     hash = hash_numbers(hash, body->state.position, 3);
     hash = hash_numbers(hash, body->state.orientation, 4);

@@ -23,6 +23,7 @@ typedef enum ColliderKind {
 typedef struct Hull Hull;
 typedef struct Compound Compound;
 typedef struct Terrain Terrain;
+struct Moments;
 
 /* Copies share their hull, compound or terrain, which the scene owns. The functions below measure
  * terrain as the box round it. */
@@ -47,6 +48,7 @@ typedef struct CompoundPart {
 } CompoundPart;
 
 struct Compound {
+    const struct Moments *solid; /* NULL if it is just the sum of its parts. */
     size_t part_count;
     CompoundPart parts[];
 };

@@ -89,8 +89,15 @@ static Moments convex_moments(const Collider *convex)
     }
 }
 
+static const Moments *known_solid(const Collider *collider)
+{
+    return collider->kind == COLLIDER_COMPOUND ? collider->compound->solid : NULL;
+}
+
 double collider_volume(const Collider *collider)
 {
+    if (known_solid(collider))
+        return known_solid(collider)->volume;
     double volume = 0;
     for (size_t i = 0; i < collider_part_count(collider); i++) {
         const CompoundPart part = collider_part(collider, i);
@@ -110,6 +117,8 @@ static double spread_along(const Moments *moments, Vector u, Vector v)
 
 Moments collider_moments(const Collider *collider)
 {
+    if (known_solid(collider))
+        return *known_solid(collider);
     Moments sum = {0};
     for (size_t k = 0; k < collider_part_count(collider); k++) {
         const CompoundPart part = collider_part(collider, k);
