@@ -16,6 +16,7 @@
 #define SCENE_LEAST_SIZE 1e-5
 #define SCENE_MAX_SIZE 1e4
 #define SCENE_LEAST_GYRATION 1e-6
+#define SCENE_TOP_SPEED 1e4 /* In m/s and in rad/s. */
 
 enum {
     SCENE_MAX_BODIES = 1 << 24,
@@ -51,12 +52,20 @@ static inline bool body_stays_put(const SceneBody *body)
     return body->is_static && !body->is_kinematic;
 }
 
+/* A link of a URDF file. Those that are fixed to each other share a body. */
+typedef struct SceneLink {
+    const char *name;
+    uint32_t body;
+    bool collides;
+} SceneLink;
+
 typedef struct Signalling {
     double dock_delay, dock_loss;
     double radio_range, radio_delay, radio_loss;
 } Signalling;
 
 typedef struct SceneBlock SceneBlock;
+typedef struct DecomposedMesh DecomposedMesh;
 
 struct ShoalScene {
     char *name;
@@ -78,12 +87,15 @@ struct ShoalScene {
     Signalling signalling;
     Particles particles;
     int seed;
-    bool self_collision;   /* Of a type of module. */
-    ShoalScene *next_type; /* The types of module that a scene owns are chained from it. */
-    Text warnings;         /* What was derived, mended or left out of a file, a line each. */
-    Text notes;            /* The same, among lines that only describe the files. */
-    SceneBlock *blocks;    /* Whatever the bodies point to. */
-    char *spare;           /* Room for names in the newest of them. */
+    bool self_collision; /* Of a type of module. */
+    SceneLink *links;    /* Of a type that was read from URDF. */
+    size_t link_count;
+    ShoalScene *next_type;      /* The types of module that a scene owns are chained from it. */
+    Text warnings;              /* What was derived, mended or left out of a file, a line each. */
+    Text notes;                 /* The same, among lines that only describe the files. */
+    DecomposedMesh *decomposed; /* The meshes that have been cut into hulls. */
+    SceneBlock *blocks;         /* Whatever the bodies point to. */
+    char *spare;                /* Room for names in the newest of them. */
     size_t spare_bytes;
     atomic_uint sharers; /* Simulations that keep it. */
 };
@@ -92,6 +104,7 @@ struct ShoalScene {
 typedef struct BodySettings {
     SceneBody body;
     double density;
+    double mesh_tolerance;
 } BodySettings;
 
 extern const ParameterTable scene_parameters;    /* Of a ShoalScene. */

@@ -103,4 +103,8 @@ typedef struct Launching {
 } Launching;
 bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *error);
 
+/* Sets a kinematic body's velocity and spin. Either may be NULL, to leave it. */
+bool team_steer(Team *team, const char *name, const double *velocity, const double *spin,
+                ShoalError *error);
+
 #endif

@@ -42,6 +42,22 @@ static int spawn(lua_State *lua)
     return 0;
 }
 
+static int steer(lua_State *lua)
+{
+    static const char *const keys[] = {"velocity", "angular_velocity", NULL};
+    Team *team = binding_module(lua, 1)->team;
+    const char *name = luaL_checkstring(lua, 2);
+    double velocity[3], spin[3];
+    binding_check_keys(lua, 3, keys);
+    const bool has_velocity = binding_read_numbers(lua, 3, "velocity", velocity, 3);
+    const bool has_spin = binding_read_numbers(lua, 3, "angular_velocity", spin, 3);
+    luaL_argcheck(lua, has_velocity || has_spin, 3,
+                  "expected a table such as {velocity = {1, 0, 0}}");
+    binding_check(lua, team_steer(team, name, has_velocity ? velocity : NULL,
+                                  has_spin ? spin : NULL, &script_of(lua)->error));
+    return 0;
+}
+
 static int set_goal(lua_State *lua)
 {
     binding_module(lua, 1);
@@ -60,8 +76,6 @@ static int set_score(lua_State *lua)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {{"module", find_module},
-                                  {"spawn", spawn},
-                                  {"set_goal", set_goal},
-                                  {"set_score", set_score},
-                                  {NULL, NULL}};
+const luaL_Reg scene_methods[] = {{"module", find_module},  {"spawn", spawn},
+                                  {"steer", steer},         {"set_goal", set_goal},
+                                  {"set_score", set_score}, {NULL, NULL}};

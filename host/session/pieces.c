@@ -14,7 +14,7 @@
 
 Duty duty_of(const Collider *collider, Appearance appearance, bool is_static, Rotation turn)
 {
-    if (!is_static && !collider_is_terrain(collider))
+    if (!is_static)
         return DUTY_MOVING;
     if (appearance.looks || appearance.colour)
         return DUTY_STATIC;

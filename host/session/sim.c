@@ -14,6 +14,14 @@ enum {
 };
 
 /* Otherwise the scene is not kept, which matters when it has millions of bodies. */
+static bool note_kinematic(ShoalSim *sim, const ShoalScene *scene, ShoalError *error)
+{
+    sim->is_kinematic = allocate(scene->body_count, sizeof *sim->is_kinematic, error);
+    for (size_t i = 0; sim->is_kinematic && i < scene->body_count; i++)
+        sim->is_kinematic[i] = scene->bodies[i].is_kinematic;
+    return sim->is_kinematic;
+}
+
 static bool needs_crew(const ShoalScene *scene)
 {
     const Population *all = &scene->population;
@@ -64,7 +72,7 @@ static bool start(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
     if (options.worlds > MOST_WORLDS)
         return BAD_INPUT(error, "a simulation holds %d worlds at most", MOST_WORLDS);
     identity_of_scene(&sim->identity, scene);
-    return text_check(&sim->identity, error) &&
+    return text_check(&sim->identity, error) && note_kinematic(sim, scene, error) &&
            (sim->crew = allocate(1, sizeof *sim->crew, error)) &&
            (!scene->population.behaviours || script_check_syntax(scene, error)) &&
            start_worlds(sim, scene, device, options.worlds, error) &&
@@ -99,6 +107,7 @@ void shoal_sim_free(ShoalSim *sim)
     if (sim->crew)
         crew_free(sim->crew);
     free(sim->crew);
+    free(sim->is_kinematic);
     if (sim->swarm)
         swarm_free(sim->swarm);
     free(sim->swarm);

@@ -9,10 +9,11 @@
 struct ShoalSim {
     Batch *batch;
     Colliders colliders;
-    Text identity;    /* For checkpoints. */
-    Crew *crew;       /* Has no teams in a scene with nothing for a mind to use. */
-    Script **scripts; /* One for each world, if the scene has any Lua. */
-    Swarm *swarm;     /* NULL if the scene has no particles. */
+    bool *is_kinematic; /* By body. */
+    Text identity;      /* For checkpoints. */
+    Crew *crew;         /* Has no teams in a scene with nothing for a mind to use. */
+    Script **scripts;   /* One for each world, if the scene has any Lua. */
+    Swarm *swarm;       /* NULL if the scene has no particles. */
     double mind_seconds;
     ShoalError fault; /* Of a mind, after which the run cannot go on. */
 };

@@ -7,9 +7,6 @@
 #include "sim/draft_body.h"
 #include "sim/readout.h"
 
-/* As in a scene file. */
-#define TOP_SPEED 1e4
-
 static const Field written_fields[] = {FIELD_worlds,      FIELD_role,     FIELD_position,
                                        FIELD_orientation, FIELD_velocity, FIELD_spin,
                                        FIELD_rest_steps,  FIELD_is_held};
@@ -40,21 +37,21 @@ static double length_of(const double quaternion[4])
     return hypot(quaternion[0], vector_length(vector_of(quaternion + 1)));
 }
 
-static bool check_state(const SceneBody *body, int32_t role, const ShoalBodyState *state,
+static bool check_state(bool is_kinematic, int32_t role, const ShoalBodyState *state,
                         ShoalError *error)
 {
-    if (body_stays_put(body) || role == ROLE_UNBORN)
+    if (!is_kinematic && role != ROLE_DYNAMIC && role != ROLE_ASLEEP)
         return BAD_INPUT(error, "it is %s, so its state must stay as it was read",
-                         body->is_static ? "static" : "not yet in the world");
+                         role == ROLE_STATIC ? "static" : "not yet in the world");
     if (!is_within(state->position, SCENE_MAX_COORDINATE))
         return BAD_INPUT(error, "its position must be finite and within %g m",
                          SCENE_MAX_COORDINATE);
     if (!isnormal(length_of(state->orientation)))
         return BAD_INPUT(error,
                          "its orientation must be finite and not zero; no rotation is 1,0,0,0");
-    return (is_within(state->velocity, TOP_SPEED) &&
-            is_within(state->angular_velocity, TOP_SPEED)) ||
-           BAD_INPUT(error, "its velocity and spin must be finite and at most %g", TOP_SPEED);
+    return (is_within(state->velocity, SCENE_TOP_SPEED) &&
+            is_within(state->angular_velocity, SCENE_TOP_SPEED)) ||
+           BAD_INPUT(error, "its velocity and spin must be finite and at most %g", SCENE_TOP_SPEED);
 }
 
 static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState *states,
@@ -65,7 +62,7 @@ static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState 
     const int32_t *roles = storage->copies[FIELD_role];
     for (uint32_t body = 0; body < sim->batch->body_count; body++) {
         if (is_changed(sim, world, body, &states[body]) &&
-            !check_state(&sim->crew->scene->bodies[body],
+            !check_state(sim->is_kinematic[body],
                          roles[(size_t)world * storage->layout.body_slots + body], &states[body],
                          error)) {
             error_prefix(error, "body %u of world %u", body, run);

@@ -134,8 +134,7 @@ static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
     const size_t first =
         (size_t)batch_world(batch, trajectory->run) * batch->storage.layout.body_slots;
     for (uint32_t id = 0; ok && id < batch->body_count; id++) {
-        const bool is_kinematic =
-            trajectory->sim && trajectory->sim->crew->scene->bodies[id].is_kinematic;
+        const bool is_kinematic = trajectory->sim && trajectory->sim->is_kinematic[id];
         const int32_t role = is_kinematic ? ROLE_DYNAMIC : roles[first + id];
         if (role != ROLE_ABSENT && role != ROLE_UNBORN)
             frame->bodies[frame->count++] = body_in(
