@@ -25,8 +25,10 @@ if(SHOAL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(SHOAL_FUZZ)
-  # With the real limits, the fuzzer would spend its time on empty cells and on seeding particles.
-  add_compile_options(-fsanitize=fuzzer-no-link -DSHAPE_VOLUME_BITS=14 -DMATTER_PARTICLE_BITS=12)
+  # With the real limits, the fuzzer would spend its time on empty cells, on seeding particles
+  # and in CoACD.
+  add_compile_options(-fsanitize=fuzzer-no-link -DSHAPE_VOLUME_BITS=14 -DMATTER_PARTICLE_BITS=12
+                      -DDECOMPOSE_MAX_TRIANGLES=0)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -79,6 +81,8 @@ if(TARGET assimp::assimp)
   target_include_directories(libshoal SYSTEM PRIVATE "${assimp_INCLUDE_DIR}")
   target_link_libraries(libshoal PRIVATE ${CMAKE_DL_LIBS})
 endif()
+
+include(cmake/coacd.cmake)
 
 add_library(cli OBJECT ${cli_sources})
 target_include_directories(cli PUBLIC host kernels)

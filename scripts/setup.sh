@@ -7,7 +7,7 @@ viewer_packages=(g++ libglfw3-dev libegl-dev libcglm-dev libimgui-dev libstb-dev
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc make libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd libcjson-dev
     librandom123-dev libqhull-dev libcmocka-dev libode-dev gnuplot-nox libopenmpi-dev openmpi-bin
-    libassimp-dev libccd-dev libexpat1-dev liblua5.4-dev libpng-dev "${viewer_packages[@]}")
+    libassimp-dev libccd-dev libexpat1-dev liblua5.4-dev libpng-dev python3-pip "${viewer_packages[@]}")
 # shellcheck disable=SC2034
 test_packages=(xvfb xdotool ffmpeg)
 
@@ -38,10 +38,25 @@ install_packages() {
         echo "Could not install them; trying to build all the same." >&2
 }
 
+# No Debian package has it. A failure leaves the folder, so that a machine with no network waits once.
+install_coacd() {
+    local folder=${root:?}/build-coacd wanted=$root/scripts/coacd.txt
+    ! cmp -s "$wanted" "$folder/coacd.txt" || return 0
+    echo "Installing $(cat "$wanted") in $folder" >&2
+    has_installed=yes
+    rm -rf "$folder"
+    /usr/bin/python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore \
+        --retries 1 --no-deps --only-binary :all: --target "$folder" -r "$wanted" >&2 </dev/null ||
+        echo "Could not install it, so no mesh can move. Remove that folder to try again." >&2
+    mkdir -p "$folder"
+    cp "$wanted" "$folder/coacd.txt"
+}
+
 # build FOLDER TARGET [CMAKE OPTION...]. It speaks only on a first build or a failure.
 build() {
     local folder=${root:?}/$1 target=$2 log
     shift 2
+    install_coacd
     if [ ! -e "$folder/shoal" ] || [ $# -gt 0 ] || [ -n "${has_installed:-}" ]; then
         echo "Building in $folder" >&2
         log=$(cmake -S "$root" -B "$folder" "$@" 2>&1) || fail_with "$log"

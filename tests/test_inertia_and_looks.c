@@ -114,8 +114,7 @@ static void what_cannot_be_is_refused(UNUSED void **state)
         {BODY("'colour': 'red'"), "bodies[0].colour: expected a colour"},
         {BODY("'looks': [{}]"), "bodies[0].looks[0].shape: missing"},
         {"{'bodies': [{'looks': []}]}", "its looks cannot stand in"},
-        {"{'robots': [{'type': {'bodies': [{'shape': {'mesh': {'vertices': [[0, 0, 0], [1, 0, 0], "
-         "[0, 1, 0]], 'triangles': [[0, 1, 2]]}}}]}}]}",
+        {"{'robots': [{'type': {'bodies': [{'shape': {'heightfield': {'size': [1, 1, 1]}}}]}}]}",
          "a module cannot collide as"}};
     assert_each_refused(cases, COUNT_OF(cases));
 }

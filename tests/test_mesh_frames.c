@@ -127,14 +127,12 @@ static void flat_collision_mesh_of_a_link_gets_a_millimetre(UNUSED void **state)
                    (Vector){{1.0005, 1.0005, 0.0005}});
 }
 
-static void mesh_that_is_weighed_is_refused_unless_it_is_called_static(UNUSED void **state)
+static void terrain_that_cannot_move_as_it_is_told_to_is_refused(UNUSED void **state)
 {
 #define SHEET(more)                                                                                \
     "{'bodies': [{'shape': {'mesh': {'vertices': [[0, 0, 0], [1, 0, 0], [0, 1, 0]], 'triangles': " \
     "[[0, 1, 2]]}}, " more "}]}"
     static const char *const cases[][2] = {
-        {SHEET("'mass': 2"), "bodies[0]: a heightfield or a mesh cannot move"},
-        {SHEET("'density': 500"), "remove its mass, density"},
         {SHEET("'angular_velocity': [0, 0, 1]"), "cannot move"},
         {"{'bodies': [{'shape': {'heightfield': {'size': [1, 1, 1]}}, 'Mass': '1g'}]}",
          "cannot move"}};
@@ -151,7 +149,7 @@ int main(void)
         cmocka_unit_test(gltf_is_turned_upright_only_in_a_urdf),
         cmocka_unit_test(text_mesh_may_have_any_bytes_in_its_names_and_a_last_nul),
         cmocka_unit_test(flat_collision_mesh_of_a_link_gets_a_millimetre),
-        cmocka_unit_test(mesh_that_is_weighed_is_refused_unless_it_is_called_static),
+        cmocka_unit_test(terrain_that_cannot_move_as_it_is_told_to_is_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

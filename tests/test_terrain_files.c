@@ -221,7 +221,7 @@ static void bad_ground_gives_its_path_and_a_remedy(UNUSED void **state)
         {SHAPE("{'hull': {'file': 'line.obj'}}"), "on one line"},
         {SHAPE("{'compound': [{'shape': {'mesh': {}}}]}"), "cannot be a part"},
         {SHAPE("{'heightfield': {'size': [1, 1, 1]}}, 'static': false"),
-         "cannot move; for a body that does, use {\"hull\""},
+         "a heightfield cannot move freely"},
         {SHAPE("{'heightfield': {'size': [1, 1, 1]}}, 'velocity': [1, 0, 0]"), "cannot move"},
     };
     scratch_write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/disk_cache.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "device/opencl.h"
-#include "device/program_cache.h"
 #include "device/source.h"
 
 /* No fast-math. Denormals are flushed because spins decay into them, and many CPUs then crawl. */
@@ -23,7 +23,7 @@ static uint64_t cache_key(const ShoalDeviceInfo *info, const Text *source)
 static cl_program load_cached(ShoalDevice *device, uint64_t key)
 {
     size_t size;
-    unsigned char *binary = program_cache_load(key, &size);
+    unsigned char *binary = disk_cache_load(key, &size);
     if (!binary)
         return NULL;
     const unsigned char *binaries[] = {binary};
@@ -44,7 +44,7 @@ static void store_in_cache(cl_program program, uint64_t key)
     unsigned char *binary = size ? malloc(size) : NULL;
     if (binary &&
         clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-        program_cache_store(key, binary, size);
+        disk_cache_store(key, binary, size);
     free(binary);
 }
 

@@ -223,6 +223,11 @@ static void add_robot(const Lister *lister, const SceneModule *module)
 {
     static const char *const modes[] = {"on", "off", "grab", NULL};
     add_table(lister, "", &robot_parameters);
+    for (size_t i = 0; i < ground_parameters.count; i++) {
+        ShoalParameter about = ground_parameters.rows[i].about;
+        about.default_text = ""; /* Each body has its own. */
+        add(lister, PROPERTY_NUMBERS, "", about, NULL);
+    }
     if (!cJSON_IsObject(tree_member(lister->json, "docking")))
         add_choice(lister, "docking", "Whether its free connectors dock while it runs", modes);
     add_if_there(lister, "repeat/", &repeat_parameters);

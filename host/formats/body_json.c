@@ -8,6 +8,7 @@
 #include "formats/inertia_json.h"
 #include "formats/looks_json.h"
 #include "model/looks.h"
+#include "model/mesh_collider.h"
 #include "shape/space.h"
 
 enum {
@@ -22,35 +23,69 @@ static bool is_moving(const ShoalBodyState *state)
 }
 
 /* Other engines mark a static body with a mass of 0, so files often carry one. */
-static bool read_settings(JsonObject *object, BodySettings *settings, ShoalError *error)
+static bool read_settings(JsonObject *object, BodyOwner owner, BodySettings *settings,
+                          ShoalError *error)
 {
+    SceneBody *body = &settings->body;
     const JsonNode mass = json_object_member(object, "mass");
     const bool is_massless = cJSON_GetNumberValue(mass.value) == 0;
     if (is_massless)
         json_object_drop(object, "mass");
-    const bool is_terrain = collider_is_terrain(&settings->body.collider);
-    /* Whoever weighs a body expects it to move, unless they say that it is static. */
-    const bool is_weighed =
-        (mass.value && !is_massless) || json_object_member(object, "density").value;
-    SceneBody *body = &settings->body;
     if (!json_object_read(object, settings, error))
         return false;
     if (body->is_static && body->is_kinematic)
         return JSON_BAD_INPUT(object->node, error,
                               "is both static and kinematic; keep \"kinematic\" if it is to move, "
                               "and \"static\" if not");
-    body->is_static |= body->is_kinematic ||
-                       (is_terrain && !is_weighed && !json_object_member(object, "static").value);
-    if (is_terrain && !body->is_kinematic && (!body->is_static || is_moving(&body->state)))
-        return JSON_BAD_INPUT(object->node, error,
-                              "a heightfield or a mesh cannot move; for a body that does, use "
-                              "{\"hull\": {\"file\": ...}} or a compound of hulls, and for one "
-                              "that does not, remove its mass, density and velocities");
-    if (is_massless && !settings->body.is_static)
+    /* Whoever weighs a body expects it to move, unless they say that it is static. */
+    const bool is_scenery = owner == BODY_OF_SCENE && collider_is_terrain(&body->collider) &&
+                            (!mass.value || is_massless) &&
+                            !json_object_member(object, "density").value &&
+                            !json_object_member(object, "static").value;
+    if (is_scenery && !body->is_kinematic && is_moving(&body->state))
+        return JSON_BAD_INPUT(
+            object->node, error,
+            "with no mass it is static, and cannot move; add \"kinematic\": true%s",
+            body->collider.kind == COLLIDER_MESH ? ", a mass or a density" : "");
+    body->is_static |= body->is_kinematic || is_scenery;
+    if (is_massless && !body->is_static)
         return JSON_BAD_INPUT(&mass, error,
                               "must be positive, got 0; for a body that never moves, "
                               "add \"static\": true");
     return true;
+}
+
+static bool show_as_it_is(SceneBody *body, ShoalScene *scene, ShoalError *error)
+{
+    Looks *looks = scene_allocate(scene, sizeof *looks + sizeof(LookPart), error);
+    if (looks)
+        looks->parts[looks->count++].part = collider_part(&body->collider, 0);
+    return (body->appearance.looks = looks);
+}
+
+static bool settle_terrain(const JsonObject *object, BodyOwner owner, BodySettings *settings,
+                           ShoalScene *scene, ShoalError *error)
+{
+    SceneBody *body = &settings->body;
+    const bool stays_terrain = body->is_static && owner == BODY_OF_SCENE;
+    if (body->collider.kind == COLLIDER_HEIGHTFIELD && owner == BODY_OF_MODULE)
+        return JSON_BAD_INPUT(object->node, error,
+                              "a module cannot collide as a heightfield; use a mesh or a hull");
+    if (body->collider.kind == COLLIDER_HEIGHTFIELD && !stays_terrain)
+        return JSON_BAD_INPUT(object->node, error,
+                              "a heightfield cannot move freely; remove its mass and density, or "
+                              "add \"kinematic\": true");
+    if (body->collider.kind != COLLIDER_MESH)
+        return true;
+    const bool ok =
+        stays_terrain
+            ? mesh_collider_join_seams(&body->collider, scene, error)
+            : (body->appearance.looks || body->is_ghost || show_as_it_is(body, scene, error)) &&
+                  mesh_collider_decompose(&body->collider, settings->mesh_tolerance, body->name,
+                                          scene, error);
+    if (!ok)
+        error_prefix(error, "%s.shape", object->node->path);
+    return ok;
 }
 
 static bool settle_mass(const JsonObject *object, BodySettings *settings, ShoalError *error)
@@ -116,20 +151,22 @@ static bool read_collider(const JsonObject *object, ShoalScene *scene, SceneBody
 }
 
 /* `settings` holds the defaults on entry. */
-static bool read_body(const JsonNode *node, const char *default_name, ShoalScene *scene,
-                      BodySettings *settings, ShoalError *error)
+static bool read_body(const JsonNode *node, const char *default_name, BodyOwner owner,
+                      ShoalScene *scene, BodySettings *settings, ShoalError *error)
 {
     static const char *const other_keys[] = {"name",           "shape",   "looks", "colour",
                                              "centre_of_mass", "inertia", NULL};
     SceneBody *body = &settings->body;
     JsonObject object;
-    const bool ok =
-        json_object_open(&object, node, &body_parameters, other_keys, error) &&
-        read_name(&object, default_name, scene, body, error) &&
-        looks_json_read(&object, scene, &body->appearance, error) &&
-        read_collider(&object, scene, body, error) && read_settings(&object, settings, error) &&
-        settle_mass(&object, settings, error) && inertia_json_read(&object, scene, body, error) &&
-        check_motion(&object, body, error);
+    const bool ok = json_object_open(&object, node, &body_parameters, other_keys, error) &&
+                    read_name(&object, default_name, scene, body, error) &&
+                    looks_json_read(&object, scene, &body->appearance, error) &&
+                    read_collider(&object, scene, body, error) &&
+                    read_settings(&object, owner, settings, error) &&
+                    settle_terrain(&object, owner, settings, scene, error) &&
+                    settle_mass(&object, settings, error) &&
+                    inertia_json_read(&object, scene, body, error) &&
+                    check_motion(&object, body, error);
     if (body->is_ghost && !body->appearance.looks)
         body->appearance.looks = &no_looks;
     return ok;
@@ -140,7 +177,7 @@ bool body_json_read_template(const JsonNode *node, ShoalScene *scene, SceneBody 
 {
     BodySettings settings = {.density = 0};
     const bool ok = parameter_table_set_defaults(&body_parameters, &settings, error) &&
-                    read_body(node, "body", scene, &settings, error);
+                    read_body(node, "body", BODY_OF_SCENE, scene, &settings, error);
     *body = settings.body;
     return ok;
 }
@@ -174,7 +211,8 @@ static bool check_names_differ(const JsonNode *list, const ShoalScene *scene, Sh
     return ok;
 }
 
-bool body_json_read_list(const JsonNode *list, ShoalScene *scene, ShoalError *error)
+bool body_json_read_list(const JsonNode *list, BodyOwner owner, ShoalScene *scene,
+                         ShoalError *error)
 {
     if (!json_expect(list, cJSON_Array, "a list", error))
         return false;
@@ -187,7 +225,7 @@ bool body_json_read_list(const JsonNode *list, ShoalScene *scene, ShoalError *er
         BodySettings settings = defaults;
         char name[32];
         snprintf(name, sizeof name, "body%zu", scene->body_count);
-        if (!read_body(&node, name, scene, &settings, error))
+        if (!read_body(&node, name, owner, scene, &settings, error))
             return false;
         scene->bodies[scene->body_count++] = settings.body;
     }

@@ -37,8 +37,9 @@ bool inertia_json_read(const JsonObject *object, ShoalScene *scene, SceneBody *b
     if (!centre.value && !inertia.value)
         return true;
     if (collider_is_terrain(&body->collider))
-        return JSON_BAD_INPUT(centre.value ? &centre : &inertia, error,
-                              "a heightfield or a mesh has no mass; remove this");
+        return JSON_BAD_INPUT(
+            centre.value ? &centre : &inertia, error,
+            "a heightfield or a mesh that nothing pushes has no mass; remove this");
     Moments moments = collider_moments(&body->collider);
     double tensor[TENSOR_ENTRIES] = {0};
     if ((centre.value &&

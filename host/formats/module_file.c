@@ -27,13 +27,8 @@ static bool read_bodies(const JsonObject *top, ShoalScene *type, ShoalError *err
     const int count = cJSON_GetArraySize(list.value);
     if (count < 1 || count > MODULE_MAX_BODIES)
         return JSON_BAD_INPUT(&list, error, "needs a list of 1 to %d bodies", MODULE_MAX_BODIES);
-    if (!body_json_read_list(&list, type, error))
+    if (!body_json_read_list(&list, BODY_OF_MODULE, type, error))
         return false;
-    FOR_EACH_JSON_ITEM (item, i, &list)
-        if (collider_is_terrain(&type->bodies[i].collider))
-            return JSON_BAD_INPUT(&item, error,
-                                  "a module cannot collide as a heightfield or a mesh; use "
-                                  "{\"hull\": {\"file\": ...}}, and draw the mesh under \"looks\"");
     FOR_EACH_JSON_ITEM (item, i, &list)
         if (type->bodies[i].is_kinematic)
             return JSON_BAD_INPUT(&item, error,

@@ -32,7 +32,7 @@ static bool read_ground(const JsonObject *top, ShoalScene *scene, ShoalError *er
 static bool read_bodies(const JsonObject *top, ShoalScene *scene, ShoalError *error)
 {
     const JsonNode node = json_object_member(top, "bodies");
-    return !node.value || body_json_read_list(&node, scene, error);
+    return !node.value || body_json_read_list(&node, BODY_OF_SCENE, scene, error);
 }
 
 static bool read_generators(const JsonObject *top, ShoalScene *scene, ShoalError *error)

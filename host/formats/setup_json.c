@@ -147,7 +147,7 @@ bool setup_json_read_parameters(const JsonNode *node, ShoalScene *scene, const c
     return *parameters || FAILURE(error, "out of memory");
 }
 
-/* A robot's joints and connectors are those of its own type. */
+/* A robot's joints, connectors and links are those of its own type. */
 static bool read_layer(const JsonObject *object, bool is_of_type, Draft *draft, ModuleSetup *setup,
                        ShoalError *error)
 {
@@ -160,6 +160,7 @@ static bool read_layer(const JsonObject *object, bool is_of_type, Draft *draft, 
                             read_entries(&motors, &draft->joints, read_motor, draft, error))) &&
            ((!is_of_type && cJSON_IsObject(docking.value)) ||
             read_docking(&docking, draft, error)) &&
+           surface_json_read(object, is_of_type, draft->scene, setup, error) &&
            setup_json_read_behaviour(&behaviour, draft->scene, &setup->behaviour, error) &&
            setup_json_read_parameters(&parameters, draft->scene, &setup->parameters, error);
 }

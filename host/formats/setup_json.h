@@ -2,9 +2,9 @@
 #ifndef SHOAL_FORMATS_SETUP_JSON_H
 #define SHOAL_FORMATS_SETUP_JSON_H
 
-#include "formats/json_names.h"
+#include "formats/surface_json.h"
 
-#define SETUP_KEYS "type", "angles", "motors", "docking", "behaviour", "parameters"
+#define SETUP_KEYS "type", "angles", "motors", "docking", "behaviour", "parameters", SURFACE_KEYS
 
 bool setup_json_has_keys(const JsonObject *object);
 /* What `member` says is laid over what `robot` says. `member` may be NULL. */

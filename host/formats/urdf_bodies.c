@@ -35,8 +35,11 @@ static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, 
 }
 
 /* Of the parts from that byte of the list on. A body with more than a compound holds is refused. */
-static Moments moments_of_parts(const Text *looks, size_t from)
+static Moments moments_of_solids(const Gathering *all, size_t from)
 {
+    const Text *looks = &all->solids;
+    if (looks->length - from == all->reader->cut_parts * sizeof(LookPart))
+        return all->reader->cut_solids;
     CompoundPart parts[COMPOUND_MAX_PARTS];
     size_t count = 0;
     for (; from < looks->length && count < COMPOUND_MAX_PARTS; from += sizeof(LookPart))
@@ -80,23 +83,27 @@ static bool gather_mass(Gathering *all, const UrdfLink *link, Moments evenly, Sh
     return true;
 }
 
-static bool gather_link(Gathering *all, const UrdfLink *link, ShoalError *error)
+static bool gather_link(Gathering *all, UrdfLink *link, ShoalError *error)
 {
     const bool has_collision = xml_child(link->element, "collision");
     const size_t looks = all->looks.length, solids = all->solids.length;
     ShoalError *fault = &all->reader->visual_fault;
     fault->status = SHOAL_OK;
+    all->reader->cut_solids = (Moments){0};
+    all->reader->cut_parts = 0;
     if (!gather_parts(all, link, "visual", &all->looks, error))
         return false;
     const bool is_seen = all->looks.length > looks;
     if (is_seen && !has_collision)
         urdf_remark(all->reader, URDF_NO_COLLISION, link->name);
-    return (is_seen || gather_parts(all, link, "collision", &all->looks, error)) &&
-           gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error) &&
-           (has_collision || all->solids.length > solids || fault->status == SHOAL_OK ||
+    if (!(is_seen || gather_parts(all, link, "collision", &all->looks, error)) ||
+        !gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error))
+        return false;
+    link->collides = all->solids.length > solids;
+    return (has_collision || link->collides || fault->status == SHOAL_OK ||
             BAD_INPUT(error, "%.800s; with no <collision>, the link needs this <visual>",
                       fault->message)) &&
-           gather_mass(all, link, moments_of_parts(&all->solids, solids), error);
+           gather_mass(all, link, moments_of_solids(all, solids), error);
 }
 
 static bool settle_inertia(const Moments *mass, ShoalScene *type, SceneBody *body,
@@ -138,7 +145,7 @@ static bool read_body(Gathering *all, uint32_t index, ShoalError *error)
     const XmlElement *head = reader->robot;
     all->looks.length = all->solids.length = 0;
     all->mass = (Moments){0};
-    for (const UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {
+    for (UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {
         if (link->body == index && !gather_link(all, link, error))
             return false;
         if (link->body == index && link->element && (!link->parent || link->kind != URDF_FIXED))

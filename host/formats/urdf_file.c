@@ -70,7 +70,11 @@ static bool write_remarks(const UrdfReader *reader, ShoalError *error)
         [URDF_NO_BOUNDS] = "a <limit> with no lower or upper, so both are 0 and it cannot move",
         [URDF_NO_LIMIT] = "no <limit>, so it has no limits and its motor starts off",
         [URDF_MADE_BALL] = "spherical, so it became a ball joint with no limits, motor or damping",
-        [URDF_MADE_THREE] = "planar, so it became two sliders and a hinge, with no limits"};
+        [URDF_MADE_THREE] = "planar, so it became two sliders and a hinge, with no limits",
+        [URDF_TWO_FRICTIONS] = "several values for its friction or restitution, so <contact> or "
+                               "else <mu1> applies in all directions",
+        [URDF_SHARED_FRICTION] = "fixed to other links, which all took its friction or restitution",
+        [URDF_STRAY_FRICTION] = "not a link, so the friction in its <gazebo> was ignored"};
     for (UrdfRemark remark = 0; remark < URDF_REMARKS; remark++) {
         if (!text_check(&reader->lists[remark], error))
             return false;
@@ -88,7 +92,8 @@ static bool read_robot(UrdfReader *reader, ShoalError *error)
                              robot->tag);
     return urdf_check_expanded(robot, error) && urdf_check_spelling(reader, error) &&
            urdf_read_tree(reader, error) && note_counts(reader, error) &&
-           urdf_read_bodies(reader, error) && urdf_read_joints(reader, error) &&
+           urdf_read_bodies(reader, error) && urdf_read_surfaces(reader, error) &&
+           urdf_settle_surfaces(reader, error) && urdf_read_joints(reader, error) &&
            urdf_read_mimics(reader, error) && write_remarks(reader, error);
 }
 

@@ -2,10 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
 #include "formats/mesh_file.h"
 #include "formats/named_file.h"
 #include "formats/urdf_reader.h"
 #include "model/looks.h"
+#include "model/mesh_collider.h"
+#include "shape/inertia.h"
 
 /* What a flat shape is given: this share of its width, up to a millimetre. */
 #define SHEET_SHARE 0.01
@@ -94,6 +97,27 @@ static bool make_convex(Shape *shape, ShoalScene *type, ShoalError *error)
                                              : FAILURE(error, "%s", problem.message);
 }
 
+/* As Bullet has it. */
+static bool is_called_concave(const XmlElement *element)
+{
+    for (; element; element = element->parent) {
+        const char *word = xml_attribute(element, "concave");
+        if (word)
+            return !choice_matches(word, "no") && !choice_matches(word, "false") &&
+                   strcmp(word, "0") != 0;
+    }
+    return false;
+}
+
+static bool read_concave(UrdfReader *reader, const KnownMesh *mesh, Shape *shape, ShoalError *error)
+{
+    BodySettings defaults;
+    *shape = mesh->whole;
+    return parameter_table_set_defaults(&body_parameters, &defaults, error) &&
+           mesh_collider_decompose(&shape->collider, defaults.mesh_tolerance, mesh->name,
+                                   reader->type, error);
+}
+
 static bool read_mesh(UrdfReader *reader, const XmlElement *element, bool is_convex, Shape *shape,
                       ShoalError *error)
 {
@@ -105,8 +129,10 @@ static bool read_mesh(UrdfReader *reader, const XmlElement *element, bool is_con
     if ((scale.at[0] == 0) + (scale.at[1] == 0) + (scale.at[2] == 0) > 1)
         return true;
     KnownMesh *mesh = find_mesh(reader, name, scale, error);
-    if (mesh && (!is_convex || make_convex(&mesh->convex, reader->type, error))) {
-        *shape = is_convex ? mesh->convex : mesh->whole;
+    const bool is_cut = is_convex && is_called_concave(element);
+    if (mesh && (is_cut ? read_concave(reader, mesh, shape, error)
+                        : !is_convex || make_convex(&mesh->convex, reader->type, error))) {
+        *shape = is_cut ? *shape : is_convex ? mesh->convex : mesh->whole;
         if (is_gltf(name))
             urdf_remark(reader, URDF_Y_UP, name);
         return true;
@@ -285,9 +311,16 @@ bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *
     if (!remark_on_extent(reader, link, shape.extent, is_convex && is_visual))
         return true;
     pose = pose_product(link->in_body, pose);
-    look.part.collider = shape.collider;
     vector_store(pose.at, look.part.position);
     rotation_store(pose.turn, look.part.orientation);
-    text_append(parts, (const char *)&look, sizeof look);
+    if (shape.collider.kind == COLLIDER_COMPOUND) {
+        const Moments own = collider_moments(&shape.collider), placed = moments_placed(&own, pose);
+        moments_add(&reader->cut_solids, &placed);
+        reader->cut_parts += collider_part_count(&shape.collider);
+    }
+    for (size_t i = 0; i < collider_part_count(&shape.collider); i++) {
+        look.part.collider = collider_part(&shape.collider, i).collider;
+        text_append(parts, (const char *)&look, sizeof look);
+    }
     return true;
 }

@@ -36,6 +36,9 @@ typedef enum UrdfRemark {
     URDF_NO_LIMIT,
     URDF_MADE_BALL,
     URDF_MADE_THREE,
+    URDF_TWO_FRICTIONS,
+    URDF_SHARED_FRICTION,
+    URDF_STRAY_FRICTION,
     URDF_REMARKS
 } UrdfRemark;
 
@@ -50,7 +53,9 @@ typedef struct UrdfLink {
     Pose origin;   /* In its parent. */
     Pose in_body;  /* Links that are fixed to each other share a body. */
     uint32_t body; /* WORLD_BODY for the world that a floating base hangs from. */
-    bool is_placed;
+    bool is_placed, collides;
+    Material material;
+    unsigned stated; /* A bit for each row of ground_parameters that the file gives it. */
 } UrdfLink;
 
 typedef struct UrdfReader {
@@ -61,6 +66,8 @@ typedef struct UrdfReader {
     size_t joint_counts[URDF_JOINT_KINDS];
     Text meshes;              /* Those read so far. */
     Text lists[URDF_REMARKS]; /* What each remark applies to. */
+    Moments cut_solids;       /* Of the link in hand's concave meshes, */
+    size_t cut_parts;         /* and the number of their hulls. */
     ShoalError first_lost;    /* Why the first <visual> that could not be read was left out. */
     ShoalError visual_fault;  /* That of the link in hand's first badly written <visual>. */
 } UrdfReader;
@@ -84,17 +91,24 @@ bool urdf_need_numbers(const XmlElement *element, const char *attribute, size_t 
 /* This and the one above fail on a NULL element, and leave the message that came with it. */
 const char *urdf_need_text(const XmlElement *element, const char *attribute, ShoalError *error);
 const XmlElement *urdf_need_child(const XmlElement *element, const char *tag, ShoalError *error);
+/* A number from 0 up, in the attribute or else between the tags. */
+bool urdf_amount(const XmlElement *element, const char *attribute, double *value,
+                 ShoalError *error);
 /* Of the owner's <origin>, or the identity. */
 bool urdf_origin(const XmlElement *owner, Pose *pose, ShoalError *error);
 bool urdf_check_expanded(const XmlElement *robot, ShoalError *error);
 /* In an attribute of the element, or of one within it. */
 bool urdf_holds_xacro(const XmlElement *element);
 
+/* urdf_tree.c. NULL if there is none. */
+UrdfLink *urdf_link_named(const UrdfReader *reader, const char *name);
+
 /* urdf_path.c. The file that a mesh's name leads to, which exists. The scene keeps the result. */
 const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error);
 
 /* urdf_geometry.c. Appends a <visual> or a <collision> as a LookPart, in the frame of its link's
- * body. One that has no size, or is a <visual> and cannot be read, is left out with a warning. */
+ * body. A concave mesh gives several. One that has no size, or is a <visual> and cannot be read, is
+ * left out with a warning. */
 bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
                     bool is_convex, Text *parts, ShoalError *error);
 
@@ -106,6 +120,8 @@ bool urdf_read_inertia(UrdfReader *reader, const UrdfLink *link, const XmlElemen
 /* These fill the reader and its type, in this order. The first gives bodies a name and a pose. */
 bool urdf_read_tree(UrdfReader *reader, ShoalError *error);
 bool urdf_read_bodies(UrdfReader *reader, ShoalError *error);
+bool urdf_read_surfaces(UrdfReader *reader, ShoalError *error);
+bool urdf_settle_surfaces(UrdfReader *reader, ShoalError *error);
 bool urdf_read_joints(UrdfReader *reader, ShoalError *error);
 bool urdf_read_mimics(UrdfReader *reader, ShoalError *error);
 

@@ -21,10 +21,16 @@ static const Grammar grammars[] = {
     {"robot",
      {"link", "joint", "material", "transmission", "gazebo", "sensor", "ros2_control", "mujoco"},
      {"name", "version", "xmlns"}},
-    {"link", {"inertial", "visual", "collision"}, {"name", "type"}},
+    {"link", {"inertial", "visual", "collision", "contact"}, {"name", "type", "concave"}},
+    {"contact", {"lateral_friction", "rolling_friction", "spinning_friction", "restitution"}, {0}},
+    {"lateral_friction", {0}, {"value"}},
+    {"rolling_friction", {0}, {"value"}},
+    {"spinning_friction", {0}, {"value"}},
+    {"restitution", {0}, {"value"}},
+    {"contact_coefficients", {0}, {"mu", "restitution"}},
     {"inertial", {"origin", "mass", "inertia"}, {0}},
     {"visual", {"origin", "geometry", "material"}, {"name"}},
-    {"collision", {"origin", "geometry", "material"}, {"name"}},
+    {"collision", {"origin", "geometry", "material", "contact_coefficients"}, {"name", "concave"}},
     {"geometry", {"box", "sphere", "cylinder", "capsule", "mesh"}, {"name"}},
     {"material", {"color", "texture"}, {"name"}},
     {"joint",
@@ -137,7 +143,7 @@ static bool check_attributes(UrdfReader *reader, const XmlElement *element, cons
                                  element->tag, meant);
         remark_on(reader, "", *word, "=", element);
     }
-    return !element->has_text || *element->attributes || *grammar->children ||
+    return !element->text[0] || *element->attributes || *grammar->children ||
            is_only_for_looks(element) ||
            XML_BAD_INPUT(element, error, "<%s> needs %s=\"...\", and no text between its tags",
                          element->tag, *grammar->attributes);

@@ -8,7 +8,7 @@
 const char *const urdf_joint_kinds[URDF_JOINT_KINDS] = {
     "continuous", "fixed", "floating", "planar", "prismatic", "revolute", "spherical"};
 
-static UrdfLink *link_named(const UrdfReader *reader, const char *name)
+UrdfLink *urdf_link_named(const UrdfReader *reader, const char *name)
 {
     for (size_t i = 0; i < reader->link_count; i++)
         if (strcmp(reader->links[i].name, name) == 0)
@@ -31,7 +31,7 @@ static bool list_links(UrdfReader *reader, ShoalError *error)
         const char *name = urdf_need_text(link, "name", error);
         if (!name)
             return false;
-        const UrdfLink *twin = link_named(reader, name);
+        const UrdfLink *twin = urdf_link_named(reader, name);
         if (twin)
             return XML_BAD_INPUT(link, error, "the link on line %lu has this name already",
                                  twin->element->line);
@@ -45,7 +45,7 @@ static UrdfLink *read_end(const UrdfReader *reader, const XmlElement *joint, con
 {
     const XmlElement *end = urdf_need_child(joint, tag, error);
     const char *name = urdf_need_text(end, "link", error), *nearest = NULL;
-    UrdfLink *link = name ? link_named(reader, name) : NULL;
+    UrdfLink *link = name ? urdf_link_named(reader, name) : NULL;
     if (link || !name)
         return link;
     for (size_t i = 0; !nearest && i < reader->link_count; i++)
@@ -141,7 +141,7 @@ static bool split_planar_joint(UrdfReader *reader, UrdfLink *link, ShoalError *e
         const char *name = scene_printf_name(reader->type, error, "%s_%c", joint, "xy"[part - 1]);
         if (!name)
             return false;
-        if (link_named(reader, name))
+        if (urdf_link_named(reader, name))
             return XML_BAD_INPUT(link->joint, error,
                                  "needs the name \"%.100s\" for a slider; rename that link", name);
         UrdfLink *carriage = &reader->links[reader->link_count++];

@@ -86,6 +86,17 @@ bool urdf_numbers(const XmlElement *element, const char *attribute, size_t count
     return true;
 }
 
+bool urdf_amount(const XmlElement *element, const char *attribute, double *value, ShoalError *error)
+{
+    const char *text = xml_attribute(element, attribute);
+    text = text ? text : element->text;
+    return check_text_expanded(element, text, error) &&
+           ((parse_numbers(text, 1, value) && *value >= 0) ||
+            XML_BAD_INPUT(element, error,
+                          "<%s>: expected a number that is not negative, got \"%.100s\"",
+                          element->tag, text));
+}
+
 const char *urdf_need_text(const XmlElement *element, const char *attribute, ShoalError *error)
 {
     if (!element)

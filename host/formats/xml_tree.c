@@ -96,8 +96,15 @@ static void close_element(void *context, const char *tag)
 static void read_text(void *context, const char *text, int length)
 {
     Builder *builder = context;
-    for (int i = 0; builder->open && i < length; i++)
-        builder->open->has_text |= !strchr(" \t\n", text[i]);
+    if (!builder->open)
+        return;
+    char *kept = builder->open->text;
+    size_t count = strlen(kept);
+    for (int i = 0; i < length && count + 1 < sizeof builder->open->text; i++)
+        if (!strchr(" \t\n", text[i]))
+            kept[count++] = text[i];
+        else if (count > 0 && kept[count - 1] != ' ')
+            kept[count++] = ' ';
 }
 
 /* Python writes an encoding's name as it was given, such as "utf8", and Expat knows one spelling.

@@ -1,4 +1,5 @@
-/* The elements and attributes of an XML file. Text between tags is left out. */
+/* The elements and attributes of an XML file. Of the text between tags, only enough for a number is
+ * kept. */
 #ifndef SHOAL_FORMATS_XML_TREE_H
 #define SHOAL_FORMATS_XML_TREE_H
 
@@ -13,7 +14,7 @@ typedef struct XmlElement {
     struct XmlElement *parent, *first_child, *last_child, *next;
     const char *file; /* The caller's string. */
     unsigned long line;
-    bool has_text; /* Besides blanks. */
+    char text[48]; /* With no blanks at its start, and one for each run of them. */
     const char *tag;
     const char *attributes[]; /* Name, value, name, value, and NULL. */
 } XmlElement;

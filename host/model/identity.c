@@ -39,10 +39,11 @@ uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
     return hash;
 }
 
-/* The bends of its edges follow from these, but for the last bits. */
+/* Its seams and the bends of its edges follow from these, but for the last bits. */
 static uint64_t hash_terrain(const Terrain *terrain)
 {
     uint64_t hash = HASH_START;
+    terrain = terrain->as_given ? terrain->as_given : terrain;
     for (size_t i = 0; i < terrain->vertex_count; i++)
         hash = hash_numbers(hash, terrain_vertex(terrain, i).at, 3);
     for (size_t i = 0; !terrain_is_field(terrain) && i < terrain->triangle_count; i++) {

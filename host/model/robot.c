@@ -88,6 +88,8 @@ static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Po
         const Pose pose = pose_product(frame, member->setup->posture[i]);
         *body = type->bodies[i];
         body->is_static |= robot->is_fixed && place == 0 && i == 0;
+        if (member->setup->materials)
+            body->material = member->setup->materials[i];
         body->is_waiting = robot->is_waiting;
         body->state = (ShoalBodyState){0};
         vector_store(pose.at, body->state.position);

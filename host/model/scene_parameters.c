@@ -81,6 +81,8 @@ static const Parameter body_rows[] = {
     KEY("static", BODY(is_static), SWITCH, "", "false", 0, 1, "Whether the body is fixed in place"),
     KEY("kinematic", BODY(is_kinematic), SWITCH, "", "false", 0, 1,
         "Move at the given velocity and spin, whatever is in the way"),
+    KEY("mesh_tolerance", offsetof(BodySettings, mesh_tolerance), NUMBER, "", "1%", 0.002, 0.5,
+        "How far the hulls of a mesh that moves may stand out, as a share of its longest side"),
     KEY("ghost", BODY(is_ghost), SWITCH, "", "false", 0, 1,
         "Give a jointed body mass but no collisions"),
     KEY("waiting", BODY(is_waiting), SWITCH, "", "false", 0, 1,

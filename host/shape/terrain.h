@@ -1,4 +1,4 @@
-/* Ground that never moves: a heightfield or a mesh of triangles. */
+/* Ground that nothing pushes: a heightfield or a mesh of triangles. */
 #ifndef SHOAL_SHAPE_TERRAIN_H
 #define SHOAL_SHAPE_TERRAIN_H
 
@@ -18,7 +18,8 @@ enum {
 struct Terrain {
     Vector centre, half_edges; /* Of the box round it. */
     size_t vertex_count, triangle_count;
-    size_t device_rows; /* Float4s. */
+    const Terrain *as_given; /* Before its seams were joined, if it had any. */
+    size_t device_rows;      /* Float4s. */
     TerrainHead head;
     Float4 rows[];
 };

@@ -1,4 +1,4 @@
-#include "device/program_cache.h"
+#include "base/disk_cache.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static bool find_entry(uint64_t key, Text *path)
 }
 
 /* An entry ends with a checksum, because drivers crash on a damaged binary. */
-unsigned char *program_cache_load(uint64_t key, size_t *size)
+unsigned char *disk_cache_load(uint64_t key, size_t *size)
 {
     Text path = {0};
     size_t entry_size = 0;
@@ -48,7 +48,7 @@ unsigned char *program_cache_load(uint64_t key, size_t *size)
     return NULL;
 }
 
-void program_cache_store(uint64_t key, const unsigned char *binary, size_t size)
+void disk_cache_store(uint64_t key, const unsigned char *binary, size_t size)
 {
     const uint64_t checksum = hash_bytes(key, binary, size);
     Text path = {0}, entry = {0};
