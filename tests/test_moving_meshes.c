@@ -162,7 +162,7 @@ static void add_box(Triangle *triangles, Vec low, Vec size, Dice *dice)
 static MeshSolid solid_of(const Triangle *triangles, size_t count)
 {
     ShoalError error;
-    MeshSolid solid;
+    MeshSolid solid = {0};
     Terrain *mesh = trimesh_create(triangles, count, &error);
     assert_succeeds(mesh && mesh_solid_find(mesh, &solid, &error), error);
     free(solid.triangles);

@@ -71,8 +71,8 @@ static bool write_remarks(const UrdfReader *reader, ShoalError *error)
         [URDF_NO_LIMIT] = "no <limit>, so it has no limits and its motor starts off",
         [URDF_MADE_BALL] = "spherical, so it became a ball joint with no limits, motor or damping",
         [URDF_MADE_THREE] = "planar, so it became two sliders and a hinge, with no limits",
-        [URDF_TWO_FRICTIONS] = "several values for its friction or restitution, so <contact> or "
-                               "else <mu1> applies in all directions",
+        [URDF_TWO_FRICTIONS] =
+            "several values for one friction, so <contact> or else <mu1> applies",
         [URDF_SHARED_FRICTION] = "fixed to other links, which all took its friction or restitution",
         [URDF_STRAY_FRICTION] = "not a link, so the friction in its <gazebo> was ignored"};
     for (UrdfRemark remark = 0; remark < URDF_REMARKS; remark++) {

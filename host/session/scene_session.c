@@ -64,7 +64,7 @@ static void add_scenery(Backdrop *backdrop, const ShoalScene *scene)
         const Pose pose = scene_body_pose(scene, i);
         const Duty duty =
             duty_of(&body->collider, body->appearance, body_stays_put(body), pose.turn);
-        if (duty == DUTY_MOVING)
+        if (!body->is_static)
             continue;
         Bounds own = NO_BOUNDS;
         bounds_include_collider(&own, &body->collider, 1, pose.at, pose.turn);
@@ -147,6 +147,8 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     const bool ok = probe_capture(probe, wishes, snapshot, error) &&
                     handling_inspect(probe, wishes, &snapshot->inspection, error);
     snapshot->inspection.name = shoal_scene_body_name(session->subject.scene, wishes->inspected);
+    if (snapshot->inspection.name && own->sim->is_kinematic[wishes->inspected])
+        snapshot->inspection.guise = GUISE_AWAKE;
     snapshot->sim = shoal_sim_info(own->sim);
     if (own->printed->lines.length > 0)
         text_append(&snapshot->printed, own->printed->lines.data, own->printed->lines.length);

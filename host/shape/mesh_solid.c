@@ -156,9 +156,10 @@ static bool find_crossing(const MeshSolid *solid, size_t triangle, Vector foot, 
         height += weight * corner_of(solid, triangle, i).at[2];
         signs += (weight > 0) - (weight < 0);
     }
-    if (abs(signs) == 3)
-        *crossing = (Crossing){height / total, -signs / 3};
-    return abs(signs) == 3;
+    if (signs != 3 && signs != -3)
+        return false;
+    *crossing = (Crossing){height / total, -signs / 3};
+    return true;
 }
 
 static int compare_crossings(const void *left, const void *right)

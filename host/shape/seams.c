@@ -78,7 +78,7 @@ static void try_edge(Seams *seams, uint32_t vertex, double gap, uint32_t a, uint
     const Vector edge = vector_sub(terrain_vertex(seams->mesh, high), start);
     const Vector offset = vector_sub(terrain_vertex(seams->mesh, vertex), start);
     const double share = vector_dot(offset, edge) / vector_dot(edge, edge);
-    gap = fmin(gap, SHARE_OF_EDGE * fmin(seams->shortest[low], seams->shortest[high]));
+    gap = fmin(gap, SHARE_OF_EDGE * fminf(seams->shortest[low], seams->shortest[high]));
     if (vector_length(offset) <= gap)
         merge(seams, vertex, low);
     else if (vector_length(vector_sub(offset, edge)) <= gap)
