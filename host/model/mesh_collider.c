@@ -1,5 +1,6 @@
 #include "model/mesh_collider.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "base/c_locale.h"
@@ -106,7 +107,7 @@ static double misfit(const Compound *compound, const Terrain *mesh)
                 worst = distance;
         }
     }
-    return worst;
+    return worst > FLT_EPSILON * longest_side(mesh) ? worst : 0;
 }
 
 static void describe(const Compound *compound, const MeshSolid *solid, double tolerance,
