@@ -15,10 +15,9 @@
     "</link>"
 #define GAZEBO(name, inside) "<gazebo reference='" name "'>" inside "</gazebo>"
 /* Two bodies, the second of two links. */
-#define SLEDS                                                                                      \
-    SLAB("left", "")                                                                               \
-    LINK("right") SLAB("sole", "") JOINT("fixed", "right", "sole", "")                             \
-        JOINT("prismatic", "left", "right", "<origin xyz='0 2 0'/>")
+static const char sleds[] =
+    SLAB("left", "") LINK("right") SLAB("sole", "") JOINT("fixed", "right", "sole", "")
+        JOINT("prismatic", "left", "right", "<origin xyz='0 2 0'/>");
 
 static void assert_slides(const char *inside, const char *keys, double friction)
 {
@@ -80,7 +79,7 @@ static void tags_of_other_simulators_give_a_material(UNUSED void **state)
 
 static void keys_of_a_module_are_laid_over_its_robots(UNUSED void **state)
 {
-    shoal_scene_free(load_robot("r.urdf", SLEDS));
+    shoal_scene_free(load_robot("r.urdf", sleds));
     ShoalScene *scene = scene_printf(
         "{'robots': [{'type': 'r.urdf', 'restitution': 0.25, 'links': {'sole': {'friction': 2}}, "
         "'modules': "
@@ -107,7 +106,7 @@ static void slips_are_refused_with_the_near_miss(UNUSED void **state)
         assert_null(try_robot("r.urdf", files[i][0], &error));
         assert_bad_input(error, files[i][1]);
     }
-    shoal_scene_free(load_robot("r.urdf", SLEDS));
+    shoal_scene_free(load_robot("r.urdf", sleds));
 #define LINKS(entries) "{'robots': [{'type': 'r.urdf', 'links': " entries "}]}"
     static const char *const scenes[][2] = {
         {LINKS("{'soel': {}}"), "did you mean \"sole\"?"},
