@@ -39,10 +39,11 @@ uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
     return hash;
 }
 
-/* The bends of its edges follow from these, but for the last bits. */
+/* Its seams and the bends of its edges follow from these, but for the last bits. */
 static uint64_t hash_terrain(const Terrain *terrain)
 {
     uint64_t hash = HASH_START;
+    terrain = terrain->as_given ? terrain->as_given : terrain;
     for (size_t i = 0; i < terrain->vertex_count; i++)
         hash = hash_numbers(hash, terrain_vertex(terrain, i).at, 3);
     for (size_t i = 0; !terrain_is_field(terrain) && i < terrain->triangle_count; i++) {
@@ -88,6 +89,9 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
         hash = hash_numbers(hash, body->inertia->centre.at, 3);
         hash = hash_numbers(hash, body->inertia->turn.v.at, 3);
         hash = hash_numbers(hash, body->inertia->inertia.at, 3);
+    } else if (body->collider.kind == COLLIDER_COMPOUND && body->collider.compound->solid) {
+        /* A checkpoint holds poses of the principal frame, which the parts alone do not give. */
+        hash = hash_numbers(hash, &body->collider.compound->solid->volume, 1);
     }
     hash = hash_numbers(hash, body->state.position, 3);
     hash = hash_numbers(hash, body->state.orientation, 4);
