@@ -229,7 +229,12 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       "timestep or weaker forces",
                       world->step);
         else if (world->end == END_UNSOLVED)
-            error_set(error, SHOAL_FAILURE, "step %u cannot be solved", world->step + 1);
+            error_set(error, SHOAL_FAILURE, 
+                      "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
+                      "joints open by more than the tolerance of %g%%. Look for a kinematic body or a "
+                      "motor that crushes something, and for joints that contradict each other, or "
+                      "try a shorter timestep",
+                      world->step + 1, 100.0 * batch->stepping.tolerance);
         else
             continue;
         if (batch->run_count > 1)

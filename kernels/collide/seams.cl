@@ -46,7 +46,7 @@ INLINE Partner partner_of(const State *s, uint a, uint key, uint number)
 }
 
 /* Of the partner's top along `up`, from a's centre. */
-INLINE float level_of(const State *s, uint a, Partner partner, float3 up)
+INLINE float top_of(const State *s, uint a, Partner partner, float3 up)
 {
     return dot_product(offset_between(s, partner.body, a), up) +
            (partner.is_plane ? 0.0f : extent_along(s, partner.body, partner.part, up));
@@ -54,11 +54,11 @@ INLINE float level_of(const State *s, uint a, Partner partner, float3 up)
 
 INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
 {
-    const float level = level_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
+    const float level = top_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
     const bool are_fixed = s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
     const float rise = (are_fixed ? 2.0f * TIE_TOLERANCE * s->inner_radius[a] : 0.5f * sinking) +
                        4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
-    return level - level_of(s, a, bearer, up) < rise &&
+    return level - top_of(s, a, bearer, up) < rise &&
            fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
 }
 

@@ -24,9 +24,9 @@ INLINE Flex flex_under(const State *s, __global const JointRow *row, const Veloc
 }
 
 /* A bend that lasts is also judged with its whole limb's. */
-INLINE Real strain_of(Flex flex, Real size)
+INLINE Real strain_of(Flex flex, Real size, Allowance allowance)
 {
-    return greater(flex.gap / size, 0.25f * flex.bend);
+    return greater(flex.gap / size, 0.25f * allowance.leniency * flex.bend);
 }
 
 INLINE Real tilt_mobility(__global const Limb *limb)
@@ -49,9 +49,9 @@ STAGE void gauge_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         mean.at[i] = (*row->sum[i] + last.at[i]) / (float)s->stepping.substeps;
     const Flex flex = flex_under(s, row, &v, &last, firm);
-    const Real strain = strain_of(flex, size);
     const Allowance allowance = allowances_of(s, child);
-    const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size);
+    const Real strain = strain_of(flex, size, allowance);
+    const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 
@@ -66,7 +66,7 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Vec3 impulse = transform(get_mat3(&row->frame), linear_part(row, &last));
     const PathLink link = {
         (time * time) / (share * share) * (tilt_mobility(&row->child) + tilt_mobility(&row->parent)),
-        greater(dot3(impulse, apart), 0.0f) * lasting / time, flex.bend * lasting * allowance.leniency / (share * share),
+        greater(dot3(impulse, apart), 0.0f) * lasting * sqrt(allowance.leniency) / time, flex.bend * lasting * allowance.leniency * allowance.leniency / (share * share),
         length3(apart), true};
     offer_paths(s, lanes, child, moved, &link);
 }

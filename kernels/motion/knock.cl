@@ -8,12 +8,13 @@
 #define MOST_ATTEMPTS 6
 #define SPARE_LEEWAY 1.5f
 
-INLINE void check_strides(const State *s, Index body)
+/* In inner radii. Short of a crowd, no body may stray further from its foreseen course. */
+#define LONGEST_DETOUR 0.02f
+
+INLINE void repeat_with_leeway(const State *s, Index body, Mask wanted, Real leeway)
 {
-    const Reals distance = {length3(gather_member(s->motion, shift, body).xyz)};
-    const Real allowed = as_travel(gather(s->travel, body)).stride +
-                         FAST_STRIDE * gather_real(s->inner_radius, body);
-    for (uint lanes = lane_bits(distance.all > allowed); lanes;) {
+    const Reals leeways = {leeway};
+    for (uint lanes = lane_bits(wanted); lanes;) {
         const uint lane = take_lane(&lanes);
         __global WorldState *world = s->worlds + s->world_of[body.lane[lane]];
         if (world->failed_attempts + 1 == MOST_ATTEMPTS ||
@@ -21,8 +22,33 @@ INLINE void check_strides(const State *s, Index body)
             continue;
         shared_max(&world->must_repeat, REPEAT_KNOCKED);
         shared_max((__global uint *)s->knock + body.lane[lane],
-                   as_uint(SPARE_LEEWAY * distance.lane[lane]));
+                   as_uint(SPARE_LEEWAY * leeways.lane[lane]));
     }
+}
+
+INLINE void check_strides(const State *s, Index body)
+{
+    const Real distance = length3(gather_member(s->motion, shift, body).xyz);
+    const Real allowed = as_travel(gather(s->travel, body)).stride +
+                         FAST_STRIDE * gather_real(s->inner_radius, body);
+    repeat_with_leeway(s, body, distance > allowed, distance);
+}
+
+/* Of the body's furthest point. */
+STAGE void find_detours(const State *s, uint world, uint first)
+{
+    const float time = s->stepping.timestep, crowding = s->gauges[world].allowance.z;
+    const Real inner = REAL_AT(s->inner_radius, first);
+    const Vec3 shift = add_scaled(load_member(s->motion, shift, first).xyz,
+                                  load_block(s->velocity, first).xyz, -time);
+    const Vec3 turn = add_scaled(load_member(s->motion, turn, first).xyz,
+                                 load_block(s->spin, first).xyz, -time);
+    const Real detour =
+        length3(shift) + swing(length3(turn), inner, REAL_AT(s->outer_radius, first));
+    const Real allowed = as_travel(load_block(s->travel, first)).leeway +
+                         inner * (LONGEST_DETOUR / (1.0f - crowding));
+    repeat_with_leeway(s, clamped(first, first + WIDTH),
+                       (detour > allowed) & (load_block(s->velocity, first).w > 0.0f), detour);
 }
 
 STAGE void find_yanked_bodies(const State *s, uint first)

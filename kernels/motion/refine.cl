@@ -18,8 +18,8 @@
 #define MOST_TURN 0.5f
 #define LOST_TURN 1.0f
 /* In tolerances. Substeps are added at the first, until the second holds. */
-#define MOST_STRAIN 0.75f
-#define AIMED_STRAIN 0.55f
+#define MOST_STRAIN 0.85f
+#define AIMED_STRAIN 0.7f
 /* Dunkerley's sum to aim for. A column of equal bodies buckles at 1.3. */
 #define AIMED_BUCKLING 0.5f
 /* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
@@ -34,7 +34,7 @@
  * blow. They may give by so many substeps' travel of the fastest body, and of the mean one. */
 #define CROWD_CONTACTS 1000.0f
 #define GIVE_PER_STRIDE 2.0f
-#define STRAIN_PER_STRIDE 16.0f
+#define STRAIN_PER_STRIDE 40.0f
 #define ALLOWANCE_KEPT 0.95f
 #define STRIDE_UNIT 0x1p24f
 
@@ -88,7 +88,10 @@ STAGE long gauge_bodies(const State *s, uint first)
     const Real turn = length3(load_member(s->motion, spin, first).xyz) * s->stepping.timestep;
     note_turn(s, body, choose(minds_turn, turn, 0.0f));
 
-    const Real travel = length3(load_block(s->velocity, first).xyz) * substep_length(s);
+    const Real jolt = length3(sub(load_member(s->motion, velocity, first).xyz,
+                                  load_block(s->velocity, first).xyz));
+    const float fall = s->settings[s->world_of[first]].gravity.w * s->stepping.timestep;
+    const Real travel = greater(jolt - fall, 0.0f) * substep_length(s);
     const Reals stride = {choose(is_held, lesser(travel / (2.0f * inner), 1.0f), 0.0f)};
     note_reading(s, body, READING_STRIDE, stride.all, FAINTEST_BLOW * s->stepping.tolerance);
     uint sum = 0;
@@ -219,7 +222,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     renew_allowance(s, world);
     /* Load paths grow by a body in each slice, and must get to a tower's top before it leans. */
     const float buckling = reading_of(s, world, READING_BUCKLING) * share * share;
-    const bool hurries = buckling > 0.1f * AIMED_BUCKLING &&
+    const bool hurries = buckling > (0.1f + gauge->allowance.z) * AIMED_BUCKLING &&
                          reading_of(s, world, READING_BUCKLING) > gauge->peak_buckling;
     gauge->peak_buckling = max(gauge->peak_buckling, 1.01f * reading_of(s, world, READING_BUCKLING));
     gauge->peak_need = max(gauge->peak_need, need);
@@ -237,7 +240,7 @@ INLINE void adapt_refinement(const State *s, uint world)
         next.iteration_rung -= min(next.iteration_rung, (uchar)2);
     if (need * share * share > MOST_STRAIN / AIMED_STRAIN)
         next.substep_rung = max(next.substep_rung, substep_rung_for(planned, need));
-    gauge->window_steps += closes_step(s, world);
+    gauge->window_steps = hurries ? 0 : gauge->window_steps + closes_step(s, world);
     /* Only a whole wave of load paths shows all that is needed. */
     gauge->is_surveyed |= gauge->forgets_paths;
     if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {

@@ -355,6 +355,10 @@ INLINE void remember_contacts_phase(const State *s, Pack pack)
     }
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         chain_memory(s, contact);
+    FOR_EACH_WORLD (world, s, pack)
+        if (is_gauged(s) && s->gauges[world].allowance.z < 1.0f)
+            FOR_BODY_BLOCKS (first, s, world)
+                find_detours(s, world, first);
 }
 
 INLINE void rejoin_hubs_phase(const State *s, Pack pack)

@@ -72,7 +72,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Vec3 arm_b =
         choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
     const Real height = magnitude(dot3(get3(&row->frame.z), sub(arm_b, get3(&row->arm_a))));
-    const Real force = load / time * lasting_share(allowance, strain);
+    const Real force = load / time * lasting_share(allowance, strain) * sqrt(allowance.leniency);
     const PathLink link = {planned * planned / tilt_inertia(row, radius), force * height, 0.0f,
                              0.0f, false};
     offer_paths(s, lanes, a, moved, &link);

@@ -9,7 +9,7 @@
 /* In radians. */
 #define FAINTEST_TURN 0.1f
 /* In a crowd the contact that bears most is one of few, so it may go well past its spring's knee. */
-#define CROWD_LENIENCY 1.6f
+#define CROWD_LENIENCY 1.5f
 
 INLINE bool is_gauged(const State *s)
 {
