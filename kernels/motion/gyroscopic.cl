@@ -7,7 +7,10 @@
 INLINE void turn_in_plane(Real *u, Real *v, Real angle)
 {
     const Real tangent = 0.5f * angle;
-    const Real sine = angle / (1.0f + tangent * tangent);
+    const Real square = tangent * tangent;
+    Real sine = angle - angle * square; /* To rounding, and sooner than by dividing. */
+    if (any_lane(square > 1e-4f))
+        sine = choose(square > 1e-4f, angle / (1.0f + square), sine);
     const Real du = sine * (*v - tangent * *u);
     const Real dv = sine * (*u + tangent * *v);
     *u += du;

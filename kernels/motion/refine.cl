@@ -24,6 +24,9 @@
 #define AIMED_BUCKLING 0.5f
 /* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
 #define UNSTABLE_STRAIN 0.15f
+/* In tolerances. Past this, slices are halved until they have so few substeps. */
+#define MOST_MISSED 1.0f
+#define THIN_SLICE 11
 /* Steps in which nothing needed a refinement, before it is undone. */
 #define CALM_STEPS 16
 /* Of substeps and iterations together. They bound the time that a slice and a step can take. */
@@ -211,6 +214,26 @@ INLINE float lasting_need(const State *s, uint world)
     return max(max(strain, sag), reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING);
 }
 
+/* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must get
+ * to a tower's top before it leans. */
+INLINE bool wants_thinner_slices(const State *s, uint world)
+{
+    __global Gauge *gauge = s->gauges + world;
+    const float share = s->stepping.substep_share, buckling = reading_of(s, world, READING_BUCKLING);
+    const bool is_climbing = buckling > gauge->peak_buckling &&
+                             buckling * share * share > (0.1f + gauge->allowance.z) * AIMED_BUCKLING;
+    gauge->peak_buckling = max(gauge->peak_buckling, 1.01f * buckling);
+    return is_climbing || reading_of(s, world, READING_MISSED) > MOST_MISSED * s->stepping.tolerance;
+}
+
+/* The impulses of a blow that ended the slice are still to be taken back. */
+INLINE bool can_spare_iterations(const State *s, uint world, float strain_need)
+{
+    return reading_of(s, world, READING_STRAIN) <=
+               2.0f * max(strain_need, 1.0f) * s->stepping.tolerance &&
+           excess_of_give(s, world) < 0.8f;
+}
+
 /* After a slice that stands. */
 INLINE void adapt_refinement(const State *s, uint world)
 {
@@ -220,37 +243,34 @@ INLINE void adapt_refinement(const State *s, uint world)
     const float share = s->stepping.substep_share, need = lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
     renew_allowance(s, world);
-    /* Load paths grow by a body in each slice, and must get to a tower's top before it leans. */
-    const float buckling = reading_of(s, world, READING_BUCKLING) * share * share;
-    const bool hurries = buckling > (0.1f + gauge->allowance.z) * AIMED_BUCKLING &&
-                         reading_of(s, world, READING_BUCKLING) > gauge->peak_buckling;
-    gauge->peak_buckling = max(gauge->peak_buckling, 1.01f * reading_of(s, world, READING_BUCKLING));
     gauge->peak_need = max(gauge->peak_need, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
+    gauge->is_surveyed |= gauge->forgets_paths;
+    gauge->window_steps += closes_step(s, world);
     if (share < 1.0f)
         gauge->most_substeps =
             max(gauge->most_substeps, s->stepping.substeps << s->stepping.halvings);
     TRACE();
 
     Refinement next = state->refinement;
-    /* The impulses of a blow that ended the slice are still to be taken back. */
-    const float strain = reading_of(s, world, READING_STRAIN);
-    const bool is_over = strain <= 2.0f * max(need * share * share, 1.0f) * s->stepping.tolerance;
-    if (next.iteration_rung && is_over && excess_of_give(s, world) < 0.8f)
+    if (can_spare_iterations(s, world, need * share * share))
         next.iteration_rung -= min(next.iteration_rung, (uchar)2);
     if (need * share * share > MOST_STRAIN / AIMED_STRAIN)
         next.substep_rung = max(next.substep_rung, substep_rung_for(planned, need));
-    gauge->window_steps = hurries ? 0 : gauge->window_steps + closes_step(s, world);
+    if (wants_thinner_slices(s, world)) {
+        gauge->keeps_slices = true;
+        while (next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > THIN_SLICE)
+            next.halvings++;
+    }
     /* Only a whole wave of load paths shows all that is needed. */
-    gauge->is_surveyed |= gauge->forgets_paths;
     if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
         next.substep_rung = min(next.substep_rung, substep_rung_for(planned, gauge->peak_need));
-        next.halvings = 0;
+        /* Slices that are too thin to hold the fewest substeps would keep those up. */
+        while (next.halvings && (!gauge->keeps_slices || substeps_in_slice(planned, next) <= FEWEST_SUBSTEPS))
+            next.halvings--;
         next = sliced_for(planned, next, gauge->peak_turn);
-        gauge->window_steps = gauge->is_surveyed = 0;
+        gauge->window_steps = gauge->is_surveyed = gauge->keeps_slices = 0;
         gauge->peak_need = gauge->peak_turn = 0.0f;
     }
-    while (hurries && next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > 3 * FEWEST_SUBSTEPS)
-        next.halvings++;
     state->refinement = sliced_for(planned, next, turn);
 }

@@ -12,6 +12,7 @@ enum GaugeReading {
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */
     READING_IMPACT, /* The travel of two bodies that strike, in a planned substep. */
+    READING_MISSED, /* An overlap that a contact had before it was found. */
     READING_TURN,   /* In radians. */
     READING_STRIDE, /* Of a body that touches another, in a substep. */
     READING_COUNT
@@ -26,6 +27,7 @@ typedef struct Gauge {
     uint32_t has_new_paths;
     uint32_t forgets_paths;
     uint32_t is_surveyed;  /* A wave of them has ended in this window. */
+    uint32_t keeps_slices; /* Thin ones were wanted in it. */
     uint32_t window_steps; /* Since the refinement was last lowered, or found to be needed. */
     /* Needs are strains at the planned substep, in units of the one that is aimed for. */
     float last_needs[2];
@@ -34,7 +36,7 @@ typedef struct Gauge {
     float peak_need;
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
-    uint32_t unused[5];
+    uint32_t unused[3];
 } Gauge;
 ASSERT_SIZE(Gauge, 128);
 

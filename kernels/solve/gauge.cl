@@ -55,6 +55,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Real strain = sunk * per_size / s->stepping.yield;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * allowance.leniency);
+    note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     const Mask minds_blows = allowance.leniency > 0.75f;
     if (any_lane(minds_blows)) {
         const float faint = FAINTEST_BLOW * s->stepping.tolerance;
