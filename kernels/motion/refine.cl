@@ -29,9 +29,8 @@
 #define THIN_SLICE 11
 /* Steps in which nothing needed a refinement, before it is undone. */
 #define CALM_STEPS 16
-/* Of substeps and iterations together. They bound the time that a slice and a step can take. */
+/* Of substeps and iterations together. It bounds the time that a slice can take. */
 #define MOST_WORK_IN_SLICE 2048u
-#define MOST_WORK_IN_STEP (1u << 18)
 
 /* Among this many contacts some are always being struck, and no amount of work would resolve every
  * blow. They may give by so many substeps' travel of the fastest body, and of the mean one. */
@@ -139,16 +138,23 @@ INLINE uchar substep_rung_for(uint planned, float need)
     return found.substep_rung;
 }
 
-/* How many times further than it should that anything has given way. */
+/* How many times further than it should that a blow has given way. Shorter substeps would give less,
+ * but bounce as much, so the measure is the travel in one of them. */
+INLINE float excess_of_blow(const State *s, uint world)
+{
+    const float impact = reading_of(s, world, READING_IMPACT);
+    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
+    if (impact <= LEAST_IMPACT * s->stepping.tolerance ||
+        s->worlds[world].refinement.iteration_rung == MOST_ITERATION_RUNG)
+        return 0.0f;
+    return reading_of(s, world, READING_BLOW) /
+           (BLOW_PER_IMPACT * (1.0f + many * many) * impact * s->stepping.substep_share);
+}
+
 INLINE float excess_of_give(const State *s, uint world)
 {
-    const float tolerance = s->stepping.tolerance, impact = reading_of(s, world, READING_IMPACT);
-    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
-    const float blow = impact > LEAST_IMPACT * tolerance
-                           ? reading_of(s, world, READING_BLOW) /
-                                 (BLOW_PER_IMPACT * (1.0f + many * many) * impact)
-                           : 0.0f;
-    return max(reading_of(s, world, READING_GIVE) / (MOST_GIVE * tolerance), blow);
+    return max(reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance),
+               excess_of_blow(s, world));
 }
 
 /* Once the readings are in, has a slice that was too coarse taken again. */
@@ -160,18 +166,19 @@ INLINE void judge_slice(const State *s, uint world)
     if (state->must_repeat || (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN))
         return;
     Refinement next = old;
+    __global Gauge *gauge = s->gauges + world; if (s->stepping.tolerance == 0.010001f) printf("R"); TRACE();
     if (excess > 1.0f) {
         const int rungs = excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
         next.iteration_rung = min(old.iteration_rung + rungs, MOST_ITERATION_RUNG);
-        if (next.iteration_rung == old.iteration_rung ||
-            reading_of(s, world, READING_STRAIN) > UNSTABLE_STRAIN)
+        if (reading_of(s, world, READING_GIVE) > MOST_GIVE * s->stepping.tolerance &&
+            (next.iteration_rung == old.iteration_rung ||
+             reading_of(s, world, READING_STRAIN) > UNSTABLE_STRAIN))
             next.substep_rung = min(old.substep_rung + 4, MOST_SUBSTEP_RUNG);
     }
     /* One that has blown up says little of the true turn. */
     const float turn = min(reading_of(s, world, READING_TURN), 8.0f * LOST_TURN);
     next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
-    if (is_same_refinement(next, old) ||
-        work_in_slice(planned_substeps(s), next) > MOST_WORK_IN_STEP >> next.halvings)
+    if (is_same_refinement(next, old))
         state->end = END_UNSOLVED;
     state->refinement = next;
     state->must_repeat = REPEAT_REFINED;
@@ -211,7 +218,8 @@ INLINE float lasting_need(const State *s, uint world)
         sags[0] = 0.0f;
     }
     gauge->forgets_paths = !gauge->has_new_paths && !gauge->forgets_paths;
-    return max(max(strain, sag), reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING);
+    const float buckling = reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING;
+    return max(max(strain, sag), need > 2.0f * strain ? 0.0f : buckling);
 }
 
 /* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must get
@@ -246,7 +254,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     gauge->peak_need = max(gauge->peak_need, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
     gauge->is_surveyed |= gauge->forgets_paths;
-    gauge->window_steps += closes_step(s, world);
+    gauge->window_steps += closes_step(s, world) << (max(s->stepping.halvings, 5u) - 5);
     if (share < 1.0f)
         gauge->most_substeps =
             max(gauge->most_substeps, s->stepping.substeps << s->stepping.halvings);

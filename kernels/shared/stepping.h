@@ -11,7 +11,7 @@
 enum {
     MOST_HALVINGS = 14,
     MOST_SUBSTEP_RUNG = 40,
-    MOST_ITERATION_RUNG = 18,
+    MOST_ITERATION_RUNG = 22,
     /* In a slice. Chains of contacts need the first even where gravity asks for none. */
     FEWEST_SUBSTEPS = 4,
     MOST_SUBSTEPS = 256
