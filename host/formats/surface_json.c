@@ -108,7 +108,7 @@ bool surface_json_read(const JsonObject *object, bool is_of_type, ShoalScene *sc
     if (!(reader.materials = scene_allocate(scene, type->body_count * sizeof(Material), error)))
         return false;
     for (size_t i = 0; i < type->body_count; i++)
-        reader.materials[i] = setup->materials ? setup->materials[i] : type->bodies[i].material;
+        reader.materials[i] = setup->materials ? setup->materials[i] : (Material){-1, -1, -1, -1};
     setup->materials = reader.materials;
     const JsonNode links = json_object_member(object, "links");
     const bool ok = read_for_all(object, &reader, error) &&

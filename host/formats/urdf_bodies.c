@@ -4,7 +4,6 @@
 #include "formats/urdf_reader.h"
 #include "model/looks.h"
 #include "shape/inertia.h"
-#include "shape/union.h"
 
 #define LEAST_MASS 1e-15
 #define MOST_MASS 1e15
@@ -34,19 +33,20 @@ static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, 
     return true;
 }
 
-/* Of the parts from that byte of the list on. A body with more than a compound holds is refused. */
+/* Of the parts from that byte of the list on. */
 static Moments moments_of_solids(const Gathering *all, size_t from)
 {
-    const Text *looks = &all->solids;
-    if (looks->length - from == all->reader->cut_parts * sizeof(LookPart))
+    const Text *parts = &all->solids;
+    if (parts->length - from == all->reader->cut_parts * sizeof(LookPart))
         return all->reader->cut_solids;
-    CompoundPart parts[COMPOUND_MAX_PARTS];
-    size_t count = 0;
-    for (; from < looks->length && count < COMPOUND_MAX_PARTS; from += sizeof(LookPart))
-        parts[count++] = ((const LookPart *)(looks->data + from))->part;
-    Moments moments;
-    union_moments(parts, count, &moments);
-    return moments;
+    Moments sum = {0};
+    for (; from < parts->length; from += sizeof(LookPart)) {
+        const CompoundPart *part = &((const LookPart *)(parts->data + from))->part;
+        const Moments own = collider_moments(&part->collider);
+        const Moments placed = moments_placed(&own, pose_of(part->position, part->orientation));
+        moments_add(&sum, &placed);
+    }
+    return sum;
 }
 
 static double spread_trace(const Moments *moments)

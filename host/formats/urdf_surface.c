@@ -166,9 +166,11 @@ static void settle_value(UrdfReader *reader, uint32_t body, size_t index)
 bool urdf_settle_surfaces(UrdfReader *reader, ShoalError *error)
 {
     ShoalScene *type = reader->type;
-    for (uint32_t body = 0; body < type->body_count; body++)
+    for (uint32_t body = 0; body < type->body_count; body++) {
+        type->bodies[body].is_link = true;
         for (size_t i = 0; i < ground_parameters.count; i++)
             settle_value(reader, body, i);
+    }
     if (!(type->links = scene_allocate(type, reader->link_count * sizeof *type->links, error)))
         return false;
     for (const UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {

@@ -73,15 +73,26 @@ static bool resists_turning(Material material)
     return material.rolling_friction > 0 || material.twisting_friction > 0;
 }
 
+static uint64_t hash_material(uint64_t hash, const Material *m)
+{
+    const double numbers[] = {m->friction, m->restitution, m->rolling_friction,
+                              m->twisting_friction};
+    return hash_numbers(hash, numbers, COUNT_OF(numbers));
+}
+
 static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 {
-    const double numbers[] = {body->mass, body->material.friction, body->material.restitution,
-                              body->is_static, body->birth};
+    /* Released checkpoints have this material for every link, whatever its URDF tags say. */
+    const Material material = body->is_link ? (Material){.friction = 0.5} : body->material;
+    if (body->is_link && body->keyed_material)
+        hash = hash_material(hash, body->keyed_material);
+    const double numbers[] = {body->mass, material.friction, material.restitution, body->is_static,
+                              body->birth};
     hash = hash_numbers(hash, numbers, COUNT_OF(numbers));
     hash = hash_bytes(hash, "ghost", body->is_ghost ? 1 : 0);
     hash = hash_bytes(hash, "kinematic", body->is_kinematic ? 1 : 0);
-    const double lengths[] = {body->material.rolling_friction, body->material.twisting_friction};
-    if (resists_turning(body->material))
+    const double lengths[] = {material.rolling_friction, material.twisting_friction};
+    if (resists_turning(material))
         hash = hash_numbers(hash, lengths, COUNT_OF(lengths));
     if (vector_length(vector_of(body->surface_velocity)) > 0)
         hash = hash_numbers(hash, body->surface_velocity, 3);

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "shape/hull.h"
 #include "shape/terrain.h"
-#include "shape/union.h"
 
 const Looks no_looks = {0};
 
@@ -49,17 +48,6 @@ bool collider_make_convex(Collider *collider, ShoalScene *scene, ShoalError *err
     return true;
 }
 
-bool compound_settle_solid(Compound *compound, ShoalScene *scene, ShoalError *error)
-{
-    Moments moments;
-    if (!union_moments(compound->parts, compound->part_count, &moments))
-        return true;
-    Moments *kept = scene_allocate(scene, sizeof *kept, error);
-    if (kept)
-        *kept = moments;
-    return (compound->solid = kept);
-}
-
 bool collider_of_looks(const Looks *looks, ShoalScene *scene, Collider *collider, ShoalError *error)
 {
     if (looks->count < 1 || looks->count > COMPOUND_MAX_PARTS)
@@ -80,5 +68,5 @@ bool collider_of_looks(const Looks *looks, ShoalScene *scene, Collider *collider
         looks->count == 1 && vector_length(first.at) + vector_length(first.turn.v) == 0;
     *collider = is_simple ? compound->parts->collider
                           : (Collider){COLLIDER_COMPOUND, {.compound = compound}};
-    return compound_settle_solid(compound, scene, error);
+    return true;
 }

@@ -63,6 +63,16 @@ static const char *dotted(ShoalScene *scene, const char *owner, const char *name
                 : scene_printf_name(scene, error, "%s.%zu", owner, number);
 }
 
+static void apply_keys(SceneBody *body, const Material *keyed)
+{
+    body->keyed_material = keyed;
+    for (size_t i = 0; i < ground_parameters.count; i++) {
+        const double value = parameter_load(&ground_parameters.rows[i], keyed);
+        if (value >= 0)
+            parameter_store(&ground_parameters.rows[i], &body->material, &value);
+    }
+}
+
 static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Pose frame,
                        ShoalError *error)
 {
@@ -89,7 +99,7 @@ static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Po
         *body = type->bodies[i];
         body->is_static |= robot->is_fixed && place == 0 && i == 0;
         if (member->setup->materials)
-            body->material = member->setup->materials[i];
+            apply_keys(body, &member->setup->materials[i]);
         body->is_waiting = robot->is_waiting;
         body->state = (ShoalBodyState){0};
         vector_store(pose.at, body->state.position);

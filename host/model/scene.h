@@ -37,6 +37,8 @@ typedef struct SceneBody {
     const PrincipalFrame *inertia; /* NULL if the mass is spread evenly through the collider. */
     Appearance appearance;
     Material material;
+    const Material *keyed_material; /* What its robot's keys say, or NULL; see ModuleSetup. */
+    bool is_link;                   /* Of a URDF file, whose tags may have set its material. */
     double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
     bool is_static;             /* Nothing pushes it. */
     bool is_kinematic;          /* Static, but moves at its own velocity and spin. */

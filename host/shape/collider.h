@@ -48,7 +48,7 @@ typedef struct CompoundPart {
 } CompoundPart;
 
 struct Compound {
-    const struct Moments *solid; /* NULL if it is just the sum of its parts. */
+    const struct Moments *solid; /* Of the mesh that it was cut from, or NULL. */
     size_t part_count;
     CompoundPart parts[];
 };
