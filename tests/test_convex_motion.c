@@ -3,9 +3,9 @@
 
 #include "base/count_of.h"
 #include "base/text.h"
+#include "support/property.h"
 #include "support/trial.h"
 
-#define GRAVITY 9.81
 #define DRUM "'shape': {'cylinder': {'radius': 0.5, 'length': 2}}"
 #define ALONG_Y "'orientation': [1, 1, 0, 0]"
 
@@ -263,22 +263,14 @@ static double deepest_in_bin(Trial *trial)
     return deepest;
 }
 
-/* A heap is chaotic, so it differs between devices. In about one of six a body still rolls in a
- * hollow, and in one of 25 the deepest overlap is 2 to 4 mm. */
 static void heaps_of_every_kind_settle_in_a_bin(UNUSED void **state)
 {
-    int tight = 0, still = 0;
-    for (int seed = 1; seed <= 5; seed++) {
+    for (int seed = 1; seed <= seeds_or(5); seed++) {
         Trial *trial = settled_heap_of_every_kind(seed);
-        const double deepest = deepest_in_bin(trial);
-        assert_below(deepest, 0.01);
-        assert_below(count_moving(trial, 0.01), 3);
-        tight += deepest < 0.002;
-        still += trial_top_speed(trial) < 0.01;
+        assert_below(deepest_in_bin(trial), 0.002);
+        assert_below(trial_top_speed(trial), 0.01);
         trial_free(trial);
     }
-    assert_in_range(tight, 3, 5);
-    assert_in_range(still, 2, 5);
 }
 
 /* Flat bodies land on each other's faces and rims, where a choice of points or a normal that

@@ -5,8 +5,6 @@
 #include "support/crowd.h"
 #include "support/ground.h"
 
-#define GRAVITY 9.81
-
 static const Quat unturned = {1, {0, 0, 0}};
 
 static double flat(UNUSED double x, UNUSED double y)

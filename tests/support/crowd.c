@@ -62,6 +62,13 @@ void crowd_step(Crowd *crowd, uint64_t steps)
     free(states);
 }
 
+double crowd_run(Crowd *crowd, double seconds)
+{
+    const double steps = fmax(1, round(seconds / crowd->scene->timestep));
+    crowd_step(crowd, (uint64_t)steps);
+    return steps * crowd->scene->timestep;
+}
+
 uint64_t crowd_hash(const Crowd *crowd)
 {
     ShoalError error;

@@ -16,8 +16,11 @@ typedef struct Crowd {
 
 /* Takes over the scene. `schedule` is "resident", "grid", or NULL for the usual choice. */
 Crowd crowd_start(ShoalScene *scene, const char *schedule);
+#define CROWD(...) crowd_start(scene_printf(__VA_ARGS__), NULL)
 void crowd_free(Crowd *crowd);
 void crowd_step(Crowd *crowd, uint64_t steps);
+/* For the nearest whole number of steps, and at least one. Returns the time that they span. */
+double crowd_run(Crowd *crowd, double seconds);
 
 uint64_t crowd_hash(const Crowd *crowd);
 double crowd_top_speed(const Crowd *crowd);

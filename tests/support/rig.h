@@ -6,8 +6,6 @@
 #include "support/check.h"
 #include "support/solid.h"
 
-#define GRAVITY 9.81
-
 enum {
     RIG_CAPACITY = 256
 };

@@ -7,14 +7,20 @@
 #include "base/text.h"
 #include "support/message.h"
 
+static char *last_text;
+
+const char *scene_last_text(void)
+{
+    return last_text ? last_text : "";
+}
+
 ShoalScene *scene_try(const char *json, ShoalError *error)
 {
-    char *text = string_copy(json, NULL);
+    free(last_text);
+    char *text = last_text = string_copy(json, NULL);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
-    ShoalScene *scene = shoal_scene_parse(text, "pile.json", error);
-    free(text);
-    return scene;
+    return shoal_scene_parse(text, "pile.json", error);
 }
 
 ShoalScene *scene_printf(const char *format, ...)

@@ -7,6 +7,8 @@
 #include "shoal/body.h"
 #include "support/geometry.h"
 
+#define GRAVITY 9.81
+
 enum {
     BOX_CORNERS = 8
 };

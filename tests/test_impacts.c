@@ -1,0 +1,158 @@
+/* Blows pass along chains of balls, slow balls bounce, and bouncy bodies still come to rest. */
+#include "base/text.h"
+#include "support/crowd.h"
+#include "support/property.h"
+#include "support/trial.h"
+
+#define STEEL "'density': 7800, 'restitution': 1, 'friction': 0"
+
+static void last_of_a_row_of_touching_balls_takes_the_blow(Dice *dice)
+{
+    const int count = 3 + dice_roll(dice, 8);
+    const double radius = dice_scale(dice, 0.005, 0.3), speed = dice_scale(dice, 0.05, 5);
+    const double gap = radius * dice_between(dice, 0.1, 1);
+    const Vec way = dice_direction(dice);
+    Text balls = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&balls,
+                    "%s{'shape': {'sphere': %.17g}, " STEEL ", 'position': " VEC
+                    ", 'velocity': " VEC "}",
+                    i ? ", " : "", radius, XYZ(times(way, i ? 2 * radius * i : -gap)),
+                    XYZ(times(way, i ? 0 : speed)));
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [%s]}", balls.data);
+    crowd_run(&crowd, gap / speed + 0.2);
+    for (int i = 0; i < count; i++)
+        assert_below(
+            distance(times(crowd.bodies[i].velocity, 1 / speed), times(way, i == count - 1)), 0.02);
+    text_free(&balls);
+    crowd_free(&crowd);
+}
+
+static void cradle_sends_out_as_many_balls_as_came_in(Dice *dice)
+{
+    const int count = 4 + dice_roll(dice, 4), lifted = 1 + dice_roll(dice, 2);
+    const double radius = dice_scale(dice, 0.008, 0.1), cord = radius * dice_between(dice, 8, 16);
+    const double angle = dice_between(dice, 10, 45) * DEGREE;
+    Text balls = {0}, joints = {0};
+    for (int i = 0; i < count; i++) {
+        const Vec hook = vec(2 * radius * i, 0, 0);
+        const Vec down = rotate(rotation(vec(0, 1, 0), i < lifted ? angle : 0), vec(0, 0, -cord));
+        text_printf(&balls,
+                    "%s{'name': 'b%d', 'shape': {'sphere': %.17g}, " STEEL ", 'position': " VEC "}",
+                    i ? ", " : "", i, radius, XYZ(plus(hook, down)));
+        text_printf(
+            &joints,
+            "%s{'type': 'hinge', 'a': 'world', 'b': 'b%d', 'axis': [0, 1, 0], 'anchor': " VEC "}",
+            i ? ", " : "", i, XYZ(hook));
+    }
+    Crowd crowd = CROWD("{'bodies': [%s], 'joints': [%s]}", balls.data, joints.data);
+    crowd_run(&crowd, M_PI * sqrt(cord / GRAVITY) * (1 + angle * angle / 16));
+    for (int i = 0; i < count; i++)
+        assert_near((crowd.bodies[i].position.x - 2 * radius * i) / (cord * sin(angle)),
+                    i >= count - lifted, 0.04);
+    text_free(&balls);
+    text_free(&joints);
+    crowd_free(&crowd);
+}
+
+static void unlike_balls_in_a_row_keep_momentum_and_energy(Dice *dice)
+{
+    const int count = 3 + dice_roll(dice, 4);
+    const double radius = dice_scale(dice, 0.01, 0.3), speed = dice_scale(dice, 0.1, 5);
+    Text balls = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&balls,
+                    "%s{'shape': {'sphere': %.17g}, 'restitution': 1, 'density': %g, "
+                    "'position': [%.17g, 0, 0], 'velocity': [%.17g, 0, 0]}",
+                    i ? ", " : "", radius, dice_scale(dice, 1000, 1e4),
+                    i ? 2 * radius * i : -0.025 * speed, i ? 0 : speed);
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [%s]}", balls.data);
+    crowd_run(&crowd, 0.3);
+    double momentum = 0, energy = 0;
+    for (const Solid *ball = crowd.bodies; ball < crowd.bodies + count; ball++) {
+        momentum += ball->mass * ball->velocity.x;
+        energy += solid_kinetic_energy(ball);
+    }
+    assert_relative(momentum, crowd.bodies->mass * speed, 0.001);
+    assert_relative(energy, crowd.bodies->mass * speed * speed / 2, 0.02);
+    text_free(&balls);
+    crowd_free(&crowd);
+}
+
+static void slow_ball_bounces_off_a_cushion(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.01, 0.1), speed = dice_scale(dice, 0.01, 1);
+    const double restitution = dice_between(dice, 0.2, 1), time = dice_between(dice, 0.1, 0.2);
+    Crowd crowd =
+        CROWD("{'ground': {'friction': 0}, 'bodies': [{'shape': {'sphere': %.17g}, 'friction': 0, "
+              "'restitution': %.17g, 'position': " VEC ", 'velocity': [%.17g, 0, 0]}, "
+              "{'shape': {'box': [1, 1, 1]}, 'position': [0.5, 0, 0], 'static': true}]}",
+              radius, restitution, -radius - speed * time, 0.0, radius, speed);
+    crowd_run(&crowd, 0.4);
+    assert_near(crowd.bodies->velocity.x / speed, -restitution, 0.02);
+    assert_near(crowd.bodies->position.z / radius, 1, 0.02);
+    crowd_free(&crowd);
+}
+
+static void assert_stays_still(Crowd *crowd, double size)
+{
+    double fastest = 0;
+    for (int step = 0; step < 30; step++) {
+        crowd_step(crowd, 1);
+        fastest = fmax(fastest, crowd_top_speed(crowd));
+    }
+    assert_below(fastest / size, 0.01);
+}
+
+static void bouncing_ball_stops_when_its_bounces_add_up(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.005, 0.3), drop = dice_scale(dice, 0.01, 1);
+    const double restitution = dice_between(dice, 0.3, 0.9);
+    Crowd crowd = CROWD("{'ground': {}, 'bodies': [{'shape': {'sphere': %.17g}, 'restitution': "
+                        "%.17g, 'position': [0, 0, %.17g]}]}",
+                        radius, restitution, radius + drop);
+    crowd_run(&crowd, 1.1 * sqrt(2 * drop / GRAVITY) * (1 + restitution) / (1 - restitution) + 0.2);
+    assert_stays_still(&crowd, radius);
+    assert_near(crowd.bodies->position.z / radius, 1, 0.02);
+    crowd_free(&crowd);
+}
+
+static void bouncy_box_that_is_dropped_comes_to_rest(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.02, 0.5), restitution = dice_between(dice, 0.3, 0.8);
+    Crowd crowd =
+        CROWD("{'ground': {}, 'bodies': [{'shape': {'box': " VEC "}, 'restitution': %.17g, %s}]}",
+              edge, 0.8 * edge, 0.6 * edge, restitution,
+              pose_json(vec(0, 0, 2 * edge), dice_rotation(dice)).text);
+    crowd_run(&crowd, 1 + 40 * sqrt(edge / GRAVITY));
+    assert_stays_still(&crowd, edge);
+    crowd_free(&crowd);
+}
+
+static void stack_of_bouncy_cubes_stays_still(Dice *dice)
+{
+    const int count = 2 + dice_roll(dice, 7);
+    const double edge = dice_scale(dice, 0.01, 1), restitution = dice_scale(dice, 0.5, 1);
+    Crowd crowd =
+        CROWD("{'ground': {}, 'generators': [{'grid': {'count': [1, 1, %d]}, 'body': "
+              "{'shape': {'box': " VEC "}, 'position': [0, 0, %.17g], 'restitution': %g}}]}",
+              count, edge, edge, edge, edge / 2, restitution);
+    crowd_run(&crowd, 1.5);
+    assert_stays_still(&crowd, edge);
+    assert_relative(crowd.bodies[count - 1].position.z, (count - 0.5) * edge, 0.01);
+    crowd_free(&crowd);
+}
+
+int main(UNUSED int count, char **arguments)
+{
+    const Property properties[] = {
+        PROPERTY(last_of_a_row_of_touching_balls_takes_the_blow, 6),
+        PROPERTY(cradle_sends_out_as_many_balls_as_came_in, 6),
+        PROPERTY(unlike_balls_in_a_row_keep_momentum_and_energy, 6),
+        PROPERTY(slow_ball_bounces_off_a_cushion, 6),
+        PROPERTY(bouncing_ball_stops_when_its_bounces_add_up, 6),
+        PROPERTY(bouncy_box_that_is_dropped_comes_to_rest, 4),
+        PROPERTY(stack_of_bouncy_cubes_stays_still, 4),
+    };
+    return run_properties(properties, COUNT_OF(properties), arguments);
+}

@@ -1,0 +1,247 @@
+/* Tops, flywheels and coins against the mechanics of rigid bodies, up to 2,000 rad/s. */
+#include "support/crowd.h"
+#include "support/property.h"
+#include "support/trial.h"
+#include "support/workshop.h"
+
+#define UP vec(0, 0, 1)
+
+/* Its moments are for a unit of mass, and about whatever point it turns about. */
+typedef struct Disc {
+    double radius, thickness, axial, across;
+} Disc;
+
+static Disc disc_of(double radius, double thickness)
+{
+    return (Disc){radius, thickness, radius * radius / 2,
+                  radius * radius / 4 + thickness * thickness / 12};
+}
+
+static Vec momentum_of(Disc disc, Vec axis, Vec spin)
+{
+    return plus(times(spin, disc.across),
+                times(axis, (disc.axial - disc.across) * dot(spin, axis)));
+}
+
+/* From a to b, as seen along a unit vector. */
+static double turn_about(Vec pole, Vec a, Vec b)
+{
+    return atan2(dot(cross(a, b), pole), dot(a, b) - dot(a, pole) * dot(b, pole));
+}
+
+typedef struct Top {
+    Vec axis, momentum;
+} Top;
+
+static Top top_moved(Top from, Top at, Disc disc, double arm, double time)
+{
+    return (Top){plus(from.axis, times(cross(at.momentum, at.axis), time / disc.across)),
+                 plus(from.momentum, times(cross(UP, at.axis), time * GRAVITY * arm))};
+}
+
+typedef struct Course {
+    double precession;
+    double least_tilt, most_tilt;
+} Course;
+
+/* By the midpoint rule, in very short steps. */
+static Course course_of(Top top, Disc disc, double arm, double time)
+{
+    const int steps = (int)(500 * time * length(top.momentum) / disc.across) + 1000;
+    const double h = time / steps;
+    Course course = {.least_tilt = M_PI};
+    for (int step = 0; step < steps; step++) {
+        const Top next = top_moved(top, top_moved(top, top, disc, arm, h / 2), disc, arm, h);
+        course.precession += turn_about(UP, top.axis, next.axis);
+        course.least_tilt = fmin(course.least_tilt, angle_between(next.axis, UP));
+        course.most_tilt = fmax(course.most_tilt, angle_between(next.axis, UP));
+        top = next;
+    }
+    return course;
+}
+
+static void gyroscope_precesses_and_nods_as_a_heavy_top(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.01, 0.2), arm = radius * dice_between(dice, 0.5, 1.5);
+    Disc disc = disc_of(radius, radius / 5);
+    disc.across += arm * arm;
+    const double rough_nod = dice_scale(dice, 0.5, 15) * DEGREE;
+    const double spin = fmin(2000, sqrt(2 * GRAVITY * arm * disc.across / rough_nod) / disc.axial);
+    const double tilt = dice_between(dice, 30, 100) * DEGREE;
+    const Quat turn = rotation(vec(0, 1, 0), tilt);
+    const Vec start = rotate(turn, UP);
+    Crowd crowd = CROWD(
+        "{'bodies': [{'name': 'b', 'shape': {'cylinder': {'radius': %.17g, 'length': %.17g}}, %s, "
+        "'density': %g, 'angular_velocity': " VEC "}], "
+        "'joints': [{'type': 'ball', 'a': 'world', 'b': 'b', 'anchor': [0, 0, 0]}]}",
+        radius, disc.thickness, pose_json(times(start, arm), turn).text, dice_scale(dice, 100, 1e4),
+        XYZ(times(start, spin)));
+    double precession = 0, time = 0;
+    Vec axis = start;
+    while (time < 1.5) {
+        time += crowd_run(&crowd, 0);
+        precession += turn_about(UP, axis, solid_axis(crowd.bodies, 2));
+        axis = solid_axis(crowd.bodies, 2);
+    }
+    const Course right = course_of((Top){start, times(start, disc.axial * spin)}, disc, arm, time);
+    assert_relative(precession, right.precession, 0.05);
+    /* It may nod once in each step, so its nod is found from the state that it ends in. */
+    const Course next =
+        course_of((Top){axis, momentum_of(disc, axis, crowd.bodies->spin)}, disc, arm, time);
+    assert_relative(next.most_tilt - tilt, right.most_tilt - tilt, 0.05);
+    assert_relative(next.most_tilt - next.least_tilt, right.most_tilt - tilt, 0.05);
+    crowd_free(&crowd);
+}
+
+static void free_disc_wobbles_about_its_momentum(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.005, 1);
+    const Disc disc = disc_of(radius, radius * dice_scale(dice, 0.1, 6));
+    const double cone = dice_between(dice, 5, 60) * DEGREE, speed = dice_scale(dice, 20, 2000);
+    const Quat turn = dice_rotation(dice);
+    const Vec spin = rotate(turn, vec(speed * sin(cone), 0, speed * cos(cone)));
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [{'shape': {'cylinder': {'radius': "
+                        "%.17g, 'length': %.17g}}, %s, 'angular_velocity': " VEC "}]}",
+                        radius, disc.thickness, pose_json(vec(0, 0, 0), turn).text, XYZ(spin));
+    Vec axis = rotate(turn, UP);
+    const Vec momentum = momentum_of(disc, axis, spin), pole = unit(momentum);
+    const double opening = angle_between(axis, pole), rate = length(momentum) / disc.across;
+    double time = 0, lead = 0;
+    while (time < 1) {
+        const double step = crowd_run(&crowd, 0);
+        /* It may go round several times in a step. */
+        const Vec due = rotate(rotation(pole, rate * step), axis);
+        axis = solid_axis(crowd.bodies, 2);
+        lead += turn_about(pole, due, axis);
+        time += step;
+    }
+    assert_near(lead / (rate * time), 0, 0.01);
+    assert_relative(angle_between(axis, pole), opening, 0.05);
+    assert_below(distance(momentum_of(disc, axis, crowd.bodies->spin), momentum) / length(momentum),
+                 0.01);
+    crowd_free(&crowd);
+}
+
+static void tumbling_box_keeps_its_momentum_and_energy(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.005, 2), speed = dice_scale(dice, 20, 2000);
+    const double width = edge * dice_between(dice, 0.2, 1),
+                 depth = edge * dice_scale(dice, 0.05, 1);
+    const Vec spin = times(dice_direction(dice), speed);
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [{'shape': {'box': " VEC
+                        "}, 'angular_velocity': " VEC "}]}",
+                        edge, width, depth, XYZ(spin));
+    const Solid start = crowd.bodies[0];
+    const Vec momentum = solid_angular_momentum(&start);
+    crowd_run(&crowd, 1);
+    assert_below(distance(solid_angular_momentum(crowd.bodies), momentum) / length(momentum), 0.01);
+    assert_relative(solid_kinetic_energy(crowd.bodies), solid_kinetic_energy(&start), 0.02);
+    crowd_free(&crowd);
+}
+
+/* A motor spins a wheel up inside one cube, which is welded to a second on the same axis. */
+static void flywheel_turns_its_frame_back_and_breaks_nothing(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.02, 0.5), mass = 1000 * pow(edge, 3);
+    const Disc disc = disc_of(0.4 * edge, 0.16 * edge);
+    const double wheel_mass = mass * dice_scale(dice, 0.02, 2), speed = dice_scale(dice, 200, 2000);
+    const double wheel = wheel_mass * disc.axial, frame = 2 * mass * edge * edge / 6;
+    const double torque = speed / (1 / wheel + 1 / frame);
+    const Quat turn = dice_rotation(dice);
+    const Vec axis = rotate(turn, UP);
+    const Json middle = pose_json(vec(0, 0, 0), turn);
+    Workshop *shop = WORKSHOP(
+        "{'gravity': [0, 0, 0], 'bodies': [{'name': 'frame', 'shape': {'box': " VEC "}, %s}, "
+        "{'name': 'fellow', 'shape': {'box': " VEC "}, %s}, {'name': 'wheel', 'ghost': true, "
+        "'shape': {'cylinder': {'radius': %.17g, 'length': %.17g}}, %s, 'mass': %.17g}], "
+        "'joints': [{'name': 'axle', 'type': 'hinge', 'a': 'frame', 'b': 'wheel', 'axis': " VEC
+        ", 'motor': {'torque': %.17g}}, "
+        "{'name': 'weld', 'type': 'fixed', 'a': 'frame', 'b': 'fellow', 'break_torque': %.17g}]}",
+        edge, edge, edge, middle.text, edge, edge, edge, pose_json(times(axis, edge), turn).text,
+        disc.radius, disc.thickness, middle.text, wheel_mass, XYZ(axis), torque, 10 * torque);
+    workshop_run(shop, 1);
+    const ShoalBodyState a = workshop_body(shop, "frame"), b = workshop_body(shop, "wheel");
+    const double *back = a.angular_velocity, *forth = b.angular_velocity;
+    assert_below(distance(times(vec(back[0], back[1], back[2]), -frame / torque), axis), 0.01);
+    assert_below(distance(times(vec(forth[0], forth[1], forth[2]), wheel / torque), axis), 0.01);
+    /* A turn that went uncounted would show. */
+    assert_near(workshop_joint(shop, 0, "axle").position, speed / 2, 0.002 * speed);
+    assert_false(workshop_joint(shop, 0, "weld").is_broken);
+    workshop_close(shop);
+}
+
+static Vec gyrostat_momentum(const Crowd *crowd, Disc disc)
+{
+    const Solid *wheel = &crowd->bodies[1];
+    return plus(solid_angular_momentum(crowd->bodies),
+                times(momentum_of(disc, solid_axis(wheel, 2), wheel->spin), wheel->mass));
+}
+
+static void tumbling_frame_with_a_flywheel_keeps_its_momentum(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.02, 0.5), speed = dice_scale(dice, 100, 2000);
+    const Disc disc = disc_of(0.4 * edge, 0.16 * edge);
+    const Vec way = dice_direction(dice), tumble = times(way, dice_scale(dice, 0.5, 10));
+    Crowd crowd = CROWD(
+        "{'gravity': [0, 0, 0], 'bodies': [{'name': 'frame', 'shape': {'box': " VEC "}, "
+        "'angular_velocity': " VEC "}, {'name': 'wheel', 'ghost': true, 'shape': {'cylinder': "
+        "{'radius': %.17g, 'length': %.17g}}, 'density': %g, 'angular_velocity': " VEC "}], "
+        "'joints': [{'type': 'hinge', 'a': 'frame', 'b': 'wheel'}]}",
+        edge, 1.5 * edge, 0.8 * edge, XYZ(tumble), disc.radius, disc.thickness,
+        dice_scale(dice, 1000, 2e4), XYZ(plus(tumble, times(UP, speed))));
+    const Vec momentum = gyrostat_momentum(&crowd, disc);
+    crowd_run(&crowd, 1);
+    assert_below(distance(gyrostat_momentum(&crowd, disc), momentum) / length(momentum), 0.01);
+    crowd_free(&crowd);
+}
+
+/* What is left of the balance of torques, for a coin that circles with no slip. */
+static double unbalanced_torque(Disc disc, Vec axis, Vec to_ground, double circling, double roll)
+{
+    const Vec pole = times(UP, circling), spin = plus(pole, times(axis, roll));
+    const Vec force = plus(cross(pole, cross(to_ground, spin)), times(UP, GRAVITY));
+    return minus(cross(pole, momentum_of(disc, axis, spin)), cross(to_ground, force)).y;
+}
+
+static void leaning_coin_rolls_in_its_circle(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.008, 0.3), lean = dice_between(dice, 6, 20) * DEGREE;
+    const Disc disc = disc_of(radius, radius * dice_between(dice, 0.05, 0.15));
+    const Quat turn = rotation(vec(0, 1, 0), M_PI / 2 - lean);
+    const Vec axis = rotate(turn, UP),
+              to_ground = rotate(turn, vec(radius, 0, -disc.thickness / 2));
+    const double circling =
+        2.0 / 3 * to_ground.x / radius * sqrt(GRAVITY / radius) / dice_between(dice, 1.2, 3);
+    const double still = unbalanced_torque(disc, axis, to_ground, circling, 0);
+    const double roll = still / (still - unbalanced_torque(disc, axis, to_ground, circling, 1));
+    const Vec spin = plus(times(UP, circling), times(axis, roll));
+    Crowd crowd = CROWD(
+        "{'ground': {'friction': 1}, 'bodies': [{'shape': {'cylinder': {'radius': %.17g, "
+        "'length': %.17g}}, 'friction': 1, %s, 'velocity': " VEC ", 'angular_velocity': " VEC "}]}",
+        radius, disc.thickness, pose_json(times(to_ground, -1), turn).text,
+        XYZ(cross(to_ground, spin)), XYZ(spin));
+    double heading = 0, time = 0, worst = 0;
+    for (Vec last = axis; time < 2;) {
+        time += crowd_run(&crowd, 0);
+        const Vec next = solid_axis(crowd.bodies, 2);
+        heading += turn_about(UP, last, next);
+        worst = fmax(worst, fabs(asin(next.z) - lean));
+        last = next;
+    }
+    assert_below(worst / lean, 0.05);
+    assert_relative(heading, circling * time, 0.05);
+    crowd_free(&crowd);
+}
+
+int main(UNUSED int count, char **arguments)
+{
+    const Property properties[] = {
+        PROPERTY(gyroscope_precesses_and_nods_as_a_heavy_top, 6),
+        PROPERTY(free_disc_wobbles_about_its_momentum, 6),
+        PROPERTY(tumbling_box_keeps_its_momentum_and_energy, 6),
+        PROPERTY(flywheel_turns_its_frame_back_and_breaks_nothing, 6),
+        PROPERTY(tumbling_frame_with_a_flywheel_keeps_its_momentum, 6),
+        PROPERTY(leaning_coin_rolls_in_its_circle, 6),
+    };
+    return run_properties(properties, COUNT_OF(properties), arguments);
+}
