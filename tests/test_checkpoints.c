@@ -3,6 +3,8 @@
 
 #include "base/count_of.h"
 #include "base/text.h"
+#include "model/scene.h"
+#include "shape/terrain.h"
 #include "sim/checkpoint_file.h"
 #include "support/dice.h"
 #include "support/recordings.h"
@@ -193,6 +195,33 @@ static void tanks_with_a_tree_of_sinks_resume_exactly(UNUSED void **state)
     checkpoint_close(&reader);
 }
 
+/* The first release saved it at step 10. It counted the overlap of parts twice, left seams open and
+ * ignored a URDF file's friction. Never make it again. */
+static void released_checkpoint_with_compounds_seams_and_friction_tags_opens(UNUSED void **state)
+{
+    ShoalError error;
+    ShoalScene *scene =
+        shoal_scene_load(SOURCE_DIR "/tests/fixtures/surfaces-v1/scene.json", &error);
+    assert_succeeds(scene, error);
+    assert_non_null(scene->bodies[1].collider.terrain->as_given);
+    assert_near(scene->bodies[3].material.friction, 1.5, 0);
+    ShoalSim *sim = sim_after(scene, 0);
+    ShoalBodyState states[4];
+    assert_succeeds(shoal_sim_load_checkpoint(
+                        sim, SOURCE_DIR "/tests/fixtures/surfaces-v1/step-10.ckpt", &error) &&
+                        shoal_sim_step(sim, 10, &error) && shoal_sim_read(sim, states, &error),
+                    error);
+    /* Where that release had the compound at step 20. */
+    const double place[] = {-0.043253, 2.008644, 2.821380}, spin[] = {1.92309, 1.87910, 2.43807};
+    for (int i = 0; i < 3; i++) {
+        assert_near(states->position[i], place[i], 1e-4);
+        assert_near(states->angular_velocity[i], spin[i], 1e-3);
+    }
+    assert_near(states[3].velocity[2], -1.962, 1e-4);
+    shoal_sim_free(sim);
+    shoal_scene_free(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +230,7 @@ int main(void)
         cmocka_unit_test(sleepers_and_emitters_resume_exactly),
         cmocka_unit_test(large_body_among_small_ones_resumes_exactly),
         cmocka_unit_test(running_scene_can_be_wound_back),
+        cmocka_unit_test(released_checkpoint_with_compounds_seams_and_friction_tags_opens),
         cmocka_unit_test(tanks_resume_exactly),
         cmocka_unit_test(tanks_with_a_tree_of_sinks_resume_exactly),
     };

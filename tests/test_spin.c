@@ -60,7 +60,7 @@ static Course course_of(Top top, Disc disc, double arm, double time)
     return course;
 }
 
-static void gyroscope_precesses_and_nods_as_a_heavy_top(Dice *dice)
+static void check_gyroscope(Dice *dice, double nods)
 {
     const double radius = dice_scale(dice, 0.01, 0.2), arm = radius * dice_between(dice, 0.5, 1.5);
     Disc disc = disc_of(radius, radius / 5);
@@ -78,7 +78,7 @@ static void gyroscope_precesses_and_nods_as_a_heavy_top(Dice *dice)
         XYZ(times(start, spin)));
     double precession = 0, time = 0;
     Vec axis = start;
-    while (time < 1.5) {
+    while (time < nods * 2 * M_PI * disc.across / (disc.axial * spin)) {
         time += crowd_run(&crowd, 0);
         precession += turn_about(UP, axis, solid_axis(crowd.bodies, 2));
         axis = solid_axis(crowd.bodies, 2);
@@ -91,6 +91,16 @@ static void gyroscope_precesses_and_nods_as_a_heavy_top(Dice *dice)
     assert_relative(next.most_tilt - tilt, right.most_tilt - tilt, 0.05);
     assert_relative(next.most_tilt - next.least_tilt, right.most_tilt - tilt, 0.05);
     crowd_free(&crowd);
+}
+
+static void gyroscope_precesses_and_nods_as_a_heavy_top(Dice *dice)
+{
+    check_gyroscope(dice, 2);
+}
+
+static void gyroscope_keeps_nodding(Dice *dice)
+{
+    check_gyroscope(dice, 20);
 }
 
 static void free_disc_wobbles_about_its_momentum(Dice *dice)
@@ -237,6 +247,7 @@ int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(gyroscope_precesses_and_nods_as_a_heavy_top, 6),
+        PROPERTY(gyroscope_keeps_nodding, 6),
         PROPERTY(free_disc_wobbles_about_its_momentum, 6),
         PROPERTY(tumbling_box_keeps_its_momentum_and_energy, 6),
         PROPERTY(flywheel_turns_its_frame_back_and_breaks_nothing, 6),
