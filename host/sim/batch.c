@@ -231,9 +231,9 @@ static bool check_ends(const Batch *batch, ShoalError *error)
         else if (world->end == END_UNSOLVED)
             error_set(error, SHOAL_FAILURE, 
                       "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
-                      "joints open by more than the tolerance of %g%%. Look for a kinematic body or a "
-                      "motor that crushes something, and for joints that contradict each other, or "
-                      "try a shorter timestep",
+                      "joints open by more than the tolerance of %g%%. Look for a jointed body that "
+                      "starts inside another, a kinematic body that crushes something, or joints that "
+                      "contradict each other. With tolerance=0 they yield instead",
                       world->step + 1, 100.0 * batch->stepping.tolerance);
         else
             continue;

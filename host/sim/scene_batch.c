@@ -50,7 +50,7 @@ static bool can_sleep(const ShoalScene *scene)
 {
     bool found = scene->sleep;
     for (size_t i = 0; i < scene->body_count; i++)
-        found &= !scene->bodies[i].is_kinematic;
+        found &= !scene->bodies[i].is_kinematic && !is_conveyor(&scene->bodies[i]);
     return found;
 }
 

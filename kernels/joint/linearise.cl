@@ -5,6 +5,8 @@
 
 /* Keeps the mobility definite where a tiny body hangs on a long arm and rounding would not. */
 #define PIVOT_SPARE 1.000001f
+/* Of the rate at which a gap closes at the planned substep. */
+#define SLOW_CLOSING 0.25f
 
 /* Returns the joint's frame in the world, and leaves the arm to the limb's own anchor. */
 INLINE Quat pose_limb(const State *s, __global Limb *limb)
@@ -117,6 +119,25 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
                      scale(cross3(a, b), share));
 }
 
+/* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its load
+ * no longer explains, or it would fling its limb. Gaps are weighed by their energy. */
+INLINE Real felt_share(const State *s, __global const JointRow *row, Real twist)
+{
+    const Six total = joint_impulse(row, 1.0f);
+    Real impulses[HELD_AXES];
+    FOR_EACH_AXIS (i, HELD_AXES)
+        impulses[i] = *row->bias[i];
+    solve_held_axes(row, impulses);
+    Real stored = twist * twist * *row->free_mass;
+    Real borne = twist * *row->effort[EFFORT_SPRING] * JOINT_LEAK * s->stepping.yield;
+    FOR_EACH_AXIS (i, HELD_AXES) {
+        stored += *row->bias[i] * impulses[i];
+        borne += *row->bias[i] * (total.at[i] + *row->reaction[i] * total.at[FREE_AXIS]) * *row->leak;
+    }
+    const Real explained = greater(-borne, 0.0f) * (substep_length(s) / JOINT_CLOSING);
+    return lesser(SLOW_CLOSING * s->stepping.substep_share + explained / (stored + FLT_MIN), 1.0f);
+}
+
 STAGE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)
 {
     measure_joints(s, row);
@@ -131,12 +152,16 @@ STAGE void linearise_joints(const State *s, __global JointRow *row, const Veloci
     factor_mobility(row, mobility);
 
     const Six arcs = arc_speeds(s, row, v);
-    const float closing = JOINT_CLOSING / substep_length(s);
-    Real offset = 0.0f;
-    FOR_EACH_AXIS (i, HELD_AXES) {
+    Real offset = 0.0f, felt = 1.0f;
+    FOR_EACH_AXIS (i, HELD_AXES)
         offset += *row->reaction[i] * *row->bias[i];
-        *row->bias[i] = closing * *row->bias[i] + arcs.at[i];
-    }
-    *row->bias[FREE_AXIS] = closing * offset + arcs.at[FREE_AXIS];
     *row->settled = *row->coordinate - offset;
+    if (s->stepping.substep_share < 1.0f) {
+        felt = felt_share(s, row, choose(is_welded(row), *row->settled, 0.0f));
+        *row->settled *= choose(is_welded(row), felt, 1.0f);
+    }
+    const Real closing = felt * (JOINT_CLOSING / substep_length(s));
+    FOR_EACH_AXIS (i, HELD_AXES)
+        *row->bias[i] = closing * *row->bias[i] + arcs.at[i];
+    *row->bias[FREE_AXIS] = closing * offset + arcs.at[FREE_AXIS];
 }

@@ -6,6 +6,9 @@
 /* A dock that has caught is drawn onto its exact pose over this time. All at once, that would take
  * more force than most connectors are rated for. */
 #define SETTLING_SECONDS 0.25f
+/* In inner radii, at the planned substep. A dock that would stretch further is being drawn into
+ * something, or against other docks. */
+#define MOST_DRAWING 0.1f
 /* For its load to carry a connector that was torn off out of reach. */
 #define TORN_SECONDS 0.25f
 /* Of its error, that a servo may try to make up in one substep. */
@@ -105,13 +108,22 @@ INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint w
     IN_LANE(row->most_impulse, lane) = most;
 }
 
+INLINE bool has_one_joint(const State *s, uint world, uint body)
+{
+    const Fittings own = s->fittings[body - first_body(s, world)];
+    return own.first_connector == own.end && own.end - own.first_joint == 1;
+}
+
 INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
 {
     const uint world = s->world_of[row->child.body[lane]];
     __global Joint *joint = joints_of(s, world) + row->joint[lane];
     __global const JointSettings *settings = s->joint_settings + row->joint[lane];
     const float time = substep_length(s);
+    const bool is_alone = has_one_joint(s, world, row->child.body[lane]) &&
+                          has_one_joint(s, world, row->moved[lane]);
     row->kind[lane] = joint->kind;
+    IN_LANE(row->leak, lane) = (is_alone ? LONE_JOINT_LEAK : JOINT_LEAK) * s->stepping.yield;
     IN_LANE(row->lower, lane) = settings->lower;
     IN_LANE(row->upper, lane) = settings->upper;
     IN_LANE(row->spring, lane) = settings->stiffness * time;
@@ -163,6 +175,18 @@ INLINE void break_if_overloaded(const State *s, uint world, uint index)
     renew_pairs_after_step(s, world);
 }
 
+INLINE bool must_back_off(const State *s, __global const Joint *joint, __global const JointRow *row,
+                          uint lane, float3 force)
+{
+    if (joint->kind != JOINT_DOCK || joint->age == 0 || !is_gauged(s) ||
+        (float)joint->age * step_length(s) >= SETTLING_SECONDS)
+        return false;
+    const uint child = row->child.body[lane];
+    const float mobility = s->mobility[child].w + s->mobility[row->parent.body[lane]].w;
+    return length_of(force) * mobility * planned_substep(s) * planned_substep(s) >
+           MOST_DRAWING * s->inner_radius[child];
+}
+
 STAGE void finish_joint_row(const State *s, uint first)
 {
     __global JointRow *row = joint_row_at(s, first);
@@ -181,9 +205,14 @@ STAGE void finish_joint_row(const State *s, uint first)
     for (uint lane = 0; lane < WIDTH; lane++) {
         const uint child = row->child.body[lane], world = s->world_of[child];
         const bool is_spare = lane > 0 && child == row->child.body[lane - 1];
-        if (is_spare || row->kind[lane] == JOINT_PULL || s->worlds[world].must_repeat)
+        if (is_spare || row->kind[lane] == JOINT_PULL)
             continue;
         __global Joint *joint = joints_of(s, world) + row->joint[lane];
+        const bool backs_off =
+            must_back_off(s, joint, row, lane, force.lane[lane].xyz * slices_in_step(s));
+        joint->age -= backs_off && joint->age > 1;
+        if (s->worlds[world].must_repeat)
+            continue;
         const float earlier = s->worlds[world].progress ? 1.0f : 0.0f;
         joint->force = earlier * joint->force + force.lane[lane];
         joint->torque = earlier * joint->torque + torque.lane[lane];
@@ -196,7 +225,7 @@ STAGE void finish_joint_row(const State *s, uint first)
             joint->impulse[HELD_AXES + i] = IN_LANE(row->effort[i], lane) * per_share;
         shared_max(&s->worlds[world].last_gap, as_uint(IN_LANE(row->gap, lane)));
         if (closes_step(s, world)) {
-            joint->age++;
+            joint->age += !backs_off;
             break_if_overloaded(s, world, row->joint[lane]);
         }
     }

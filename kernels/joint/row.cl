@@ -10,6 +10,8 @@
  * these two equal, its swinging dies out in a few cycles. */
 #define JOINT_CLOSING 0.04f
 #define JOINT_LEAK 0.04f
+/* A joint that shares no body with another is solved in one visit. Its leak would only damp it. */
+#define LONE_JOINT_LEAK 0.0004f
 
 enum {
     FREE_AXIS = HELD_AXES,
@@ -40,6 +42,7 @@ typedef struct JointRow {
     Limb parent, child;
     Column3 apart; /* Their centres, when the step began. */
 
+    Column leak; /* Of the held axes. */
     Column lower, upper;
     Column spring, damper, rest; /* Impulses in a substep, per unit of travel and of speed. */
     Column friction;

@@ -71,11 +71,12 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
     /* What only answers the free axis's impulse must not leak, or a motor would tear a small body
      * off a long arm. */
     const float leak = JOINT_LEAK * s->stepping.yield;
-    const Real held_leak = choose(is_kind(row, JOINT_PULL), 0.0f, leak);
+    const Real held_leak = choose(is_kind(row, JOINT_PULL), 0.0f, *row->leak);
+    const Real kept = -1.0f / (1.0f + *row->leak);
     const Six total = joint_impulse(row, 1.0f);
     FOR_EACH_AXIS (i, HELD_AXES) {
         const Real load = total.at[i] + *row->reaction[i] * total.at[FREE_AXIS];
-        change.at[i] = (change.at[i] + held_leak * load) * (-1.0f / (1.0f + leak));
+        change.at[i] = (change.at[i] + held_leak * load) * kept;
     }
 
     const float time = substep_length(s);

@@ -136,6 +136,19 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
         }
 }
 
+/* The contact goes along with the smaller body, to where the larger one's surface has another
+ * velocity. Without that, what stands on a turntable would leave along the tangent. */
+INLINE Vec3 slide_by_swirl(const State *s, __global const Row *row, const Velocities *v,
+                           enum Pass pass)
+{
+    const Vec3 shift = sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
+                           gather_member(s->motion, shift, get_index(row->b)).xyz);
+    const Vec3 midway = add_scaled(shift, sub(v->linear_a.xyz, v->linear_b.xyz),
+                                   pass == PASS_PUSH ? 0.5f * substep_length(s) : 0.0f);
+    return vec3(*row->swirl * dot3(midway, get3(&row->frame.y)),
+                -*row->swirl * dot3(midway, get3(&row->frame.x)), 0.0f);
+}
+
 STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved, bool closes_push)
 {
     __global Row *row = row_at(s, first);
@@ -146,6 +159,8 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved,
     Twist total = {zero3(), zero3()};
     if (s->layout.has_rich_friction)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
+    if (any_lane(*row->swirl != 0.0f))
+        twist.slide = choose3(*row->swirl != 0.0f, add(twist.slide, slide_by_swirl(s, row, &v, pass)), twist.slide);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
         const Vec3 pressed = solve_normals(s, row, pass, moved, &twist.press);

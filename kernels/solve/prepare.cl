@@ -9,6 +9,8 @@
 #define BEARING_GAP 0.02f
 /* In inner radii. */
 #define WEDGE_DEPTH 0.1f
+/* In radians a slice. */
+#define LEAST_SWIRL 1e-3f
 
 /* Relative velocity per impulse at the first point, in the contact's frame. */
 typedef struct Mobility {
@@ -140,6 +142,15 @@ INLINE Mask is_wedged(__global const Row *row, Real size)
     return least_separation(row, zero3()) < -WEDGE_DEPTH * size;
 }
 
+INLINE Real swirl_of(const State *s, __global const Row *row, Index a, Index b)
+{
+    const Mask is_on_b = (index_values(a) == index_values(get_index(row->moved))) | (gather_real(s->outer_radius, a) < gather_real(s->outer_radius, b));
+    const Real swirl = dot3(get3(&row->frame.z),
+                            choose3(is_on_b, gather_member(s->motion, spin, b).xyz,
+                                    gather_member(s->motion, spin, a).xyz));
+    return choose(magnitude(swirl) * s->stepping.timestep > LEAST_SWIRL, swirl, 0.0f);
+}
+
 STAGE void prepare_row(const State *s, uint first)
 {
     __global Row *row = row_at(s, first);
@@ -170,6 +181,7 @@ STAGE void prepare_row(const State *s, uint first)
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
     *row->knee = is_tank(s) ? FAR : KNEE * size;
     *row->deepest = 0.0f;
+    *row->swirl = is_tank(s) ? 0.0f : swirl_of(s, row, a, b);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)

@@ -9,10 +9,12 @@
 /* In inner radii a substep. A contact that closes slower may only be waiting for a blow to come. */
 #define CREEP 2e-4f
 /* A contact that bounces this often, and is never free between, is being pressed. */
-#define MOST_BOUNCES 6.0f
+#define MOST_BOUNCES 16.0f
+/* Of the speed that the push pass takes from a point. A slower bounce is rounding. */
+#define FAINTEST_BOUNCE 1e-4f
 
-/* Moreau's impact law: a point that is already parting gets a negative rebound. That is what keeps
- * an impact at several points from gaining energy. */
+/* A point that is already parting may close again as fast before it pushes. Then no impulse does
+ * work on the bodies, whatever the restitution at the other points. */
 STAGE void aim_rebounds(const State *s, uint first)
 {
     __global Row *row = row_at(s, first);
@@ -42,9 +44,11 @@ STAGE void aim_rebounds(const State *s, uint first)
         const Real gap = greater(*point->separation + dot3(jacobian, moved), 0.0f);
         const Real impact = choose(
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
-        const Mask bounces =
-            (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) & !is_pressed;
-        *point->rebound = choose(bounces, restitution * impact, 0.0f);
+        const Mask parts = closing < 0.0f;
+        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) &
+                             (parts | !is_pressed);
+        const Real share = is_tank(s) ? restitution : choose(parts, 1.0f, restitution);
+        *point->rebound = choose(bounces, share * impact, 0.0f);
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
     }
     const Real haste = fastest * planned_substep(s) / (CREEP * least_radius(s, row));
@@ -72,8 +76,8 @@ INLINE void confirm_rebounds(__global Row *row)
         __global RowPoint *point = row->point + k;
         *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound,
                                  choose(*point->rebound > 0.0f, -FAR, 0.0f));
-        fastest = greater(fastest, *point->rebound);
+        fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
     *row->bounces = choose(normal_impulse(row) > 0.0f,
-                           *row->bounces + choose(fastest > 0.0f, 1.0f, 0.0f), 0.0f);
+                           *row->bounces + choose(fastest > FAINTEST_BOUNCE * normal_impulse(row), 1.0f, 0.0f), 0.0f);
 }
