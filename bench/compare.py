@@ -8,7 +8,19 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from comparison import agreement, arm, cloth, machine, point, race, robots, scaling, speed
+from comparison import (
+    agreement,
+    arm,
+    cloth,
+    hard,
+    hard_scenes,
+    machine,
+    point,
+    race,
+    robots,
+    scaling,
+    speed,
+)
 from comparison.contenders import PEERS, Course, Shoal, find_peers
 from comparison.engines import Engines, Job
 from comparison.process import EngineError
@@ -19,6 +31,7 @@ EXAMPLES = """examples:
   bench/compare.py dilute --bodies 1e4 --peers bullet --option bullet.broad_phase=sweep
   bench/compare.py snake-500 --option ode.iterations=80
   bench/compare.py arm
+  bench/compare.py hard crate coin
   bench/compare.py cloth
   bench/compare.py scaling dilute --sizes 1e5,1e6
   bench/compare.py speed --repeats 1 --scalar
@@ -128,6 +141,9 @@ def parse_arguments() -> argparse.Namespace:
     command("arm", "an arm of three links on MuJoCo: the path of its tip").add_argument(
         "--timestep", type=seconds, default=0.001, help="of shoal, in seconds (default: 0.001)"
     )
+    command("hard", "loads and spins on MuJoCo, against closed forms").add_argument(
+        "scenes", nargs="*", help=f"of {' '.join(hard_scenes.SCENES)} (default: all)"
+    )
     add_cloth_options(command("cloth", "a hanging cloth on Bullet's soft body"))
     add_scaling_options(command("scaling", "shoal's time and memory for each body, by size"))
     add_tank_options(command("speed", "small tanks on ODE: steps a second a core"), "speed")
@@ -165,6 +181,8 @@ def compare(arguments: argparse.Namespace) -> Report:
         return scaling.compare(shoal, arguments.scenes, arguments.sizes, arguments.steps)
     if arguments.command == "arm":
         return arm.compare(shoal, arguments.timestep)
+    if arguments.command == "hard":
+        return hard.compare(shoal, arguments.scenes)
     if arguments.command == "cloth":
         (bullet,) = find_peers(build, ["bullet"], arguments.option, math.inf, "-cloth")
         return cloth.compare(shoal, bullet, Course("cloth", arguments.particles, arguments.steps))
