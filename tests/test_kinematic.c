@@ -132,6 +132,20 @@ static void ball_on_a_belt_ends_at_two_sevenths_of_its_speed(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void slow_belt_or_lift_lets_nothing_fall_asleep(Dice *dice)
+{
+    const double speed = dice_scale(dice, 1e-3, 3e-3);
+    const char *drives[] = {"'static': true, 'surface_velocity'", "'kinematic': true, 'velocity'"};
+    for (size_t i = 0; i < COUNT_OF(drives); i++) {
+        Crowd crowd = CROWD("{'sleep': true, 'bodies': [{'shape': {'box': [1, 1, 1]}}, {'shape': "
+                            "{'box': [3, 3, 1]}, 'position': [0, 0, -1], %s: [%.17g, 0, 0]}]}",
+                            drives[i], speed);
+        crowd_run(&crowd, 3);
+        assert_relative(crowd.bodies->position.x, 3 * speed, 0.02);
+        crowd_free(&crowd);
+    }
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -142,6 +156,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(turntable_carries_a_puck_until_friction_gives_out, 3),
         PROPERTY(belt_drags_a_box_up_to_its_speed, 4),
         PROPERTY(ball_on_a_belt_ends_at_two_sevenths_of_its_speed, 3),
+        PROPERTY(slow_belt_or_lift_lets_nothing_fall_asleep, 1),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);
 }

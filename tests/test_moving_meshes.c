@@ -228,6 +228,57 @@ static void floor_of_unmatched_tiles_is_open_only_at_its_rim(UNUSED void **state
     }
 }
 
+static void put_corner(Triangle *triangle, int index, Vec at)
+{
+    for (int axis = 0; axis < 3; axis++)
+        triangle->corners[index][axis] = (float)dot(at, basis(axis));
+}
+
+/* A disc whose slivers all meet at its middle, with a ring of loose flaps just off its rim. */
+static void seams_round_a_fan_of_slivers_are_all_joined(UNUSED void **state)
+{
+    enum {
+        SLIVERS = 30000,
+        SLIVERS_PER_FLAP = 100,
+        FLAPS = SLIVERS / SLIVERS_PER_FLAP
+    };
+    static Triangle triangles[SLIVERS + FLAPS];
+    for (int i = 0; i < SLIVERS; i++) {
+        const double from = 2 * M_PI * i / SLIVERS, to = 2 * M_PI * ((i + 1) % SLIVERS) / SLIVERS;
+        const Vec a = vec(cos(from), sin(from), 0), b = vec(cos(to), sin(to), 0);
+        put_corner(&triangles[i], 1, a);
+        put_corner(&triangles[i], 2, b);
+        if (i % SLIVERS_PER_FLAP == 0) {
+            Triangle *flap = &triangles[SLIVERS + i / SLIVERS_PER_FLAP];
+            put_corner(flap, 0, plus(a, vec(0, 0, 1e-6)));
+            put_corner(flap, 1, times(a, 1.01));
+            put_corner(flap, 2, plus(b, vec(0, 0, 1e-6)));
+        }
+    }
+    ShoalError error;
+    Terrain *mesh = trimesh_create(triangles, SLIVERS + FLAPS, &error), *joined = NULL;
+    assert_succeeds(mesh && seams_join(mesh, &joined, &error), error);
+    assert_int_equal(mesh->vertex_count, 1 + SLIVERS + 3 * FLAPS);
+    assert_int_equal(joined->vertex_count, 1 + SLIVERS + FLAPS);
+    free(joined);
+    free(mesh);
+}
+
+/* Loose triangles, each with a corner within a gap's width of all the others. */
+static void tangle_whose_seams_cannot_be_found_is_refused(UNUSED void **state)
+{
+    static Triangle triangles[20000];
+    Dice dice = {1};
+    for (size_t i = 0; i < 3 * COUNT_OF(triangles); i++)
+        put_corner(&triangles[i / 3], (int)(i % 3), times(dice_direction(&dice), i % 3 ? 1 : 1e-5));
+    ShoalError error;
+    Terrain *mesh = trimesh_create(triangles, COUNT_OF(triangles), &error), *joined = NULL;
+    assert_succeeds(mesh, error);
+    assert_false(seams_join(mesh, &joined, &error));
+    assert_bad_input(error, "weld its vertices");
+    free(mesh);
+}
+
 static void thin_plate_keeps_both_its_faces(UNUSED void **state)
 {
     Triangle triangles[12];
@@ -262,6 +313,8 @@ int main(void)
         cmocka_unit_test(hulls_are_the_same_without_the_cache_and_need_the_library),
         cmocka_unit_test(shells_weigh_what_they_enclose_however_they_are_wound),
         cmocka_unit_test(floor_of_unmatched_tiles_is_open_only_at_its_rim),
+        cmocka_unit_test(seams_round_a_fan_of_slivers_are_all_joined),
+        cmocka_unit_test(tangle_whose_seams_cannot_be_found_is_refused),
         cmocka_unit_test(thin_plate_keeps_both_its_faces),
         cmocka_unit_test(box_slides_over_a_seam_as_on_one_slab),
     };

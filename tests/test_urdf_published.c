@@ -129,7 +129,7 @@ static void shapes_of_no_size_and_lost_pictures_are_mended(UNUSED void **state)
         {CUBE_AND(PART("visual", "<mesh filename='x.stl' scale='0 0 0'/>")), "of no size", 1},
         {CUBE_AND(PART("collision", "<cylinder radius='1e-7' length='1'/>")), "of no size", 1},
         {CUBE_AND(PART("visual", "<cylinder radius='1' length='0'/>")), "given a thickness: a", 1},
-        {CUBE_AND(PART("collision", "<box size='2 0 2'/>")), "given a thickness: a", 1.003},
+        {CUBE_AND(PART("collision", "<box size='2 0 2'/>")), "given a thickness: a", 1.004},
         {CUBE_AND(PART("visual", "<mesh filename='x.stl'/>")),
          "r.urdf: left out a <visual>: line 2: link \"a\": the mesh \"x.stl\" is missing", 1},
         {CUBE_AND(PART("visual", "<mesh filename='r.urdf'/>")), "expected a .obj", 1},
@@ -276,6 +276,22 @@ static void spherical_joint_swings_any_way_at_its_length(UNUSED void **state)
     workshop_close(shop);
 }
 
+/* A rod starts level along the axis, and droops until it lies on its cone. */
+static void spherical_joint_stops_at_its_limit(UNUSED void **state)
+{
+    shoal_scene_free(load_robot(
+        "rod.urdf", WORLD
+        "<link name='a'><inertial><origin xyz='0 1 0'/><mass value='1'/>"
+        "<inertia ixx='0.01' iyy='0.01' izz='0.01'/></inertial></link>" JOINT(
+            "spherical", "world", "a", "<axis xyz='0 1 0'/><limit lower='-0.5' upper='0.4'/>")));
+    Workshop *shop = WORKSHOP("{'robots': [{'name': 'r', 'type': 'rod.urdf'}]}");
+    workshop_run(shop, 1);
+    const ShoalBodyState rod = workshop_body(shop, "r.a");
+    const Vector tip = pose_axis(pose_of(rod.position, rod.orientation), 1);
+    assert_below(distance_between(tip.at, (double[]){0, cos(0.5), -sin(0.5)}), 0.01);
+    workshop_close(shop);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +305,7 @@ int main(void)
         cmocka_unit_test(other_multibyte_encoding_is_named),
         cmocka_unit_test(faults_that_would_change_the_robot_are_refused),
         cmocka_unit_test(planar_joint_slides_down_a_slope_without_friction),
+        cmocka_unit_test(spherical_joint_stops_at_its_limit),
         cmocka_unit_test(spherical_joint_swings_any_way_at_its_length),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

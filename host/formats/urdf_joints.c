@@ -57,13 +57,37 @@ static Vector planar_axis(Vector normal, int part)
     return part == 1 ? first : part == 2 ? vector_cross(normal, first) : normal;
 }
 
-static bool read_axis(const UrdfLink *link, Vector *axis, ShoalError *error)
+/* The wider bound is the half angle of a cone. Exporters write zeros for a joint that has none. */
+static bool read_cone(UrdfReader *reader, const UrdfLink *link, SceneJoint *joint,
+                      ShoalError *error)
 {
+    const XmlElement *limit = xml_child(link->joint, "limit"),
+                     *dynamics = xml_child(link->joint, "dynamics");
+    double lower = 0, upper = 0, effort = 0, damping = 0, friction = 0;
+    if (!urdf_numbers(limit, "lower", 1, -INFINITY, INFINITY, &lower, error) ||
+        !urdf_numbers(limit, "upper", 1, -INFINITY, INFINITY, &upper, error) ||
+        !urdf_numbers(limit, "effort", 1, -INFINITY, INFINITY, &effort, error) ||
+        !urdf_numbers(dynamics, "damping", 1, -INFINITY, INFINITY, &damping, error) ||
+        !urdf_numbers(dynamics, "friction", 1, -INFINITY, INFINITY, &friction, error))
+        return false;
+    const double swing = fmax(fabs(lower), fabs(upper));
+    joint->upper = swing > 0 && swing < M_PI ? swing : joint->upper;
+    if (effort > 0 || damping > 0 || friction > 0)
+        urdf_remark(reader, URDF_MADE_BALL, joint->name);
+    return true;
+}
+
+static bool read_axis(const UrdfLink *link, const SceneJoint *joint, Vector *axis,
+                      ShoalError *error)
+{
+    const bool is_ball = joint->kind == JOINT_BALL;
     const XmlElement *element = xml_child(link->joint, "axis");
     *axis = vector_axis(0);
-    if (element && link->kind != URDF_SPHERICAL &&
+    if (element && (!is_ball || joint->upper < M_PI) &&
         !urdf_need_numbers(element, "xyz", 3, -1e6, 1e6, axis->at, error))
         return false;
+    if (is_ball && vector_length(*axis) == 0)
+        *axis = vector_axis(0);
     if (!isnormal(vector_dot(*axis, *axis)))
         return XML_BAD_INPUT(element, error,
                              "the axis must not be zero; give one such as \"0 0 1\"");
@@ -93,16 +117,15 @@ static bool read_joint(UrdfReader *reader, const UrdfLink *link, SceneJoint *joi
     Vector axis;
     joint->kind = slides ? JOINT_SLIDER : link->kind == URDF_SPHERICAL ? JOINT_BALL : JOINT_HINGE;
     if (!parameter_table_set_defaults(&joint_parameters[slides], joint, error) ||
-        !read_axis(link, &axis, error) ||
         !(joint->name =
               scene_printf_name(reader->type, error, "%s",
-                                is_carriage ? link->name : xml_attribute(link->joint, "name"))))
+                                is_carriage ? link->name : xml_attribute(link->joint, "name"))) ||
+        (joint->kind == JOINT_BALL && !read_cone(reader, link, joint, error)) ||
+        !read_axis(link, joint, &axis, error))
         return false;
     place_joint(link, reader->type, axis, joint);
-    if (joint->kind == JOINT_BALL) {
-        urdf_remark(reader, URDF_MADE_BALL, joint->name);
+    if (joint->kind == JOINT_BALL)
         return true;
-    }
     return read_range(reader, link, joint, error) &&
            read_motor(xml_child(link->joint, "limit"), joint, error) &&
            urdf_numbers(dynamics, "damping", 1, 0, 1e12, &joint->damping, error) &&

@@ -14,10 +14,21 @@
 #define WIDEST_GAP 1e-3
 
 enum {
-    /* Of a corner against a triangle. A fan of slivers would take quadratic time. */
-    TESTS_PER_TRIANGLE = 256,
+    FEW_CORNERS = 4,
+    /* Of a side against a box. A tangle of edges in one place would take quadratic time. */
+    TESTS_PER_TRIANGLE = 1024,
     FREE_TESTS = 1 << 24
 };
+
+typedef struct Box {
+    Vector low, high;
+} Box;
+
+/* Of vertices, or of sides, which are numbered three to a triangle. */
+typedef struct Picks {
+    uint32_t *at;
+    size_t count;
+} Picks;
 
 /* A vertex on the edge between two others. */
 typedef struct Split {
@@ -31,6 +42,8 @@ typedef struct Seams {
     uint32_t *merged; /* An earlier vertex that stands for it, or itself. */
     Text splits;
     bool has_merged;
+    double widest;     /* Gap that is closed. */
+    double tests_left; /* Negative once they have run out. */
 } Seams;
 
 static bool is_sharp(const TerrainTriangle *triangle, int side)
@@ -54,6 +67,11 @@ static void measure_edges(const Seams *seams)
             *shortest = *shortest > 0 ? fminf(*shortest, length) : length;
         }
     }
+}
+
+static double gap_at(const Seams *seams, uint32_t vertex)
+{
+    return fmin(seams->widest, SHARE_OF_EDGE * seams->shortest[vertex]);
 }
 
 static uint32_t stand_in(const Seams *seams, uint32_t vertex)
@@ -88,25 +106,117 @@ static void try_edge(Seams *seams, uint32_t vertex, double gap, uint32_t a, uint
         TEXT_APPEND_RECORD(&seams->splits, ((Split){low, high, vertex, (float)share}));
 }
 
-static void find_seams(Seams *seams)
+static void try_side(Seams *seams, uint32_t vertex, uint32_t side)
+{
+    const uint32_t *own = mesh_triangles(seams->mesh)[side / 3].vertex;
+    if (own[0] != vertex && own[1] != vertex && own[2] != vertex)
+        try_edge(seams, vertex, gap_at(seams, vertex), own[side % 3], own[(side + 1) % 3]);
+}
+
+/* Round the corners and the gaps that they may close. */
+static Box box_round(const Seams *seams, Picks corners)
+{
+    Box box = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
+    for (const uint32_t *vertex = corners.at; vertex < corners.at + corners.count; vertex++) {
+        const Vector point = terrain_vertex(seams->mesh, *vertex);
+        const double gap = gap_at(seams, *vertex);
+        for (int axis = 0; axis < 3; axis++) {
+            box.low.at[axis] = fmin(box.low.at[axis], point.at[axis] - gap);
+            box.high.at[axis] = fmax(box.high.at[axis], point.at[axis] + gap);
+        }
+    }
+    return box;
+}
+
+static bool passes_through(const Terrain *mesh, uint32_t side, Box box)
+{
+    const TerrainTriangle *triangle = &mesh_triangles(mesh)[side / 3];
+    const Vector start = mesh_corner(triangle, (int)(side % 3)),
+                 edge = edge_of(triangle, (int)(side % 3));
+    double from = 0, to = 1;
+    for (int axis = 0; axis < 3 && from <= to; axis++) {
+        const double low = box.low.at[axis] - start.at[axis],
+                     high = box.high.at[axis] - start.at[axis], way = edge.at[axis];
+        if (way != 0) {
+            from = fmax(from, (way > 0 ? low : high) / way);
+            to = fmin(to, (way > 0 ? high : low) / way);
+        } else if (low > 0 || high < 0) {
+            return false;
+        }
+    }
+    return from <= to;
+}
+
+/* Moves an item to the end of the first `count`, which grow by it. */
+static void bring_forward(uint32_t *items, size_t index, size_t *count)
+{
+    const uint32_t item = items[index];
+    items[index] = items[*count];
+    items[(*count)++] = item;
+}
+
+/* Puts first the corners in the lower half of the box's length, and counts them. */
+static size_t halve(const Terrain *mesh, Picks corners, Box box)
+{
+    const Vector size = vector_sub(box.high, box.low);
+    int axis = 0;
+    for (int i = 1; i < 3; i++)
+        axis = size.at[i] > size.at[axis] ? i : axis;
+    size_t lower = 0;
+    for (size_t i = 0; i < corners.count; i++)
+        if (terrain_vertex(mesh, corners.at[i]).at[axis] < box.low.at[axis] + size.at[axis] / 2)
+            bring_forward(corners.at, i, &lower);
+    return lower > 0 && lower < corners.count ? lower : corners.count / 2;
+}
+
+/* Halves the corners, and keeps for each half the sides that pass through it. The boxes round
+ * triangles would not do, as in a fan of slivers each holds most of the others. */
+/* NOLINTNEXTLINE(misc-no-recursion): the box or the count halves at each level. */
+static void search(Seams *seams, Picks corners, Picks sides)
+{
+    if (seams->tests_left < (double)sides.count) {
+        seams->tests_left = -1;
+        return;
+    }
+    const Box box = box_round(seams, corners);
+    Picks near = {sides.at, 0};
+    for (size_t i = 0; i < sides.count; i++)
+        if (passes_through(seams->mesh, sides.at[i], box))
+            bring_forward(sides.at, i, &near.count);
+    seams->tests_left -= (double)sides.count;
+    if (corners.count > FEW_CORNERS) {
+        const size_t lower = halve(seams->mesh, corners, box);
+        search(seams, (Picks){corners.at, lower}, near);
+        search(seams, (Picks){corners.at + lower, corners.count - lower}, near);
+        return;
+    }
+    for (size_t i = 0; i < corners.count * near.count; i++)
+        try_side(seams, corners.at[i / near.count], near.at[i % near.count]);
+}
+
+static bool find_seams(Seams *seams, ShoalError *error)
 {
     const Terrain *mesh = seams->mesh;
     const double size = 2 * vector_length(mesh->half_edges);
     const double rounding = 2 * FLT_EPSILON * (vector_length(mesh->centre) + size);
-    const double widest = fmax(fmin(SHARE_OF_MESH * size, WIDEST_GAP), rounding);
-    size_t tests = 0;
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count &&
-                              tests < FREE_TESTS + TESTS_PER_TRIANGLE * mesh->triangle_count;
-         vertex++) {
-        const double gap = fmin(widest, SHARE_OF_EDGE * seams->shortest[vertex]);
-        MeshSearch search = mesh_search_near(mesh, terrain_vertex(mesh, vertex), gap);
-        for (const TerrainTriangle *near; gap > 0 && (near = mesh_search_next(&search)); tests++) {
-            const uint32_t *own = near->vertex;
-            for (int i = 0; i < 3 && own[0] != vertex && own[1] != vertex && own[2] != vertex; i++)
-                if (is_sharp(near, i))
-                    try_edge(seams, vertex, gap, own[i], own[(i + 1) % 3]);
-        }
-    }
+    seams->widest = fmax(fmin(SHARE_OF_MESH * size, WIDEST_GAP), rounding);
+    seams->tests_left = FREE_TESTS + TESTS_PER_TRIANGLE * (double)mesh->triangle_count;
+    uint32_t *items = allocate(mesh->vertex_count + 3 * mesh->triangle_count, sizeof *items, error);
+    if (!items)
+        return false;
+    Picks corners = {items, 0}, sides = {items + mesh->vertex_count, 0};
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        if (seams->shortest[vertex] > 0)
+            corners.at[corners.count++] = vertex;
+    for (uint32_t side = 0; side < 3 * mesh->triangle_count; side++)
+        if (is_sharp(&mesh_triangles(mesh)[side / 3], (int)(side % 3)))
+            sides.at[sides.count++] = side;
+    search(seams, corners, sides);
+    free(items);
+    return text_check(&seams->splits, error) &&
+           (seams->tests_left >= 0 ||
+            BAD_INPUT(error, "has too many sharp or open edges in one place for its seams to be "
+                             "found; weld its vertices, or simplify it"));
 }
 
 static int compare_splits(const void *left, const void *right)
@@ -203,8 +313,7 @@ bool seams_join(const Terrain *mesh, Terrain **joined, ShoalError *error)
         for (uint32_t i = 0; i < mesh->vertex_count; i++)
             seams.merged[i] = i;
         measure_edges(&seams);
-        find_seams(&seams);
-        ok = text_check(&seams.splits, error);
+        ok = find_seams(&seams, error);
     }
     if (ok && seams.splits.length > 0)
         qsort(seams.splits.data, RECORD_COUNT(Split, &seams.splits), sizeof(Split), compare_splits);
