@@ -155,8 +155,10 @@ static void motors_keep_a_speed_a_torque_and_a_top_speed(UNUSED void **state)
     workshop_close(shop);
 
     shop = arm_with(WEIGHTLESS, "'motor': {'torque': 2, 'max_speed': 0.5},");
-    workshop_run(shop, 1);
-    assert_relative(workshop_joint(shop, 0, "j").velocity, 2 / ARM_INERTIA, 0.002);
+    workshop_run(shop, 0.1);
+    assert_relative(workshop_joint(shop, 0, "j").velocity, 0.2 / ARM_INERTIA, 0.002);
+    workshop_run(shop, 0.9);
+    assert_relative(workshop_joint(shop, 0, "j").velocity, 0.5, 0.002);
     workshop_drive(shop, 0, "j", SHOAL_MOTOR_POSITION, -5);
     workshop_run(shop, 1);
     assert_relative(workshop_joint(shop, 0, "j").velocity, -0.5, 0.002);
