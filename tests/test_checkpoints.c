@@ -206,7 +206,7 @@ static void released_checkpoint_with_compounds_seams_and_friction_tags_opens(UNU
     assert_non_null(scene->bodies[1].collider.terrain->as_given);
     assert_near(scene->bodies[3].material.friction, 1.5, 0);
     ShoalSim *sim = sim_after(scene, 0);
-    ShoalBodyState states[4];
+    ShoalBodyState states[4] = {0};
     assert_succeeds(shoal_sim_load_checkpoint(
                         sim, SOURCE_DIR "/tests/fixtures/surfaces-v1/step-10.ckpt", &error) &&
                         shoal_sim_step(sim, 10, &error) && shoal_sim_read(sim, states, &error),

@@ -109,8 +109,10 @@ static void ball_rolls_over_tiles_and_never_hops(Dice *dice)
                         radius, radius, XYZ(velocity), XYZ(cross(vec(0, 0, 1 / radius), velocity)),
                         floor.data);
     double hop = 0;
-    for (double time = 0; time < 6 * tile / speed; time += crowd_run(&crowd, 0))
+    for (int step = 0; step * crowd.scene->timestep < 6 * tile / speed; step++) {
+        crowd_step(&crowd, 1);
         hop = fmax(hop, fabs(crowd.bodies->position.z - radius));
+    }
     assert_below(hop / (2 * radius), 0.01);
     assert_below(distance(crowd.bodies->velocity, velocity) / speed, 0.01);
     text_free(&floor);
