@@ -50,7 +50,7 @@ static void both_schedules_refine_alike(Dice *dice)
     assert_int_equal(crowd_hash(&grid), crowd_hash(&resident));
     crowd_step(&coarse, STEPS);
     /* So the scene is one that needs refining. */
-    assert_above(solid_overlap(&coarse.bodies[WEIGHT], &coarse.bodies[FOOT]), 0.001);
+    assert_above(grid.bodies[WEIGHT].position.z - coarse.bodies[WEIGHT].position.z, 1e-4);
     assert_below(solid_overlap(&grid.bodies[WEIGHT], &grid.bodies[FOOT]), 0.001);
     crowd_free(&resident);
     crowd_free(&grid);
