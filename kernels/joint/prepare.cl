@@ -55,7 +55,8 @@ INLINE void load_frames(const State *s, __global JointRow *row, uint lane, __glo
     const float age = (float)joint->age + share_of_step_taken(s, s->world_of[child]);
     const float left = 1.0f - age * step_length(s) / SETTLING_SECONDS;
     if (joint->kind == JOINT_DOCK && left > 0.0f) {
-        if (age == 0.0f)
+        /* One that was made in a slice that is taken again starts within a step. */
+        if (age == 0.0f || joint->misfit_turn.w == 0.0f)
             note_misfit(s, joint, parent, child);
         const float share = left * left * (3.0f - 2.0f * left);
         shift = share * joint->misfit_shift.xyz;
