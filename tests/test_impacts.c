@@ -146,7 +146,7 @@ static void stack_of_bouncy_cubes_stays_still(Dice *dice)
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
-        PROPERTY(last_of_a_row_of_touching_balls_takes_the_blow, 6),
+        PROPERTY(last_of_a_row_of_touching_balls_takes_the_blow, 24),
         PROPERTY(cradle_sends_out_as_many_balls_as_came_in, 6),
         PROPERTY(unlike_balls_in_a_row_keep_momentum_and_energy, 6),
         PROPERTY(slow_ball_bounces_off_a_cushion, 6),

@@ -123,7 +123,7 @@ int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(loaded_box_slides_over_separate_tiles, 4),
-        PROPERTY(loaded_box_slides_over_the_parts_of_a_compound, 2),
+        PROPERTY(loaded_box_slides_over_the_parts_of_a_compound, 9),
         PROPERTY(loaded_box_slides_over_the_patches_of_a_mesh, 2),
         PROPERTY(ball_rolls_over_tiles_and_never_hops, 6),
     };
