@@ -73,27 +73,44 @@ INLINE bool may_be_seam(const State *s, __global const Contact *contact)
                TIE_TOLERANCE * s->inner_radius[contact->a];
 }
 
-INLINE void pass_over_seam(const State *s, __global Contact *contact)
+/* In the first step nothing has borne a load yet, so what is level with the body's foot will. */
+INLINE bool starts_flush(const State *s, __global const Contact *contact, Partner ahead)
 {
-    if (!may_be_seam(s, contact))
-        return;
+    const uint world = s->world_of[contact->a];
+    const float4 gravity = s->settings[world].gravity;
+    if (s->worlds[world].step > 0 || gravity.w == 0.0f)
+        return false;
+    const float3 up = gravity.xyz / -gravity.w;
+    return fabs(dot_product(up, contact->normal.xyz)) < 0.5f &&
+           lies_flush(s, contact->a, ahead, ahead, up);
+}
+
+INLINE bool lies_at_seam(const State *s, __global const Contact *contact)
+{
     const uint a = contact->a;
     const Partner ahead = partner_of(s, a, contact->key, contact->part);
+    if (!ahead.is_convex || ahead.is_plane)
+        return false;
     const bool was_flown =
         length_of(contact->b_to_a.xyz - offset_between(s, a, ahead.body)) >
         TIE_TOLERANCE * s->inner_radius[a] + 4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
     FOR_EACH_MEMORY (slot, s, s->world_of[a], a) {
         __global const Memory *memory = s->memories + slot;
-        if (!ahead.is_convex || memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
+        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
             continue;
         const float3 up = s->last_normals[slot].xyz;
         const float cosine = dot_product(up, contact->normal.xyz);
         const Partner bearer = partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
-        if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && !ahead.is_plane && bearer.is_convex &&
-            lies_flush(s, a, ahead, bearer, up)) {
-            for (uint k = 0; k < MAX_POINTS; k++)
-                contact->point[k].w = s->outer_radius[a] + 2.0f * s->travel[a].y;
-            return;
-        }
+        if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && bearer.is_convex &&
+            lies_flush(s, a, ahead, bearer, up))
+            return true;
     }
+    return starts_flush(s, contact, ahead);
+}
+
+INLINE void pass_over_seam(const State *s, __global Contact *contact)
+{
+    if (may_be_seam(s, contact) && lies_at_seam(s, contact))
+        for (uint k = 0; k < MAX_POINTS; k++)
+            contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
 }

@@ -20,6 +20,8 @@
 /* In tolerances. Substeps are added at the first, until the second holds. */
 #define MOST_STRAIN 0.85f
 #define AIMED_STRAIN 0.7f
+/* Softer springs overshoot as they sink in, which must not ask for the substeps back. */
+#define SPARE_NEED 1.25f
 /* Dunkerley's sum to aim for. A column of equal bodies buckles at 1.3. */
 #define AIMED_BUCKLING 0.5f
 /* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
@@ -272,7 +274,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     }
     /* Only a whole wave of load paths shows all that is needed. */
     if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
-        next.substep_rung = min(next.substep_rung, substep_rung_for(planned, gauge->peak_need));
+        next.substep_rung = min(next.substep_rung, substep_rung_for(planned, SPARE_NEED * gauge->peak_need));
         /* Slices that are too thin to hold the fewest substeps would keep those up. */
         while (next.halvings && (!gauge->keeps_slices || substeps_in_slice(planned, next) <= FEWEST_SUBSTEPS))
             next.halvings--;
