@@ -20,6 +20,7 @@
 /* In tolerances. Substeps are added at the first, until the second holds. */
 #define MOST_STRAIN 0.85f
 #define AIMED_STRAIN 0.7f
+#define AIMED_SAG 0.5f
 /* Softer springs overshoot as they sink in, which must not ask for the substeps back. */
 #define SPARE_NEED 1.25f
 /* Dunkerley's sum to aim for. A column of equal bodies buckles at 1.3. */
@@ -31,8 +32,9 @@
 #define THIN_SLICE 11
 /* Steps in which nothing needed a refinement, before it is undone. */
 #define CALM_STEPS 16
-/* Of substeps and iterations together. It bounds the time that a slice can take. */
+/* Of substeps and iterations together. They bound the time that a slice and a step can take. */
 #define MOST_WORK_IN_SLICE 2048u
+#define MOST_WORK_IN_STEP (1u << 20)
 
 /* Among this many contacts some are always being struck, and no amount of work would resolve every
  * blow. They may give by so many substeps' travel of the fastest body, and of the mean one. */
@@ -212,7 +214,7 @@ INLINE float lasting_need(const State *s, uint world)
     gauge->last_needs[0] = need;
 
     __global float *sags = gauge->sag_needs;
-    sags[0] = max(sags[0], reading_of(s, world, READING_SAG) / aim);
+    sags[0] = max(sags[0], reading_of(s, world, READING_SAG) / (AIMED_SAG * s->stepping.tolerance));
     const float sag = min(sags[0], min(sags[1], sags[2]));
     if (gauge->forgets_paths) {
         sags[2] = sags[1];
@@ -265,8 +267,14 @@ INLINE void adapt_refinement(const State *s, uint world)
     Refinement next = state->refinement;
     if (can_spare_iterations(s, world, need * share * share))
         next.iteration_rung -= min(next.iteration_rung, (uchar)2);
-    if (need * share * share > MOST_STRAIN / AIMED_STRAIN)
+    if (need * share * share > MOST_STRAIN / AIMED_STRAIN) {
+        if (next.substep_rung == MOST_SUBSTEP_RUNG)
+            state->end = END_UNSOLVED;
         next.substep_rung = max(next.substep_rung, substep_rung_for(planned, need));
+    }
+    gauge->work = (state->progress ? gauge->work : 0) + work_in_slice(planned, state->refinement);
+    if (gauge->work > MOST_WORK_IN_STEP)
+        state->end = END_UNSOLVED;
     if (wants_thinner_slices(s, world)) {
         gauge->keeps_slices = true;
         while (next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > THIN_SLICE)

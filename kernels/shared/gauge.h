@@ -36,7 +36,8 @@ typedef struct Gauge {
     float peak_need;
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
-    uint32_t unused[3];
+    uint32_t work;          /* In this step. */
+    uint32_t unused[2];
 } Gauge;
 ASSERT_SIZE(Gauge, 128);
 

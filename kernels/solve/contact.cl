@@ -6,9 +6,9 @@
 
 /* Over a row's points. With one, a flat impact leaves a spin of a few percent. */
 #define SWEEPS_PER_VISIT 2
-/* Of the planned rate, and in knees. */
+/* Of the planned rate, and of the most that is undone in a step. */
 #define SLOW_RECOVERY 0.06f
-#define SLOW_DEPTH 8.0f
+#define SLOW_DEPTH 0.56f
 
 INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 angular, Sym3 inverse_inertia,
                       Vec3 arm, Vec3 force, Vec3 torque)
@@ -49,7 +49,7 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
         return lesser(speed, *row->push_limit);
     const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
     const Real surplus = speed - borne;
-    const Real deep = s->stepping.substep_share * (surplus - SLOW_DEPTH * s->stepping.push_rate * *row->knee);
+    const Real deep = s->stepping.substep_share * (surplus - SLOW_DEPTH * s->stepping.push_rate * step_length(s) * *row->push_limit);
     const Real slow = SLOW_RECOVERY * s->stepping.substep_share * surplus;
     return lesser(speed, borne + lesser(greater(slow, deep), *row->push_limit));
 }

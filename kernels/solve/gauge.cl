@@ -2,6 +2,9 @@
 #include "solve/jam.cl"
 #include "solve/load_path.cl"
 
+/* With no knee a contact sinks further, and those of a stack add up. */
+#define STRAIGHT_SPRING 1.35f
+
 /* Against tilting the way that is easiest, were each point a spring of its own mass. */
 INLINE Real tilt_inertia(__global const Row *row, Real radius)
 {
@@ -54,7 +57,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
-              (strain - allowance.strain) * allowance.leniency);
+              (strain - allowance.strain) * (has_knees(s) ? allowance.leniency : STRAIGHT_SPRING));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     const Mask minds_blows = allowance.leniency > 0.75f;
     if (any_lane(minds_blows)) {

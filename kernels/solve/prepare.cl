@@ -179,7 +179,7 @@ STAGE void prepare_row(const State *s, uint first)
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
-    *row->knee = is_tank(s) ? FAR : KNEE * size;
+    *row->knee = has_knees(s) ? KNEE * size : FAR;
     *row->deepest = 0.0f;
     *row->swirl = is_tank(s) ? 0.0f : swirl_of(s, row, a, b);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
