@@ -3,6 +3,9 @@
 #include "joint/solve.cl"
 #include "solve/load_path.cl"
 
+/* Of the gap in a slice. */
+#define PEAK_PER_MEAN 1.2f
+
 typedef struct Flex {
     Real gap, bend;
 } Flex;
@@ -51,7 +54,7 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Flex flex = flex_under(s, row, &v, &last, firm);
     const Allowance allowance = allowances_of(s, child);
     const Real strain = strain_of(flex, size, allowance);
-    const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
+    const Real give = PEAK_PER_MEAN * s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 

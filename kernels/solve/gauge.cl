@@ -57,7 +57,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
-              (strain - allowance.strain) * (has_knees(s) ? allowance.leniency : STRAIGHT_SPRING));
+              (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, STRAIGHT_SPRING));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     const Mask minds_blows = allowance.leniency > 0.75f;
     if (any_lane(minds_blows)) {

@@ -9,6 +9,11 @@
 #define BEARING_GAP 0.02f
 /* In inner radii. */
 #define WEDGE_DEPTH 0.1f
+/* In a pile, the few springs that overlap by this many inner radii grow stiffer, which spares
+ * substeps. If all did, or one between very unlike masses, they would never come to rest. */
+#define KNEE 0.007f
+#define PILE_BODIES 500
+#define MOST_KNEE_CONTRAST 0.8f
 /* In radians a slice. */
 #define LEAST_SWIRL 1e-3f
 
@@ -179,7 +184,8 @@ STAGE void prepare_row(const State *s, uint first)
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
-    *row->knee = has_knees(s) ? KNEE * size : FAR;
+    const bool is_pile = !is_tank(s) && s->settings->body_count >= PILE_BODIES;
+    *row->knee = is_pile ? choose(magnitude(contrast) < MOST_KNEE_CONTRAST, KNEE * size, FAR) : FAR;
     *row->deepest = 0.0f;
     *row->swirl = is_tank(s) ? 0.0f : swirl_of(s, row, a, b);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);

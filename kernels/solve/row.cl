@@ -14,11 +14,8 @@
 #define TILE WIDTH
 #endif
 
-/* Past an overlap of this many inner radii, a spring in a large pile is this much stiffer again. That
- * spares substeps. Only a few among many can be so stiff, or they would never come to rest. */
-#define KNEE 0.007f
+/* Past its knee, a spring is this much stiffer again. */
 #define KNEE_STIFFENING 2.0f
-#define KNEE_BODIES 500
 
 typedef Real Column[TILE / WIDTH];
 typedef uint IndexColumn[TILE];
@@ -198,11 +195,6 @@ INLINE Real least_radius(const State *s, __global const Row *row)
 {
     return lesser(gather_real(s->inner_radius, get_index(row->a)),
                   gather_real(s->inner_radius, get_index(row->moved)));
-}
-
-INLINE bool has_knees(const State *s)
-{
-    return !is_tank(s) && s->settings->body_count >= KNEE_BODIES;
 }
 
 /* Both act on a, at the first point, in world axes. */
