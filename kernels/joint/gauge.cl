@@ -4,7 +4,7 @@
 #include "solve/load_path.cl"
 
 /* Of the gap in a slice. */
-#define PEAK_PER_MEAN 1.2f
+#define PEAK_PER_MEAN 1.3f
 
 typedef struct Flex {
     Real gap, bend;

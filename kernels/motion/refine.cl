@@ -203,27 +203,34 @@ INLINE void renew_allowance(const State *s, uint world)
     gauge->allowance = (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
 }
 
-/* A strain counts once it has lasted three slices, and a sag once three waves have found it. */
+/* Keeps the greatest of each of the last three waves of load paths. */
+INLINE float3 note_in_waves(__global const Gauge *gauge, __global float *waves, float need)
+{
+    const float3 found = (float3)(max(waves[0], need), waves[1], waves[2]);
+    vstore3(gauge->forgets_paths ? (float3)(0.0f, found.xy) : found, 0, waves);
+    return found;
+}
+
+/* A strain counts once it has lasted three slices, and a sag once three waves have found it. A wave
+ * ends early where a body is lifted for a moment, so what any of three has found is kept. */
 INLINE float lasting_need(const State *s, uint world)
 {
     __global Gauge *gauge = s->gauges + world;
-    const float share = s->stepping.substep_share, aim = AIMED_STRAIN * s->stepping.tolerance;
-    const float need = reading_of(s, world, READING_STRAIN) / (share * share * aim);
-    const float strain = min(need, min(gauge->last_needs[0], gauge->last_needs[1]));
+    const float share = s->stepping.substep_share, tolerance = s->stepping.tolerance;
+    const float now =
+        reading_of(s, world, READING_STRAIN) / (share * share * AIMED_STRAIN * tolerance);
+    const float strain = min(now, min(gauge->last_needs[0], gauge->last_needs[1]));
     gauge->last_needs[1] = gauge->last_needs[0];
-    gauge->last_needs[0] = need;
+    gauge->last_needs[0] = now;
 
-    __global float *sags = gauge->sag_needs;
-    sags[0] = max(sags[0], reading_of(s, world, READING_SAG) / (AIMED_SAG * s->stepping.tolerance));
-    const float sag = min(sags[0], min(sags[1], sags[2]));
-    if (gauge->forgets_paths) {
-        sags[2] = sags[1];
-        sags[1] = sags[0];
-        sags[0] = 0.0f;
-    }
+    const bool is_struck = now > 2.0f * strain && now * share * share > 1.0f;
+    const float buckling = is_struck ? 0.0f : reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING;
+    const float3 sags = note_in_waves(gauge, gauge->sag_needs,
+                                      reading_of(s, world, READING_SAG) / (AIMED_SAG * tolerance));
+    const float3 kept = max(sags, note_in_waves(gauge, gauge->buckling_needs, buckling));
+    gauge->peak_need = max(max(gauge->peak_need, strain), max(kept.x, max(kept.y, kept.z)));
     gauge->forgets_paths = !gauge->has_new_paths && !gauge->forgets_paths;
-    const float buckling = reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING;
-    return max(max(strain, sag), need > 2.0f * strain ? 0.0f : buckling);
+    return max(max(strain, buckling), min(sags.x, min(sags.y, sags.z)));
 }
 
 /* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must get
@@ -255,7 +262,6 @@ INLINE void adapt_refinement(const State *s, uint world)
     const float share = s->stepping.substep_share, need = lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
     renew_allowance(s, world);
-    gauge->peak_need = max(gauge->peak_need, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
     gauge->is_surveyed |= gauge->forgets_paths;
     gauge->window_steps += closes_step(s, world) << (max(s->stepping.halvings, 5u) - 5);

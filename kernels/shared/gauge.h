@@ -32,14 +32,15 @@ typedef struct Gauge {
     /* Needs are strains at the planned substep, in units of the one that is aimed for. */
     float last_needs[2];
     float sag_needs[3]; /* Of this wave of load paths, and of the two before. */
+    float buckling_needs[3];
     float peak_buckling; /* Of the whole run. */
     float peak_need;
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
-    uint32_t unused[2];
+    uint32_t unused[3];
 } Gauge;
-ASSERT_SIZE(Gauge, 128);
+ASSERT_SIZE(Gauge, 144);
 
 /* Sums along the contacts and joints that carry a body's load to the ground. */
 enum PathSum {
