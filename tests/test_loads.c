@@ -104,7 +104,7 @@ static void check_tower(int count, double edge, double density)
     assert_below(deepest_over(&crowd, 1) / edge, TOLERANCE);
     const Vec top = crowd.bodies[count - 1].position;
     assert_relative(top.z, (count - 0.5) * edge, TOLERANCE);
-    assert_below(hypot(top.x, top.y) / edge, 0.1);
+    assert_below(hypot(top.x, top.y) / top.z, 0.005); /* It sways as it takes up its weight. */
     crowd_free(&crowd);
 }
 

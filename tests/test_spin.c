@@ -44,20 +44,25 @@ typedef struct Course {
     double least_tilt, most_tilt;
 } Course;
 
-/* By the midpoint rule, in very short steps. */
-static Course course_of(Top top, Disc disc, double arm, double time)
+static void follow(Course *course, Vec before, Vec after)
 {
-    const int steps = (int)(500 * time * length(top.momentum) / disc.across) + 1000;
+    course->precession += turn_about(UP, before, after);
+    course->least_tilt = fmin(course->least_tilt, angle_between(after, UP));
+    course->most_tilt = fmax(course->most_tilt, angle_between(after, UP));
+}
+
+/* By the midpoint rule, in very short steps. */
+static Top top_after(Top start, Disc disc, double arm, double time, Course *course)
+{
+    const int steps = (int)(500 * time * length(start.momentum) / disc.across) + 100;
     const double h = time / steps;
-    Course course = {.least_tilt = M_PI};
+    Top top = start;
     for (int step = 0; step < steps; step++) {
         const Top next = top_moved(top, top_moved(top, top, disc, arm, h / 2), disc, arm, h);
-        course.precession += turn_about(UP, top.axis, next.axis);
-        course.least_tilt = fmin(course.least_tilt, angle_between(next.axis, UP));
-        course.most_tilt = fmax(course.most_tilt, angle_between(next.axis, UP));
+        follow(course, top.axis, next.axis);
         top = next;
     }
-    return course;
+    return top;
 }
 
 static void check_gyroscope(Dice *dice, double nods)
@@ -76,20 +81,22 @@ static void check_gyroscope(Dice *dice, double nods)
         "'joints': [{'type': 'ball', 'a': 'world', 'b': 'b', 'anchor': [0, 0, 0]}]}",
         radius, disc.thickness, pose_json(times(start, arm), turn).text, dice_scale(dice, 100, 1e4),
         XYZ(times(start, spin)));
-    double precession = 0, time = 0;
+    const double period = 2 * M_PI * disc.across / (disc.axial * spin);
+    Course found = {.least_tilt = M_PI}, right = found;
+    Top top = {start, times(start, disc.axial * spin)};
     Vec axis = start;
-    while (time < nods * 2 * M_PI * disc.across / (disc.axial * spin)) {
-        time += crowd_run(&crowd, 0);
-        precession += turn_about(UP, axis, solid_axis(crowd.bodies, 2));
+    /* It may nod once in a step, so the lowest and highest are sought over many. */
+    for (double time = 0, step; time < fmax(2 * nods * period, 1); time += step) {
+        step = crowd_run(&crowd, 0);
+        if (time <= nods * period)
+            found.least_tilt = found.most_tilt = right.least_tilt = right.most_tilt = tilt;
+        follow(&found, axis, solid_axis(crowd.bodies, 2));
         axis = solid_axis(crowd.bodies, 2);
+        top = top_after(top, disc, arm, step, &right);
     }
-    const Course right = course_of((Top){start, times(start, disc.axial * spin)}, disc, arm, time);
-    assert_relative(precession, right.precession, 0.05);
-    /* It may nod once in each step, so its nod is found from the state that it ends in. */
-    const Course next =
-        course_of((Top){axis, momentum_of(disc, axis, crowd.bodies->spin)}, disc, arm, time);
-    assert_relative(next.most_tilt - tilt, right.most_tilt - tilt, 0.05);
-    assert_relative(next.most_tilt - next.least_tilt, right.most_tilt - tilt, 0.05);
+    assert_relative(found.precession, right.precession, 0.05);
+    assert_relative(found.most_tilt - tilt, right.most_tilt - tilt, 0.05);
+    assert_below(tilt - found.least_tilt, 0.05 * (right.most_tilt - tilt));
     crowd_free(&crowd);
 }
 

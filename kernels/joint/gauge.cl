@@ -3,8 +3,9 @@
 #include "joint/solve.cl"
 #include "solve/load_path.cl"
 
-/* Of the gap in a slice. */
-#define PEAK_PER_MEAN 1.3f
+#define THINNEST 0.4f
+/* Of a gap, past what its load explains. */
+#define OVERSHOOT 1.3f
 
 typedef struct Flex {
     Real gap, bend;
@@ -32,6 +33,16 @@ INLINE Real strain_of(Flex flex, Real size, Allowance allowance)
     return greater(flex.gap / size, 0.25f * allowance.leniency * flex.bend);
 }
 
+/* The smaller body's thickness, but a plate is not judged by its thinness, nor a crowd. */
+INLINE Real size_for_gap(const State *s, Index child, Index moved, Allowance allowance)
+{
+    const Real edge = SIZE_PER_OUTER_RADIUS * lesser(gather_real(s->outer_radius, child),
+                                                     gather_real(s->outer_radius, moved));
+    const Real thickness =
+        2.0f * lesser(gather_real(s->inner_radius, child), gather_real(s->inner_radius, moved));
+    return choose(is_sparse(allowance), greater(thickness, THINNEST * edge) / OVERSHOOT, edge);
+}
+
 INLINE Real tilt_mobility(__global const Limb *limb)
 {
     return -least(scale(get3(&limb->mobility), -1.0f));
@@ -42,8 +53,8 @@ STAGE void gauge_joint_row(const State *s, uint first)
     __global JointRow *row = joint_row_at(s, first);
     const Index child = get_index(row->child.body), moved = get_index(row->moved);
     const Velocities v = load_limbs(s, row);
-    const Real size = SIZE_PER_OUTER_RADIUS * lesser(gather_real(s->outer_radius, child),
-                                                     gather_real(s->outer_radius, moved));
+    const Allowance allowance = allowances_of(s, child);
+    const Real size = size_for_gap(s, child, moved, allowance);
     const Six last = joint_impulse(row, 1.0f);
     const Real firm = *row->effort[EFFORT_LIMIT] +
                       choose(*row->gain > 0.0f, *row->effort[EFFORT_MOTOR], 0.0f) +
@@ -52,9 +63,8 @@ STAGE void gauge_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         mean.at[i] = (*row->sum[i] + last.at[i]) / (float)s->stepping.substeps;
     const Flex flex = flex_under(s, row, &v, &last, firm);
-    const Allowance allowance = allowances_of(s, child);
     const Real strain = strain_of(flex, size, allowance);
-    const Real give = PEAK_PER_MEAN * s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
+    const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 

@@ -31,6 +31,7 @@ INLINE void begin_world(const State *s, uint world, uint until_step, PackState *
             s->gauges[world].readings[i] = 0;
         s->gauges[world].stride_sum[0] = s->gauges[world].stride_sum[1] = 0;
         s->gauges[world].has_new_paths = false;
+        s->gauges[world].jolted_count = 0;
     }
     if (state->step == 0 && is_tank(s))
         open_first_sinks(s, world);

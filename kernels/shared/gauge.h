@@ -11,10 +11,10 @@ enum GaugeReading {
     READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */
-    READING_IMPACT, /* The travel of two bodies that strike, in a planned substep. */
+    READING_IMPACT, /* Of two bodies that strike, in a planned substep. */
     READING_MISSED, /* An overlap that a contact had before it was found. */
     READING_TURN,   /* In radians. */
-    READING_STRIDE, /* Of a body that touches another, in a substep. */
+    READING_STRIDE, /* How far a jolt moves a body in a substep. */
     READING_COUNT
 };
 
@@ -24,6 +24,8 @@ typedef struct Gauge {
     Float4 allowance;
     uint32_t readings[READING_COUNT];
     uint32_t stride_sum[2]; /* In fixed point, as low and high words. */
+    uint32_t jolted_count;
+    uint32_t is_shaken; /* In this wave of load paths. */
     uint32_t has_new_paths;
     uint32_t forgets_paths;
     uint32_t is_surveyed;  /* A wave of them has ended in this window. */
@@ -38,7 +40,7 @@ typedef struct Gauge {
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
-    uint32_t unused[3];
+    uint32_t unused;
 } Gauge;
 ASSERT_SIZE(Gauge, 144);
 

@@ -59,7 +59,7 @@ STAGE void gauge_row(const State *s, uint first)
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, STRAIGHT_SPRING));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
-    const Mask minds_blows = allowance.leniency > 0.75f;
+    const Mask minds_blows = is_sparse(allowance);
     if (any_lane(minds_blows)) {
         const float faint = FAINTEST_BLOW * s->stepping.tolerance;
         const Real impact = choose(*row->deepest < 0.0f, closing_speed(s, row), 0.0f);

@@ -33,6 +33,11 @@ INLINE void note_turn(const State *s, Index body, Real angle)
     note_reading(s, body, READING_TURN, angle, FAINTEST_TURN);
 }
 
+INLINE float reading_of(const State *s, uint world, enum GaugeReading which)
+{
+    return as_float(s->gauges[world].readings[which]);
+}
+
 typedef struct Allowance {
     Real give, strain, leniency;
 } Allowance;
@@ -41,6 +46,11 @@ INLINE Allowance allowances_of(const State *s, Index body)
 {
     const Vec3 own = gather_member(s->gauges, allowance, look_up(s->world_of, body)).xyz;
     return (Allowance){own.x, own.y, 1.0f / (1.0f + CROWD_LENIENCY * own.z)};
+}
+
+INLINE Mask is_sparse(Allowance allowance)
+{
+    return allowance.leniency > 0.75f;
 }
 
 /* Of a load, that the allowance does not put down to blows. */

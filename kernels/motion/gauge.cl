@@ -1,0 +1,56 @@
+/* How fast bodies turn and how hard they are jolted, and what a crowd is allowed for that. */
+#include "solve/readings.cl"
+
+/* Among this many contacts some are always being struck, and no amount of work would resolve every
+ * blow. They may give by so many strides of the most jolted body, and of the mean one. */
+#define CROWD_CONTACTS 1000.0f
+#define GIVE_PER_STRIDE 2.0f
+#define STRAIN_PER_STRIDE 40.0f
+#define ALLOWANCE_KEPT 0.95f
+#define STRIDE_UNIT 0x1p24f
+/* More than any load that settles gives a body. */
+#define JOLT_IN_WEIGHTS 6.0f
+
+/* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches
+ * nothing has none. */
+STAGE long gauge_bodies(const State *s, uint first)
+{
+    const Vec3 i = load_block(s->mobility, first).xyz;
+    const Mask is_held =
+        index_values(gather_index(s->colouring + first, colours_used, in_order())) != 0;
+    const Real inner = REAL_AT(s->inner_radius, first);
+    const Mask may_touch = is_held | (INT_AT(s->role, first) == ROLE_STATIC);
+    const Mask minds_turn =
+        (i.x != i.y) | (i.y != i.z) | (may_touch & (inner < REAL_AT(s->outer_radius, first)));
+    const Index body = clamped(first, first + WIDTH);
+    const Real turn = length3(load_member(s->motion, spin, first).xyz) * s->stepping.timestep;
+    note_turn(s, body, choose(minds_turn, turn, 0.0f));
+
+    const Real jolt = length3(sub(load_member(s->motion, velocity, first).xyz,
+                                  load_block(s->velocity, first).xyz));
+    const float fall = s->settings[s->world_of[first]].gravity.w * s->stepping.timestep;
+    const Real travel = greater(jolt - fall, 0.0f) * substep_length(s);
+    const Reals stride = {choose(is_held, lesser(travel / (2.0f * inner), 1.0f), 0.0f)};
+    note_reading(s, body, READING_STRIDE, stride.all, FAINTEST_BLOW * s->stepping.tolerance);
+    const Real excess = (jolt - JOLT_IN_WEIGHTS * fall) * planned_substep(s);
+    const uint jolted = lane_bits(is_held & (excess > FAINTEST_BLOW * s->stepping.tolerance * inner));
+    if (jolted)
+        shared_add(&s->gauges[s->world_of[first]].jolted_count, popcount(jolted));
+    uint sum = 0;
+    FOR_EACH_LANE (lane)
+        sum += (uint)(stride.lane[lane] * STRIDE_UNIT);
+    return sum;
+}
+
+INLINE void renew_allowance(const State *s, uint world)
+{
+    __global Gauge *gauge = s->gauges + world;
+    const float contacts = (float)s->worlds[world].contact_count;
+    const float crowding = min(contacts / CROWD_CONTACTS, 1.0f);
+    const float strides = (float)upsample(gauge->stride_sum[1], gauge->stride_sum[0]) / STRIDE_UNIT;
+    const float mean = strides / min(contacts + 1.0f, (float)s->settings[world].body_count);
+    const float2 wanted = (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE),
+                                   STRAIN_PER_STRIDE * mean);
+    const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * wanted);
+    gauge->allowance = (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
+}

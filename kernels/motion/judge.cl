@@ -1,0 +1,69 @@
+/* A slice that was too coarse is taken again. A blow asks for iterations, since a spring would give it
+ * back. A fast turn asks for thinner slices, since contact points follow a turn only to first order. */
+#include "motion/refinement.cl"
+#include "solve/readings.cl"
+
+/* In tolerances. */
+#define MOST_GIVE 0.85f
+/* Of the travel in a substep. A blow that gives further is stored, and comes back as a bounce. */
+#define BLOW_PER_IMPACT 0.05f
+/* In tolerances. A slower impact could bounce by less than one. */
+#define LEAST_IMPACT 0.1f
+/* With this many contacts, a blow may give twice as far. */
+#define FEW_CONTACTS 16.0f
+/* In radians, in a slice. */
+#define LOST_TURN 1.0f
+/* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
+#define UNSTABLE_STRAIN 0.15f
+
+INLINE uint contacts_of(const State *s, uint world)
+{
+    return s->layout.largest_pack == 1 ? s->packs->contact_count : s->worlds[world].contact_count;
+}
+
+/* How many times further than it should that a blow has given way. Shorter substeps would give less,
+ * but bounce as much, so the measure is the travel in one of them. */
+INLINE float excess_of_blow(const State *s, uint world)
+{
+    const float impact = reading_of(s, world, READING_IMPACT);
+    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
+    if (impact <= LEAST_IMPACT * s->stepping.tolerance ||
+        s->worlds[world].refinement.iteration_rung == MOST_ITERATION_RUNG)
+        return 0.0f;
+    return reading_of(s, world, READING_BLOW) /
+           (BLOW_PER_IMPACT * (1.0f + many * many) * impact * s->stepping.substep_share);
+}
+
+INLINE float excess_of_give(const State *s, uint world)
+{
+    return max(reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance),
+               excess_of_blow(s, world));
+}
+
+/* Once the readings are in, has a slice that was too coarse taken again. */
+INLINE void judge_slice(const State *s, uint world)
+{
+    __global WorldState *state = s->worlds + world;
+    const Refinement old = state->refinement;
+    const float excess = excess_of_give(s, world);
+    if (state->must_repeat || (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN))
+        return;
+    Refinement next = old;
+    if (excess > 1.0f) {
+        const int rungs = excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
+        next.iteration_rung = min(old.iteration_rung + rungs, MOST_ITERATION_RUNG);
+        if (reading_of(s, world, READING_GIVE) > MOST_GIVE * s->stepping.tolerance &&
+            (next.iteration_rung == old.iteration_rung ||
+             reading_of(s, world, READING_STRAIN) > UNSTABLE_STRAIN))
+            next.substep_rung = min(old.substep_rung + 4, MOST_SUBSTEP_RUNG);
+    }
+    /* One that has blown up says little of the true turn. */
+    const float turn = min(reading_of(s, world, READING_TURN), 8.0f * LOST_TURN);
+    next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
+    if (is_same_refinement(next, old))
+        state->end = END_UNSOLVED;
+    state->refinement = next;
+    state->must_repeat = REPEAT_REFINED;
+    s->gauges[world].window_steps = 0;
+    shared_max(&s->packs->is_refined, 1);
+}
