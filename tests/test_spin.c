@@ -82,20 +82,24 @@ static void check_gyroscope(Dice *dice, double nods)
         radius, disc.thickness, pose_json(times(start, arm), turn).text, dice_scale(dice, 100, 1e4),
         XYZ(times(start, spin)));
     const double period = 2 * M_PI * disc.across / (disc.axial * spin);
-    Course found = {.least_tilt = M_PI}, right = found;
+    Course found = {0}, seen = {0}, right = {0};
     Top top = {start, times(start, disc.axial * spin)};
     Vec axis = start;
     /* It may nod once in a step, so the lowest and highest are sought over many. */
     for (double time = 0, step; time < fmax(2 * nods * period, 1); time += step) {
         step = crowd_run(&crowd, 0);
         if (time <= nods * period)
-            found.least_tilt = found.most_tilt = right.least_tilt = right.most_tilt = tilt;
+            found.least_tilt = found.most_tilt = right.least_tilt = right.most_tilt =
+                seen.most_tilt = tilt;
         follow(&found, axis, solid_axis(crowd.bodies, 2));
         axis = solid_axis(crowd.bodies, 2);
         top = top_after(top, disc, arm, step, &right);
+        follow(&seen, top.axis, top.axis);
     }
     assert_relative(found.precession, right.precession, 0.05);
-    assert_relative(found.most_tilt - tilt, right.most_tilt - tilt, 0.05);
+    /* The ends of steps may all miss the lowest point. */
+    assert_between(found.most_tilt - tilt, 0.95 * (seen.most_tilt - tilt),
+                   1.05 * (right.most_tilt - tilt));
     assert_below(tilt - found.least_tilt, 0.05 * (right.most_tilt - tilt));
     crowd_free(&crowd);
 }

@@ -82,6 +82,14 @@ static bool step_in_slices(Job *job, ShoalError *error)
     return true;
 }
 
+/* 0 if the device cannot be read, which the hash has shown before. */
+static uint32_t most_substeps(const Job *job)
+{
+    uint32_t substeps = 0;
+    shoal_sim_most_substeps(job->sim, 0, &substeps, NULL);
+    return substeps;
+}
+
 static void write_json(Text *text, const Job *job, uint64_t hash)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
@@ -95,6 +103,7 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
     json_integer(&json, "particles", sim.particles);
     json_number(&json, "timestep", scene.timestep);
     json_integer(&json, "substeps", sim.substeps);
+    json_integer(&json, "most_substeps", most_substeps(job));
     json_integer(&json, "steps", sim.steps);
     json_integer(&json, "resumed_steps", job->first_step);
     json_number(&json, "simulated_seconds", (double)sim.steps * scene.timestep);
@@ -136,6 +145,9 @@ static void write_summary(Text *text, const Job *job, uint64_t hash)
     text_printf(text, "  Simulated     %g s, in %" PRIu64 " step%s of %u substep%s\n",
                 (double)sim.steps * scene.timestep, sim.steps, plural(sim.steps), sim.substeps,
                 plural(sim.substeps));
+    if (most_substeps(job) > sim.substeps)
+        text_printf(text, "  Refined       to %u substeps, where loads or spins asked for them\n",
+                    most_substeps(job));
     if (job->first_step > 0)
         text_printf(text, "  Resumed       at step %" PRIu64 "%s\n", job->first_step,
                     job->first_step < job->last_step ? ""

@@ -210,6 +210,19 @@ ShoalSimInfo shoal_sim_info(const ShoalSim *sim)
     return shoal_sim_world_info(sim, 0);
 }
 
+bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *substeps,
+                             ShoalError *error)
+{
+    const Gauge *gauges = check_world(sim, world, error) && batch_check_sound(sim->batch, error)
+                              ? storage_fetch(&sim->batch->storage, FIELD_gauges, error)
+                              : NULL;
+    if (!gauges)
+        return false;
+    const uint32_t refined = gauges[batch_world(sim->batch, world)].most_substeps;
+    *substeps = refined ? refined : sim->batch->stepping.substeps;
+    return true;
+}
+
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
                           ShoalError *error)
 {

@@ -9,7 +9,7 @@
 
 static const Field written_fields[] = {FIELD_worlds,      FIELD_role,     FIELD_position,
                                        FIELD_orientation, FIELD_velocity, FIELD_spin,
-                                       FIELD_rest_steps,  FIELD_is_held, FIELD_position_low};
+                                       FIELD_rest_steps,  FIELD_is_held,  FIELD_position_low};
 
 /* Once the arrays are on the host, where reading them cannot fail. */
 static bool is_changed(const ShoalSim *sim, uint32_t world, uint32_t body,

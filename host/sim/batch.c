@@ -229,12 +229,13 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       "timestep or weaker forces",
                       world->step);
         else if (world->end == END_UNSOLVED)
-            error_set(error, SHOAL_FAILURE, 
-                      "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
-                      "joints open by more than the tolerance of %g%%. Look for a jointed body that "
-                      "starts inside another, a kinematic body that crushes something, or joints that "
-                      "contradict each other. With tolerance=0 they yield instead",
-                      world->step + 1, 100.0 * batch->stepping.tolerance);
+            error_set(
+                error, SHOAL_FAILURE,
+                "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
+                "joints open by more than the tolerance of %g%%. Look for a jointed body that "
+                "starts inside another, a kinematic body that crushes something, or joints that "
+                "contradict each other. With tolerance=0 they yield instead",
+                world->step + 1, 100.0 * batch->stepping.tolerance);
         else
             continue;
         if (batch->run_count > 1)

@@ -108,7 +108,8 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
         draft->position_low[slot] = low_part(centre.at);
     if (draft->layout.has_rich_friction) {
         const Vector belt = vector_of(body->surface_velocity);
-        draft->belts[slot] = scaled_vector(rotation_apply(rotation_inverse(form->frame.turn), belt).at, 1.0);
+        draft->belts[slot] =
+            scaled_vector(rotation_apply(rotation_inverse(form->frame.turn), belt).at, 1.0);
     }
     draft->orientation[slot] = packed_rotation(rotation_product(turn, form->frame.turn));
     draft->velocity[slot] = scaled_vector(body->state.velocity, 1.0);

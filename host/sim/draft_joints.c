@@ -128,7 +128,8 @@ static Joint joint_of(const ShoalScene *scene, const Colliders *colliders,
 
 /* Returns where the module's tables end. */
 static uint32_t draft_module(const ShoalScene *scene, const Colliders *colliders,
-                             const Draft *draft, const SceneModule *module, Strength strength, uint32_t point)
+                             const Draft *draft, const SceneModule *module, Strength strength,
+                             uint32_t point)
 {
     const Mechanism *own = module_mechanism(module);
     for (uint32_t i = 0, slot = module->first_joint; i < own->joint_count; i++, slot++) {

@@ -265,8 +265,7 @@ STAGE uint find_under_boxes(const State *s, const PairBlock *pairs, Finds *finds
         finds->count[lane] = 0;
     }
     const Quat into_ground = conjugate(gather(s->orientation, b));
-    const Vec3 centre =
-        turned(into_ground, offsets_between(s, a, b));
+    const Vec3 centre = turned(into_ground, offsets_between(s, a, b));
     const Fields fields = load_fields(s, b, centre);
     const Mat3 axes = axes_of(compose(into_ground, gather(s->orientation, a)));
     const Vec3 half_edges = gather(s->shape, a).xyz;

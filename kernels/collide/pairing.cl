@@ -69,7 +69,8 @@ INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member 
     if (are_kin(s, writer->world, a, b))
         return;
     float gap = distance - (one.outer_radius + other.outer_radius);
-    /* The ball round a wall would hold the whole pile. A kinematic body may sweep all of its own. */
+    /* The ball round a wall would hold the whole pile. A kinematic body may sweep all of its own.
+     */
     if (!(one.traits & other.traits & TRAIT_MOVES) && s->travel[b].y == 0.0f) {
         gap = distance_to_bounds(s, b, s->position[a].xyz) - s->outer_radius[a];
         if (gap >= s->slack[a])

@@ -1,5 +1,6 @@
 /* A body sinks a little into what bears it, and would then catch on the edge of whatever lies flush
- * with that. So a contact is passed over if its other body does not rise above the bearing plane. */
+ * with that. So a contact is passed over if its other body does not rise above the bearing plane.
+ */
 #include "collide/convex.cl"
 
 /* In inner radii of the body that slides: how far it may have sunk in. */
@@ -55,7 +56,8 @@ INLINE float top_of(const State *s, uint a, Partner partner, float3 up)
 INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
 {
     const float level = top_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
-    const bool are_fixed = s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
+    const bool are_fixed =
+        s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
     const float rise = (are_fixed ? 2.0f * TIE_TOLERANCE * s->inner_radius[a] : 0.5f * sinking) +
                        4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
     return level - top_of(s, a, bearer, up) < rise &&
@@ -65,12 +67,12 @@ INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, fl
 /* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. */
 INLINE bool may_be_seam(const State *s, __global const Contact *contact)
 {
-    if (!contact->point_count || (contact->recalled && bore_load(s->memories + contact->recalled - 1)))
+    if (!contact->point_count ||
+        (contact->recalled && bore_load(s->memories + contact->recalled - 1)))
         return false;
     const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;
-    return contact->moved == contact->a ||
-           length_of(velocity.xyz) * s->stepping.timestep >
-               TIE_TOLERANCE * s->inner_radius[contact->a];
+    return contact->moved == contact->a || length_of(velocity.xyz) * s->stepping.timestep >
+                                               TIE_TOLERANCE * s->inner_radius[contact->a];
 }
 
 /* In the first step nothing has borne a load yet, so what is level with the body's foot will. */
@@ -100,7 +102,8 @@ INLINE bool lies_at_seam(const State *s, __global const Contact *contact)
             continue;
         const float3 up = s->last_normals[slot].xyz;
         const float cosine = dot_product(up, contact->normal.xyz);
-        const Partner bearer = partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
+        const Partner bearer =
+            partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
         if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && bearer.is_convex &&
             lies_flush(s, a, ahead, bearer, up))
             return true;

@@ -58,8 +58,7 @@ STAGE void collide_spheres(const State *s, uint list, uint first)
     const PairBlock pairs = load_due_pairs(s, list, first);
     const Rounded pair = load_rounded(s, &pairs, are_cores);
     const Quat into_box = conjugate(pair.box_turn);
-    const Vec3 start =
-        turned(into_box, offsets_between(s, pairs.a, pairs.b));
+    const Vec3 start = turned(into_box, offsets_between(s, pairs.a, pairs.b));
     Vec4 found = rounded_gap(&pair, start);
     const Mask is_near = are_cores ? pairs.in_use : record_gaps(s, &pairs, found.w);
 

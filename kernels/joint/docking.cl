@@ -34,7 +34,8 @@ INLINE Placed placed(const State *s, uint world, uint connector, uint origin)
 {
     __global const Connector *own = s->connectors + connector;
     const uint body = body_slot(s, world, own->body);
-    return (Placed){offset_between(s, body, origin) + rotated(s->orientation[body], own->anchor.xyz),
+    return (Placed){offset_between(s, body, origin) +
+                        rotated(s->orientation[body], own->anchor.xyz),
                     after(s->orientation[body], own->frame)};
 }
 

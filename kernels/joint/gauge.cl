@@ -64,7 +64,9 @@ STAGE void gauge_joint_row(const State *s, uint first)
         mean.at[i] = (*row->sum[i] + last.at[i]) / (float)s->stepping.substeps;
     const Flex flex = flex_under(s, row, &v, &last, firm);
     const Real strain = strain_of(flex, size, allowance);
-    const Real give = s->stepping.yield * strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
+    const Real usual = strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
+    const Real give =
+        s->stepping.yield * choose(is_sparse(allowance), greater(usual, strain), usual);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 
@@ -78,8 +80,10 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Vec3 apart = sub(parent_arm, get3(&row->child.arm));
     const Vec3 impulse = transform(get_mat3(&row->frame), linear_part(row, &last));
     const PathLink link = {
-        (time * time) / (share * share) * (tilt_mobility(&row->child) + tilt_mobility(&row->parent)),
-        greater(dot3(impulse, apart), 0.0f) * lasting * sqrt(allowance.leniency) / time, flex.bend * lasting * allowance.leniency * allowance.leniency / (share * share),
+        (time * time) / (share * share) *
+            (tilt_mobility(&row->child) + tilt_mobility(&row->parent)),
+        greater(dot3(impulse, apart), 0.0f) * lasting * sqrt(allowance.leniency) / time,
+        flex.bend * lasting * allowance.leniency * allowance.leniency / (share * share),
         length3(apart), true};
     offer_paths(s, lanes, child, moved, &link);
 }

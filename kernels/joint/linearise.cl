@@ -5,8 +5,9 @@
 
 /* Keeps the mobility definite where a tiny body hangs on a long arm and rounding would not. */
 #define PIVOT_SPARE 1.000001f
-/* Of the rate at which a gap closes at the planned substep. */
+/* Of the rate at which a gap closes at the planned substep, and of the gap. */
 #define SLOW_CLOSING 0.25f
+#define CLOSING_IN_STEP 0.5f
 
 /* Returns the joint's frame in the world, and leaves the arm to the limb's own anchor. */
 INLINE Quat pose_limb(const State *s, __global Limb *limb)
@@ -119,8 +120,8 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
                      scale(cross3(a, b), share));
 }
 
-/* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its load
- * no longer explains, or it would fling its limb. Gaps are weighed by their energy. */
+/* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its
+ * load no longer explains, or it would fling its limb. Gaps are weighed by their energy. */
 INLINE Real felt_share(const State *s, __global const JointRow *row, Real twist)
 {
     const Six total = joint_impulse(row, 1.0f);
@@ -132,10 +133,13 @@ INLINE Real felt_share(const State *s, __global const JointRow *row, Real twist)
     Real borne = twist * *row->effort[EFFORT_SPRING] * JOINT_LEAK * s->stepping.yield;
     FOR_EACH_AXIS (i, HELD_AXES) {
         stored += *row->bias[i] * impulses[i];
-        borne += *row->bias[i] * (total.at[i] + *row->reaction[i] * total.at[FREE_AXIS]) * *row->leak;
+        borne +=
+            *row->bias[i] * (total.at[i] + *row->reaction[i] * total.at[FREE_AXIS]) * *row->leak;
     }
     const Real explained = greater(-borne, 0.0f) * (substep_length(s) / JOINT_CLOSING);
-    return lesser(SLOW_CLOSING * s->stepping.substep_share + explained / (stored + FLT_MIN), 1.0f);
+    const float slow = min(SLOW_CLOSING * s->stepping.substep_share,
+                           CLOSING_IN_STEP / JOINT_CLOSING * substep_length(s) / step_length(s));
+    return lesser(slow + explained / (stored + FLT_MIN), 1.0f);
 }
 
 STAGE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)
@@ -156,7 +160,7 @@ STAGE void linearise_joints(const State *s, __global JointRow *row, const Veloci
     FOR_EACH_AXIS (i, HELD_AXES)
         offset += *row->reaction[i] * *row->bias[i];
     *row->settled = *row->coordinate - offset;
-    if (s->stepping.substep_share < 1.0f) {
+    if (s->stepping.substep_share < 1.0f || s->stepping.iterations) {
         felt = felt_share(s, row, choose(is_welded(row), *row->settled, 0.0f));
         *row->settled *= choose(is_welded(row), felt, 1.0f);
     }

@@ -121,8 +121,8 @@ INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
     __global Joint *joint = joints_of(s, world) + row->joint[lane];
     __global const JointSettings *settings = s->joint_settings + row->joint[lane];
     const float time = substep_length(s);
-    const bool is_alone = has_one_joint(s, world, row->child.body[lane]) &&
-                          has_one_joint(s, world, row->moved[lane]);
+    const bool is_alone =
+        has_one_joint(s, world, row->child.body[lane]) && has_one_joint(s, world, row->moved[lane]);
     row->kind[lane] = joint->kind;
     IN_LANE(row->leak, lane) = (is_alone ? LONE_JOINT_LEAK : JOINT_LEAK) * s->stepping.yield;
     IN_LANE(row->lower, lane) = settings->lower;

@@ -26,14 +26,15 @@ STAGE long gauge_bodies(const State *s, uint first)
     const Real turn = length3(load_member(s->motion, spin, first).xyz) * s->stepping.timestep;
     note_turn(s, body, choose(minds_turn, turn, 0.0f));
 
-    const Real jolt = length3(sub(load_member(s->motion, velocity, first).xyz,
-                                  load_block(s->velocity, first).xyz));
+    const Real jolt = length3(
+        sub(load_member(s->motion, velocity, first).xyz, load_block(s->velocity, first).xyz));
     const float fall = s->settings[s->world_of[first]].gravity.w * s->stepping.timestep;
     const Real travel = greater(jolt - fall, 0.0f) * substep_length(s);
     const Reals stride = {choose(is_held, lesser(travel / (2.0f * inner), 1.0f), 0.0f)};
     note_reading(s, body, READING_STRIDE, stride.all, FAINTEST_BLOW * s->stepping.tolerance);
     const Real excess = (jolt - JOLT_IN_WEIGHTS * fall) * planned_substep(s);
-    const uint jolted = lane_bits(is_held & (excess > FAINTEST_BLOW * s->stepping.tolerance * inner));
+    const uint jolted =
+        lane_bits(is_held & (excess > FAINTEST_BLOW * s->stepping.tolerance * inner));
     if (jolted)
         shared_add(&s->gauges[s->world_of[first]].jolted_count, popcount(jolted));
     uint sum = 0;
@@ -49,8 +50,9 @@ INLINE void renew_allowance(const State *s, uint world)
     const float crowding = min(contacts / CROWD_CONTACTS, 1.0f);
     const float strides = (float)upsample(gauge->stride_sum[1], gauge->stride_sum[0]) / STRIDE_UNIT;
     const float mean = strides / min(contacts + 1.0f, (float)s->settings[world].body_count);
-    const float2 wanted = (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE),
-                                   STRAIN_PER_STRIDE * mean);
+    const float2 wanted =
+        (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE), STRAIN_PER_STRIDE * mean);
     const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * wanted);
-    gauge->allowance = (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
+    gauge->allowance =
+        (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
 }

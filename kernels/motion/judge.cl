@@ -1,5 +1,6 @@
-/* A slice that was too coarse is taken again. A blow asks for iterations, since a spring would give it
- * back. A fast turn asks for thinner slices, since contact points follow a turn only to first order. */
+/* A slice that was too coarse is taken again. A blow asks for iterations, since a spring would give
+ * it back. A fast turn asks for thinner slices, since contact points follow a turn only to first
+ * order. */
 #include "motion/refinement.cl"
 #include "solve/readings.cl"
 
@@ -21,8 +22,8 @@ INLINE uint contacts_of(const State *s, uint world)
     return s->layout.largest_pack == 1 ? s->packs->contact_count : s->worlds[world].contact_count;
 }
 
-/* How many times further than it should that a blow has given way. Shorter substeps would give less,
- * but bounce as much, so the measure is the travel in one of them. */
+/* How many times further than it should that a blow has given way. Shorter substeps would give
+ * less, but bounce as much, so the measure is the travel in one of them. */
 INLINE float excess_of_blow(const State *s, uint world)
 {
     const float impact = reading_of(s, world, READING_IMPACT);

@@ -41,8 +41,8 @@ STAGE void find_detours(const State *s, uint world, uint first)
     const Real inner = REAL_AT(s->inner_radius, first);
     const Vec3 shift = add_scaled(load_member(s->motion, shift, first).xyz,
                                   load_block(s->velocity, first).xyz, -time);
-    const Vec3 turn = add_scaled(load_member(s->motion, turn, first).xyz,
-                                 load_block(s->spin, first).xyz, -time);
+    const Vec3 turn =
+        add_scaled(load_member(s->motion, turn, first).xyz, load_block(s->spin, first).xyz, -time);
     const Real detour =
         length3(shift) + swing(length3(turn), inner, REAL_AT(s->outer_radius, first));
     const Real allowed = as_travel(load_block(s->travel, first)).leeway +

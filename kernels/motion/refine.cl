@@ -1,13 +1,14 @@
 /* Each world fits its work to what it measures, so an easy one pays nothing for a hard one.
  *
  * A lasting load asks for more substeps, since contacts and joints grow stiffer as the square of
- * their number. All of it follows from the world's own state, and never from its batch or a clock. */
+ * their number. All of it follows from the world's own state, and never from its batch or a clock.
+ */
 #include "motion/gauge.cl"
 #include "motion/judge.cl"
 
 /* In tolerances. Substeps are added at the first, until the second holds. */
-#define MOST_STRAIN 0.85f
-#define AIMED_STRAIN 0.7f
+#define MOST_STRAIN 0.8f
+#define AIMED_STRAIN 0.66f
 #define AIMED_SAG 0.5f
 /* Softer springs overshoot as they sink in, which must not ask for the substeps back. */
 #define SPARE_NEED 1.25f
@@ -19,7 +20,8 @@
 /* In tolerances. Past this, slices are halved until they have so few substeps. */
 #define MOST_MISSED 2.0f
 #define THIN_SLICE 11
-/* Steps in which nothing needed a refinement, before it is undone. Those of many slices count more. */
+/* Steps in which nothing needed a refinement, before it is undone. Those of many slices count more.
+ */
 #define CALM_STEPS 16
 /* Of substeps and iterations together. */
 #define MOST_WORK_IN_STEP (1u << 20)
@@ -44,7 +46,8 @@ INLINE float lasting_need(const State *s, uint world)
     gauge->last_needs[1] = gauge->last_needs[0];
     gauge->last_needs[0] = now;
 
-    gauge->is_shaken |= (float)gauge->jolted_count > SHAKEN_SHARE * (float)s->settings[world].body_count;
+    gauge->is_shaken |=
+        (float)gauge->jolted_count > SHAKEN_SHARE * (float)s->settings[world].body_count;
     if (gauge->is_shaken)
         gauge->readings[READING_BUCKLING] = 0;
     gauge->is_shaken &= !gauge->forgets_paths;
@@ -57,16 +60,19 @@ INLINE float lasting_need(const State *s, uint world)
     return max(max(strain, buckling), min(sags.x, min(sags.y, sags.z)));
 }
 
-/* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must get
- * to a tower's top before it leans. */
+/* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must
+ * get to a tower's top before it leans. */
 INLINE bool wants_thinner_slices(const State *s, uint world)
 {
     __global Gauge *gauge = s->gauges + world;
-    const float share = s->stepping.substep_share, buckling = reading_of(s, world, READING_BUCKLING);
-    const bool is_climbing = buckling > gauge->peak_buckling &&
-                             buckling * share * share > (0.1f + gauge->allowance.z) * AIMED_BUCKLING;
+    const float share = s->stepping.substep_share,
+                buckling = reading_of(s, world, READING_BUCKLING);
+    const bool is_climbing =
+        buckling > gauge->peak_buckling &&
+        buckling * share * share > (0.1f + gauge->allowance.z) * AIMED_BUCKLING;
     gauge->peak_buckling = max(gauge->peak_buckling, 1.01f * buckling);
-    const float missed = reading_of(s, world, READING_MISSED) / (MOST_MISSED * s->stepping.tolerance);
+    const float missed =
+        reading_of(s, world, READING_MISSED) / (MOST_MISSED * s->stepping.tolerance);
     gauge->keeps_slices |= is_climbing || missed > 0.5f;
     return is_climbing || missed > 1.0f;
 }
@@ -112,7 +118,8 @@ INLINE void adapt_refinement(const State *s, uint world)
     }
     /* Only a whole wave of load paths shows all that is needed. */
     if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
-        next.substep_rung = min(next.substep_rung, substep_rung_for(planned, SPARE_NEED * gauge->peak_need));
+        next.substep_rung =
+            min(next.substep_rung, substep_rung_for(planned, SPARE_NEED * gauge->peak_need));
         /* Slices that are too thin to hold the fewest substeps would keep those up. */
         while (next.halvings && substeps_in_slice(planned, next) <= FEWEST_SUBSTEPS)
             next.halvings--;

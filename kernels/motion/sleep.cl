@@ -22,7 +22,8 @@ INLINE void count_rest(const State *s, uint world, uint first, Real distance)
     const Real speed = sqrt(s->settings[world].gravity.w * REAL_AT(s->inner_radius, first));
     const Mask rests = distance <= REST_SPEED * s->stepping.timestep * speed;
     const Mask is_awake = INT_AT(s->role, first) == ROLE_DYNAMIC;
-    INT_AT(s->rest_steps, first) = rests & is_awake ? INT_AT(s->rest_steps, first) + (int)closes_step(s, world) : 0;
+    INT_AT(s->rest_steps, first) =
+        rests & is_awake ? INT_AT(s->rest_steps, first) + (int)closes_step(s, world) : 0;
     INT_AT(s->island, first) = is_awake ? LANE_NUMBERS + (int)first : INT_AT(s->island, first);
 }
 

@@ -1,7 +1,8 @@
 /* The spring by which a user drags one body of a world. */
 #include "core/state.cl"
 
-/* Radians in a planned substep. Far softer than a contact, so that it cannot press a body through one. */
+/* Radians in a planned substep. Far softer than a contact, so that it cannot press a body through
+ * one. */
 #define SPRING_PHASE 0.08f
 /* In outer radii. A longer spring pulls no harder. */
 #define LONGEST_STRETCH 6.0f

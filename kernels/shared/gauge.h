@@ -6,8 +6,8 @@
 
 /* Each is the greatest in a slice, kept as the bits of a float. Lengths are in sizes of a body. */
 enum GaugeReading {
-    READING_GIVE,   /* How far a contact or a joint gave way. */
-    READING_STRAIN, /* How far its load would make it, with no iterations. */
+    READING_GIVE,     /* How far a contact or a joint gave way. */
+    READING_STRAIN,   /* How far its load would make it, with no iterations. */
     READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */

@@ -78,7 +78,7 @@ typedef struct Turn {
     uint32_t until_step;
     uint32_t substep;
     uint32_t sweep;
-    uint32_t is_narrow; /* One group takes all the substeps, however many there are. */
+    uint32_t is_narrow;    /* One group takes all the substeps, however many there are. */
     Refinement refinement; /* For which the host has queued them otherwise. */
     uint32_t first;
     uint32_t end;

@@ -49,7 +49,8 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
         return lesser(speed, *row->push_limit);
     const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
     const Real surplus = speed - borne;
-    const Real deep = s->stepping.substep_share * (surplus - SLOW_DEPTH * s->stepping.push_rate * step_length(s) * *row->push_limit);
+    const Real deep = s->stepping.substep_share * (surplus - SLOW_DEPTH * s->stepping.push_rate *
+                                                                 step_length(s) * *row->push_limit);
     const Real slow = SLOW_RECOVERY * s->stepping.substep_share * surplus;
     return lesser(speed, borne + lesser(greater(slow, deep), *row->push_limit));
 }
@@ -160,7 +161,8 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved,
     if (s->layout.has_rich_friction)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
     if (any_lane(*row->swirl != 0.0f))
-        twist.slide = choose3(*row->swirl != 0.0f, add(twist.slide, slide_by_swirl(s, row, &v, pass)), twist.slide);
+        twist.slide = choose3(*row->swirl != 0.0f,
+                              add(twist.slide, slide_by_swirl(s, row, &v, pass)), twist.slide);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
         const Vec3 pressed = solve_normals(s, row, pass, moved, &twist.press);

@@ -3,7 +3,7 @@
 #include "solve/load_path.cl"
 
 /* With no knee a contact sinks further, and those of a stack add up. */
-#define STRAIGHT_SPRING 1.35f
+#define STRAIGHT_SPRING 1.27f
 
 /* Against tilting the way that is easiest, were each point a spring of its own mass. */
 INLINE Real tilt_inertia(__global const Row *row, Real radius)
@@ -57,7 +57,8 @@ STAGE void gauge_row(const State *s, uint first)
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
-              (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, STRAIGHT_SPRING));
+              (strain - allowance.strain) *
+                  choose(*row->knee < FAR, allowance.leniency, STRAIGHT_SPRING));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     const Mask minds_blows = is_sparse(allowance);
     if (any_lane(minds_blows)) {
@@ -73,11 +74,10 @@ STAGE void gauge_row(const State *s, uint first)
     if (!lanes)
         return;
     const float time = substep_length(s), planned = planned_substep(s);
-    const Vec3 arm_b =
-        choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
+    const Vec3 arm_b = choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
     const Real height = magnitude(dot3(get3(&row->frame.z), sub(arm_b, get3(&row->arm_a))));
     const Real force = load / time * lasting_share(allowance, strain) * sqrt(allowance.leniency);
     const PathLink link = {planned * planned / tilt_inertia(row, radius), force * height, 0.0f,
-                             0.0f, false};
+                           0.0f, false};
     offer_paths(s, lanes, a, moved, &link);
 }

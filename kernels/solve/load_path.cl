@@ -1,7 +1,7 @@
 /* Contacts and joints that each give way very little can add up to a tower that buckles, or a limb
- * that sags. So a wave spreads from the ground, a body in each slice, and sums their compliance along
- * the way. A body with several supports takes the firmest. When it reaches no more bodies, the next
- * wave starts. All is reckoned for the planned substep. */
+ * that sags. So a wave spreads from the ground, a body in each slice, and sums their compliance
+ * along the way. A body with several supports takes the firmest. When it reaches no more bodies,
+ * the next wave starts. All is reckoned for the planned substep. */
 #include "solve/readings.cl"
 #include "solve/row.cl"
 

@@ -121,7 +121,8 @@ INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
     }
     const Real crowding =
         dot3(weighted, sym_times(get_sym3(&row->press_mobility), weighted)) / (weighted.z + TINY);
-    return choose(contrast != 0.0f, 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f), 1.0f);
+    return choose(contrast != 0.0f, 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f),
+                  1.0f);
 }
 
 /* Returns how unlike the masses of two moving bodies are, from -1 to 1. */
@@ -149,10 +150,11 @@ INLINE Mask is_wedged(__global const Row *row, Real size)
 
 INLINE Real swirl_of(const State *s, __global const Row *row, Index a, Index b)
 {
-    const Mask is_on_b = (index_values(a) == index_values(get_index(row->moved))) | (gather_real(s->outer_radius, a) < gather_real(s->outer_radius, b));
-    const Real swirl = dot3(get3(&row->frame.z),
-                            choose3(is_on_b, gather_member(s->motion, spin, b).xyz,
-                                    gather_member(s->motion, spin, a).xyz));
+    const Mask is_on_b = (index_values(a) == index_values(get_index(row->moved))) |
+                         (gather_real(s->outer_radius, a) < gather_real(s->outer_radius, b));
+    const Real swirl =
+        dot3(get3(&row->frame.z), choose3(is_on_b, gather_member(s->motion, spin, b).xyz,
+                                          gather_member(s->motion, spin, a).xyz));
     return choose(magnitude(swirl) * s->stepping.timestep > LEAST_SWIRL, swirl, 0.0f);
 }
 

@@ -8,8 +8,9 @@
 #define FAINTEST_BLOW 0.02f
 /* In radians. */
 #define FAINTEST_TURN 0.1f
-/* In a crowd the contact that bears most is one of few, so it may go well past its spring's knee. */
-#define CROWD_LENIENCY 1.5f
+/* In a crowd the contact that bears most is one of few, so it may go well past its spring's knee.
+ */
+#define CROWD_LENIENCY 1.65f
 
 INLINE bool is_gauged(const State *s)
 {

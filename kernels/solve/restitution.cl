@@ -1,6 +1,7 @@
 /* Bounces. Before each substep a point notes how fast it closes; if the push pass then finds it
- * struck, the relax pass sends it off at its share of that speed. A blow that comes to a bouncy point
- * from another is held back until the next substep, so it travels along a chain a body at a time. */
+ * struck, the relax pass sends it off at its share of that speed. A blow that comes to a bouncy
+ * point from another is held back until the next substep, so it travels along a chain a body at a
+ * time. */
 #include "solve/row.cl"
 
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
@@ -45,8 +46,8 @@ STAGE void aim_rebounds(const State *s, uint first)
         const Real impact = choose(
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask parts = closing < 0.0f;
-        const Mask bounces = (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) &
-                             (parts | !is_pressed);
+        const Mask bounces =
+            (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
         const Real share = is_tank(s) ? restitution : choose(parts, 1.0f, restitution);
         *point->rebound = choose(bounces, share * impact, 0.0f);
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
@@ -78,6 +79,7 @@ INLINE void confirm_rebounds(__global Row *row)
                                  choose(*point->rebound > 0.0f, -FAR, 0.0f));
         fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
-    *row->bounces = choose(normal_impulse(row) > 0.0f,
-                           *row->bounces + choose(fastest > FAINTEST_BOUNCE * normal_impulse(row), 1.0f, 0.0f), 0.0f);
+    *row->bounces = choose(
+        normal_impulse(row) > 0.0f,
+        *row->bounces + choose(fastest > FAINTEST_BOUNCE * normal_impulse(row), 1.0f, 0.0f), 0.0f);
 }

@@ -28,15 +28,15 @@ INLINE void resist_turning(__global Row *row, Twist *twist, Twist *total)
     const Real load = normal_impulse(row), mass = 1.0f / (press.xx + press.yy);
     const Vec3 old = get3(&row->rich.torque);
     const Real x = old.x - mass * twist->press.x, y = old.y - mass * twist->press.y;
-    const Real share =
-        lesser(*row->rich.rolling * load / sqrt(x * x + (y * y + FLT_MIN)), 1.0f);
-    const Vec3 torque = vec3(x * share, y * share,
-                             limited(old.z - twist->slide.z / slide.zz, *row->rich.twisting * load));
+    const Real share = lesser(*row->rich.rolling * load / sqrt(x * x + (y * y + FLT_MIN)), 1.0f);
+    const Vec3 torque =
+        vec3(x * share, y * share,
+             limited(old.z - twist->slide.z / slide.zz, *row->rich.twisting * load));
     set3(&row->rich.torque, torque);
 
     const Twist change = pure_torque(sub(torque, old));
-    twist->press = add(twist->press, add(sym_times(press, change.press),
-                                         transform_back(coupling, change.slide)));
+    twist->press = add(twist->press,
+                       add(sym_times(press, change.press), transform_back(coupling, change.slide)));
     twist->slide =
         add(twist->slide, add(sym_times(slide, change.slide), transform(coupling, change.press)));
     *total = (Twist){add(total->press, change.press), add(total->slide, change.slide)};

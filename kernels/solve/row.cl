@@ -57,7 +57,7 @@ typedef struct Row {
     ColumnSym3 press_mobility, slide_mobility;
     ColumnMat3 slide_per_press;
     Column friction;
-    Column firmness;       /* The share of a pushing impulse that a visit keeps. */
+    Column firmness; /* The share of a pushing impulse that a visit keeps. */
     Column softness;
     Column knee;           /* The overlap past which its spring is stiffer. */
     Column jam;            /* How far the bodies are to be nudged apart. */

@@ -1,6 +1,6 @@
 /* Impulses carried from one step to the next. Points are matched by place, which holds where the
- * touching features flicker, as they do between equal boxes stacked flush. Impulses are kept as they
- * would be over the planned substep, since the next may be of another length. */
+ * touching features flicker, as they do between equal boxes stacked flush. Impulses are kept as
+ * they would be over the planned substep, since the next may be of another length. */
 #include "solve/jam.cl"
 
 /* The contacts of the block after next, and the memories that those of the next block lead to. */
@@ -76,7 +76,8 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
         set3(&row->rich.torque,
              choose3(is_known, scale(gather(s->last_torques, memory).xyz, share), zero3()));
     if (s->stepping.has_restitution)
-        *row->bounces = is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, memory).w, 0.0f);
+        *row->bounces =
+            is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, memory).w, 0.0f);
     if (!any_lane(is_known))
         return;
     const Vec3 origin = first_point_place(row);

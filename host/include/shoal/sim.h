@@ -64,6 +64,11 @@ bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error
 
 /* The calls above are about world 0. For a world that there is not, the info is zeros. */
 ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world);
+
+/* The most substeps that the world has taken in a step: more than its info says, if it was refined.
+ */
+bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *substeps,
+                             ShoalError *error);
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
                           ShoalError *error);
 
