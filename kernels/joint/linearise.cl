@@ -7,7 +7,9 @@
 #define PIVOT_SPARE 1.000001f
 /* Of the rate at which a gap closes at the planned substep, and of the gap. */
 #define SLOW_CLOSING 0.25f
-#define CLOSING_IN_STEP 0.5f
+#define CLOSING_IN_STEP 0.08f
+/* Per radian in a substep. A fast turn opens gaps of its own. */
+#define CLOSING_BY_TURN 10.0f
 
 /* Returns the joint's frame in the world, and leaves the arm to the limb's own anchor. */
 INLINE Quat pose_limb(const State *s, __global Limb *limb)
@@ -112,17 +114,21 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
 {
     const float time = substep_length(s);
     const Vec3 a = v->angular_a, b = v->angular_b;
-    const Vec3 inward = sub(cross3(a, cross3(a, get3(&row->child.arm))),
-                            cross3(b, cross3(b, get3(&row->parent.arm))));
+    const Vec3 along_a = cross3(a, get3(&row->child.arm)), along_b = cross3(b, get3(&row->parent.arm));
+    const Real square_a = dot3(a, a), square_b = dot3(b, b);
+    const Vec3 inward = add_scaled(sub(cross3(a, along_a), cross3(b, along_b)),
+                                   sub(scale(along_b, square_b), scale(along_a, square_a)), time / 3.0f);
     /* Past a radian in a substep the series is worse than nothing. */
-    const Real share = 0.5f * time / (1.0f + time * time * (dot3(a, a) + dot3(b, b)));
-    return onto_axes(row, scale(add_cross(inward, scale(b, -2.0f), anchor_speed(row, v)), share),
+    const Real reach = time * time * (square_a + square_b);
+    const Real share = 0.5f * time / (1.0f + reach * (1.0f / 24.0f + reach));
+    const Vec3 sliding = add_scaled(anchor_speed(row, v), inward, share);
+    return onto_axes(row, scale(add_cross(inward, scale(b, -2.0f), sliding), share),
                      scale(cross3(a, b), share));
 }
 
 /* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its
  * load no longer explains, or it would fling its limb. Gaps are weighed by their energy. */
-INLINE Real felt_share(const State *s, __global const JointRow *row, Real twist)
+INLINE Real felt_share(const State *s, __global const JointRow *row, const Velocities *v, Real twist)
 {
     const Six total = joint_impulse(row, 1.0f);
     Real impulses[HELD_AXES];
@@ -139,7 +145,8 @@ INLINE Real felt_share(const State *s, __global const JointRow *row, Real twist)
     const Real explained = greater(-borne, 0.0f) * (substep_length(s) / JOINT_CLOSING);
     const float slow = min(SLOW_CLOSING * s->stepping.substep_share,
                            CLOSING_IN_STEP / JOINT_CLOSING * substep_length(s) / step_length(s));
-    return lesser(slow + explained / (stored + FLT_MIN), 1.0f);
+    const Real turn = sqrt(dot3(v->angular_a, v->angular_a) + dot3(v->angular_b, v->angular_b)) * substep_length(s);
+    return lesser(slow + CLOSING_BY_TURN * turn + explained / (stored + FLT_MIN), 1.0f);
 }
 
 STAGE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)
@@ -161,7 +168,7 @@ STAGE void linearise_joints(const State *s, __global JointRow *row, const Veloci
         offset += *row->reaction[i] * *row->bias[i];
     *row->settled = *row->coordinate - offset;
     if (s->stepping.substep_share < 1.0f || s->stepping.iterations) {
-        felt = felt_share(s, row, choose(is_welded(row), *row->settled, 0.0f));
+        felt = felt_share(s, row, v, choose(is_welded(row), *row->settled, 0.0f));
         *row->settled *= choose(is_welded(row), felt, 1.0f);
     }
     const Real closing = felt * (JOINT_CLOSING / substep_length(s));

@@ -6,6 +6,7 @@
 #define CROWD_CONTACTS 1000.0f
 #define GIVE_PER_STRIDE 2.0f
 #define STRAIN_PER_STRIDE 40.0f
+#define MOST_ALLOWANCE 0.12f
 #define ALLOWANCE_KEPT 0.95f
 #define STRIDE_UNIT 0x1p24f
 /* More than any load that settles gives a body. */
@@ -52,7 +53,7 @@ INLINE void renew_allowance(const State *s, uint world)
     const float mean = strides / min(contacts + 1.0f, (float)s->settings[world].body_count);
     const float2 wanted =
         (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE), STRAIN_PER_STRIDE * mean);
-    const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * wanted);
+    const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * min(wanted, MOST_ALLOWANCE));
     gauge->allowance =
         (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
 }

@@ -1,5 +1,6 @@
 /* Gauss-Seidel visits to a row of contacts, with soft normal impulses and Coulomb friction. */
 #include "core/elementary.cl"
+#include "solve/carrying.cl"
 #include "solve/restitution.cl"
 #include "solve/rich_friction.cl"
 #include "solve/row.cl"
@@ -76,7 +77,9 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
             least_speed += push_speed(s, row, point, felt);
             firmness = choose(separation < 0.0f, *row->firmness, 1.0f);
         } else if (s->stepping.has_restitution) {
-            least_speed = choose(*point->rebound != 0.0f, rebound_speed(row, point), least_speed);
+            const Real rebound = rebound_speed(row, point);
+            const Mask was_parting = is_tank(s) ? (Mask)0 : *point->rebound < 0.0f;
+            least_speed = choose(*point->rebound != 0.0f, choose(was_parting, lesser(rebound, least_speed), rebound), least_speed);
         }
         const Real mass = firmness * *point->normal_mass;
         Real impulse =
@@ -137,23 +140,10 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
         }
 }
 
-/* The contact goes along with the smaller body, to where the larger one's surface has another
- * velocity. Without that, what stands on a turntable would leave along the tangent. */
-INLINE Vec3 slide_by_swirl(const State *s, __global const Row *row, const Velocities *v,
-                           enum Pass pass)
-{
-    const Vec3 shift = sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
-                           gather_member(s->motion, shift, get_index(row->b)).xyz);
-    const Vec3 midway = add_scaled(shift, sub(v->linear_a.xyz, v->linear_b.xyz),
-                                   pass == PASS_PUSH ? 0.5f * substep_length(s) : 0.0f);
-    return vec3(*row->swirl * dot3(midway, get3(&row->frame.y)),
-                -*row->swirl * dot3(midway, get3(&row->frame.x)), 0.0f);
-}
-
-STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved, bool closes_push)
+STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, bool closes_push)
 {
     __global Row *row = row_at(s, first);
-    const Vec3 moved = has_moved ? press_moved(s, row) : zero3();
+    Vec3 moved = pass == PASS_RELAX || substep > 0 ? press_moved(s, row) : zero3();
     const Velocities v = load_velocities(s, row);
     const Mat3 coupling = get_mat3(&row->slide_per_press);
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
@@ -161,8 +151,7 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved,
     if (s->layout.has_rich_friction)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
     if (any_lane(*row->swirl != 0.0f))
-        twist.slide = choose3(*row->swirl != 0.0f,
-                              add(twist.slide, slide_by_swirl(s, row, &v, pass)), twist.slide);
+        follow_carrier(s, row, &v, pass, substep, &twist, &moved);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
         const Vec3 pressed = solve_normals(s, row, pass, moved, &twist.press);
@@ -184,5 +173,5 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, bool has_moved,
     apply_impulse(s, row, &v, total);
 
     if (s->stepping.has_restitution && closes_push)
-        confirm_rebounds(row);
+        confirm_rebounds(s, row);
 }

@@ -5,6 +5,9 @@
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
 
+/* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
+#define TILT_WEIGHT 5.0f
+
 /* Against tilting the way that is easiest, were each point a spring of its own mass. */
 INLINE Real tilt_inertia(__global const Row *row, Real radius)
 {
@@ -62,6 +65,9 @@ STAGE void gauge_row(const State *s, uint first)
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     const Mask minds_blows = is_sparse(allowance);
     if (any_lane(minds_blows)) {
+        const Mask is_carried = minds_blows & (*row->swirl != 0.0f);
+        const Vec3 spin = choose3(is_carried, get3(&row->carrier_spin), zero3());
+        note_turn(s, a, TILT_WEIGHT * s->stepping.timestep * sqrt(spin.x * spin.x + spin.y * spin.y));
         const float faint = FAINTEST_BLOW * s->stepping.tolerance;
         const Real impact = choose(*row->deepest < 0.0f, closing_speed(s, row), 0.0f);
         note_reading(s, a, READING_BLOW,

@@ -1,4 +1,5 @@
 /* Turns a block of contacts into a row: all that stays the same through the substeps. */
+#include "solve/carrying.cl"
 #include "solve/jam.cl"
 #include "solve/rich_friction.cl"
 #include "solve/warm_start.cl"
@@ -14,8 +15,6 @@
 #define KNEE 0.007f
 #define PILE_BODIES 500
 #define MOST_KNEE_CONTRAST 0.8f
-/* In radians a slice. */
-#define LEAST_SWIRL 1e-3f
 
 /* Relative velocity per impulse at the first point, in the contact's frame. */
 typedef struct Mobility {
@@ -148,16 +147,6 @@ INLINE Mask is_wedged(__global const Row *row, Real size)
     return least_separation(row, zero3()) < -WEDGE_DEPTH * size;
 }
 
-INLINE Real swirl_of(const State *s, __global const Row *row, Index a, Index b)
-{
-    const Mask is_on_b = (index_values(a) == index_values(get_index(row->moved))) |
-                         (gather_real(s->outer_radius, a) < gather_real(s->outer_radius, b));
-    const Real swirl =
-        dot3(get3(&row->frame.z), choose3(is_on_b, gather_member(s->motion, spin, b).xyz,
-                                          gather_member(s->motion, spin, a).xyz));
-    return choose(magnitude(swirl) * s->stepping.timestep > LEAST_SWIRL, swirl, 0.0f);
-}
-
 STAGE void prepare_row(const State *s, uint first)
 {
     __global Row *row = row_at(s, first);
@@ -189,7 +178,9 @@ STAGE void prepare_row(const State *s, uint first)
     const bool is_pile = !is_tank(s) && s->settings->body_count >= PILE_BODIES;
     *row->knee = is_pile ? choose(magnitude(contrast) < MOST_KNEE_CONTRAST, KNEE * size, FAR) : FAR;
     *row->deepest = 0.0f;
-    *row->swirl = is_tank(s) ? 0.0f : swirl_of(s, row, a, b);
+    *row->swirl = 0.0f;
+    if (!is_tank(s))
+        find_carrier(s, row);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)

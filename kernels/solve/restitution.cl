@@ -7,6 +7,8 @@
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
  * substeps. So bodies come to rest. */
 #define BOUNCE_THRESHOLD 4.0f
+/* Of that. A point that parts more slowly is at rest. */
+#define PARTING_SHARE 0.05f
 /* In inner radii a substep. A contact that closes slower may only be waiting for a blow to come. */
 #define CREEP 2e-4f
 /* A contact that bounces this often, and is never free between, is being pressed. */
@@ -46,8 +48,8 @@ STAGE void aim_rebounds(const State *s, uint first)
         const Real impact = choose(
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask parts = closing < 0.0f;
-        const Mask bounces =
-            (magnitude(closing) > threshold) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
+        const Real least = choose(parts, is_tank(s) ? threshold : PARTING_SHARE * threshold, threshold);
+        const Mask bounces = (magnitude(closing) > least) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
         const Real share = is_tank(s) ? restitution : choose(parts, 1.0f, restitution);
         *point->rebound = choose(bounces, share * impact, 0.0f);
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
@@ -70,13 +72,13 @@ INLINE Real rebound_speed(__global const Row *row, __global const RowPoint *poin
 
 /* After the push pass. A closing point that was not struck is left alone until the next substep,
  * or relaxing would take away the speed that it is to bounce with. */
-INLINE void confirm_rebounds(__global Row *row)
+INLINE void confirm_rebounds(const State *s, __global Row *row)
 {
     Real fastest = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
         *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound,
-                                 choose(*point->rebound > 0.0f, -FAR, 0.0f));
+                                 choose(*point->rebound > 0.0f, -FAR, is_tank(s) ? 0.0f : *point->rebound));
         fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
     *row->bounces = choose(

@@ -64,10 +64,11 @@ typedef struct Row {
     Column push_limit;     /* The fastest that an overlap is undone. */
     Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     Column deepest;        /* The least separation at which it has borne a load. */
-    Column swirl;          /* The larger body's spin about the normal, if that matters. */
+    Column swirl;          /* How fast the body that carries the other turns; 0 if slowly. */
     RowPoint point[MAX_POINTS];
     Column most_impulse; /* Of a point, as it relaxes. This and the rest are seldom read. */
     Column bounces;      /* Since it was last free. */
+    Column3 carrier_spin; /* In the contact's frame. */
     RichFriction rich;
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
