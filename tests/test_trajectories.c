@@ -56,7 +56,7 @@ static void record(const ShoalSim *sim, const ShoalScene *scene, const char *pat
 static void assert_same(const float *saved, const double *read, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        assert_near(saved[i], read[i], 0);
+        assert_near(saved[i], (float)read[i], 0);
 }
 
 static void frames_give_back_every_bit_of_the_state(UNUSED void **state)
