@@ -40,13 +40,13 @@ STAGE void warm_start_row(const State *s, uint first)
     apply_impulse(s, row, &velocities, total_impulse(s, row));
 }
 
-/* The spring yields to a load at once, but takes back an overlap that no load explains only slowly,
- * unless it is deep. Otherwise a stack would leap up when its springs are made stiffer. */
+/* A spring that has been made stiffer takes back only slowly an overlap that its load no longer
+ * explains, unless it is deep. Otherwise a stack would leap up. */
 INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point,
                        Real overlap)
 {
     const Real speed = s->stepping.push_rate * overlap;
-    if (is_tank(s))
+    if (s->stepping.substep_share == 1.0f && !s->stepping.iterations)
         return lesser(speed, *row->push_limit);
     const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
     const Real surplus = speed - borne;
