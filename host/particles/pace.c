@@ -1,13 +1,15 @@
 #include "particles/pace.h"
 
+#include <stdio.h>//TUNE
+#include <stdlib.h>//TUNE
 #include "base/error.h"
 #include "sim/draft.h"
 #include "sim/readout.h"
 
 /* Sound crosses this many spacings in a substep, and is this many times the pace's speed. The
  * deepest liquid is then compressed by 1%. */
-#define SOUND_STRIDE 0.7
-#define SOUND_RATIO 10.0
+#define SOUND_STRIDE (getenv("ST")?atof(getenv("ST")):.7)
+#define SOUND_RATIO (SOUND_STRIDE/.07)
 /* Spacings in a substep at the pace's speed, at which the deepest grains overlap by 3%. A light
  * particle under heavy ones may overlap by more. */
 #define GRAIN_STRIDE 0.035
@@ -169,10 +171,12 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
+    float tune[40]={0,.85f,.95f,8,1,.12f,.08f,.08f,0.0277357166f,-0.0981731964f,0.471600293f,-0.5222865f,0.450474635f,5,.25f,1,.1f,.8f,.0003f,.05f,.1f,.002f,.3f,1,2,.95f,1.411f,0,0,1,.62f};//TUNE
+    for(int i=0;i<40;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(density * sound * sound);
     plan->least_viscosity =
-        (float)(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
+        (float)(.7/SOUND_STRIDE*plan->tune[14]*LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
     plan->listing_time = (float)(interval * substep);
     plan->shove_unit = (float)(0x1p38 * substep / (pace->heaviest * d));
     return (uint32_t)interval;

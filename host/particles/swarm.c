@@ -93,15 +93,17 @@ static bool launch(const Swarm *swarm, SwarmKernel which, uint32_t substep, Shoa
 static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *error)
 {
     const Swarm *swarm = context;
-    if (moment != MOMENT_SUBSTEP)
-        return launch(swarm, moment == MOMENT_SOLVED ? SWARM_settle : SWARM_halt_if_full, substep,
-                      error);
+    const bool has_liquid = swarm->plan.slots[LIST_OF_LIQUID];
+    if (moment == MOMENT_CLOSED)
+        return launch(swarm, SWARM_halt_if_full, substep, error);
+    if (moment == MOMENT_SOLVED)
+        return (!has_liquid || launch(swarm, SWARM_sum_debts, substep, error)) &&
+               launch(swarm, SWARM_settle, substep, error);
     for (SwarmKernel i = SWARM_clear_cells;
          substep % swarm->listing_interval == 0 && i <= SWARM_make_lists; i++)
         if (!launch(swarm, i, substep, error))
             return false;
-    return (!swarm->plan.slots[LIST_OF_LIQUID] ||
-            launch(swarm, SWARM_find_pressures, substep, error)) &&
+    return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -144,7 +146,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .key_mask = keys - 1,
         .pitch_y = (uint32_t)(PITCH_Y * keys) | 1,
         .pitch_z = (uint32_t)(PITCH_Z * keys) | 1,
-        .cells_per_metre = (float)(0.995 / ((liquids ? LIQUID_REACH : GRAIN_REACH) * all->spacing)),
+        .cells_per_metre = (float)(0.995 / ((liquids ? (getenv("T24")?atof(getenv("T24")):2)+.05 : GRAIN_REACH) * all->spacing)),
         .spacing = (float)all->spacing,
         .knot_count = knot_count(seeding),
     };

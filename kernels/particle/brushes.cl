@@ -1,11 +1,19 @@
 /* Each particle's list of the bodies near it. */
 #include "joint/kinship.cl"
 #include "particle/neighbours.cl"
+#include "particle/smoothing.cl"
 #include "particle/surfaces.cl"
 
-/* In spacings. A liquid feels a wall through its density from this far. */
-#define WALL_REACH 0.95f
+/* In spacings. */
 #define BRUSH_SPARE 0.25f
+#define MOST_ROUNDING 0.2f
+/* Of fixed point. */
+#define LOAD_UNIT 0x1p24f
+
+INLINE bool is_moving(const Swarm *w, uint body)
+{
+    return w->world->motion[body].velocity.w > 0.0f;
+}
 
 INLINE float3 move_of_point(__global const Motion *motion, float3 arm)
 {
@@ -17,17 +25,61 @@ INLINE float3 speed_of_point(__global const Motion *motion, float3 arm)
     return motion->velocity.xyz + cross_product(motion->spin.xyz, arm);
 }
 
+INLINE float gap_of_brush(const Swarm *w, __global const Brush *brush, float3 point)
+{
+    return brush->offset +
+           dot_product(load3(brush->normal),
+                       point - move_of_point(w->world->motion + brush->body, load3(brush->arm)));
+}
+
+INLINE uint lanes_by_bodies(const Swarm *w, uint first)
+{
+    return lane_bits(INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0);
+}
+
+/* A convex part takes up less of a kernel than the flat wall that stands for it. Drawing the wall
+ * back by its mean curvature gives the part its true volume. */
+INLINE float rounding_of(const Swarm *w, const Convex *part)
+{
+    const float3 h = part->half_edges;
+    const bool is_round = part->kind == PART_CYLINDER;
+    const float edges = is_round ? M_PI_F * (2.0f * h.z + M_PI_F * h.x) : 2.0f * M_PI_F * (h.x + h.y + h.z),
+                faces = is_round ? 2.0f * M_PI_F * h.x * (h.x + 2.0f * h.z) : 8.0f * dot(h, h.yzx),
+                ball = 4.0f * M_PI_F * part->skin;
+    const float curvature = (TUNE(6) * edges + TUNE(7) * ball) / (faces + (2.0f * edges + ball) * part->skin);
+    return w->plan.spacing * min(w->plan.spacing * curvature, MOST_ROUNDING);
+}
+
 typedef struct Brusher {
     const Grips *grips;
     float3 point;
     uint particle, count;
+    bool is_wet;
 } Brusher;
+
+/* Counts the particle toward all that may press on a moving body. */
+INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3 arm, float4 plane)
+{
+    const State *s = w->world;
+    const float gap = plane.w + w->plan.listing_time *
+        min(dot_product(plane.xyz, w->now[brusher->particle].velocity.xyz -
+                                       speed_of_point(s->motion + body, arm)), 0.0f);
+    shared_add(&w->shoves[body].crowd, 1);
+    if (!brusher->is_wet)
+        return;
+    const float4 mobility = s->mobility[body];
+    const float3 lever = rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
+    const float area = wall_area(wall_nearness(max(gap / w->plan.spacing, 0.5f)));
+    shared_add_long(w->shoves[body].load,
+                    (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
+                           (mobility.w + dot_product(mobility.xyz * lever, lever))));
+}
 
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
                       float4 plane)
 {
-    if (w->world->motion[body].velocity.w > 0.0f)
-        shared_add(&w->shoves[body].crowd, 1);
+    if (is_moving(w, body))
+        join_crowd(w, brusher, body, arm, plane);
     if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])
         return;
     __global Brush *brush = brushes_of(w, brusher->particle) + brusher->count - 1;
@@ -68,6 +120,7 @@ STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
             plane = nearest_on_part(&part);
             if (plane.w < 0.0f && is_gripping(before) && dot(plane.xyz, before) < SAME_FACET_COSINE)
                 plane = (float4)(before, -dot(before, support_point(&part, before)) - part.skin);
+            plane.w += brusher->is_wet ? rounding_of(w, &part) : 0.0f;
         }
         if (plane.w < reach)
             add_brush(w, brusher, body, i, arm, plane);
@@ -86,11 +139,11 @@ STAGE void make_lists(const Swarm *w, uint first)
         recall_grips(w, particle, grips + lane);
         list_neighbours(w, particle, grips + lane);
         Brusher *brusher = brushers + lane;
-        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0};
+        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0, is_liquid(w, particle)};
         reach.lane[lane] =
             !is_present(w, particle) || pin
                 ? -FAR
-                : w->plan.spacing * (is_liquid(w, particle) ? WALL_REACH : 0.5f + BRUSH_SPARE);
+                : w->plan.spacing * (brusher->is_wet ? WALL_REACH : 0.5f + BRUSH_SPARE);
         if (pin && pin != PINNED_TO_WORLD)
             shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
         if (s->settings->boundary_count &&

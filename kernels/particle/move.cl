@@ -4,9 +4,13 @@
 
 STAGE void move_particles(const Swarm *w, uint first)
 {
-    Vec3 force = zero3();
-    if (w->plan.slots[LIST_OF_LIQUID])
-        force = force_of_liquid(w, first);
+    const Vec4 position = load_member(w->now, position, first);
+    Vec3 force = zero3(), slide = zero3();
+    Mask is_wet = 0;
+    if (w->plan.slots[LIST_OF_LIQUID]) {
+        is_wet = gather(w->substances, substances_of(position)).w > 0.0f;
+        force = force_on_liquid(w, first, is_wet, &slide);
+    }
     if (w->plan.has_solids && any_lane(INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) > 0))
         force = add(force, force_of_grains(w, first));
     Int pin = 0;
@@ -15,7 +19,7 @@ STAGE void move_particles(const Swarm *w, uint first)
         pin = index_values(gather_index_spaced((__global const uint *)(w->rest_places + first) + 3,
                                                4, in_order()));
     }
-    uint lanes = lane_bits((INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0) | (pin > 0));
+    uint lanes = (lanes_by_bodies(w, first) & ~lane_bits(is_wet)) | lane_bits(pin > 0);
     if (lanes) {
         Quads forces;
         to_quads(&forces, vec4(force, 0.0f));
@@ -26,15 +30,14 @@ STAGE void move_particles(const Swarm *w, uint first)
         force = from_quads(&forces).xyz;
     }
 
-    const Vec4 position = load_member(w->now, position, first),
-               traits = load_block(w->traits, first);
+    const Vec4 traits = load_block(w->traits, first);
     const Vec3 before = load_member(w->now, velocity, first).xyz;
     const Mask moves =
         (as_unsigned(INT_AT(w->first_step, first)) <= w->step) & (pin != (int)PINNED_TO_WORLD);
     const Vec3 acceleration = add_scaled(spread(w->plan.gravity), force, 1.0f / traits.xyz.x);
     const Vec3 velocity = scale(add_scaled(before, acceleration, w->time), traits.w);
     const Vec3 course = add_scaled(velocity, sub(velocity, before), LOOK_AHEAD);
-    const Vec3 place = choose3(moves, add_scaled(position.xyz, course, w->time), position.xyz);
+    const Vec3 place = choose3(moves, add(position.xyz, add_scaled(slide, course, w->time)), position.xyz);
     store_member(w->next, position, first, vec4(place, position.w));
     if (first < w->plan.linked_count)
         store_knots(w, w->substep + 1, first, place);
@@ -56,7 +59,10 @@ INLINE void settle_particle(const Swarm *w, uint particle)
 {
     if (!is_present(w, particle))
         return;
-    const Sample own = w->now[particle];
+    Sample own = w->now[particle];
+    if (w->plan.slots[LIST_OF_LIQUID])
+        own.velocity = (float4)(own.velocity.xyz + repayment_of(w, particle) / w->traits[particle].x,
+                                w->allowances[particle]);
     w->settled[particle] = own;
     if (w->plan.has_solids)
         save_grips(w, particle);

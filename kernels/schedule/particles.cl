@@ -17,11 +17,16 @@ SWARM_PHASE(clear_cells)
     FOR_EACH_ITEM (quad, 0, key_count(w) / 4)
         ((__global uint4 *)w->starts)[quad] = 0;
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
-        w->shoves[body].crowd = 0;
+        w->shoves[body].crowd = w->shoves[body].load[0] = w->shoves[body].load[1] = 0;
     if (w->substep > 0)
         return;
-    FOR_EACH_PARTICLE (particle, w)
+    FOR_EACH_ITEM (item, 0, 1)
+        *w->ledger = (Ledger){0};
+    FOR_EACH_PARTICLE (particle, w) {
         w->now[particle] = w->settled[particle];
+        if (w->plan.slots[LIST_OF_LIQUID])
+            w->allowances[particle] = w->settled[particle].velocity.w;
+    }
     FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
         store_knots(w, 0, first, load_member(w->settled, position, first).xyz);
 }
@@ -76,6 +81,14 @@ SWARM_PHASE(kick_bodies)
 {
     FOR_EACH_ITEM (body, 0, w->world->settings->body_count)
         kick_body(w, body);
+}
+
+SWARM_PHASE(sum_debts)
+{
+    long4 sum = 0;
+    FOR_EACH_PARTICLE (particle, w)
+        sum += in_fixed_point(w, w->debts[particle]);
+    enter_debt(w, sum);
 }
 
 SWARM_PHASE(settle)

@@ -64,10 +64,29 @@ typedef struct Drain {
 /* What particles have done to a body in this substep: impulse and moment, as low and high words. */
 typedef struct Shove {
     uint32_t sum[6][2];
+    uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
     uint32_t crowd; /* Particles that may touch it. Each meets that share of its mass. */
-    uint32_t unused[3];
+    uint32_t unused;
 } Shove;
 ASSERT_SIZE(Shove, 64);
+
+/* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
+typedef struct FaceSum {
+    uint32_t part[8][2];
+} FaceSum;
+
+typedef struct Soak {
+    FaceSum wet, rim;
+    uint32_t shallowest; /* The least pressure, with its bits flipped. */
+    uint32_t unused[3];
+} Soak;
+ASSERT_SIZE(Soak, 144);
+
+/* The momentum that liquids are owed in this step, and the sum of their stakes in it. */
+typedef struct Ledger {
+    uint32_t sum[4][2];
+    uint32_t is_grounded;
+} Ledger;
 
 enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if both are liquid. */
@@ -93,12 +112,14 @@ typedef struct SwarmPlan {
     float listing_time;  /* From one making of the lists to the next. */
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
+float tune[40];
 } SwarmPlan;
-ASSERT_SIZE(SwarmPlan, 96);
+ASSERT_SIZE(SwarmPlan, 256);
 
 /* X(type, name, items), where `plan` is the SwarmPlan. The first three make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
+#define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
     X(Sample,   settled,     plan->count)                 /* As the last step left them. */        \
@@ -112,6 +133,11 @@ ASSERT_SIZE(SwarmPlan, 96);
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
+    X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
+    X(float,    allowances,  LIQUIDS_ONLY(plan->count))   /* See particle/liquid.cl. */            \
+    X(Sample,    stresses,  LIQUIDS_ONLY(2*plan->count)) \
+    X(Ledger,   ledger,      1)                                                                    \
+    X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
     X(float,    knots,       6 * (size_t)plan->linked_count)  /* Their places again, by axis. */   \
     X(uint32_t, starts,      (size_t)plan->key_mask + 5)                                           \
     X(uint32_t, sorting,     4 * (size_t)plan->count)     /* See particle/sort.cl. */              \
@@ -143,6 +169,7 @@ ASSERT_SIZE(SwarmPlan, 96);
     X(find_pressures,  BINDS_PUSHED)                                                               \
     X(move,            BINDS_PUSHED)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
+    X(sum_debts,       BINDS_CLOCK)                                                                \
     X(settle,          BINDS_CLOCK)                                                                \
     X(halt_if_full,    BINDS_CLOCK)
 /* clang-format on */
