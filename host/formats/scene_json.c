@@ -32,7 +32,7 @@ static bool read_ground(const JsonObject *top, ShoalScene *scene, ShoalError *er
 static bool read_bodies(const JsonObject *top, ShoalScene *scene, ShoalError *error)
 {
     const JsonNode node = json_object_member(top, "bodies");
-    return !node.value || body_json_read_list(&node, scene, error);
+    return !node.value || body_json_read_list(&node, BODY_OF_SCENE, scene, error);
 }
 
 static bool read_generators(const JsonObject *top, ShoalScene *scene, ShoalError *error)
@@ -61,8 +61,8 @@ static bool hold_back_waiting(ShoalScene *scene, ShoalError *error)
         SceneBody *body = &scene->bodies[i];
         if (body->is_waiting && body->is_static)
             return BAD_INPUT(error,
-                             "\"%s\" is both static and waiting; only what moves can be spawned",
-                             body->name);
+                             "\"%s\" is both %s and waiting; only what moves freely can be spawned",
+                             body->name, body->is_kinematic ? "kinematic" : "static");
         body->birth = body->is_waiting ? INFINITY : body->birth;
     }
     return true;

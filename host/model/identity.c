@@ -39,10 +39,11 @@ uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
     return hash;
 }
 
-/* The bends of its edges follow from these, but for the last bits. */
+/* Its seams and the bends of its edges follow from these, but for the last bits. */
 static uint64_t hash_terrain(const Terrain *terrain)
 {
     uint64_t hash = HASH_START;
+    terrain = terrain->as_given ? terrain->as_given : terrain;
     for (size_t i = 0; i < terrain->vertex_count; i++)
         hash = hash_numbers(hash, terrain_vertex(terrain, i).at, 3);
     for (size_t i = 0; !terrain_is_field(terrain) && i < terrain->triangle_count; i++) {
@@ -67,16 +68,30 @@ static uint64_t hash_collider(const Collider *collider)
     return hash;
 }
 
+static bool resists_turning(Material material)
+{
+    return material.rolling_friction > 0 || material.twisting_friction > 0;
+}
+
 static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 {
     const double numbers[] = {body->mass, body->material.friction, body->material.restitution,
                               body->is_static, body->birth};
     hash = hash_numbers(hash, numbers, COUNT_OF(numbers));
     hash = hash_bytes(hash, "ghost", body->is_ghost ? 1 : 0);
+    hash = hash_bytes(hash, "kinematic", body->is_kinematic ? 1 : 0);
+    const double lengths[] = {body->material.rolling_friction, body->material.twisting_friction};
+    if (resists_turning(body->material))
+        hash = hash_numbers(hash, lengths, COUNT_OF(lengths));
+    if (vector_length(vector_of(body->surface_velocity)) > 0)
+        hash = hash_numbers(hash, body->surface_velocity, 3);
     if (body->inertia) {
         hash = hash_numbers(hash, body->inertia->centre.at, 3);
         hash = hash_numbers(hash, body->inertia->turn.v.at, 3);
         hash = hash_numbers(hash, body->inertia->inertia.at, 3);
+    } else if (body->collider.kind == COLLIDER_COMPOUND && body->collider.compound->solid) {
+        /* A checkpoint holds poses of the principal frame, which the parts alone do not give. */
+        hash = hash_numbers(hash, &body->collider.compound->solid->volume, 1);
     }
     hash = hash_numbers(hash, body->state.position, 3);
     hash = hash_numbers(hash, body->state.orientation, 4);
@@ -136,6 +151,9 @@ void identity_of_scene(Text *lines, const ShoalScene *scene)
                     scene->ground.restitution);
     else
         text_printf(lines, "ground=none\n");
+    if (scene->has_ground && resists_turning(scene->ground))
+        text_printf(lines, "ground's rolling and twisting friction=%.9g and %.9g\n",
+                    scene->ground.rolling_friction, scene->ground.twisting_friction);
     text_printf(lines, "digest of bodies=%016" PRIx64 "\n", hash_bodies(scene));
     identity_of_population(lines, scene);
     if (scene->particles.group_count > 0)

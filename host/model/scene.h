@@ -16,6 +16,7 @@
 #define SCENE_LEAST_SIZE 1e-5
 #define SCENE_MAX_SIZE 1e4
 #define SCENE_LEAST_GYRATION 1e-6
+#define SCENE_TOP_SPEED 1e4 /* In m/s and in rad/s. */
 
 enum {
     SCENE_MAX_BODIES = 1 << 24,
@@ -25,6 +26,8 @@ enum {
 typedef struct Material {
     double friction;
     double restitution;
+    /* In metres: times the normal force, the greatest torque against each motion. */
+    double rolling_friction, twisting_friction;
 } Material;
 
 typedef struct SceneBody {
@@ -34,13 +37,27 @@ typedef struct SceneBody {
     const PrincipalFrame *inertia; /* NULL if the mass is spread evenly through the collider. */
     Appearance appearance;
     Material material;
-    bool is_static;
-    bool is_ghost;   /* Has mass and joints, but touches nothing. */
-    bool is_waiting; /* For a script to spawn it. */
-    double birth;    /* The time at which an emitter lets it go, or 0. */
+    double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
+    bool is_static;             /* Nothing pushes it. */
+    bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
+    bool is_ghost;              /* Has mass and joints, but touches nothing. */
+    bool is_waiting;            /* For a script to spawn it. */
+    double birth;               /* The time at which an emitter lets it go, or 0. */
     ShoalBodyState
         state; /* The pose of the collider's origin, and the motion of its centre of mass. */
 } SceneBody;
+
+static inline bool body_stays_put(const SceneBody *body)
+{
+    return body->is_static && !body->is_kinematic;
+}
+
+/* A link of a URDF file. Those that are fixed to each other share a body. */
+typedef struct SceneLink {
+    const char *name;
+    uint32_t body;
+    bool collides;
+} SceneLink;
 
 typedef struct Signalling {
     double dock_delay, dock_loss;
@@ -48,6 +65,7 @@ typedef struct Signalling {
 } Signalling;
 
 typedef struct SceneBlock SceneBlock;
+typedef struct DecomposedMesh DecomposedMesh;
 
 struct ShoalScene {
     char *name;
@@ -58,6 +76,7 @@ struct ShoalScene {
     double linear_damping;  /* 1/s */
     double angular_damping; /* 1/s */
     int substeps;           /* 0 chooses them from gravity and the smallest body. */
+    double tolerance;       /* Of overlaps and joint gaps, as a share of the smaller body. */
     bool sleep;
     bool has_ground;
     Material ground;
@@ -68,12 +87,15 @@ struct ShoalScene {
     Signalling signalling;
     Particles particles;
     int seed;
-    bool self_collision;   /* Of a type of module. */
-    ShoalScene *next_type; /* The types of module that a scene owns are chained from it. */
-    Text warnings;         /* What was derived, mended or left out of a file, a line each. */
-    Text notes;            /* The same, among lines that only describe the files. */
-    SceneBlock *blocks;    /* Whatever the bodies point to. */
-    char *spare;           /* Room for names in the newest of them. */
+    bool self_collision; /* Of a type of module. */
+    SceneLink *links;    /* Of a type that was read from URDF. */
+    size_t link_count;
+    ShoalScene *next_type;      /* The types of module that a scene owns are chained from it. */
+    Text warnings;              /* What was derived, mended or left out of a file, a line each. */
+    Text notes;                 /* The same, among lines that only describe the files. */
+    DecomposedMesh *decomposed; /* The meshes that have been cut into hulls. */
+    SceneBlock *blocks;         /* Whatever the bodies point to. */
+    char *spare;                /* Room for names in the newest of them. */
     size_t spare_bytes;
     atomic_uint sharers; /* Simulations that keep it. */
 };
@@ -82,6 +104,7 @@ struct ShoalScene {
 typedef struct BodySettings {
     SceneBody body;
     double density;
+    double mesh_tolerance;
 } BodySettings;
 
 extern const ParameterTable scene_parameters;    /* Of a ShoalScene. */

@@ -7,12 +7,9 @@
 #include "sim/draft_body.h"
 #include "sim/readout.h"
 
-/* As in a scene file. */
-#define TOP_SPEED 1e4
-
 static const Field written_fields[] = {FIELD_worlds,      FIELD_role,     FIELD_position,
                                        FIELD_orientation, FIELD_velocity, FIELD_spin,
-                                       FIELD_rest_steps,  FIELD_is_held};
+                                       FIELD_rest_steps,  FIELD_is_held, FIELD_position_low};
 
 /* Once the arrays are on the host, where reading them cannot fail. */
 static bool is_changed(const ShoalSim *sim, uint32_t world, uint32_t body,
@@ -40,9 +37,10 @@ static double length_of(const double quaternion[4])
     return hypot(quaternion[0], vector_length(vector_of(quaternion + 1)));
 }
 
-static bool check_state(int32_t role, const ShoalBodyState *state, ShoalError *error)
+static bool check_state(bool is_kinematic, int32_t role, const ShoalBodyState *state,
+                        ShoalError *error)
 {
-    if (role != ROLE_DYNAMIC && role != ROLE_ASLEEP)
+    if (!is_kinematic && role != ROLE_DYNAMIC && role != ROLE_ASLEEP)
         return BAD_INPUT(error, "it is %s, so its state must stay as it was read",
                          role == ROLE_STATIC ? "static" : "not yet in the world");
     if (!is_within(state->position, SCENE_MAX_COORDINATE))
@@ -51,9 +49,9 @@ static bool check_state(int32_t role, const ShoalBodyState *state, ShoalError *e
     if (!isnormal(length_of(state->orientation)))
         return BAD_INPUT(error,
                          "its orientation must be finite and not zero; no rotation is 1,0,0,0");
-    return (is_within(state->velocity, TOP_SPEED) &&
-            is_within(state->angular_velocity, TOP_SPEED)) ||
-           BAD_INPUT(error, "its velocity and spin must be finite and at most %g", TOP_SPEED);
+    return (is_within(state->velocity, SCENE_TOP_SPEED) &&
+            is_within(state->angular_velocity, SCENE_TOP_SPEED)) ||
+           BAD_INPUT(error, "its velocity and spin must be finite and at most %g", SCENE_TOP_SPEED);
 }
 
 static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState *states,
@@ -64,7 +62,8 @@ static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState 
     const int32_t *roles = storage->copies[FIELD_role];
     for (uint32_t body = 0; body < sim->batch->body_count; body++) {
         if (is_changed(sim, world, body, &states[body]) &&
-            !check_state(roles[(size_t)world * storage->layout.body_slots + body], &states[body],
+            !check_state(sim->is_kinematic[body],
+                         roles[(size_t)world * storage->layout.body_slots + body], &states[body],
                          error)) {
             error_prefix(error, "body %u of world %u", body, run);
             return false;
@@ -118,6 +117,7 @@ static void write_body(const ShoalSim *sim, uint32_t world, uint32_t body,
     const Pose pose = pose_product((Pose){vector_of(state->position), turn},
                                    colliders_frame(&sim->colliders, body));
     set_vector(storage, FIELD_position, slot, pose.at.at);
+    ((Float4 *)storage->copies[FIELD_position_low])[slot] = low_part(pose.at.at);
     ((Float4 *)storage->copies[FIELD_orientation])[slot] = packed_rotation(pose.turn);
     set_vector(storage, FIELD_velocity, slot, state->velocity);
     set_vector(storage, FIELD_spin, slot, state->angular_velocity);

@@ -1,6 +1,6 @@
 /* Turns a block of contacts into a row: all that stays the same through the substeps. */
 #include "solve/jam.cl"
-#include "solve/row.cl"
+#include "solve/rich_friction.cl"
 #include "solve/warm_start.cl"
 
 /* In inner radii per step. A deep overlap opens no faster than this. */
@@ -94,18 +94,16 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
         exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
     /* One mass for both tangents, so that sliding friction opposes the sliding exactly. */
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
-    set3(&point->impulse, zero3());
     *point->rebound = 0.0f;
 }
 
 /* Each point's spring is in proportion to the mass that it moves. Where a heavy body bears on a
  * small part of a light one, all the points move the same mass. Their springs must then be weaker,
  * or together they would shake the load. */
-INLINE void set_firmness(const State *s, __global Row *row, Real contrast, Real size)
+INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
 {
-    *row->firmness = 1.0f / (1.0f + s->stepping.softness);
     if (!any_lane(contrast != 0.0f))
-        return;
+        return 1.0f;
     Vec3 weighted = zero3();
     for (uint k = 0; k < *row->point_count; k++) {
         __global const RowPoint *point = row->point + k;
@@ -116,9 +114,7 @@ INLINE void set_firmness(const State *s, __global Row *row, Real contrast, Real 
     }
     const Real crowding =
         dot3(weighted, sym_times(get_sym3(&row->press_mobility), weighted)) / (weighted.z + TINY);
-    const Real weakening = 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f);
-    *row->firmness =
-        choose(contrast != 0.0f, 1.0f / (1.0f + s->stepping.softness * weakening), *row->firmness);
+    return choose(contrast != 0.0f, 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f), 1.0f);
 }
 
 /* Returns how unlike the masses of two moving bodies are, from -1 to 1. */
@@ -167,11 +163,18 @@ STAGE void prepare_row(const State *s, uint first)
                   index_values(point_count) > (int)k);
 
     const Vec3 material_a = gather(s->material, a).xyz, material_b = gather(s->material, b).xyz;
-    const Real size = lesser(gather_real(s->inner_radius, a), gather_real(s->inner_radius, moved));
+    const Real size = least_radius(s, row);
     *row->friction = material_a.x * material_b.x;
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
-    *row->push_limit = size * (PUSH_LIMIT / s->stepping.timestep);
-    set_firmness(s, row, contrast, size);
+    *row->push_limit = size * (PUSH_LIMIT / step_length(s));
+    *row->knee = is_tank(s) ? FAR : KNEE * size;
+    *row->deepest = 0.0f;
+    *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
+    *row->firmness = 1.0f / (1.0f + *row->softness);
+    if (s->layout.has_rich_friction)
+        prepare_rich_friction(s, row);
+    if (s->packs->forgives)
+        forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);
 }
