@@ -171,8 +171,9 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
-    float tune[40]={0,.85f,.95f,8,1,.12f,.08f,.08f,0.0277357166f,-0.0981731964f,0.471600293f,-0.5222865f,0.450474635f,5,.25f,1,.1f,.8f,.0003f,.05f,.1f,.002f,.3f,1,2,.95f,1.411f,0,0,1,.62f};//TUNE
-    for(int i=0;i<40;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
+    float tune[39]={[0]=.01f,[38]=.08f,[1]=.88f,[2]=.95f,[3]=8,[5]=.2f,[6]=.08f,[7]=.08f,[8]=.65f,[9]=.04f,[10]=.15f,[11]=.3f,[12]=.02f,[13]=20,[14]=.25f,[15]=1,[16]=.35f,[19]=1.4f,[20]=1,[22]=1,[23]=.08f,[24]=.25f,[25]=.1f,[26]=1,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.14f,[35]=1.4f,[29]=.3f,[27]=1.5f,[28]=3};//TUNE
+    for(int i=0;i<39;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
+    plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(density * sound * sound);
     plan->least_viscosity =

@@ -146,7 +146,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .key_mask = keys - 1,
         .pitch_y = (uint32_t)(PITCH_Y * keys) | 1,
         .pitch_z = (uint32_t)(PITCH_Z * keys) | 1,
-        .cells_per_metre = (float)(0.995 / ((liquids ? (getenv("T24")?atof(getenv("T24")):2)+.05 : GRAIN_REACH) * all->spacing)),
+        .cells_per_metre = (float)(0.995 / ((liquids ? LIQUID_REACH : GRAIN_REACH) * all->spacing)),
         .spacing = (float)all->spacing,
         .knot_count = knot_count(seeding),
     };

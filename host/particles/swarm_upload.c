@@ -98,6 +98,15 @@ static void fill_pins(const Upload *upload, void *array)
     }
 }
 
+static void fill_volumes(const Upload *upload, void *array)
+{
+    const ShoalScene *scene = upload->seeding->scene;
+    for (size_t i = 0; i < scene->body_count; i++)
+        if (!scene->bodies[i].is_static)
+            ((float *)array)[i] = (float)(collider_volume(&scene->bodies[i].collider) /
+                                          pow(scene->particles.spacing, 3));
+}
+
 static void fill_drains(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
@@ -118,6 +127,7 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_weave_of] = fill_weave_of,
         [SWARM_FIELD_links] = fill_links,
         [SWARM_FIELD_pins] = fill_pins,
+        [SWARM_FIELD_volumes] = fill_volumes,
         [SWARM_FIELD_drains] = fill_drains};
     const Upload upload = {swarm, seeding, weaves, colliders};
     bool ok = true;

@@ -25,7 +25,7 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
     const float3 normal = load3(brush->normal), old = load3(brush->grip);
     const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time;
     const float3 force =
-        (BRUSH_GRIP_STIFFNESS / w->time * grip + BRUSH_GRIP_DAMPING * sliding) * (-mass / w->time);
+        (BRUSH_GRIP_STIFFNESS / w->plan.substep * grip + BRUSH_GRIP_DAMPING * sliding) * (-mass / w->plan.substep);
     const float size = length_of(force), share = size > limit ? limit / size : 1.0f;
     store3(brush->grip, grip * share + LEAST_GRIP);
     return force * share;
@@ -34,7 +34,7 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
 INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float parting)
 {
     const float push =
-        mass / w->time * (BRUSH_STIFFNESS * overlap / w->time - BRUSH_DAMPING * parting);
+        mass / w->plan.substep * (BRUSH_STIFFNESS * overlap / w->plan.substep - BRUSH_DAMPING * parting);
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
@@ -64,8 +64,8 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
     const float3 stretch =
         (s->position[pin->body].xyz - w->now[particle].position.xyz) + motion->shift.xyz + arm;
     const float3 lag = speed_of_point(motion, arm) - w->now[particle].velocity.xyz;
-    return (2.0f * BRUSH_STIFFNESS / w->time * stretch + 2.0f * BRUSH_DAMPING * lag) *
-           (mass_against(w, w->traits[particle].x, pin->body, arm) / w->time);
+    return (2.0f * BRUSH_STIFFNESS / w->plan.substep * stretch + 2.0f * BRUSH_DAMPING * lag) *
+           (mass_against(w, w->traits[particle].x, pin->body, arm) / w->plan.substep);
 }
 
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)

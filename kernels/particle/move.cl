@@ -5,12 +5,13 @@
 STAGE void move_particles(const Swarm *w, uint first)
 {
     const Vec4 position = load_member(w->now, position, first);
-    Vec3 force = zero3(), slide = zero3();
+    Flow flow = {0};
     Mask is_wet = 0;
     if (w->plan.slots[LIST_OF_LIQUID]) {
         is_wet = gather(w->substances, substances_of(position)).w > 0.0f;
-        force = force_on_liquid(w, first, is_wet, &slide);
+        flow = flow_of(w, first, is_wet);
     }
+    Vec3 force = flow.force;
     if (w->plan.has_solids && any_lane(INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) > 0))
         force = add(force, force_of_grains(w, first));
     Int pin = 0;
@@ -35,13 +36,13 @@ STAGE void move_particles(const Swarm *w, uint first)
     const Mask moves =
         (as_unsigned(INT_AT(w->first_step, first)) <= w->step) & (pin != (int)PINNED_TO_WORLD);
     const Vec3 acceleration = add_scaled(spread(w->plan.gravity), force, 1.0f / traits.xyz.x);
-    const Vec3 velocity = scale(add_scaled(before, acceleration, w->time), traits.w);
+    const Vec3 velocity = scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
     const Vec3 course = add_scaled(velocity, sub(velocity, before), LOOK_AHEAD);
-    const Vec3 place = choose3(moves, add(position.xyz, add_scaled(slide, course, w->time)), position.xyz);
+    const Vec3 place = choose3(moves, add(position.xyz, add_scaled(flow.slide, course, w->time)), position.xyz);
     store_member(w->next, position, first, vec4(place, position.w));
     if (first < w->plan.linked_count)
         store_knots(w, w->substep + 1, first, place);
-    store_member(w->next, velocity, first, vec4(choose3(moves, velocity, before), 0.0f));
+    store_member(w->next, velocity, first, vec4(choose3(moves, velocity, before), choose(moves, flow.pressure, 0.0f)));
 }
 
 INLINE bool is_in_drain(const Swarm *w, float3 point)
@@ -61,8 +62,7 @@ INLINE void settle_particle(const Swarm *w, uint particle)
         return;
     Sample own = w->now[particle];
     if (w->plan.slots[LIST_OF_LIQUID])
-        own.velocity = (float4)(own.velocity.xyz + repayment_of(w, particle) / w->traits[particle].x,
-                                w->allowances[particle]);
+        own.velocity.xyz += repayment_of(w, particle) / w->traits[particle].x;
     w->settled[particle] = own;
     if (w->plan.has_solids)
         save_grips(w, particle);

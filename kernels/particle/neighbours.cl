@@ -125,7 +125,7 @@ STAGE void list_neighbours(const Swarm *w, uint particle, const Grips *grips)
 {
     const bool is_solid = !is_liquid(w, particle);
     /* A little more for a solid, so that list_grain alone decides, and alike from both sides. */
-    const float reach = (is_solid ? 1.001f * GRAIN_REACH : TUNE(24)+.05f) * w->plan.spacing;
+    const float reach = (is_solid ? 1.001f * GRAIN_REACH : LIQUID_REACH) * w->plan.spacing;
     Finder finder = {
         sorted_place(w, particle), reach * reach, particle, is_solid ? IS_SOLID_BIT : 0, 0, 0};
     Span spans[MOST_SPANS];

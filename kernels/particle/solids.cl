@@ -28,7 +28,7 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
                velocity = load_member(w->now, velocity, first).xyz;
     const Vec3 own = load_block(w->traits, first).xyz;
     const Int length = INT_AT(length_at(w, LIST_OF_GRAINS, first), 0);
-    const float rate = 1.0f / w->time;
+    const float rate = 1.0f / w->plan.substep;
     Vec3 force = zero3();
     for (uint k = 0, count = longest_in_block(w, LIST_OF_GRAINS, first); k < count; k++) {
         const Index other = listed(neighbours_of(w, LIST_OF_GRAINS, first) + k * LIST_TILE);

@@ -9,7 +9,7 @@ typedef struct Swarm {
     SwarmPlan plan;
     const State *world;
     __global Sample *now, *next;
-    float time; /* Of a substep. */
+    float time, share; /* Of a substep, and that over the planned one. */
     uint substep, step;
 } Swarm;
 
@@ -26,7 +26,7 @@ typedef Real LooseReal __attribute__((aligned(4)));
 /* As with rows, neighbouring particles have their k-th entries side by side. */
 #define LIST_TILE (WIDTH == 1 ? ROW_TILE : WIDTH)
 
-INLINE size_t entry_of(const Swarm *w, enum ParticleList list, uint particle)
+INLINE size_t first_entry(const Swarm *w, enum ParticleList list, uint particle)
 {
     return (size_t)(particle / LIST_TILE) * w->plan.slots[list] * LIST_TILE + particle % LIST_TILE;
 }
@@ -36,13 +36,13 @@ INLINE __global uint *neighbours_of(const Swarm *w, enum ParticleList list, uint
 {
     const size_t before =
         list == LIST_OF_GRAINS ? (size_t)w->plan.count * w->plan.slots[LIST_OF_LIQUID] : 0;
-    return w->neighbours + before + entry_of(w, list, particle);
+    return w->neighbours + before + first_entry(w, list, particle);
 }
 
 /* The x of its k-th grip is 3 * k * LIST_TILE on, and y and z are each a tile further. */
 INLINE __global float *grips_of(const Swarm *w, uint particle)
 {
-    return w->grips + 3 * entry_of(w, LIST_OF_GRAINS, particle) - 2 * (particle % LIST_TILE);
+    return w->grips + 3 * first_entry(w, LIST_OF_GRAINS, particle) - 2 * (particle % LIST_TILE);
 }
 
 INLINE __global Brush *brushes_of(const Swarm *w, uint particle)

@@ -4,6 +4,8 @@
 
 /* In spacings. A firm wall holds a liquid off by its pressure, and need not touch it. */
 #define WALL_YIELD TUNE(5)
+/* The stress of a turbulent boundary layer, in densities and squares of the speed. */
+#define WALL_FRICTION TUNE(21)
 
 /* Lengths are in spacings. A faint wall's density and push fade alike, or they would do work. */
 typedef struct Wetting {
@@ -11,33 +13,39 @@ typedef struct Wetting {
     float gap, density, area, firmness;
 } Wetting;
 
-INLINE Wetting wetting_of(const Swarm *w, uint particle, uint k)
+INLINE Wetting wetting_of(const Swarm *w, uint particle, __global const Brush *brush)
 {
-    __global const Brush *brush = brushes_of(w, particle) + k;
     const float gap = gap_of_brush(w, brush, w->now[particle].position.xyz) / w->plan.spacing,
-                nearness = wall_nearness(gap), firmness = wall_firmness(w, brush->body);
-    if (!is_moving(w, brush->body)) {
-        const float n = clamp((.95f - gap) / .45f, 0.0f, 1.3f);
-        return (Wetting){load3(brush->normal), gap, .15f*n*n*n, n*n, 1.0f};
-    }
-    return (Wetting){load3(brush->normal), gap, firmness * wall_density(nearness),
-                     firmness * wall_area(nearness), firmness};
+                nearness = wall_nearness(gap), firmness = wall_firmness(w, brush->body),
+                area = firmness * wall_area(nearness);
+    return (Wetting){load3(brush->normal), gap, firmness * wall_density(nearness), area, firmness};
 }
 
-STAGE float density_of_walls(const Swarm *w, uint particle)
+INLINE float3 speed_past(const Swarm *w, uint particle, __global const Brush *brush)
 {
-    float density = 0.0f;
-    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++)
-        density += wetting_of(w, particle, k).density;
-    return density;
+    return w->now[particle].velocity.xyz -
+           speed_of_point(w->world->motion + brush->body, load3(brush->arm));
+}
+
+/* What they add to a particle's density, and the rate at which that grows. */
+STAGE float2 density_of_walls(const Swarm *w, uint particle)
+{
+    float density = 0.0f, closing = 0.0f;
+    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
+        __global const Brush *brush = brushes_of(w, particle) + k;
+        const Wetting wall = wetting_of(w, particle, brush);
+        density += wall.density;
+        closing -= wall.area * dot_product(wall.normal, speed_past(w, particle, brush));
+    }
+    return (float2)(density, closing / w->plan.spacing);
 }
 
 /* The particle's own, carried to the wall as if at rest. It is given as a force on one face. */
 INLINE float pressure_on_wall(const Swarm *w, uint particle, const Wetting *wall)
 {
     const float own = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
-    const float head = -TUNE(4) * w->traits[particle].x * wall->gap *
-                       dot_product(w->plan.gravity.xyz, wall->normal),
+    const float head =
+                    -w->traits[particle].x * wall->gap * dot_product(w->plan.gravity.xyz, wall->normal),
                 most = own > 0.0f ? own : 0.0f;
     return own + (head > most ? most : head < -most ? -most : head);
 }
@@ -47,80 +55,79 @@ INLINE float pressure_on_wall(const Swarm *w, uint particle, const Wetting *wall
 INLINE void trace_rims(const Swarm *w, uint particle, uint body, const Wetting *wall, float3 arm)
 {
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
-        if (is_moving(w, brushes_of(w, particle)[k].body))
+        __global const Brush *brush = brushes_of(w, particle) + k;
+        if (is_moving(w, brush->body))
             continue;
-        const Wetting bed = wetting_of(w, particle, k);
+        const Wetting bed = wetting_of(w, particle, brush);
         if (bed.area == 0.0f)
             continue;
         const float3 across = wall->normal - bed.normal * dot_product(wall->normal, bed.normal);
         const float length = bed.area * wall->area / wall->firmness;
-        soak_rim(w, body, arm * (2.0f / 3.0f),
+        soak_rim(w, body, arm - bed.normal * bed.gap,
                  bed.normal * (0.5f * length * dot_product(arm, across)),
                  length * dot_product(across, across), pressure_on_wall(w, particle, &bed));
     }
 }
 
+/* The shear of a liquid that sticks to the wall, for each unit of speed. */
+INLINE float drag_of_wall(const Swarm *w, uint particle, const Wetting *wall, float speed)
+{
+    const float spacing = w->plan.spacing,
+                viscosity = w->substances[(uint)w->now[particle].position.w].x;
+    const float laminar = TUNE(22) * viscosity * spacing / (wall->gap > 0.3f ? wall->gap : 0.3f),
+                turbulent = WALL_FRICTION * w->traits[particle].x / spacing * speed;
+    return wall->area / wall->firmness * (laminar > turbulent ? laminar : turbulent);
+}
+
+INLINE float3 force_of_wall(const Swarm *w, uint particle, __global const Brush *brush,
+                            const Wetting *wall, float pressure)
+{
+    const float3 velocity = speed_past(w, particle, brush);
+    const float parting = dot_product(wall->normal, velocity),
+                mass = mass_against(w, w->traits[particle].x, brush->body, load3(brush->arm)),
+                overlap = (0.5f - WALL_YIELD * wall->firmness - wall->gap) * w->plan.spacing;
+    const float3 sliding = velocity - wall->normal * parting;
+    const float drag = drag_of_wall(w, particle, wall, length_of(sliding)),
+                most = mass / w->plan.substep;
+    return wall->normal * (wall->area * pressure + push_of_brush(w, mass, overlap, parting)) -
+           sliding * (drag < most ? drag : most);
+}
+
 /* What one particle gets from its walls. */
 typedef struct Dip {
-    float3 room, lift; /* As in a Bath. */
-    float3 diagonal, shear; /* Of the spread, which they add to along their normals only. */
-    float density;
-    float firmness; /* Of the faintest. */
+    float3 force, room, lift; /* As in a Bath. */
+    float3 diagonal, shear;   /* Of the spread, which they add to along their normals only. */
+    float firmness;           /* Of the faintest. */
 } Dip;
 
-INLINE Dip dip_of(const Swarm *w, uint particle)
+/* The walls are pushed back. */
+STAGE Dip meet_walls(const Swarm *w, uint particle)
 {
+    const float3 place = w->now[particle].position.xyz;
     const float own = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
     Dip dip = {.firmness = 1.0f};
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
-        const Wetting wall = wetting_of(w, particle, k);
+        __global const Brush *brush = brushes_of(w, particle) + k;
+        const Wetting wall = wetting_of(w, particle, brush);
         if (wall.area == 0.0f)
             continue;
-        const float3 face = wall.normal * wall.area;
+        const float pressure = pressure_on_wall(w, particle, &wall);
+        const float3 face = wall.normal * wall.area,
+                     force = force_of_wall(w, particle, brush, &wall, pressure);
+        dip.force += force;
         dip.room += 0.5f * face;
-        dip.lift += face * (pressure_on_wall(w, particle, &wall) - own);
+        dip.lift += face * (pressure - own);
         dip.diagonal += face * wall.normal * wall.gap;
         dip.shear += face.xxy * wall.normal.yzz * wall.gap;
-        dip.density += wall.density;
         dip.firmness = wall.firmness < dip.firmness ? wall.firmness : dip.firmness;
-    }
-    return dip;
-}
-
-/* The walls bear the reaction to `remedy`, which is given for each unit of their density. */
-STAGE float3 force_of_walls(const Swarm *w, uint particle, float3 remedy)
-{
-    const Sample own = w->now[particle];
-    const float spacing = w->plan.spacing;
-    float3 total = 0.0f;
-    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
-        const Wetting wall = wetting_of(w, particle, k);
-        if (wall.area == 0.0f)
-            continue;
-        const uint body = brushes_of(w, particle)[k].body;
-        const float3 arm = load3(brushes_of(w, particle)[k].arm),
-                     velocity = own.velocity.xyz - speed_of_point(w->world->motion + body, arm);
-        const float parting = dot_product(wall.normal, velocity),
-                    mass = mass_against(w, w->traits[particle].x, body, arm),
-                    pressure = pressure_on_wall(w, particle, &wall);
-        const float pressing =
-            wall.area * pressure +
-            push_of_brush(w, mass, (0.5f - (is_moving(w, body) ? WALL_YIELD : .12f) * wall.firmness - wall.gap) * spacing, parting);
-        /* The shear of a liquid that sticks to the wall, or as much as the substep can bear. */
-        const float drag = w->substances[(uint)own.position.w].x * spacing * wall.area /
-                           (wall.firmness * (wall.gap > 0.3f ? wall.gap : 0.3f)),
-                    most = mass / w->time;
-        const float3 force = wall.normal * pressing + remedy * wall.density -
-                             (velocity - wall.normal * parting) * (drag < most ? drag : most);
-        total += force;
-        shove_body(w, body, own.position.xyz, force);
-        if (!is_moving(w, body)) {
+        shove_body(w, brush->body, place, force);
+        if (!is_moving(w, brush->body)) {
             ground_ledger(w, pressure);
             continue;
         }
-        const float3 spot = arm_in_spacings(w, body, own.position.xyz) - wall.normal * wall.gap;
-        soak_face(w, body, spot, wall.normal, wall.area / wall.firmness, pressure);
-        trace_rims(w, particle, body, &wall, spot);
+        const float3 spot = arm_in_spacings(w, brush->body, place) - wall.normal * wall.gap;
+        soak_face(w, brush->body, spot, wall.normal, wall.area / wall.firmness, pressure);
+        trace_rims(w, particle, brush->body, &wall, spot);
     }
-    return total;
+    return dip;
 }

@@ -22,11 +22,8 @@ SWARM_PHASE(clear_cells)
         return;
     FOR_EACH_ITEM (item, 0, 1)
         *w->ledger = (Ledger){0};
-    FOR_EACH_PARTICLE (particle, w) {
+    FOR_EACH_PARTICLE (particle, w)
         w->now[particle] = w->settled[particle];
-        if (w->plan.slots[LIST_OF_LIQUID])
-            w->allowances[particle] = w->settled[particle].velocity.w;
-    }
     FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
         store_knots(w, 0, first, load_member(w->settled, position, first).xyz);
 }
@@ -126,6 +123,7 @@ SWARM_PHASE(halt_if_full)
                              samples + (size_t)(substep % 2) * plan.count,                         \
                              samples + (size_t)(1 - substep % 2) * plan.count,                     \
                              substep_length(&state),                                               \
+                             state.stepping.substep_share,                                         \
                              substep,                                                              \
                              worlds->step};                                                        \
         run_##name(&swarm, sums);                                                                  \

@@ -5,17 +5,6 @@
 #include "joint/kinship.cl"
 #include "shared/ray.h"
 
-/* The balls that the ray passes through. */
-INLINE uint balls_in_sight(const State *s, uint first, float3 origin, float3 heading, float range)
-{
-    const Vec3 centre = sub(load_block(s->position, first).xyz, spread((float4)(origin, 0.0f)));
-    const Vec3 along = spread((float4)(heading, 0.0f));
-    const Vec3 miss = add_scaled(centre, along, -lesser(greater(dot3(centre, along), 0.0f), range));
-    const Real radius = REAL_AT(s->outer_radius, first);
-    return lane_bits((dot3(miss, miss) <= radius * radius) &
-                     (INT_AT(s->role, first) > ROLE_ABSENT));
-}
-
 INLINE float cast(const State *s, uint world, SensorRay ray)
 {
     const uint holder = body_slot(s, world, ray.body);

@@ -72,7 +72,7 @@ ASSERT_SIZE(Shove, 64);
 
 /* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
 typedef struct FaceSum {
-    uint32_t part[8][2];
+    uint32_t area[3][2], moment[3][2], volume[3][2], thrust[3][2], weighed[3][2];
 } FaceSum;
 
 typedef struct Soak {
@@ -80,7 +80,7 @@ typedef struct Soak {
     uint32_t shallowest; /* The least pressure, with its bits flipped. */
     uint32_t unused[3];
 } Soak;
-ASSERT_SIZE(Soak, 144);
+ASSERT_SIZE(Soak, 256);
 
 /* The momentum that liquids are owed in this step, and the sum of their stakes in it. */
 typedef struct Ledger {
@@ -112,7 +112,8 @@ typedef struct SwarmPlan {
     float listing_time;  /* From one making of the lists to the next. */
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
-float tune[40];
+    float substep;       /* As planned. It sets how firm things are, even when a world refines. */
+float tune[39];
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 256);
 
@@ -134,8 +135,8 @@ ASSERT_SIZE(SwarmPlan, 256);
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
     X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
-    X(float,    allowances,  LIQUIDS_ONLY(plan->count))   /* See particle/liquid.cl. */            \
-    X(Sample,    stresses,  LIQUIDS_ONLY(2*plan->count)) \
+    X(float,    densities,   LIQUIDS_ONLY(2*plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
     X(float,    knots,       6 * (size_t)plan->linked_count)  /* Their places again, by axis. */   \
@@ -152,10 +153,10 @@ ASSERT_SIZE(SwarmPlan, 256);
 
 #define BINDS_CLOCK(F) BIND(F, packs) BIND(F, worlds)
 #define BINDS_PUSHED(F) BINDS_CLOCK(F) BIND(F, settings) BIND(F, motion) BIND(F, position)         \
-    BIND(F, orientation) BIND(F, mobility) BIND(F, material)
-#define BINDS_KICKED(F) BINDS_PUSHED(F) BIND(F, substep_start) BIND(F, colouring)
+    BIND(F, position_low) BIND(F, orientation) BIND(F, mobility) BIND(F, material)
 #define BINDS_SHAPES(F) BINDS_PUSHED(F) BIND(F, role) BIND(F, shape) BIND(F, inner_radius)         \
     BIND(F, outer_radius) COLLIDER_FIELDS(F) BIND(F, fittings)
+#define BINDS_KICKED(F) BINDS_SHAPES(F) BIND(F, world_of) BIND(F, substep_start) BIND(F, colouring)
 
 /* X(name, the world's arrays that it needs), in the order of a step. */
 #define SWARM_KERNELS(X)                                                                           \

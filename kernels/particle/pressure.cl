@@ -1,0 +1,44 @@
+/* A liquid's pressure follows the rate at which the flow compresses it. It also creeps toward what
+ * a count of the neighbours gives, so that volume does not drift. Density is in particles, not
+ * mass, so that unlike liquids meet cleanly. */
+#include "particle/walls.cl"
+
+/* In a substep. Counting alone would turn every unevenness of the particles into noise. */
+#define RECOUNT_SHARE TUNE(0)
+
+STAGE void find_pressures(const Swarm *w, uint first)
+{
+    const Vec4 own = load_member(w->now, position, first),
+               velocity = load_member(w->now, velocity, first);
+    const Vec4 substance = gather(w->substances, substances_of(own));
+    if (!any_lane(substance.w > 0.0f))
+        return;
+    __global const uint *entries = neighbours_of(w, LIST_OF_LIQUID, first);
+    const uint count = longest_in_block(w, LIST_OF_LIQUID, first);
+    const Int length = INT_AT(length_at(w, LIST_OF_LIQUID, first), 0);
+    const float per_area = 1.0f / (w->plan.spacing * w->plan.spacing);
+    Real sum = kernel_at(1.0f), closing = 0.0f;
+    for (uint k = 0; k < count; k++) {
+        const Index other = listed(entries + k * LIST_TILE);
+        const Vec3 apart = sub(own.xyz, gather_member(w->now, position, other).xyz),
+                   speed = gather_member(w->now, velocity, other).xyz;
+        const Real u = nearness_at(dot3(apart, apart) * per_area);
+        sum += choose(length > (int)k, kernel_at(u), 0.0f);
+        closing += kernel_slope_at(u) * dot3(sub(speed, velocity.xyz), apart);
+    }
+    Reals density = {sum}, rate = {closing * per_area};
+    for (uint lanes = lanes_by_bodies(w, first) & lane_bits(substance.w > 0.0f); lanes;) {
+        const uint lane = take_lane(&lanes);
+        const float2 walls = density_of_walls(w, first + lane);
+        density.lane[lane] += walls.x;
+        rate.lane[lane] += walls.y;
+    }
+    REAL_AT(w->densities, first) = density.all;
+    const Real flowed = velocity.w + (w->plan.modulus * w->time) * rate.all,
+               counted = w->plan.modulus * (density.all - 1.0f);
+    const Real stress = counted + limited((1.0f - RECOUNT_SHARE * w->share) * (flowed - counted), TUNE(38) * w->plan.modulus);
+    REAL_AT(w->densities + w->plan.count, first) = stress;
+    const Reals pressure = {greater(stress, -substance.xyz.z)};
+    FOR_EACH_LANE (lane)
+        ((__global float *)&w->now[first + lane].velocity)[3] = pressure.lane[lane];
+}
