@@ -6,7 +6,6 @@
 
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
-#define MOST_ROUNDING 0.2f
 /* Of fixed point. */
 #define LOAD_UNIT 0x1p24f
 
@@ -35,19 +34,6 @@ INLINE float gap_of_brush(const Swarm *w, __global const Brush *brush, float3 po
 INLINE uint lanes_by_bodies(const Swarm *w, uint first)
 {
     return lane_bits(INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0);
-}
-
-/* A convex part takes up less of a kernel than the flat wall that stands for it. Drawing the wall
- * back by its mean curvature gives the part its true volume. */
-INLINE float rounding_of(const Swarm *w, const Convex *part)
-{
-    const float3 h = part->half_edges;
-    const bool is_round = part->kind == PART_CYLINDER;
-    const float edges = is_round ? M_PI_F * (2.0f * h.z + M_PI_F * h.x) : 2.0f * M_PI_F * (h.x + h.y + h.z),
-                faces = is_round ? 2.0f * M_PI_F * h.x * (h.x + 2.0f * h.z) : 8.0f * dot(h, h.yzx),
-                ball = 4.0f * M_PI_F * part->skin;
-    const float curvature = (TUNE(6) * edges + TUNE(7) * ball) / (faces + (2.0f * edges + ball) * part->skin);
-    return w->plan.spacing * min(w->plan.spacing * curvature, MOST_ROUNDING);
 }
 
 typedef struct Brusher {
@@ -120,7 +106,6 @@ STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
             plane = nearest_on_part(&part);
             if (plane.w < 0.0f && is_gripping(before) && dot(plane.xyz, before) < SAME_FACET_COSINE)
                 plane = (float4)(before, -dot(before, support_point(&part, before)) - part.skin);
-            plane.w += brusher->is_wet ? rounding_of(w, &part) : 0.0f;
         }
         if (plane.w < reach)
             add_brush(w, brusher, body, i, arm, plane);

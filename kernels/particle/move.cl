@@ -37,7 +37,7 @@ STAGE void move_particles(const Swarm *w, uint first)
         (as_unsigned(INT_AT(w->first_step, first)) <= w->step) & (pin != (int)PINNED_TO_WORLD);
     const Vec3 acceleration = add_scaled(spread(w->plan.gravity), force, 1.0f / traits.xyz.x);
     const Vec3 velocity = scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
-    const Vec3 course = add_scaled(velocity, sub(velocity, before), LOOK_AHEAD);
+    const Vec3 course = add_scaled(velocity, sub(velocity, before), choose(is_wet, TUNE(4), LOOK_AHEAD));
     const Vec3 place = choose3(moves, add(position.xyz, add_scaled(flow.slide, course, w->time)), position.xyz);
     store_member(w->next, position, first, vec4(place, position.w));
     if (first < w->plan.linked_count)

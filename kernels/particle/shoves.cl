@@ -32,7 +32,6 @@ INLINE void kick_body(const Swarm *w, uint body)
         parts[i] =
             (float)upsample((int)plain_swap(shove->sum[i] + 1, 0), plain_swap(shove->sum[i], 0)) /
             w->plan.shove_unit;
-    shove->unused=(int)(parts[2]/w->time*1e3f);//TUNE
     const Wrench closing =
         w->plan.slots[LIST_OF_LIQUID] ? close_surface(w, body) : (Wrench){0.0f, 0.0f};
     const float3 impulse = (float3)(parts[0], parts[1], parts[2]) + closing.force * w->time,

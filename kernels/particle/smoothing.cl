@@ -34,9 +34,26 @@ INLINE Real drag_weight_at(Real u)
     return 1.62f * u * (u + 0.35f);
 }
 
-/* A liquid feels a wall from this far. */
-#define WALL_REACH TUNE(32)
-#define WALL_DENSITY TUNE(33)
-#define wall_nearness(g) clamp((WALL_REACH - (g)) / (WALL_REACH - 0.5f), 0.0f, TUNE(35))
-#define wall_area(n) ((n)*(1.0f+TUNE(34)*((n)-1.0f))+TUNE(36)*max((n)-1.0f,0.0f)*(WALL_REACH-.5f))
-#define wall_density(n) (WALL_DENSITY*(n)*(n)*(1.0f+TUNE(34)*((n)-1.0f)))
+/* A liquid feels a wall from this far. A wall then makes up what a particle of a lattice lacks
+ * beside it, and bears the whole pressure even on a film one particle thick. */
+#define WALL_REACH 0.95f
+#define WALL_FADE (WALL_REACH - 0.5f)
+#define MOST_NEARNESS 1.3f
+
+/* 1 where the particle touches the wall, and 0 out of its reach. */
+INLINE float wall_nearness(float gap)
+{
+    const float nearness = (WALL_REACH - gap) * (1.0f / WALL_FADE);
+    return nearness < 0.0f ? 0.0f : nearness < MOST_NEARNESS ? nearness : MOST_NEARNESS;
+}
+
+/* On which the particle presses. It is the slope of the next, or the wall would do work. */
+INLINE float wall_area(float nearness)
+{
+    return nearness * nearness;
+}
+
+INLINE float wall_density(float nearness)
+{
+    return (WALL_FADE / 3.0f) * nearness * nearness * nearness;
+}

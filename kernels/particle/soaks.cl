@@ -17,8 +17,10 @@
 #define CHANCE_OPENING TUNE(23)
 /* The same, for the share by which the faces miss the body's volume. */
 #define CHANCE_VOLUME TUNE(24)
-/* A body is under the surface once its least pressure is this share of its mean. */
-#define DEEP_ENOUGH TUNE(25)
+/* Faces that enclose less than this share of it say little of the slope. */
+#define LEAST_VOLUME 0.25f
+/* A body counts as under the surface until it stands this far out, and not from twice as far. */
+#define AWASH TUNE(25)
 /* A dry patch over what its rim marks out, since few particles lie deep in the corner. */
 #define PATCH_PER_RIM TUNE(26)
 
@@ -53,13 +55,16 @@ INLINE void add_vector(__global uint (*words)[2], float3 value)
     shared_add_long(words[2], (long)value.z);
 }
 
+INLINE float take_total(__global uint words[2])
+{
+    const float value = (float)total_of(words);
+    words[0] = words[1] = 0;
+    return value;
+}
+
 INLINE float3 take_vector(__global uint (*words)[2])
 {
-    const float3 value =
-        (float3)((float)total_of(words[0]), (float)total_of(words[1]), (float)total_of(words[2]));
-    for (uint i = 0; i < 3; i++)
-        words[i][0] = words[i][1] = 0;
-    return value;
+    return (float3)(take_total(words[0]), take_total(words[1]), take_total(words[2]));
 }
 
 INLINE void add_face(const Swarm *w, __global FaceSum *sum, float3 arm, float3 area, float weight,
@@ -86,12 +91,12 @@ INLINE Faces take_faces(const Swarm *w, __global FaceSum *sum)
                    weighed.x > 0.0f ? weighed.z / weighed.x : 0.0f};
 }
 
-INLINE void soak_face(const Swarm *w, uint body, float3 arm, float3 normal, float area,
-                      float pressure)
+INLINE void soak_face(const Swarm *w, uint particle, uint body, float3 arm, float3 normal,
+                      float area, float pressure)
 {
     add_face(w, &w->soaks[body].wet, arm, normal * area, area, pressure);
-    /* Floats of one sign are in the order of their bits. */
-    shared_max(&w->soaks[body].shallowest, ~as_uint(pressure > 0.0f ? pressure : 0.0f));
+    shared_add_long(w->soaks[body].mass,
+                    (long)(area * AREA_UNIT * (w->traits[particle].x / w->plan.liquid_mass)));
 }
 
 INLINE void soak_rim(const Swarm *w, uint body, float3 arm, float3 area, float length,
@@ -110,41 +115,69 @@ INLINE float by_chance(float miss, float chance)
     return clamp(2.0f - miss / (chance + TINY), 0.0f, 1.0f);
 }
 
+/* How far its top lies above the level at which the pressure would end. */
+INLINE float freeboard_of(const Swarm *w, uint body, const Faces *wet, float weight)
+{
+    const float4 shape = w->world->shape[body];
+    const float3 down = rotated(undone(present_orientation(w->world, body)), downward(w));
+    return (dot_product(fabs(down), shape.xyz) + shape.w) / w->plan.spacing + wet->depth -
+           fabs(wet->pressure) / (weight + TINY);
+}
+
+/* The faces, with the dry patch that `rim` marks out. Any opening is shut at the mean depth. */
+INLINE Faces patched(const Faces *wet, const Faces *rim, float patch)
+{
+    Faces all = *wet;
+    all.area -= patch * rim->area;
+    /* The middle of a triangle is two thirds of the way out to its base. */
+    all.moment -= (2.0f / 3.0f) * patch * rim->moment;
+    all.volume -= patch * rim->volume + all.area * wet->depth;
+    all.thrust -= patch * rim->thrust + all.area * wet->pressure;
+    return all;
+}
+
+/* For a body under the surface. `mass` is that of a particle of the liquid round it. */
+INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float mass)
+{
+    const float3 down = downward(w), excess = all->volume - down * w->volumes[body];
+    const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
+    const bool is_landing = mass * volume * w->world->mobility[body].w < 1.0f &&
+                            is_backed(w->world, body, down, w->plan.spacing);
+    float closed = by_chance(length_of(all->area), CHANCE_OPENING * all->weight),
+          whole = by_chance(length_of(excess), CHANCE_VOLUME * volume);
+    if (closed * whole < 1.0f && is_backed(w->world, body, dry_way, w->plan.spacing)) {
+        closed = 1.0f;
+        whole = by_chance(dot_product(excess, down), CHANCE_VOLUME * volume);
+    }
+    const float slope = lift / max(fabs(dot_product(all->volume, down)), LEAST_VOLUME * volume);
+    float3 force = all->area * all->pressure + excess * (whole * slope);
+    /* A real film drains from under a body that sinks. The last layer of particles would bear it. */
+    if (is_landing && dot_product(excess, down) < 2.0f * CHANCE_VOLUME * volume)
+        force += down * max(lift - whole * slope * dot_product(excess, down) -
+                                volume * mass * length_of(w->plan.gravity.xyz), 0.0f);
+    return (Wrench){closed * force, (closed * all->pressure) * all->moment};
+}
+
 /* What the sum of the particles' pushes lacks. A still body bears the reaction under a patch. */
 INLINE Wrench close_surface(const Swarm *w, uint body)
 {
     __global Soak *soak = w->soaks + body;
-    if (!soak->shallowest)
+    if (!total_of(soak->wet.weighed[0]))
         return (Wrench){0.0f, 0.0f};
-    const float least = as_float(~plain_swap(&soak->shallowest, 0));
     const Faces wet = take_faces(w, &soak->wet), rim = take_faces(w, &soak->rim);
-    const float3 down = downward(w);
-    const float patch =
-        rim.weight > 0.0f && is_backed(w->world, body, unit_or(-rim.area, down), w->plan.spacing)
-            ? PATCH_PER_RIM
-            : 0.0f;
-    const float3 opening = wet.area - patch * rim.area,
-                 volume = wet.volume - patch * rim.volume - opening * wet.depth,
-                 thrust = wet.thrust - patch * rim.thrust - opening * wet.pressure,
-                 excess = volume - down * w->volumes[body];
-    float closed = by_chance(length_of(opening), CHANCE_OPENING * wet.weight),
-          miss = length_of(excess);
-    const float smooth =
-        clamp(least / (DEEP_ENOUGH * fabs(wet.pressure) + TINY), 0.0f, 1.0f) *
+    const float mass = w->plan.liquid_mass * take_total(soak->mass) / (AREA_UNIT * wet.weight);
+    const bool is_bedded =
+        rim.weight > 0.0f &&
+        is_backed(w->world, body, unit_or(-rim.area, downward(w)), w->plan.spacing);
+    const float patch = is_bedded ? PATCH_PER_RIM : 0.0f;
+    const Wrench seeping = {patch * rim.thrust, (2.0f / 3.0f) * patch * rim.pressure * rim.moment};
+    const float share =
+        by_chance(freeboard_of(w, body, &wet, mass * length_of(w->plan.gravity.xyz)), AWASH) *
         max((wall_firmness(w, body) - LEAST_FIRMNESS) / (1.0f - LEAST_FIRMNESS), 0.0f);
-    if (smooth > 0.0f && (closed < 1.0f || patch > 0.0f) &&
-        is_backed(w->world, body, unit_or(wet.area, down) * -1.0f, w->plan.spacing)) {
-        closed = 1.0f;
-        miss = max(dot_product(excess, down), 0.0f);
-    }
-    closed *= smooth;
-    const float slope = by_chance(miss, CHANCE_VOLUME * w->volumes[body]) *
-                        dot_product(thrust, down) / max(fabs(dot_product(volume, down)), 0.25f * w->volumes[body]);
-    const float3 force = closed * (opening * wet.pressure + excess * slope);
-    if (TUNE(31)>0 && w->substep==3 && w->step%20==19) {float g=9.81f*w->plan.liquid_mass; printf("D N %.2f %.2f %.2f A %.1f p %.1f least %.1f closed %.2f V %.1f/%.1f thr %.1f slope %.3f F %.1f E %.1f patch %.2f load %.1f v %.3f\n", wet.area.x,wet.area.y,wet.area.z,wet.weight,wet.pressure/g,least/g,closed,volume.z,w->volumes[body],-thrust.z/g,slope/g,((int)w->shoves[body].unused*1e-3f+force.z+patch*rim.thrust.z)/g,rim.area.z,patch,(float)total_of(w->shoves[body].load)/LOAD_UNIT,w->world->motion[body].velocity.z);}//TUNE
-    enter_debt(w, in_fixed_point(w, (float4)(force * -w->time, 0.0f)));
-    /* The middle of a triangle is two thirds of the way out to its base. */
-    const float3 rim_moment = (2.0f / 3.0f) * patch * rim.moment;
-    return (Wrench){force + patch * rim.thrust,
-                    closed * wet.pressure * (wet.moment - rim_moment) + rim_moment * rim.pressure};
+    if (share == 0.0f)
+        return seeping;
+    const Faces all = patched(&wet, &rim, patch);
+    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)), mass);
+    enter_debt(w, in_fixed_point(w, (float4)(mending.force * (-share * w->time), 0.0f)));
+    return (Wrench){seeping.force + share * mending.force, seeping.moment + share * mending.moment};
 }

@@ -126,7 +126,7 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
             continue;
         }
         const float3 spot = arm_in_spacings(w, brush->body, place) - wall.normal * wall.gap;
-        soak_face(w, brush->body, spot, wall.normal, wall.area / wall.firmness, pressure);
+        soak_face(w, particle, brush->body, spot, wall.normal, wall.area / wall.firmness, pressure);
         trace_rims(w, particle, brush->body, &wall, spot);
     }
     return dip;

@@ -77,10 +77,9 @@ typedef struct FaceSum {
 
 typedef struct Soak {
     FaceSum wet, rim;
-    uint32_t shallowest; /* The least pressure, with its bits flipped. */
-    uint32_t unused[3];
+    uint32_t mass[2]; /* Of the particles, by area, in those of the lightest. */
 } Soak;
-ASSERT_SIZE(Soak, 256);
+ASSERT_SIZE(Soak, 248);
 
 /* The momentum that liquids are owed in this step, and the sum of their stakes in it. */
 typedef struct Ledger {
