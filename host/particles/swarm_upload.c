@@ -6,9 +6,9 @@
 #include "sim/draft.h"
 #include "sim/readout.h"
 
-/* The pull between two particles of a liquid, per metre and per square of nearness, that gives a flat
+/* The pull between two particles of a liquid, per metre and per unit of nearness, that gives a flat
  * surface a tension of 1. It follows from the work of parting two half spaces. */
-#define PULL_PER_TENSION (7.5 / M_PI)
+#define PULL_PER_TENSION (336.0 / (64.0 * M_PI))
 
 typedef struct Upload {
     const Swarm *swarm;

@@ -79,7 +79,7 @@ INLINE Bath bathe(const Swarm *w, uint first)
             add_scaled(bath.force, apart, drag * closing + core * crowding);
         const Vec3 face = scale(apart, slope);
         bath.room = add(bath.room, face);
-        bath.pull = add_scaled(bath.pull, apart, (u * u) * tension);
+        bath.pull = add_scaled(bath.pull, apart, u * tension);
         bath.lift = add_scaled(bath.lift, face, speed.w - velocity.w);
         bath.dent += slope * (speed.w - velocity.w);
         bath.spread = add_outer(bath.spread, face, apart);

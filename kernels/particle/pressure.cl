@@ -5,6 +5,8 @@
 
 /* In a substep. Counting alone would turn every unevenness of the particles into noise. */
 #define RECOUNT_SHARE TUNE(0)
+/* Of the flow's tally over the count, as a strain. */
+#define MOST_LEAD 0.15f
 
 STAGE void find_pressures(const Swarm *w, uint first)
 {
@@ -36,7 +38,10 @@ STAGE void find_pressures(const Swarm *w, uint first)
     REAL_AT(w->densities, first) = density.all;
     const Real flowed = velocity.w + (w->plan.modulus * w->time) * rate.all,
                counted = w->plan.modulus * (density.all - 1.0f);
-    const Real stress = counted + limited((1.0f - RECOUNT_SHARE * w->share) * (flowed - counted), TUNE(38) * w->plan.modulus);
+    /* One that has none yet starts from the count. */
+    const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);
+    const Real stress =
+        counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus);
     REAL_AT(w->densities + w->plan.count, first) = stress;
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)
