@@ -80,7 +80,7 @@ static double speed_of(const Seeding *seeding)
     const Vector gravity = vector_of(scene->gravity);
     double top = -INFINITY, bottom = INFINITY, fastest = 0;
     for (uint32_t i = 0; i < seed_count(seeding); i++) {
-        Vector point = unpacked_vector(seed_at(seeding, i)->position);
+        Vector point = seed_place(seeding, i);
         top = fmax(top, -vector_dot(gravity, point));
         point.at[2] = scene->has_ground ? 0 : point.at[2];
         bottom = fmin(bottom, -vector_dot(gravity, point));
@@ -171,8 +171,8 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
-    float tune[39]={[0]=.005f,[38]=.15f,[1]=.88f,[2]=.95f,[3]=8,[5]=.2f,[6]=.7f,[7]=0,[8]=.65f,[9]=.04f,[10]=.08f,[11]=.2f,[12]=.02f,[13]=8,[14]=.4f,[15]=1,[16]=.35f,[17]=.8f,[18]=1.5f,[19]=1.25f,[20]=1,[21]=.02f,[22]=1,[23]=.08f,[24]=.25f,[25]=.3f,[26]=1.3f,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.95f,[35]=1.3f,[29]=.3f,[27]=1,[28]=2.5f};//TUNE
-    for(int i=0;i<39;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
+    float tune[38]={[0]=.005f,[1]=.88f,[2]=.95f,[3]=8,[5]=.2f,[6]=.7f,[7]=0,[8]=.65f,[9]=.04f,[10]=.12f,[11]=.28f,[12]=.02f,[13]=14,[14]=.4f,[15]=1,[16]=.35f,[17]=.8f,[18]=1.5f,[19]=1.25f,[20]=1,[21]=.02f,[22]=1,[23]=.08f,[24]=.25f,[25]=.3f,[26]=1.3f,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.95f,[35]=1.3f,[29]=.3f,[27]=1,[28]=2.5f};//TUNE
+    for(int i=0;i<38;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
     plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(density * sound * sound);

@@ -40,7 +40,7 @@ static void clear_away(Seeding *seeding, uint32_t first, const SceneBody *body)
     uint32_t kept = first;
     for (uint32_t i = first; i < seed_count(seeding); i++) {
         const Seed seed = *seed_at(seeding, i);
-        const Vector point = unpacked_vector(seed.position);
+        const Vector point = seed_place(seeding, i);
         const Vector apart = body ? vector_sub(point, vector_of(body->state.position)) : point;
         if (vector_dot(apart, apart) > reach * reach ||
             (body ? collider_distance(&body->collider, pose_apply(into, point)) : point.at[2]) >=

@@ -5,6 +5,16 @@
 #include "sim/draft.h"
 #include "sim/readout.h"
 
+/* In spacings. The origin keeps to a grid of the first, and floats cannot hold a packing past the
+ * second. */
+#define ORIGIN_PITCH 256.0
+#define FARTHEST_SEED 131072.0
+
+Vector seed_place(const Seeding *seeding, size_t index)
+{
+    return vector_add(seeding->origin, unpacked_vector(seed_at(seeding, index)->position));
+}
+
 bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error)
 {
     const double spacing = seeding->scene->particles.spacing, total = seed_count(seeding) + more;
@@ -18,7 +28,7 @@ bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error)
 
 void seeding_add(Seeding *seeding, Vector position, double mass, double radius, uint32_t first_step)
 {
-    Seed seed = {scaled_vector(position.at, 1), (float)mass, (float)radius, first_step};
+    Seed seed = {scaled_vector(vector_sub(position, seeding->origin).at, 1), (float)mass, (float)radius, first_step};
     seed.position.w = (float)seeding->group;
     TEXT_APPEND_RECORD(&seeding->seeds, seed);
     static const Knot loose;
@@ -91,7 +101,7 @@ static bool apply_pin(Seeding *seeding, const SeededGroup *group, const MatterPi
     uint32_t nearest = group->first, held = 0;
     double least = INFINITY;
     for (uint32_t i = group->first; i < group->first + group->count; i++) {
-        const Vector point = unpacked_vector(seed_at(seeding, i)->position);
+        const Vector point = seed_place(seeding, i);
         const double distance = vector_length(vector_sub(point, vector_of(pin->at)));
         nearest = distance < least ? i : nearest;
         least = fmin(least, distance);
@@ -115,6 +125,18 @@ static bool check_memory(const Seeding *seeding, ShoalError *error)
 {
     return text_check(&seeding->seeds, error) && text_check(&seeding->knots, error) &&
            text_check(&seeding->pins, error) && text_check(&seeding->triangles, error);
+}
+
+static bool check_near(const Seeding *seeding, const SeededGroup *group, ShoalError *error)
+{
+    double farthest = 0;
+    for (uint32_t i = group->first; i < group->first + group->count; i++)
+        farthest = fmax(farthest, vector_length(unpacked_vector(seed_at(seeding, i)->position)));
+    return farthest < FARTHEST_SEED * seeding->scene->particles.spacing ||
+           BAD_INPUT(error,
+                     "starts %.3g m from the middle of the particles, which is too far for their "
+                     "spacing; run the groups in separate scenes, or try a particle_spacing of %.2g m",
+                     farthest, 1.2 * farthest / FARTHEST_SEED);
 }
 
 static bool seed_group(Seeding *seeding, ShoalError *error)
@@ -143,12 +165,29 @@ static bool seed_group(Seeding *seeding, ShoalError *error)
             error_prefix(error, "pins[%zu]", i);
             return false;
         }
-    return check_memory(seeding, error);
+    return check_memory(seeding, error) && check_near(seeding, group, error);
+}
+
+/* Near the middle of the groups, at a point that a float holds exactly. */
+static Vector origin_of(const Particles *all)
+{
+    const double pitch = exp2(ceil(log2(ORIGIN_PITCH * all->spacing)));
+    Vector origin;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (const Matter *matter = all->groups; matter < all->groups + all->group_count; matter++) {
+            const double place = matter->position[axis];
+            low = fmin(low, place);
+            high = fmax(high, place);
+        }
+        origin.at[axis] = (float)(pitch * round((low + high) / (2 * pitch)));
+    }
+    return origin;
 }
 
 bool seeding_create(Seeding *seeding, const ShoalScene *scene, ShoalError *error)
 {
-    *seeding = (Seeding){.scene = scene};
+    *seeding = (Seeding){.scene = scene, .origin = origin_of(&scene->particles)};
     for (int is_loose = 0; is_loose < 2; is_loose++)
         for (seeding->group = 0; seeding->group < scene->particles.group_count; seeding->group++)
             if (matter_is_linked(scene->particles.groups[seeding->group].kind) != is_loose &&

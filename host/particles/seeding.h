@@ -21,11 +21,11 @@ typedef struct Link {
 typedef struct Knot {
     Link links[MOST_LINKS];
     uint32_t link_count;
-    uint32_t pin; /* As the device has it. */
+    uint32_t pin, sheet_row; /* As the device has them. */
 } Knot;
 
 typedef struct Seed {
-    Float4 position; /* w is its group. */
+    Float4 position; /* From the origin. w is its group. */
     float mass, radius;
     uint32_t first_step;
 } Seed;
@@ -39,9 +39,10 @@ typedef struct SeededGroup {
 /* Each Text is an array. */
 typedef struct Seeding {
     const ShoalScene *scene;
+    Vector origin;
     Text seeds;
     Text knots;     /* Of the first seeds. */
-    Text pins;      /* With anchors in world coordinates. */
+    Text pins;      /* With anchors from the origin. */
     Text triangles; /* Three particles each, anticlockwise from outside. */
     SeededGroup groups[MATTER_MAX_GROUPS];
     uint32_t group; /* Being seeded. */
@@ -70,6 +71,9 @@ static inline Knot *knot_at(const Seeding *seeding, size_t index)
 {
     return (Knot *)(void *)seeding->knots.data + index;
 }
+
+/* In world coordinates. */
+Vector seed_place(const Seeding *seeding, size_t index);
 
 /* For the files that seed each kind. */
 bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error);

@@ -104,6 +104,7 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
         if (!launch(swarm, i, substep, error))
             return false;
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
+           (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -127,15 +128,18 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
 {
     const Particles *all = &seeding->scene->particles;
     SwarmPlan *plan = &swarm->plan;
-    size_t liquids = 0;
-    for (size_t i = 0; i < all->group_count; i++)
+    size_t liquids = 0, cloths = 0;
+    for (size_t i = 0; i < all->group_count; i++) {
         liquids += all->groups[i].kind == MATTER_LIQUID;
+        cloths += all->groups[i].kind == MATTER_CLOTH;
+    }
     uint32_t keys = SMALLEST_TABLE_KEYS;
     while (keys < seed_count(seeding) / PARTICLES_PER_KEY + KEYS_PER_KNOT * knot_count(seeding))
         keys *= 2;
     const bool has_solids = liquids < all->group_count;
     *plan = (SwarmPlan){
         .gravity = scaled_vector(seeding->scene->gravity, 1),
+        .origin = scaled_vector(seeding->origin.at, 1),
         .count = (seed_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .linked_count = (knot_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .slots = {liquids ? FIRST_LIQUID_SLOTS : 0, has_solids ? FIRST_GRAIN_SLOTS : 0,
@@ -143,6 +147,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .drain_count = (uint32_t)all->drain_count,
         .has_solids = has_solids,
         .has_mixture = liquids > 1,
+        .has_sheets = cloths > 0 && cloths < all->group_count,
         .key_mask = keys - 1,
         .pitch_y = (uint32_t)(PITCH_Y * keys) | 1,
         .pitch_z = (uint32_t)(PITCH_Z * keys) | 1,
@@ -192,7 +197,7 @@ static bool build_kernels(Swarm *swarm, ShoalError *error)
         &swarm->program, error);
     for (size_t i = 0; ok && i < SWARM_KERNEL_COUNT; i++)
         ok = kernel_create(device, swarm->program, kernels[i].name, &swarm->kernels[i], error);
-    return ok;
+    return ok && kernel_create(device, swarm->program, "particles_shorten_rays", &swarm->sighting, error);
 }
 
 static bool fill_arrays(Swarm *swarm, const Seeding *seeding, const Colliders *colliders,
@@ -217,7 +222,7 @@ bool swarm_start(Swarm *swarm, Seeding *seeding, const Pace *pace, Batch *batch,
     if (!describe_groups(swarm, seeding, error) || !fill_arrays(swarm, seeding, colliders, error) ||
         !build_kernels(swarm, error))
         return false;
-    batch->grid.companion = (Companion){swarm, bind_arrays, queue, make_room, true};
+    batch->grid.companion = (Companion){swarm, bind_arrays, queue, make_room, true, swarm_add_touches, swarm_shorten_rays};
     for (size_t i = 0; i < scene->body_count; i++)
         batch->grid.companion.moves_alone &= scene->bodies[i].is_static;
     /* As batch_start does, so that a driver which compiles on first use does so now. */
@@ -231,6 +236,7 @@ void swarm_free(Swarm *swarm)
 {
     for (size_t i = 0; i < SWARM_KERNEL_COUNT; i++)
         kernel_free(&swarm->kernels[i]);
+    kernel_free(&swarm->sighting);
     program_free(&swarm->program);
     for (size_t i = 0; i < SWARM_FIELD_COUNT; i++)
         buffer_free(&swarm->buffers[i]);

@@ -30,7 +30,7 @@ typedef struct Swarm {
     size_t link_tiles;
     Buffer buffers[SWARM_FIELD_COUNT];
     Program program;
-    Kernel kernels[SWARM_KERNEL_COUNT];
+    Kernel kernels[SWARM_KERNEL_COUNT], sighting;
     SwarmGroup *groups; /* In the scene's order. */
     size_t matter_count;
     Text triangles; /* As in a Seeding. */
@@ -54,5 +54,11 @@ bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error);
 bool swarm_fit(Swarm *swarm, ShoalError *error);
 bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weaves,
                   const Colliders *colliders, ShoalError *error);
+/* The caller frees it. */
+void *swarm_read_array(const Swarm *swarm, SwarmField field, ShoalError *error);
+/* As a Companion has them. */
+bool swarm_add_touches(void *context, double per_newton, double *touches, ShoalError *error);
+bool swarm_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer distances,
+                        ShoalError *error);
 
 #endif

@@ -1,5 +1,6 @@
-/* Reading particles back, and their section of a checkpoint: the lists' slots, then three arrays.
- * The slots are state, since a step that outgrows them is taken twice. */
+/* Reading particles back, and their section of a checkpoint: the lists' slots, then four arrays.
+ * The slots are state, since a step that outgrows them is taken twice. A section that lacks the last
+ * array is of an earlier release, and measures places from the world's origin. */
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -13,9 +14,9 @@ enum {
 };
 
 static const SwarmField saved_fields[] = {SWARM_FIELD_settled, SWARM_FIELD_first_step,
-                                          SWARM_FIELD_kept_grips};
+                                          SWARM_FIELD_kept_grips, SWARM_FIELD_touches};
 
-static void *read_array(const Swarm *swarm, SwarmField field, ShoalError *error)
+void *swarm_read_array(const Swarm *swarm, SwarmField field, ShoalError *error)
 {
     const Buffer buffer = swarm->buffers[field];
     void *array = allocate(buffer.size, 1, error);
@@ -29,17 +30,18 @@ static void *read_array(const Swarm *swarm, SwarmField field, ShoalError *error)
 static bool visit(const Swarm *swarm, void (*take)(const ShoalParticleState *, size_t, void *),
                   void *context, ShoalError *error)
 {
-    Sample *samples = read_array(swarm, SWARM_FIELD_settled, error);
-    uint32_t *first_steps = samples ? read_array(swarm, SWARM_FIELD_first_step, error) : NULL;
-    Float4 *traits = first_steps ? read_array(swarm, SWARM_FIELD_traits, error) : NULL;
+    Sample *samples = swarm_read_array(swarm, SWARM_FIELD_settled, error);
+    uint32_t *first_steps = samples ? swarm_read_array(swarm, SWARM_FIELD_first_step, error) : NULL;
+    Float4 *traits = first_steps ? swarm_read_array(swarm, SWARM_FIELD_traits, error) : NULL;
     const bool ok = traits;
+    const Vector origin = vector_add(unpacked_vector(swarm->plan.origin), (Vector){{0}});
     for (size_t i = 0; ok && i < swarm->particle_count; i++) {
         ShoalParticleState state = {.mass = traits[i].x,
                                     .radius = traits[i].y,
                                     .group = (size_t)samples[i].position.w,
                                     .is_present = first_steps[i] <= swarm->batch->worlds->step};
         /* Adding zero drops the sign of a zero. */
-        vector_store(vector_add(unpacked_vector(samples[i].position), (Vector){{0}}),
+        vector_store(vector_add(unpacked_vector(samples[i].position), origin),
                      state.position);
         vector_store(vector_add(unpacked_vector(samples[i].velocity), (Vector){{0}}),
                      state.velocity);
@@ -79,7 +81,7 @@ bool swarm_save(const Swarm *swarm, Text *bytes, ShoalError *error)
 {
     TEXT_APPEND_RECORD(bytes, swarm->plan.slots);
     for (size_t i = 0; i < COUNT_OF(saved_fields); i++) {
-        char *array = read_array(swarm, saved_fields[i], error);
+        char *array = swarm_read_array(swarm, saved_fields[i], error);
         if (!array)
             return false;
         text_append(bytes, array, swarm->buffers[saved_fields[i]].size);
@@ -88,15 +90,36 @@ bool swarm_save(const Swarm *swarm, Text *bytes, ShoalError *error)
     return true;
 }
 
-static bool fits(const Swarm *swarm, const uint32_t *slots, Cursor cursor)
+static size_t saved_size(const Swarm *swarm, size_t field_count)
 {
     size_t size = 0;
+    for (size_t i = 0; i < field_count; i++)
+        size += swarm->buffers[saved_fields[i]].size;
+    return size;
+}
+
+static bool fits(const Swarm *swarm, const uint32_t *slots, Cursor cursor)
+{
     bool ok = true;
     for (size_t i = 0; i < PARTICLE_LISTS; i++)
         ok &= slots[i] < MOST_SAVED_SLOTS && (slots[i] == 0) == (swarm->plan.slots[i] == 0);
-    for (size_t i = 0; i < COUNT_OF(saved_fields); i++)
-        size += swarm->buffers[saved_fields[i]].size;
-    return ok && size == cursor.left;
+    return ok && (cursor.left == saved_size(swarm, COUNT_OF(saved_fields)) ||
+                  cursor.left == saved_size(swarm, COUNT_OF(saved_fields) - 1));
+}
+
+static bool measure_from_origin(const Swarm *swarm, ShoalError *error)
+{
+    const Buffer buffer = swarm->buffers[SWARM_FIELD_settled];
+    Sample *samples = swarm_read_array(swarm, SWARM_FIELD_settled, error);
+    for (size_t i = 0; samples && i < swarm->particle_count; i++) {
+        samples[i].position.x -= swarm->plan.origin.x;
+        samples[i].position.y -= swarm->plan.origin.y;
+        samples[i].position.z -= swarm->plan.origin.z;
+    }
+    const bool ok =
+        samples && buffer_write(swarm->batch->storage.device, buffer, samples, buffer.size, error);
+    free(samples);
+    return ok;
 }
 
 bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error)
@@ -105,12 +128,14 @@ bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error)
     if (!CURSOR_READ(&cursor, slots) || !fits(swarm, slots, cursor))
         return BAD_INPUT(error,
                          "the checkpoint's particles do not fit this run; use an earlier one");
+    const bool is_early = cursor.left < saved_size(swarm, COUNT_OF(saved_fields));
     memcpy(swarm->plan.slots, slots, sizeof slots);
+    buffer_free(&swarm->buffers[SWARM_FIELD_touches]);
     bool ok = swarm_fit(swarm, error);
-    for (size_t i = 0; ok && i < COUNT_OF(saved_fields); i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(saved_fields) - is_early; i++) {
         const Buffer buffer = swarm->buffers[saved_fields[i]];
         ok = buffer_write(swarm->batch->storage.device, buffer, cursor_take(&cursor, buffer.size),
                           buffer.size, error);
     }
-    return ok;
+    return ok && (!is_early || measure_from_origin(swarm, error));
 }

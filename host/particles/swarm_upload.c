@@ -77,6 +77,12 @@ static void fill_rest_places(const Upload *upload, void *array)
     }
 }
 
+static void fill_sheet_rows(const Upload *upload, void *array)
+{
+    for (uint32_t i = 0; i < knot_count(upload->seeding); i++)
+        ((uint32_t *)array)[i] = knot_at(upload->seeding, i)->sheet_row;
+}
+
 static void fill_weave_of(const Upload *upload, void *array)
 {
     memcpy(array, upload->weaves->weave_of, upload->swarm->buffers[SWARM_FIELD_weave_of].size);
@@ -93,8 +99,8 @@ static void fill_pins(const Upload *upload, void *array)
     for (Pin *pin = pins; pin < pins + upload->swarm->pin_count; pin++) {
         const Pose frame = pose_product(scene_body_pose(upload->seeding->scene, pin->body),
                                         colliders_frame(upload->colliders, pin->body));
-        pin->anchor =
-            scaled_vector(pose_apply(pose_inverse(frame), unpacked_vector(pin->anchor)).at, 1);
+        const Vector place = vector_add(upload->seeding->origin, unpacked_vector(pin->anchor));
+        pin->anchor = scaled_vector(pose_apply(pose_inverse(frame), place).at, 1);
     }
 }
 
@@ -110,9 +116,10 @@ static void fill_volumes(const Upload *upload, void *array)
 static void fill_drains(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
+    const Vector origin = upload->seeding->origin;
     for (size_t i = 0; i < all->drain_count; i++)
         ((Drain *)array)[i] =
-            (Drain){scaled_vector(all->drains[i].min, 1), scaled_vector(all->drains[i].max, 1)};
+            (Drain){scaled_vector(vector_sub(vector_of(all->drains[i].min), origin).at, 1), scaled_vector(vector_sub(vector_of(all->drains[i].max), origin).at, 1)};
 }
 
 bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weaves,
@@ -126,6 +133,7 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_rest_places] = fill_rest_places,
         [SWARM_FIELD_weave_of] = fill_weave_of,
         [SWARM_FIELD_links] = fill_links,
+        [SWARM_FIELD_sheet_rows] = fill_sheet_rows,
         [SWARM_FIELD_pins] = fill_pins,
         [SWARM_FIELD_volumes] = fill_volumes,
         [SWARM_FIELD_drains] = fill_drains};

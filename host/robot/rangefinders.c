@@ -85,9 +85,12 @@ static bool cast(Crew *crew, Rangefinders *own, ShoalError *error)
                                         VALUE_ARGUMENT(storage->world_count),
                                         BUFFER_ARGUMENT(own->results)};
     const size_t groups = grid_group_count(storage->device, storage->world_count * own->count);
+    const Companion *companion = &crew->batch->grid.companion;
     if (!crew_flush(crew, error) || !storage_bind(storage, own->kernel, all, FIELD_COUNT, error) ||
         !kernel_bind(own->kernel, FIELD_COUNT + 1, arguments, COUNT_OF(arguments), error) ||
         !kernel_launch(storage->device, own->kernel, groups, error) ||
+        (companion->context &&
+         !companion->shorten_rays(companion->context, own->rays, own->count, own->results, error)) ||
         !buffer_read(storage->device, own->results, own->distances, own->results.size, error))
         return false;
     own->stamp = crew->stamp;

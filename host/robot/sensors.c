@@ -123,6 +123,9 @@ static bool sum_touches(Team *team, ShoalError *error)
                     team->touches[memory->key & ((1u << PAIR_KIND_SHIFT) - 1)] += force;
             }
         }
+    const Companion *companion = &batch->grid.companion;
+    if (companion->context && !companion->add_touches(companion->context, 1e9, team->touches, error))
+        return false;
     team->touches_stamp = team->crew->stamp;
     return true;
 }

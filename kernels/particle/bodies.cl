@@ -52,6 +52,7 @@ INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brus
     const float parting = dot_product(normal, velocity),
                 mass = mass_against(w, traits.x, brush->body, arm),
                 pressing = push_of_brush(w, mass, overlap, parting);
+    touch_body(w, brush->body, pressing);
     return normal * pressing + rub(w, brush, velocity - normal * parting, mass,
                                    pressing * traits.z * w->world->material[brush->body].x);
 }
@@ -62,7 +63,7 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
     __global const Motion *motion = s->motion + pin->body;
     const float3 arm = rotated(present_orientation(s, pin->body), pin->anchor.xyz);
     const float3 stretch =
-        (s->position[pin->body].xyz - w->now[particle].position.xyz) + motion->shift.xyz + arm;
+        (place_of_body(w, pin->body) - w->now[particle].position.xyz) + motion->shift.xyz + arm;
     const float3 lag = speed_of_point(motion, arm) - w->now[particle].velocity.xyz;
     return (2.0f * BRUSH_STIFFNESS / w->plan.substep * stretch + 2.0f * BRUSH_DAMPING * lag) *
            (mass_against(w, w->traits[particle].x, pin->body, arm) / w->plan.substep);

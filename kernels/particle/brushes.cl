@@ -83,7 +83,7 @@ INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, fl
 STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
 {
     const State *s = w->world;
-    Convex whole = whole_body(s, body, brusher->point - s->motion[body].shift.xyz);
+    Convex whole = body_at(s, body, place_of_body(w, body) - (brusher->point - s->motion[body].shift.xyz));
     whole.axes = axes_turned_by(present_orientation(s, body));
     const float3 arm = -whole.centre;
     reach += w->plan.listing_time * length_of(w->now[brusher->particle].velocity.xyz -
@@ -131,10 +131,11 @@ STAGE void make_lists(const Swarm *w, uint first)
                 : w->plan.spacing * (brusher->is_wet ? WALL_REACH : 0.5f + BRUSH_SPARE);
         if (pin && pin != PINNED_TO_WORLD)
             shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
+        const float height = brusher->point.z + w->plan.origin.z;
         if (s->settings->boundary_count &&
-            brusher->point.z < reach.lane[lane] + speed.lane[lane] * w->plan.listing_time)
+            height < reach.lane[lane] + speed.lane[lane] * w->plan.listing_time)
             add_brush(w, brusher, scenery_slot(s, 0, SCENERY_FLOOR), 0, 0.0f,
-                      (float4)(0.0f, 0.0f, 1.0f, brusher->point.z));
+                      (float4)(0.0f, 0.0f, 1.0f, height));
     }
     pad_lists(w, first);
 
@@ -142,7 +143,7 @@ STAGE void make_lists(const Swarm *w, uint first)
     const Real sweep = reach.all + speed.all * w->plan.listing_time;
     for (uint body = 0; body < s->settings->body_count; body++) {
         const Motion motion = s->motion[body];
-        const Vec3 apart = sub(points, spread(s->position[body] + motion.shift));
+        const Vec3 apart = sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
         const Real range =
             sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
         uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));

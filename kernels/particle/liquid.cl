@@ -164,5 +164,5 @@ STAGE Flow flow_of(const Swarm *w, uint first, Mask is_wet)
     const Real sliding = lesser(SLIDE_PER_STRAIN * w->time * bath.straining, MOST_SLIDE);
     const Vec3 slide = scale(bath.room, inside * sliding);
     return (Flow){add(bath.force, unpaired), scale(slide, w->plan.spacing),
-                  REAL_AT(w->densities + w->plan.count, first) - TUNE(37) * w->plan.modulus * dot3(slide, bath.room) + (SMOOTHING_SHARE * w->share) * (inside + TUNE(20) * (1.0f - inside)) * dent};
+                  REAL_AT(w->stresses, first) - TUNE(37) * w->plan.modulus * dot3(slide, bath.room) + (SMOOTHING_SHARE * w->share) * (inside + TUNE(20) * (1.0f - inside)) * dent};
 }

@@ -42,7 +42,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);
     const Real stress =
         counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus);
-    REAL_AT(w->densities + w->plan.count, first) = stress;
+    REAL_AT(w->stresses, first) = stress;
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)
         ((__global float *)&w->now[first + lane].velocity)[3] = pressure.lane[lane];

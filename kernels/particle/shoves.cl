@@ -3,8 +3,7 @@
 
 INLINE float3 arm_in_spacings(const Swarm *w, uint body, float3 point)
 {
-    const State *s = w->world;
-    return (point - s->position[body].xyz - s->motion[body].shift.xyz) / w->plan.spacing;
+    return (point - place_of_body(w, body) - w->world->motion[body].shift.xyz) / w->plan.spacing;
 }
 
 /* Takes the force on the particle. */
@@ -18,6 +17,19 @@ INLINE void shove_body(const Swarm *w, uint body, float3 point, float3 force)
     UNROLL
     for (uint i = 0; i < 6; i++)
         shared_add_long(w->shoves[body].sum[i], (long)parts[i]);
+}
+
+/* For contact sensors, which read the end of a step. */
+INLINE void touch_body(const Swarm *w, uint body, float pressing)
+{
+    if (w->substep + 1 == w->world->stepping.substeps && body < w->world->settings->body_count &&
+        pressing > 0.0f)
+        shared_add_long(w->shoves[body].touch, (long)(pressing * pressure_unit(w)));
+}
+
+INLINE void settle_touch(const Swarm *w, uint body)
+{
+    w->touches[body] = (float)total_of(w->shoves[body].touch) / pressure_unit(w);
 }
 
 /* Before the bodies' own solver takes the substep. It must not take this for a contact's doing. */

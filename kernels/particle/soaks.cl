@@ -12,9 +12,10 @@
 #define LEAST_FIRMNESS 0.75f
 /* Of fixed point. */
 #define AREA_UNIT 0x1p20f
-/* Shares of the wet area. An opening is by chance up to this, and real from twice as much, as
- * behind a piston. */
-#define CHANCE_OPENING TUNE(23)
+/* Shares of the wet area. An opening is by chance up to these, and real from twice as much: behind
+ * a piston or a plug, which have rims, and in a hollow wake. */
+#define RIMMED_OPENING 0.08f
+#define FREE_OPENING 0.25f
 /* The same, for the share by which the faces miss the body's volume. */
 #define CHANCE_VOLUME TUNE(24)
 /* Faces that enclose less than this share of it say little of the slope. */
@@ -137,13 +138,13 @@ INLINE Faces patched(const Faces *wet, const Faces *rim, float patch)
 }
 
 /* For a body under the surface. `mass` is that of a particle of the liquid round it. */
-INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float mass)
+INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float chance, float mass)
 {
     const float3 down = downward(w), excess = all->volume - down * w->volumes[body];
     const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
     const bool is_landing = mass * volume * w->world->mobility[body].w < 1.0f &&
                             is_backed(w->world, body, down, w->plan.spacing);
-    float closed = by_chance(length_of(all->area), CHANCE_OPENING * all->weight),
+    float closed = by_chance(length_of(all->area), chance * all->weight),
           whole = by_chance(length_of(excess), CHANCE_VOLUME * volume);
     if (closed * whole < 1.0f && is_backed(w->world, body, dry_way, w->plan.spacing)) {
         closed = 1.0f;
@@ -177,7 +178,7 @@ INLINE Wrench close_surface(const Swarm *w, uint body)
     if (share == 0.0f)
         return seeping;
     const Faces all = patched(&wet, &rim, patch);
-    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)), mass);
+    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)), rim.weight > 0.0f ? RIMMED_OPENING : FREE_OPENING, mass);
     enter_debt(w, in_fixed_point(w, (float4)(mending.force * (-share * w->time), 0.0f)));
     return (Wrench){seeping.force + share * mending.force, seeping.moment + share * mending.moment};
 }

@@ -2,6 +2,7 @@
  * bodies. Both ends of each work out the same force, so none is stored and no order matters. */
 #include "core/elementary.cl"
 #include "particle/grips.cl"
+#include "particle/sheets.cl"
 
 /* In masses per substep squared, and per substep: as firm as twelve contacts at once can be. */
 #define GRAIN_STIFFNESS 0.04f
@@ -33,7 +34,9 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
     for (uint k = 0, count = longest_in_block(w, LIST_OF_GRAINS, first); k < count; k++) {
         const Index other = listed(neighbours_of(w, LIST_OF_GRAINS, first) + k * LIST_TILE);
         __global float *kept = grips_of(w, first) + 3 * k * LIST_TILE;
-        const Vec3 apart = sub(position, gather_member(w->now, position, other).xyz);
+        Vec3 apart = sub(position, gather_member(w->now, position, other).xyz);
+        if (w->plan.has_sheets)
+            apart = apart_from_disc(apart, load_block(w->facings, first), gather(w->facings, other));
         const Vec3 traits = gather(w->traits, other).xyz;
         const Real distance = length3(apart), overlap = (own.y + traits.y) - distance;
         const Mask touches = (overlap > 0.0f) & (length > (int)k);

@@ -130,6 +130,12 @@ INLINE uint pin_of(const Swarm *w, uint particle)
                                            : 0;
 }
 
+/* As the particles measure places, at the start of its step. */
+INLINE float3 place_of_body(const Swarm *w, uint body)
+{
+    return ((w->world->position[body] - w->plan.origin) + w->world->position_low[body]).xyz;
+}
+
 /* Part way through its step. */
 INLINE float4 present_orientation(const State *s, uint body)
 {

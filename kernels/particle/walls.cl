@@ -121,6 +121,7 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
         dip.shear += face.xxy * wall.normal.yzz * wall.gap;
         dip.firmness = wall.firmness < dip.firmness ? wall.firmness : dip.firmness;
         shove_body(w, brush->body, place, force);
+        touch_body(w, brush->body, dot_product(force, wall.normal));
         if (!is_moving(w, brush->body)) {
             ground_ledger(w, pressure);
             continue;

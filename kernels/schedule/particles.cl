@@ -2,6 +2,7 @@
 #define GRID
 #include "core/scan.cl"
 #include "particle/move.cl"
+#include "particle/sight.cl"
 
 #define SWARM_PHASE(name) INLINE void run_##name(const Swarm *w, __local uint *sums)
 #define FOR_EACH_PARTICLE(particle, w) FOR_EACH_ITEM (particle, 0, (w)->plan.count)
@@ -17,7 +18,7 @@ SWARM_PHASE(clear_cells)
     FOR_EACH_ITEM (quad, 0, key_count(w) / 4)
         ((__global uint4 *)w->starts)[quad] = 0;
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
-        w->shoves[body].crowd = w->shoves[body].load[0] = w->shoves[body].load[1] = 0;
+        w->shoves[body] = (Shove){0};
     if (w->substep > 0)
         return;
     FOR_EACH_ITEM (item, 0, 1)
@@ -68,6 +69,12 @@ SWARM_PHASE(find_pressures)
         find_pressures(w, first);
 }
 
+SWARM_PHASE(find_facings)
+{
+    FOR_EACH_ITEM (particle, 0, w->plan.knot_count)
+        find_facing(w, particle);
+}
+
 SWARM_PHASE(move)
 {
     FOR_PARTICLE_BLOCKS (first, w)
@@ -90,9 +97,12 @@ SWARM_PHASE(sum_debts)
 
 SWARM_PHASE(settle)
 {
-    if (w->world->worlds->must_repeat == REPEAT_NONE)
-        FOR_EACH_PARTICLE (particle, w)
-            settle_particle(w, particle);
+    if (w->world->worlds->must_repeat != REPEAT_NONE)
+        return;
+    FOR_EACH_PARTICLE (particle, w)
+        settle_particle(w, particle);
+    FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
+        settle_touch(w, body);
 }
 
 /* Stops all that is queued behind it, as a full buffer of the bodies' does. */
@@ -129,3 +139,20 @@ SWARM_PHASE(halt_if_full)
         run_##name(&swarm, sums);                                                                  \
     }
 SWARM_KERNELS(DEFINE_KERNEL)
+
+/* Between steps, once the rays have been cast at the bodies. */
+__kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+particles_shorten_rays(SwarmPlan plan, uint step, __global const Sample *settled,
+                       __global const uint *first_step, __global const float4 *traits,
+                       __global const float4 *position, __global const float4 *position_low,
+                       __global const float4 *orientation, __global const SensorRay *rays,
+                       uint ray_count, __global uint *distances)
+{
+    const Sight sight = {settled, first_step, traits, plan.spacing, step};
+    for (uint i = 0; i < ray_count; i++) {
+        const SensorRay ray = rays[i];
+        const float4 holder = (position[ray.body] - plan.origin) + position_low[ray.body];
+        shorten_ray(&sight, plan.count, holder.xyz + rotated(orientation[ray.body], ray.origin.xyz),
+                    rotated(orientation[ray.body], ray.direction.xyz), distances + i);
+    }
+}

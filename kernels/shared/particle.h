@@ -20,7 +20,7 @@ enum {
 
 typedef struct Sample {
     Float4 position; /* w is the substance. */
-    Float4 velocity; /* w is a liquid's pressure. */
+    Float4 velocity; /* w is a liquid's stress, and its pressure once a substep has found that. */
 } Sample;
 ASSERT_SIZE(Sample, 32);
 
@@ -37,6 +37,12 @@ typedef struct LinkTile {
 
 /* Added to the number of a weave whose lanes all link equally far onward in each slot. */
 #define WEAVE_IS_PLAIN 0x80000000u
+
+/* Otherwise a particle of cloth has the number of them in a row. */
+enum {
+    NOT_IN_SHEET,
+    ON_HEM
+};
 
 #define PINNED_TO_WORLD 0xffffffffu
 typedef struct Pin {
@@ -65,10 +71,11 @@ typedef struct Drain {
 typedef struct Shove {
     uint32_t sum[6][2];
     uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
+    uint32_t touch[2]; /* The sum of the normal impulses, in the last substep. */
     uint32_t crowd; /* Particles that may touch it. Each meets that share of its mass. */
     uint32_t unused;
 } Shove;
-ASSERT_SIZE(Shove, 64);
+ASSERT_SIZE(Shove, 72);
 
 /* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
 typedef struct FaceSum {
@@ -96,12 +103,14 @@ enum ParticleList {
 
 typedef struct SwarmPlan {
     Float4 gravity;
+    Float4 origin; /* Of the particles' places, so that they stay fine far from the world's. */
     uint32_t count;        /* A multiple of ROW_TILE. */
     uint32_t linked_count; /* The particles of cloth, rope and soft bodies come first. */
     uint32_t link_slots;
     uint32_t slots[PARTICLE_LISTS]; /* For each particle. */
     uint32_t drain_count;
     uint32_t has_solids, has_mixture;
+    uint32_t has_sheets; /* Cloth, and particles of another kind to meet it. */
     uint32_t key_mask, pitch_y, pitch_z;
     float cells_per_metre;
     float spacing;
@@ -112,29 +121,34 @@ typedef struct SwarmPlan {
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
     float substep;       /* As planned. It sets how firm things are, even when a world refines. */
-float tune[39];
+float tune[38];
 } SwarmPlan;
-ASSERT_SIZE(SwarmPlan, 256);
+ASSERT_SIZE(SwarmPlan, 272);
 
-/* X(type, name, items), where `plan` is the SwarmPlan. The first three make up a checkpoint. */
+/* X(type, name, items), where `plan` is the SwarmPlan. The first four make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
+#define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
     X(Sample,   settled,     plan->count)                 /* As the last step left them. */        \
     X(uint32_t, first_step,  plan->count)                 /* At which each is present. */          \
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
+    X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
     X(uint32_t, weave_of,    plan->linked_count / ROW_TILE)                                        \
     X(LinkTile, links,       link_tiles)                  /* By weave, then by slot. */            \
+    X(uint32_t, sheet_rows,  SHEETS_ONLY(plan->knot_count))                                        \
+    X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
     X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
-    X(float,    densities,   LIQUIDS_ONLY(2*plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    densities,   LIQUIDS_ONLY(plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
@@ -167,6 +181,7 @@ ASSERT_SIZE(SwarmPlan, 256);
     X(order_cells,     BINDS_CLOCK)                                                                \
     X(make_lists,      BINDS_SHAPES)                                                               \
     X(find_pressures,  BINDS_PUSHED)                                                               \
+    X(find_facings,    BINDS_CLOCK)                                                                \
     X(move,            BINDS_PUSHED)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
     X(sum_debts,       BINDS_CLOCK)                                                                \

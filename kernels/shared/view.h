@@ -43,11 +43,12 @@ typedef struct Speck {
 ASSERT_SIZE(Speck, 32);
 
 typedef struct SpeckQuery {
+    Float4 origin; /* Of the particles' places. */
     uint32_t count, knot_count;
     uint32_t step;
     float lag; /* As in a Query. */
 } SpeckQuery;
-ASSERT_SIZE(SpeckQuery, 16);
+ASSERT_SIZE(SpeckQuery, 32);
 
 /* Over the particles, or the bodies but for static ones, that one work-item has posed. */
 typedef struct Census {

@@ -47,7 +47,7 @@ INLINE Speck on_surface(const Fans *fans, uint index, bool is_soft, Speck speck)
         unpaired ^= fans->edges[k].x ^ fans->edges[k].y;
         if (is_soft) {
             area += fan_area(fans, fans->edges[k].x);
-            middle += fan_middle(fans, fans->edges[k].x) - speck.position.xyz;
+            middle += fan_middle(fans, fans->edges[k].x) - shown_place(fans, index);
         }
     }
     speck.position.xyz += ROUNDING / (float)(end - first) * middle;
@@ -78,7 +78,7 @@ VIEW_KERNEL view_specks(SpeckQuery query, __global const Sample *samples,
     FOR_EACH_ITEM (item, 0, query.count) {
         const bool is_present = first_steps[item] <= query.step;
         Speck speck = {
-            (float4)(shown_place(&fans, item), traits[item].y),
+            (float4)(shown_place(&fans, item) + query.origin.xyz, traits[item].y),
             (float4)(0.0f, 0.0f, 0.0f, sqrt(squared_length(samples[item].velocity.xyz)))};
         if (first_steps[item] != NEVER_PRESENT)
             count_speck(speck, is_present, &census);
