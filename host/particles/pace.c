@@ -74,11 +74,39 @@ static Limit stable_substep(const Seeding *seeding, double least_density)
     return limit;
 }
 
+static double radius_of(const SceneBody *body)
+{
+    return body->is_ghost ? 0 : collider_radius_about(&body->collider, (double[3]){0});
+}
+
+/* Of any point on a body, as it starts or as a motor of the scene's own is told to drive it. */
+static double speed_of_bodies(const ShoalScene *scene)
+{
+    double fastest = 0;
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
+        const double spin = vector_length(vector_of(body->state.angular_velocity));
+        fastest = fmax(fastest, vector_length(vector_of(body->state.velocity)) +
+                                    vector_length(vector_of(body->surface_velocity)) +
+                                    (spin > 0 ? spin * radius_of(body) : 0));
+    }
+    for (size_t i = 0; i < scene->mechanism.joint_count; i++) {
+        const SceneJoint *joint = &scene->mechanism.joints[i];
+        const MotorCommand *command = &joint->motor.command;
+        if (!joint->has_motor || command->mode != MOTOR_VELOCITY)
+            continue;
+        const SceneBody *driven = &scene->bodies[joint->b == WORLD_BODY ? joint->a : joint->b];
+        const double rate =
+            fmin(fabs(command->value) + fabs(command->amplitude), joint->motor.top_speed);
+        fastest = fmax(fastest, rate * (joint->kind == JOINT_SLIDER ? 1 : radius_of(driven)));
+    }
+    return fastest;
+}
+
 static double speed_of(const Seeding *seeding)
 {
     const ShoalScene *scene = seeding->scene;
     const Vector gravity = vector_of(scene->gravity);
-    double top = -INFINITY, bottom = INFINITY, fastest = 0;
+    double top = -INFINITY, bottom = INFINITY, fastest = speed_of_bodies(scene);
     for (uint32_t i = 0; i < seed_count(seeding); i++) {
         Vector point = seed_place(seeding, i);
         top = fmax(top, -vector_dot(gravity, point));
@@ -90,7 +118,6 @@ static double speed_of(const Seeding *seeding)
         const double height = -vector_dot(gravity, vector_of(body->state.position));
         top = body->is_static ? top : fmax(top, height);
         bottom = body->is_static && !scene->has_ground ? fmin(bottom, height) : bottom;
-        fastest = fmax(fastest, vector_length(vector_of(body->state.velocity)));
     }
     for (size_t g = 0; g < scene->particles.group_count; g++)
         fastest = fmax(fastest, vector_length(vector_of(scene->particles.groups[g].velocity)));
@@ -171,7 +198,7 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
-    float tune[38]={[0]=.005f,[1]=.88f,[2]=.95f,[3]=8,[5]=.2f,[6]=.7f,[7]=0,[8]=.65f,[9]=.04f,[10]=.12f,[11]=.28f,[12]=.02f,[13]=14,[14]=.4f,[15]=1,[16]=.35f,[17]=.8f,[18]=1.5f,[19]=1.25f,[20]=1,[21]=.02f,[22]=1,[23]=.08f,[24]=.25f,[25]=.3f,[26]=1.3f,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.95f,[35]=1.3f,[29]=.3f,[27]=1,[28]=2.5f};//TUNE
+    float tune[38]={[0]=.005f,[1]=.88f,[2]=.95f,[3]=6,[5]=.2f,[6]=1.5f,[7]=0,[8]=.65f,[9]=.04f,[10]=.12f,[11]=.28f,[12]=.02f,[13]=14,[14]=.25f,[15]=1,[16]=.35f,[17]=.8f,[18]=1.5f,[19]=1.25f,[20]=1,[21]=.01f,[22]=1,[23]=.08f,[24]=.25f,[25]=.3f,[26]=1.3f,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.95f,[35]=1.3f,[29]=.3f,[27]=1,[28]=2.5f};//TUNE
     for(int i=0;i<38;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
     plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);

@@ -77,7 +77,7 @@ Cells cells_over(const Collider *collider, double pitch)
 
 static void pin_knot(Seeding *seeding, uint32_t index, uint32_t body)
 {
-    const bool is_fixed = body == WORLD_BODY || seeding->scene->bodies[body].is_static;
+    const bool is_fixed = body == WORLD_BODY || body_stays_put(&seeding->scene->bodies[body]);
     const Pin pin = {.anchor = seed_at(seeding, index)->position, .body = body};
     if (!is_fixed)
         TEXT_APPEND_RECORD(&seeding->pins, pin);

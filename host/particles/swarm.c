@@ -224,7 +224,7 @@ bool swarm_start(Swarm *swarm, Seeding *seeding, const Pace *pace, Batch *batch,
         return false;
     batch->grid.companion = (Companion){swarm, bind_arrays, queue, make_room, true, swarm_add_touches, swarm_shorten_rays};
     for (size_t i = 0; i < scene->body_count; i++)
-        batch->grid.companion.moves_alone &= scene->bodies[i].is_static;
+        batch->grid.companion.moves_alone &= body_stays_put(&scene->bodies[i]);
     /* As batch_start does, so that a driver which compiles on first use does so now. */
     bool ok = bind_arrays(swarm, error);
     for (SwarmKernel i = 0; ok && i < SWARM_KERNEL_COUNT; i++)

@@ -20,6 +20,15 @@ INLINE float mass_against(const Swarm *w, float mass, uint body, float3 arm)
     return mass / (1.0f + mass * own * (float)w->shoves[body].crowd);
 }
 
+/* The part of a velocity that friction acts on, where the surface may be a conveyor's. */
+INLINE float3 sliding_over(const Swarm *w, uint body, float3 normal, float3 velocity)
+{
+    const State *s = w->world;
+    if (s->layout.has_rich_friction)
+        velocity -= rotated(s->orientation[body], s->belts[body].xyz);
+    return velocity - normal * dot_product(normal, velocity);
+}
+
 INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float mass, float limit)
 {
     const float3 normal = load3(brush->normal), old = load3(brush->grip);
@@ -53,7 +62,7 @@ INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brus
                 mass = mass_against(w, traits.x, brush->body, arm),
                 pressing = push_of_brush(w, mass, overlap, parting);
     touch_body(w, brush->body, pressing);
-    return normal * pressing + rub(w, brush, velocity - normal * parting, mass,
+    return normal * pressing + rub(w, brush, sliding_over(w, brush->body, normal, velocity), mass,
                                    pressing * traits.z * w->world->material[brush->body].x);
 }
 

@@ -161,7 +161,7 @@ STAGE Flow flow_of(const Swarm *w, uint first, Mask is_wet)
     owe_block(w, first, scale(unpaired, -1.0f), area * inside * magnitude(pressure));
     /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
     const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) * (1.0f / area);
-    const Real sliding = lesser(SLIDE_PER_STRAIN * w->time * bath.straining, MOST_SLIDE);
+    const Real sliding = lesser(TUNE(7) * w->share + SLIDE_PER_STRAIN * w->time * bath.straining, MOST_SLIDE);
     const Vec3 slide = scale(bath.room, inside * sliding);
     return (Flow){add(bath.force, unpaired), scale(slide, w->plan.spacing),
                   REAL_AT(w->stresses, first) - TUNE(37) * w->plan.modulus * dot3(slide, bath.room) + (SMOOTHING_SHARE * w->share) * (inside + TUNE(20) * (1.0f - inside)) * dent};

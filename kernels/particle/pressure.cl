@@ -36,7 +36,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
         rate.lane[lane] += walls.y;
     }
     REAL_AT(w->densities, first) = density.all;
-    const Real flowed = velocity.w + (w->plan.modulus * w->time) * rate.all,
+    const Real flowed = velocity.w + (TUNE(6) * w->plan.modulus * w->time) * rate.all,
                counted = w->plan.modulus * (density.all - 1.0f);
     /* One that has none yet starts from the count. */
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);

@@ -86,7 +86,7 @@ INLINE float3 force_of_wall(const Swarm *w, uint particle, __global const Brush 
     const float parting = dot_product(wall->normal, velocity),
                 mass = mass_against(w, w->traits[particle].x, brush->body, load3(brush->arm)),
                 overlap = (0.5f - WALL_YIELD * wall->firmness - wall->gap) * w->plan.spacing;
-    const float3 sliding = velocity - wall->normal * parting;
+    const float3 sliding = sliding_over(w, brush->body, wall->normal, velocity);
     const float drag = drag_of_wall(w, particle, wall, length_of(sliding)),
                 most = mass / w->plan.substep;
     return wall->normal * (wall->area * pressure + push_of_brush(w, mass, overlap, parting)) -

@@ -166,7 +166,7 @@ ASSERT_SIZE(SwarmPlan, 272);
 
 #define BINDS_CLOCK(F) BIND(F, packs) BIND(F, worlds)
 #define BINDS_PUSHED(F) BINDS_CLOCK(F) BIND(F, settings) BIND(F, motion) BIND(F, position)         \
-    BIND(F, position_low) BIND(F, orientation) BIND(F, mobility) BIND(F, material)
+    BIND(F, position_low) BIND(F, orientation) BIND(F, mobility) BIND(F, material) BIND(F, belts)
 #define BINDS_SHAPES(F) BINDS_PUSHED(F) BIND(F, role) BIND(F, shape) BIND(F, inner_radius)         \
     BIND(F, outer_radius) COLLIDER_FIELDS(F) BIND(F, fittings)
 #define BINDS_KICKED(F) BINDS_SHAPES(F) BIND(F, world_of) BIND(F, substep_start) BIND(F, colouring)
