@@ -1,15 +1,13 @@
 #include "particles/pace.h"
 
-#include <stdio.h>//TUNE
-#include <stdlib.h>//TUNE
 #include "base/error.h"
 #include "sim/draft.h"
 #include "sim/readout.h"
 
 /* Sound crosses this many spacings in a substep, and is this many times the pace's speed. The
  * deepest liquid is then compressed by 1%. */
-#define SOUND_STRIDE (getenv("ST")?atof(getenv("ST")):.7)
-#define SOUND_RATIO (SOUND_STRIDE/.07)
+#define SOUND_STRIDE 0.7
+#define SOUND_RATIO 10.0
 /* Spacings in a substep at the pace's speed, at which the deepest grains overlap by 3%. A light
  * particle under heavy ones may overlap by more. */
 #define GRAIN_STRIDE 0.035
@@ -21,7 +19,7 @@
 /* Ten times a body's weight then presses the particles round its rim in by a third of a spacing. */
 #define BEARING_SHARE 0.036
 /* Of the speed of sound times the spacing. Particles would jostle for ever with less. */
-#define LEAST_VISCOSITY 0.002
+#define LEAST_VISCOSITY 0.0006
 /* Spacings that two particles may close beyond a list's reach, in half of its life. */
 #define LIQUID_SKIN 0.28
 #define GRAIN_SKIN 0.4
@@ -198,13 +196,11 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
-    float tune[38]={[0]=.005f,[1]=.88f,[2]=.95f,[3]=6,[5]=.2f,[6]=1.5f,[7]=0,[8]=.65f,[9]=.04f,[10]=.12f,[11]=.28f,[12]=.02f,[13]=14,[14]=.25f,[15]=1,[16]=.35f,[17]=.8f,[18]=1.5f,[19]=1.25f,[20]=1,[21]=.01f,[22]=1,[23]=.08f,[24]=.25f,[25]=.3f,[26]=1.3f,[32]=1.1f,[37]=2,[34]=0,[36]=4,[33]=.95f,[35]=1.3f,[29]=.3f,[27]=1,[28]=2.5f};//TUNE
-    for(int i=0;i<38;i++){char n[8];sprintf(n,"T%d",i);plan->tune[i]=getenv(n)?(float)atof(getenv(n)):tune[i];}//TUNE
     plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(density * sound * sound);
     plan->least_viscosity =
-        (float)(.7/SOUND_STRIDE*plan->tune[14]*LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
+        (float)(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
     plan->listing_time = (float)(interval * substep);
     plan->shove_unit = (float)(0x1p38 * substep / (pace->heaviest * d));
     return (uint32_t)interval;

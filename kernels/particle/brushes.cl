@@ -55,7 +55,7 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
         return;
     const float4 mobility = s->mobility[body];
     const float3 lever = rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
-    const float nearness = wall_nearness(max(gap / w->plan.spacing, 0.5f)), area = wall_area(nearness);
+    const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
     shared_add_long(w->shoves[body].load,
                     (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
                            (mobility.w + dot_product(mobility.xyz * lever, lever))));

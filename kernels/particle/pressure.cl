@@ -4,7 +4,9 @@
 #include "particle/walls.cl"
 
 /* In a substep. Counting alone would turn every unevenness of the particles into noise. */
-#define RECOUNT_SHARE TUNE(0)
+#define RECOUNT_SHARE 0.01f
+/* The liquid is this much stiffer until the count catches up, which stops a deep one ringing. */
+#define QUICK_STIFFNESS 1.5f
 /* Of the flow's tally over the count, as a strain. */
 #define MOST_LEAD 0.15f
 
@@ -36,7 +38,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
         rate.lane[lane] += walls.y;
     }
     REAL_AT(w->densities, first) = density.all;
-    const Real flowed = velocity.w + (TUNE(6) * w->plan.modulus * w->time) * rate.all,
+    const Real flowed = velocity.w + (QUICK_STIFFNESS * w->plan.modulus * w->time) * rate.all,
                counted = w->plan.modulus * (density.all - 1.0f);
     /* One that has none yet starts from the count. */
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);

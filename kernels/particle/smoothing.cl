@@ -34,26 +34,40 @@ INLINE Real drag_weight_at(Real u)
     return 1.62f * u * (u + 0.35f);
 }
 
-/* A liquid feels a wall from this far. A wall then makes up what a particle of a lattice lacks
- * beside it, and bears the whole pressure even on a film one particle thick. */
-#define WALL_REACH 0.95f
-#define WALL_FADE (WALL_REACH - 0.5f)
-#define MOST_NEARNESS 1.3f
+/* What a wall is to a particle. About half a spacing away, each kind makes up what a particle of a lattice
+ * lacks, and bears the whole pressure even on a film one particle thick. */
+typedef struct Cover {
+    float density, area;
+} Cover;
 
-/* 1 where the particle touches the wall, and 0 out of its reach. */
-INLINE float wall_nearness(float gap)
+#define HARD_REACH 0.95f
+#define SOFT_REACH 1.1f
+/* A soft wall lies this far within its body, which then displaces its true volume. */
+#define SOFT_SETBACK 0.12f
+#define WALL_REACH (SOFT_REACH - SOFT_SETBACK)
+#define MOST_NEARNESS 1.3f
+/* The density of a soft wall, and how much faster its area grows once the particle touches it. */
+#define SOFT_DENSITY 0.18f
+#define SOFT_CORE 2.4f
+
+INLINE float wall_nearness(float gap, float reach)
 {
-    const float nearness = (WALL_REACH - gap) * (1.0f / WALL_FADE);
+    const float nearness = (reach - gap) / (reach - 0.5f);
     return nearness < 0.0f ? 0.0f : nearness < MOST_NEARNESS ? nearness : MOST_NEARNESS;
 }
 
-/* On which the particle presses. It is the slope of the next, or the wall would do work. */
-INLINE float wall_area(float nearness)
+/* As the particle's mirror image. The area is the slope of the density, so the wall does no work
+ * and a tank comes to rest. But particles cling to it in a layer, which doubles a body's drag. */
+INLINE Cover hard_cover(float gap)
 {
-    return nearness * nearness;
+    const float nearness = wall_nearness(gap, HARD_REACH), area = nearness * nearness;
+    return (Cover){((HARD_REACH - 0.5f) / 3.0f) * nearness * area, area};
 }
 
-INLINE float wall_density(float nearness)
+/* As a layer of particles within the wall, which those outside are as glad to leave as to join. */
+INLINE Cover soft_cover(float gap)
 {
-    return (WALL_FADE / 3.0f) * nearness * nearness * nearness;
+    const float nearness = wall_nearness(gap + SOFT_SETBACK, SOFT_REACH);
+    return (Cover){SOFT_DENSITY * nearness * nearness,
+                   nearness > 1.0f ? nearness + SOFT_CORE * (nearness - 1.0f) : nearness};
 }

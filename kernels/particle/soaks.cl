@@ -7,7 +7,7 @@
 #include "particle/ledger.cl"
 
 /* A body that its liquid would shake more than this is a fainter wall. */
-#define FIRM_LOAD TUNE(3)
+#define FIRM_LOAD 6.0f
 /* A wall that is fainter than this is no longer smooth to a liquid. */
 #define LEAST_FIRMNESS 0.75f
 /* Of fixed point. */
@@ -17,13 +17,13 @@
 #define RIMMED_OPENING 0.08f
 #define FREE_OPENING 0.25f
 /* The same, for the share by which the faces miss the body's volume. */
-#define CHANCE_VOLUME TUNE(24)
+#define CHANCE_VOLUME 0.25f
 /* Faces that enclose less than this share of it say little of the slope. */
 #define LEAST_VOLUME 0.25f
 /* A body counts as under the surface until it stands this far out, and not from twice as far. */
-#define AWASH TUNE(25)
+#define AWASH 0.3f
 /* A dry patch over what its rim marks out, since few particles lie deep in the corner. */
-#define PATCH_PER_RIM TUNE(26)
+#define PATCH_PER_RIM 1.5f
 
 INLINE float wall_firmness(const Swarm *w, uint body)
 {

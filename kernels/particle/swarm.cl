@@ -13,7 +13,6 @@ typedef struct Swarm {
     uint substep, step;
 } Swarm;
 
-#define TUNE(i) w->plan.tune[i]
 #if WIDTH == 1
 #define load_anywhere(address) (*(address))
 #else

@@ -3,9 +3,12 @@
 #include "particle/bodies.cl"
 
 /* In spacings. A firm wall holds a liquid off by its pressure, and need not touch it. */
-#define WALL_YIELD TUNE(5)
+#define WALL_YIELD 0.2f
 /* The stress of a turbulent boundary layer, in densities and squares of the speed. */
-#define WALL_FRICTION TUNE(21)
+#define WALL_FRICTION 0.015f
+/* Makes up for the shear of the neighbours that a wall displaces. */
+#define WALL_SHEAR 1.25f
+#define LEAST_SHEARED_GAP 0.3f
 
 /* Lengths are in spacings. A faint wall's density and push fade alike, or they would do work. */
 typedef struct Wetting {
@@ -16,9 +19,10 @@ typedef struct Wetting {
 INLINE Wetting wetting_of(const Swarm *w, uint particle, __global const Brush *brush)
 {
     const float gap = gap_of_brush(w, brush, w->now[particle].position.xyz) / w->plan.spacing,
-                nearness = wall_nearness(gap), firmness = wall_firmness(w, brush->body),
-                area = firmness * wall_area(nearness);
-    return (Wetting){load3(brush->normal), gap, firmness * wall_density(nearness), area, firmness};
+                firmness = wall_firmness(w, brush->body);
+    const Cover cover = is_moving(w, brush->body) ? soft_cover(gap) : hard_cover(gap);
+    return (Wetting){load3(brush->normal), gap, firmness * cover.density, firmness * cover.area,
+                     firmness};
 }
 
 INLINE float3 speed_past(const Swarm *w, uint particle, __global const Brush *brush)
@@ -74,7 +78,7 @@ INLINE float drag_of_wall(const Swarm *w, uint particle, const Wetting *wall, fl
 {
     const float spacing = w->plan.spacing,
                 viscosity = w->substances[(uint)w->now[particle].position.w].x;
-    const float laminar = TUNE(22) * viscosity * spacing / (wall->gap > 0.3f ? wall->gap : 0.3f),
+    const float laminar = WALL_SHEAR * viscosity * spacing / max(wall->gap, LEAST_SHEARED_GAP),
                 turbulent = WALL_FRICTION * w->traits[particle].x / spacing * speed;
     return wall->area / wall->firmness * (laminar > turbulent ? laminar : turbulent);
 }
@@ -97,6 +101,7 @@ INLINE float3 force_of_wall(const Swarm *w, uint particle, __global const Brush 
 typedef struct Dip {
     float3 force, room, lift; /* As in a Bath. */
     float3 diagonal, shear;   /* Of the spread, which they add to along their normals only. */
+    float hard_area;
     float firmness;           /* Of the faintest. */
 } Dip;
 
@@ -123,6 +128,7 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
         shove_body(w, brush->body, place, force);
         touch_body(w, brush->body, dot_product(force, wall.normal));
         if (!is_moving(w, brush->body)) {
+            dip.hard_area += wall.area;
             ground_ledger(w, pressure);
             continue;
         }

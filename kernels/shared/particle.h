@@ -10,7 +10,7 @@
 #define LIQUID_REACH 2.1f /* Of the lists of neighbours. */
 #define GRAIN_REACH 1.5f
 
-/* Forces are taken this share of a substep ahead, which damps what the substep cannot resolve. */
+/* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot resolve. */
 #define LOOK_AHEAD 0.5f
 
 enum {
@@ -121,9 +121,9 @@ typedef struct SwarmPlan {
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
     float substep;       /* As planned. It sets how firm things are, even when a world refines. */
-float tune[38];
+    uint32_t unused[2];
 } SwarmPlan;
-ASSERT_SIZE(SwarmPlan, 272);
+ASSERT_SIZE(SwarmPlan, 128);
 
 /* X(type, name, items), where `plan` is the SwarmPlan. The first four make up a checkpoint. */
 /* clang-format off */

@@ -1,0 +1,105 @@
+/* What a particle of a liquid gets from its neighbours and its walls. */
+#include "particle/pressure.cl"
+
+/* In spacings, and in masses per substep squared. Too few particles to press would merge otherwise.
+ */
+#define CORE_RADIUS 0.65f
+#define CORE_STIFFNESS 0.04f
+/* Eddies smaller than a particle, as a viscosity: in densities, spacings and a pair's speed. */
+#define EDDY_VISCOSITY 0.02f
+/* Particles jostle most at a surface. The least viscosity is this many times more there, and fades
+ * over this many spacings. */
+#define SURFACE_DAMPING 8.0f
+#define DAMPED_DEPTH 4.0f
+
+/* What a block of particles gets from all round them. */
+typedef struct Bath {
+    Vec3 force;     /* Each part of it is equal and opposite. */
+    Vec3 room;      /* The way in which the density falls, and how fast. */
+    Vec3 lift;      /* The force that is due to differences in pressure. */
+    Sym3 spread;    /* The lift, over what it should be. It is 1 where neighbours lie evenly. */
+    Real dent;      /* How far the pressure is below that of the neighbours. */
+    Real straining; /* A rate. */
+    Real hard_area; /* On which it presses on hard walls. */
+    Real firmness;  /* Of the faintest wall. */
+    Vec3 pull;      /* The part of the force that is due to tension. */
+} Bath;
+
+INLINE Sym3 add_outer(Sym3 sum, Vec3 a, Vec3 b)
+{
+    return (Sym3){sum.xx + a.x * b.x, sum.yy + a.y * b.y, sum.zz + a.z * b.z,
+                  sum.xy + a.x * b.y, sum.xz + a.x * b.z, sum.yz + a.y * b.z};
+}
+
+INLINE Bath bathe(const Swarm *w, uint first)
+{
+    const Vec4 position = load_member(w->now, position, first),
+               velocity = load_member(w->now, velocity, first);
+    const Vec3 substance = gather(w->substances, substances_of(position)).xyz;
+    const float spacing = w->plan.spacing, per_length = 1.0f / spacing, area = spacing * spacing;
+    const float core =
+        CORE_STIFFNESS * w->plan.liquid_mass / (w->plan.substep * w->plan.substep);
+    const float eddy = EDDY_VISCOSITY * w->plan.liquid_mass / area;
+    const float per_head =
+        area / (DAMPED_DEPTH * w->plan.liquid_mass * length_of(w->plan.gravity.xyz) + TINY);
+    __global const uint *entries = neighbours_of(w, LIST_OF_LIQUID, first);
+    Bath bath = {.firmness = 1.0f};
+    for (uint k = 0, count = longest_in_block(w, LIST_OF_LIQUID, first); k < count; k++) {
+        const Index other = listed(entries + k * LIST_TILE);
+        const Vec4 place = gather_member(w->now, position, other),
+                   speed = gather_member(w->now, velocity, other);
+        const Vec3 apart = scale(sub(position.xyz, place.xyz), per_length);
+        const Real square = dot3(apart, apart), u = nearness_at(square), slope = kernel_slope_at(u);
+        Real viscosity = substance.x, tension = substance.y;
+        if (w->plan.has_mixture && any_lane(place.w != position.w)) {
+            const Vec3 unlike = gather(w->substances, substances_of(place)).xyz;
+            viscosity = lesser(viscosity, unlike.x);
+            tension = choose(unlike.y == tension & unlike.x == substance.x, tension, 0.0f);
+        }
+        const Real closing = dot3(sub(speed.xyz, velocity.xyz), apart) / (square + 0.001f);
+        const Real crowding = greater(1.0f - square * (1.0f / (CORE_RADIUS * CORE_RADIUS)), 0.0f);
+        const Real shallow = greater(1.0f - magnitude(greater(speed.w, velocity.w)) * per_head, 0.0f),
+                   least = w->plan.least_viscosity * (1.0f + SURFACE_DAMPING * shallow) +
+                           eddy * magnitude(closing),
+                   drag = greater(viscosity * drag_weight_at(u), 10.0f * slope * least);
+        bath.force =
+            add_scaled(bath.force, apart, drag * closing + core * crowding);
+        const Vec3 face = scale(apart, slope);
+        bath.room = add(bath.room, face);
+        bath.pull = add_scaled(bath.pull, apart, u * tension);
+        bath.lift = add_scaled(bath.lift, face, speed.w - velocity.w);
+        bath.dent += slope * (speed.w - velocity.w);
+        bath.spread = add_outer(bath.spread, face, apart);
+        bath.straining += slope * magnitude(closing);
+    }
+    bath.lift = scale(bath.lift, area);
+    bath.pull = scale(bath.pull, -spacing);
+    bath.force = add_scaled(add_scaled(add(bath.lift, bath.pull), bath.force, spacing), bath.room,
+                            (2.0f * area) * velocity.w);
+    bath.straining *= per_length;
+    return bath;
+}
+
+INLINE void add_walls(const Swarm *w, uint first, uint lanes, Bath *bath)
+{
+    Quads forces = {0}, rooms = {0}, lifts = {0}, diagonals = {0}, shears = {0};
+    while (lanes) {
+        const uint lane = take_lane(&lanes);
+        const Dip dip = meet_walls(w, first + lane);
+        forces.lane[lane] = (float4)(dip.force, 1.0f - dip.firmness);
+        rooms.lane[lane] = (float4)(dip.room, dip.hard_area);
+        lifts.lane[lane].xyz = dip.lift;
+        diagonals.lane[lane].xyz = dip.diagonal;
+        shears.lane[lane].xyz = dip.shear;
+    }
+    const Vec4 force = from_quads(&forces), room = from_quads(&rooms);
+    const Vec3 diagonal = from_quads(&diagonals).xyz, shear = from_quads(&shears).xyz;
+    const Sym3 own = bath->spread;
+    bath->force = add(bath->force, force.xyz);
+    bath->room = add(bath->room, room.xyz);
+    bath->lift = add(bath->lift, from_quads(&lifts).xyz);
+    bath->spread = (Sym3){own.xx + diagonal.x, own.yy + diagonal.y, own.zz + diagonal.z,
+                          own.xy + shear.x,    own.xz + shear.y,    own.yz + shear.z};
+    bath->hard_area = room.w;
+    bath->firmness = 1.0f - force.w;
+}
