@@ -11,10 +11,10 @@ enum GaugeReading {
     READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */
-    READING_IMPACT, /* The travel of two bodies that strike, in a planned substep. */
+    READING_IMPACT, /* Of two bodies that strike, in a planned substep. */
     READING_MISSED, /* An overlap that a contact had before it was found. */
     READING_TURN,   /* In radians. */
-    READING_STRIDE, /* Of a body that touches another, in a substep. */
+    READING_STRIDE, /* How far a jolt moves a body in a substep. */
     READING_COUNT
 };
 
@@ -24,6 +24,8 @@ typedef struct Gauge {
     Float4 allowance;
     uint32_t readings[READING_COUNT];
     uint32_t stride_sum[2]; /* In fixed point, as low and high words. */
+    uint32_t jolted_count;
+    uint32_t is_shaken; /* In this wave of load paths. */
     uint32_t has_new_paths;
     uint32_t forgets_paths;
     uint32_t is_surveyed;  /* A wave of them has ended in this window. */
@@ -32,13 +34,15 @@ typedef struct Gauge {
     /* Needs are strains at the planned substep, in units of the one that is aimed for. */
     float last_needs[2];
     float sag_needs[3]; /* Of this wave of load paths, and of the two before. */
+    float buckling_needs[3];
     float peak_buckling; /* Of the whole run. */
     float peak_need;
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
-    uint32_t unused[3];
+    uint32_t work;          /* In this step. */
+    uint32_t unused;
 } Gauge;
-ASSERT_SIZE(Gauge, 128);
+ASSERT_SIZE(Gauge, 144);
 
 /* Sums along the contacts and joints that carry a body's load to the ground. */
 enum PathSum {

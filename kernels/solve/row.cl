@@ -14,9 +14,7 @@
 #define TILE WIDTH
 #endif
 
-/* Past an overlap of this many inner radii, a spring is this much stiffer again. All of a pile's
- * cannot be, or it would never come to rest, but the few that bear most can. */
-#define KNEE 0.007f
+/* Past its knee, a spring is this much stiffer again. */
 #define KNEE_STIFFENING 2.0f
 
 typedef Real Column[TILE / WIDTH];
