@@ -88,9 +88,12 @@ static void light_lid_over_a_hole_is_held_down(UNUSED void **state)
     Workshop *shop = WORKSHOP(
         "{'bodies': [{'name': 'b', 'shape': {'box': [0.12, 0.12, 0.04]}, 'density': 700, "
         "'position': [0.1, 0.1, 0.02]}, {'static': true, 'position': [0.1, 0.1, -0.05], 'shape': "
-        "{'compound': [{'shape': {'box': [0.06, 0.2, 0.1]}, 'position': [-0.07, 0, 0]}, {'shape': {'box': [0.06, 0.2, "
-        "0.1]}, 'position': [0.07, 0, 0]}, {'shape': {'box': [0.08, 0.06, 0.1]}, 'position': [0, -0.07, 0]}, "
-        "{'shape': {'box': [0.08, 0.06, 0.1]}, 'position': [0, 0.07, 0]}]}}, %s], 'particles': [{'type': "
+        "{'compound': [{'shape': {'box': [0.06, 0.2, 0.1]}, 'position': [-0.07, 0, 0]}, {'shape': "
+        "{'box': [0.06, 0.2, "
+        "0.1]}, 'position': [0.07, 0, 0]}, {'shape': {'box': [0.08, 0.06, 0.1]}, 'position': [0, "
+        "-0.07, 0]}, "
+        "{'shape': {'box': [0.08, 0.06, 0.1]}, 'position': [0, 0.07, 0]}]}}, %s], 'particles': "
+        "[{'type': "
         "'water', 'shape': {'box': [0.2, 0.2, 0.12]}, 'position': [0.1, 0.1, 0.06]}]}",
         walls_round(0.2, 0.2));
     workshop_run(shop, 0.5);
@@ -101,7 +104,8 @@ static void light_lid_over_a_hole_is_held_down(UNUSED void **state)
 static void level_oil_under_water_overturns(UNUSED void **state)
 {
     Workshop *shop = WORKSHOP(
-        "{'ground': {}, 'bodies': [%s], 'particles': [{'type': 'oil', 'shape': {'box': [0.24, 0.08, "
+        "{'ground': {}, 'bodies': [%s], 'particles': [{'type': 'oil', 'shape': {'box': [0.24, "
+        "0.08, "
         "0.1]}, 'position': [0.12, 0.04, 0.05]}, {'type': 'water', 'shape': {'box': [0.24, 0.08, "
         "0.1]}, 'position': [0.12, 0.04, 0.15]}]}",
         walls_round(0.24, 0.08));

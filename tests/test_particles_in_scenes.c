@@ -37,7 +37,8 @@ static void nothing_falls_through_a_pinned_cloth(UNUSED void **state)
 static Workshop *box_on(const char *kind, double mass)
 {
     return WORKSHOP(
-        "{'ground': {}, 'linear_damping': 5, 'bodies': [{'name': 'b', 'shape': {'box': [0.12, 0.12, "
+        "{'ground': {}, 'linear_damping': 5, 'bodies': [{'name': 'b', 'shape': {'box': [0.12, "
+        "0.12, "
         "0.04]}, 'mass': %g, 'position': [0.1, 0.1, 0.085]}, {'name': 'eye', 'shape': {'sphere': "
         "0.01}, 'static': true, 'position': [0.02, 0.02, 0.5]}, %s], 'particles': [{'type': '%s', "
         "'shape': {'box': [0.2, 0.2, 0.06]}, 'position': [0.1, 0.1, 0.03]}], 'sensors': [{'name': "
@@ -102,9 +103,11 @@ static void particles_ten_kilometres_out_move_as_at_the_origin(UNUSED void **sta
         const double x = is_far ? 10000.0003 : 0;
         Workshop *shop = WORKSHOP(
             "{'bodies': [{'name': 'b', 'shape': {'box': [0.4, 0.4, 0.1]}, 'kinematic': true, "
-            "'velocity': [0.01, 0, 0], 'position': [%.12g, 0, 0]}], 'drains': [{'min': [%.12g, 0.9, "
+            "'velocity': [0.01, 0, 0], 'position': [%.12g, 0, 0]}], 'drains': [{'min': [%.12g, "
+            "0.9, "
             "-9], 'max': [%.12g, 1.1, -0.2]}], 'particles': [{'type': 'sand', 'shape': {'box': "
-            "[0.1, 0.1, 0.02]}, 'position': [%.12g, 0, 0.07]}, {'type': 'rope', 'position': [%.12g, "
+            "[0.1, 0.1, 0.02]}, 'position': [%.12g, 0, 0.07]}, {'type': 'rope', 'position': "
+            "[%.12g, "
             "0, -0.07], 'to': [%.12g, 0.1, -0.07], 'drag': 10, 'pins': [{'at': [%.12g, 0, -0.07], "
             "'body': 'b'}]}, {'type': 'goo', 'shape': {'box': [0.06, 0.06, 0.06]}, 'position': "
             "[%.12g, 0.12, 0.08]}, {'type': 'water', 'shape': {'sphere': 0.03}, 'position': "
@@ -138,7 +141,8 @@ static void refined_steps_leave_sand_and_water_as_they_were(UNUSED void **state)
         Workshop *shop = WORKSHOP(
             "{'ground': {}, 'bodies': [{'name': 'wheel', 'ghost': true, 'shape': {'box': [0.04, "
             "0.02, 0.01]}, 'position': [1, 0, 0.1]}, %s], 'joints': [{'name': 'axle', 'type': "
-            "'hinge', 'a': 'world', 'b': 'wheel', 'axis': [0, 0, 1], 'motor': {}}], 'particles': [{'type': '%s', "
+            "'hinge', 'a': 'world', 'b': 'wheel', 'axis': [0, 0, 1], 'motor': {}}], 'particles': "
+            "[{'type': '%s', "
             "'drag': 5, 'shape': {'box': [0.1, 0.1, 0.14]}, 'position': [0.05, 0.05, 0.07]}]}",
             walls_round(0.1, 0.1), kinds[i]);
         workshop_run(shop, 1);

@@ -28,7 +28,8 @@ bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error)
 
 void seeding_add(Seeding *seeding, Vector position, double mass, double radius, uint32_t first_step)
 {
-    Seed seed = {scaled_vector(vector_sub(position, seeding->origin).at, 1), (float)mass, (float)radius, first_step};
+    Seed seed = {scaled_vector(vector_sub(position, seeding->origin).at, 1), (float)mass,
+                 (float)radius, first_step};
     seed.position.w = (float)seeding->group;
     TEXT_APPEND_RECORD(&seeding->seeds, seed);
     static const Knot loose;
@@ -133,10 +134,11 @@ static bool check_near(const Seeding *seeding, const SeededGroup *group, ShoalEr
     for (uint32_t i = group->first; i < group->first + group->count; i++)
         farthest = fmax(farthest, vector_length(unpacked_vector(seed_at(seeding, i)->position)));
     return farthest < FARTHEST_SEED * seeding->scene->particles.spacing ||
-           BAD_INPUT(error,
-                     "starts %.3g m from the middle of the particles, which is too far for their "
-                     "spacing; run the groups in separate scenes, or try a particle_spacing of %.2g m",
-                     farthest, 1.2 * farthest / FARTHEST_SEED);
+           BAD_INPUT(
+               error,
+               "starts %.3g m from the middle of the particles, which is too far for their "
+               "spacing; run the groups in separate scenes, or try a particle_spacing of %.2g m",
+               farthest, 1.2 * farthest / FARTHEST_SEED);
 }
 
 static bool seed_group(Seeding *seeding, ShoalError *error)
@@ -175,7 +177,8 @@ static Vector origin_of(const Particles *all)
     Vector origin;
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
-        for (const Matter *matter = all->groups; matter < all->groups + all->group_count; matter++) {
+        for (const Matter *matter = all->groups; matter < all->groups + all->group_count;
+             matter++) {
             const double place = matter->position[axis];
             low = fmin(low, place);
             high = fmax(high, place);

@@ -197,7 +197,8 @@ static bool build_kernels(Swarm *swarm, ShoalError *error)
         &swarm->program, error);
     for (size_t i = 0; ok && i < SWARM_KERNEL_COUNT; i++)
         ok = kernel_create(device, swarm->program, kernels[i].name, &swarm->kernels[i], error);
-    return ok && kernel_create(device, swarm->program, "particles_shorten_rays", &swarm->sighting, error);
+    return ok &&
+           kernel_create(device, swarm->program, "particles_shorten_rays", &swarm->sighting, error);
 }
 
 static bool fill_arrays(Swarm *swarm, const Seeding *seeding, const Colliders *colliders,
@@ -222,7 +223,8 @@ bool swarm_start(Swarm *swarm, Seeding *seeding, const Pace *pace, Batch *batch,
     if (!describe_groups(swarm, seeding, error) || !fill_arrays(swarm, seeding, colliders, error) ||
         !build_kernels(swarm, error))
         return false;
-    batch->grid.companion = (Companion){swarm, bind_arrays, queue, make_room, true, swarm_add_touches, swarm_shorten_rays};
+    batch->grid.companion = (Companion){
+        swarm, bind_arrays, queue, make_room, true, swarm_add_touches, swarm_shorten_rays};
     for (size_t i = 0; i < scene->body_count; i++)
         batch->grid.companion.moves_alone &= body_stays_put(&scene->bodies[i]);
     /* As batch_start does, so that a driver which compiles on first use does so now. */

@@ -1,6 +1,6 @@
 /* Reading particles back, and their section of a checkpoint: the lists' slots, then four arrays.
- * The slots are state, since a step that outgrows them is taken twice. A section that lacks the last
- * array is of an earlier release, and measures places from the world's origin. */
+ * The slots are state, since a step that outgrows them is taken twice. A section that lacks the
+ * last array is of an earlier release, and measures places from the world's origin. */
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -41,8 +41,7 @@ static bool visit(const Swarm *swarm, void (*take)(const ShoalParticleState *, s
                                     .group = (size_t)samples[i].position.w,
                                     .is_present = first_steps[i] <= swarm->batch->worlds->step};
         /* Adding zero drops the sign of a zero. */
-        vector_store(vector_add(unpacked_vector(samples[i].position), origin),
-                     state.position);
+        vector_store(vector_add(unpacked_vector(samples[i].position), origin), state.position);
         vector_store(vector_add(unpacked_vector(samples[i].velocity), (Vector){{0}}),
                      state.velocity);
         take(&state, i, context);

@@ -119,7 +119,8 @@ static void fill_drains(const Upload *upload, void *array)
     const Vector origin = upload->seeding->origin;
     for (size_t i = 0; i < all->drain_count; i++)
         ((Drain *)array)[i] =
-            (Drain){scaled_vector(vector_sub(vector_of(all->drains[i].min), origin).at, 1), scaled_vector(vector_sub(vector_of(all->drains[i].max), origin).at, 1)};
+            (Drain){scaled_vector(vector_sub(vector_of(all->drains[i].min), origin).at, 1),
+                    scaled_vector(vector_sub(vector_of(all->drains[i].max), origin).at, 1)};
 }
 
 bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weaves,

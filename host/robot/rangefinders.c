@@ -89,8 +89,8 @@ static bool cast(Crew *crew, Rangefinders *own, ShoalError *error)
     if (!crew_flush(crew, error) || !storage_bind(storage, own->kernel, all, FIELD_COUNT, error) ||
         !kernel_bind(own->kernel, FIELD_COUNT + 1, arguments, COUNT_OF(arguments), error) ||
         !kernel_launch(storage->device, own->kernel, groups, error) ||
-        (companion->context &&
-         !companion->shorten_rays(companion->context, own->rays, own->count, own->results, error)) ||
+        (companion->context && !companion->shorten_rays(companion->context, own->rays, own->count,
+                                                        own->results, error)) ||
         !buffer_read(storage->device, own->results, own->distances, own->results.size, error))
         return false;
     own->stamp = crew->stamp;

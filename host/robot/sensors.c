@@ -124,7 +124,8 @@ static bool sum_touches(Team *team, ShoalError *error)
             }
         }
     const Companion *companion = &batch->grid.companion;
-    if (companion->context && !companion->add_touches(companion->context, 1e9, team->touches, error))
+    if (companion->context &&
+        !companion->add_touches(companion->context, 1e9, team->touches, error))
         return false;
     team->touches_stamp = team->crew->stamp;
     return true;

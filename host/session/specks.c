@@ -61,8 +61,8 @@ bool specks_bind(const SpeckSource *source, Kernel kernel, float lag, Buffer tar
                  Buffer censuses, ShoalError *error)
 {
     const Swarm *swarm = source->swarm;
-    const SpeckQuery query = {swarm->plan.origin, source->count, swarm->plan.knot_count, swarm->batch->worlds->step,
-                              lag};
+    const SpeckQuery query = {swarm->plan.origin, source->count, swarm->plan.knot_count,
+                              swarm->batch->worlds->step, lag};
     const KernelArgument arguments[] = {VALUE_ARGUMENT(query),
                                         BUFFER_ARGUMENT(swarm->buffers[SWARM_FIELD_settled]),
                                         BUFFER_ARGUMENT(swarm->buffers[SWARM_FIELD_first_step]),

@@ -37,8 +37,7 @@ INLINE Bath bathe(const Swarm *w, uint first)
                velocity = load_member(w->now, velocity, first);
     const Vec3 substance = gather(w->substances, substances_of(position)).xyz;
     const float spacing = w->plan.spacing, per_length = 1.0f / spacing, area = spacing * spacing;
-    const float core =
-        CORE_STIFFNESS * w->plan.liquid_mass / (w->plan.substep * w->plan.substep);
+    const float core = CORE_STIFFNESS * w->plan.liquid_mass / (w->plan.substep * w->plan.substep);
     const float eddy = EDDY_VISCOSITY * w->plan.liquid_mass / area;
     const float per_head =
         area / (DAMPED_DEPTH * w->plan.liquid_mass * length_of(w->plan.gravity.xyz) + TINY);
@@ -58,12 +57,12 @@ INLINE Bath bathe(const Swarm *w, uint first)
         }
         const Real closing = dot3(sub(speed.xyz, velocity.xyz), apart) / (square + 0.001f);
         const Real crowding = greater(1.0f - square * (1.0f / (CORE_RADIUS * CORE_RADIUS)), 0.0f);
-        const Real shallow = greater(1.0f - magnitude(greater(speed.w, velocity.w)) * per_head, 0.0f),
+        const Real shallow =
+                       greater(1.0f - magnitude(greater(speed.w, velocity.w)) * per_head, 0.0f),
                    least = w->plan.least_viscosity * (1.0f + SURFACE_DAMPING * shallow) +
                            eddy * magnitude(closing),
                    drag = greater(viscosity * drag_weight_at(u), 10.0f * slope * least);
-        bath.force =
-            add_scaled(bath.force, apart, drag * closing + core * crowding);
+        bath.force = add_scaled(bath.force, apart, drag * closing + core * crowding);
         const Vec3 face = scale(apart, slope);
         bath.room = add(bath.room, face);
         bath.pull = add_scaled(bath.pull, apart, u * tension);

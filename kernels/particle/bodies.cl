@@ -34,7 +34,8 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
     const float3 normal = load3(brush->normal), old = load3(brush->grip);
     const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time;
     const float3 force =
-        (BRUSH_GRIP_STIFFNESS / w->plan.substep * grip + BRUSH_GRIP_DAMPING * sliding) * (-mass / w->plan.substep);
+        (BRUSH_GRIP_STIFFNESS / w->plan.substep * grip + BRUSH_GRIP_DAMPING * sliding) *
+        (-mass / w->plan.substep);
     const float size = length_of(force), share = size > limit ? limit / size : 1.0f;
     store3(brush->grip, grip * share + LEAST_GRIP);
     return force * share;
@@ -42,8 +43,8 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
 
 INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float parting)
 {
-    const float push =
-        mass / w->plan.substep * (BRUSH_STIFFNESS * overlap / w->plan.substep - BRUSH_DAMPING * parting);
+    const float push = mass / w->plan.substep *
+                       (BRUSH_STIFFNESS * overlap / w->plan.substep - BRUSH_DAMPING * parting);
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
@@ -93,4 +94,3 @@ STAGE float3 force_of_bodies(const Swarm *w, uint particle)
     }
     return total;
 }
-

@@ -47,14 +47,17 @@ typedef struct Brusher {
 INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3 arm, float4 plane)
 {
     const State *s = w->world;
-    const float gap = plane.w + w->plan.listing_time *
-        min(dot_product(plane.xyz, w->now[brusher->particle].velocity.xyz -
-                                       speed_of_point(s->motion + body, arm)), 0.0f);
+    const float gap =
+        plane.w + w->plan.listing_time *
+                      min(dot_product(plane.xyz, w->now[brusher->particle].velocity.xyz -
+                                                     speed_of_point(s->motion + body, arm)),
+                          0.0f);
     shared_add(&w->shoves[body].crowd, 1);
     if (!brusher->is_wet)
         return;
     const float4 mobility = s->mobility[body];
-    const float3 lever = rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
+    const float3 lever =
+        rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
     const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
     shared_add_long(w->shoves[body].load,
                     (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
@@ -83,7 +86,8 @@ INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, fl
 STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
 {
     const State *s = w->world;
-    Convex whole = body_at(s, body, place_of_body(w, body) - (brusher->point - s->motion[body].shift.xyz));
+    Convex whole =
+        body_at(s, body, place_of_body(w, body) - (brusher->point - s->motion[body].shift.xyz));
     whole.axes = axes_turned_by(present_orientation(s, body));
     const float3 arm = -whole.centre;
     reach += w->plan.listing_time * length_of(w->now[brusher->particle].velocity.xyz -
@@ -124,7 +128,8 @@ STAGE void make_lists(const Swarm *w, uint first)
         recall_grips(w, particle, grips + lane);
         list_neighbours(w, particle, grips + lane);
         Brusher *brusher = brushers + lane;
-        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0, is_liquid(w, particle)};
+        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0,
+                             is_liquid(w, particle)};
         reach.lane[lane] =
             !is_present(w, particle) || pin
                 ? -FAR
@@ -143,7 +148,8 @@ STAGE void make_lists(const Swarm *w, uint first)
     const Real sweep = reach.all + speed.all * w->plan.listing_time;
     for (uint body = 0; body < s->settings->body_count; body++) {
         const Motion motion = s->motion[body];
-        const Vec3 apart = sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
+        const Vec3 apart =
+            sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
         const Real range =
             sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
         uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));

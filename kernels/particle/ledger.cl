@@ -17,8 +17,9 @@ INLINE void owe_block(const Swarm *w, uint first, Vec3 force, Real stake)
     Vec4 debt = vec4(zero3(), 0.0f);
     if (w->substep > 0)
         debt = load_block(w->debts, first);
-    store_block(w->debts, first,
-                vec4(add_scaled(debt.xyz, force, w->time), debt.w + stake * (w->time * STAKE_SCALE)));
+    store_block(
+        w->debts, first,
+        vec4(add_scaled(debt.xyz, force, w->time), debt.w + stake * (w->time * STAKE_SCALE)));
 }
 
 INLINE long4 in_fixed_point(const Swarm *w, float4 debt)

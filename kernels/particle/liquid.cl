@@ -51,13 +51,13 @@ INLINE Real depth_at(const Swarm *w, const Bath *bath, Real pressure)
 /* From 0 at a free surface to 1. The density leaves out solid particles, so beside them it is 0. */
 INLINE Real inwardness_of(const Swarm *w, uint first, const Bath *bath, Real pressure, Real deep)
 {
-    return choose(INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) == 0,
-                  ramp(REAL_AT(w->densities, first), LEAST_DENSITY, SURE_DENSITY) *
-                      ramp(depth_at(w, bath, magnitude(pressure)), LEAST_DEPTH, SURE_DEPTH) *
-                      ramp(length3(bath->room) - DEEP_SLOPE * deep, SURE_SLOPE + DOUBTFUL_SLOPE,
-                           SURE_SLOPE) *
-                      ramp(bath->firmness, LEAST_FIRMNESS, 1.0f),
-                  0.0f);
+    return choose(
+        INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) == 0,
+        ramp(REAL_AT(w->densities, first), LEAST_DENSITY, SURE_DENSITY) *
+            ramp(depth_at(w, bath, magnitude(pressure)), LEAST_DEPTH, SURE_DEPTH) *
+            ramp(length3(bath->room) - DEEP_SLOPE * deep, SURE_SLOPE + DOUBTFUL_SLOPE, SURE_SLOPE) *
+            ramp(bath->firmness, LEAST_FIRMNESS, 1.0f),
+        0.0f);
 }
 
 /* What the lift lacks. The neighbours of one in a thin sheet say nothing of the slope across it. */
@@ -84,7 +84,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
     const float spacing = w->plan.spacing, area = spacing * spacing;
     const Real pressure = choose(is_wet, load_member(w->now, velocity, first).w, 0.0f),
                load = pressure - (PRESSURE_PER_PULL / spacing) * substance.xyz.y,
-               deep = choose(bath.hard_area > 0.0f, 0.0f, ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH)),
+               deep = choose(bath.hard_area > 0.0f, 0.0f,
+                             ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH)),
                inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
     const Vec3 remedy = scale(lack_of_lift(&bath), inside);
     const Vec3 unpaired =

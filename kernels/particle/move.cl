@@ -37,13 +37,17 @@ STAGE void move_particles(const Swarm *w, uint first)
     const Mask moves =
         (as_unsigned(INT_AT(w->first_step, first)) <= w->step) & (pin != (int)PINNED_TO_WORLD);
     const Vec3 acceleration = add_scaled(spread(w->plan.gravity), force, 1.0f / traits.xyz.x);
-    const Vec3 velocity = scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
-    const Vec3 course = add_scaled(velocity, sub(velocity, before), choose(is_wet, 0.0f, LOOK_AHEAD));
-    const Vec3 place = choose3(moves, add(position.xyz, add_scaled(flow.slide, course, w->time)), position.xyz);
+    const Vec3 velocity =
+        scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
+    const Vec3 course =
+        add_scaled(velocity, sub(velocity, before), choose(is_wet, 0.0f, LOOK_AHEAD));
+    const Vec3 place =
+        choose3(moves, add(position.xyz, add_scaled(flow.slide, course, w->time)), position.xyz);
     store_member(w->next, position, first, vec4(place, position.w));
     if (first < w->plan.linked_count)
         store_knots(w, w->substep + 1, first, place);
-    store_member(w->next, velocity, first, vec4(choose3(moves, velocity, before), choose(moves & is_wet, flow.stress, 0.0f)));
+    store_member(w->next, velocity, first,
+                 vec4(choose3(moves, velocity, before), choose(moves & is_wet, flow.stress, 0.0f)));
 }
 
 INLINE bool is_in_drain(const Swarm *w, float3 point)

@@ -49,8 +49,7 @@ INLINE void kick_body(const Swarm *w, uint body)
     const float3 impulse = (float3)(parts[0], parts[1], parts[2]) + closing.force * w->time,
                  twist = (float3)(parts[3], parts[4], parts[5]) + closing.moment * w->time;
     const float4 turn = present_orientation(s, body), mobility = s->mobility[body];
-    const float3 moment =
-        rotated(undone(turn), twist * w->plan.spacing);
+    const float3 moment = rotated(undone(turn), twist * w->plan.spacing);
     const float4 velocity = (float4)(impulse, 0.0f) * mobility.w;
     const float4 spin = (float4)(rotated(turn, mobility.xyz * moment), 0.0f);
     s->motion[body].velocity += velocity;

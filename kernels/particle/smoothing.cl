@@ -23,9 +23,9 @@ INLINE Real kernel_at(Real u)
 /* Its downward slope, over the distance. */
 INLINE Real kernel_slope_at(Real u)
 {
-    return u * (KERNEL_2 +
-                u * (1.5f * KERNEL_3 +
-                     u * (2.0f * KERNEL_4 + u * (2.5f * KERNEL_5 + u * (3.0f * KERNEL_6)))));
+    return u *
+           (KERNEL_2 + u * (1.5f * KERNEL_3 +
+                            u * (2.0f * KERNEL_4 + u * (2.5f * KERNEL_5 + u * (3.0f * KERNEL_6)))));
 }
 
 /* Of viscosity. With this one a cubic lattice shears as easily along its axes as across them. */
@@ -34,8 +34,8 @@ INLINE Real drag_weight_at(Real u)
     return 1.62f * u * (u + 0.35f);
 }
 
-/* What a wall is to a particle. About half a spacing away, each kind makes up what a particle of a lattice
- * lacks, and bears the whole pressure even on a film one particle thick. */
+/* What a wall is to a particle. About half a spacing away, each kind makes up what a particle of a
+ * lattice lacks, and bears the whole pressure even on a film one particle thick. */
 typedef struct Cover {
     float density, area;
 } Cover;

@@ -1,7 +1,7 @@
 /* Closes the surface that a liquid presses on. An even pressure all round a body must push it
- * nowhere, and a slope of pressure must push it by its volume. But the faces of the particles do not
- * quite add up to that, and none lies where the body rests on another. Lengths are in spacings, and
- * a pressure is the force on one face. */
+ * nowhere, and a slope of pressure must push it by its volume. But the faces of the particles do
+ * not quite add up to that, and none lies where the body rests on another. Lengths are in spacings,
+ * and a pressure is the force on one face. */
 #include "particle/backing.cl"
 #include "particle/brushes.cl"
 #include "particle/ledger.cl"
@@ -33,8 +33,8 @@ INLINE float wall_firmness(const Swarm *w, uint body)
 
 /* Faces have their areas as vectors. */
 typedef struct Faces {
-    float3 area, moment;    /* The second is about the body's centre. */
-    float3 volume, thrust;  /* The sums of the areas times their depths, and their pressures. */
+    float3 area, moment;   /* The second is about the body's centre. */
+    float3 volume, thrust; /* The sums of the areas times their depths, and their pressures. */
     float weight;
     float depth, pressure; /* Means, by that weight. */
 } Faces;
@@ -138,7 +138,8 @@ INLINE Faces patched(const Faces *wet, const Faces *rim, float patch)
 }
 
 /* For a body under the surface. `mass` is that of a particle of the liquid round it. */
-INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float chance, float mass)
+INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float chance,
+                         float mass)
 {
     const float3 down = downward(w), excess = all->volume - down * w->volumes[body];
     const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
@@ -152,10 +153,12 @@ INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry
     }
     const float slope = lift / max(fabs(dot_product(all->volume, down)), LEAST_VOLUME * volume);
     float3 force = all->area * all->pressure + excess * (whole * slope);
-    /* A real film drains from under a body that sinks. The last layer of particles would bear it. */
+    /* A real film drains from under a body that sinks. The last layer of particles would bear it.
+     */
     if (is_landing && dot_product(excess, down) < 2.0f * CHANCE_VOLUME * volume)
         force += down * max(lift - whole * slope * dot_product(excess, down) -
-                                volume * mass * length_of(w->plan.gravity.xyz), 0.0f);
+                                volume * mass * length_of(w->plan.gravity.xyz),
+                            0.0f);
     return (Wrench){closed * force, (closed * all->pressure) * all->moment};
 }
 
@@ -178,7 +181,8 @@ INLINE Wrench close_surface(const Swarm *w, uint body)
     if (share == 0.0f)
         return seeping;
     const Faces all = patched(&wet, &rim, patch);
-    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)), rim.weight > 0.0f ? RIMMED_OPENING : FREE_OPENING, mass);
+    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)),
+                                      rim.weight > 0.0f ? RIMMED_OPENING : FREE_OPENING, mass);
     enter_debt(w, in_fixed_point(w, (float4)(mending.force * (-share * w->time), 0.0f)));
     return (Wrench){seeping.force + share * mending.force, seeping.moment + share * mending.moment};
 }

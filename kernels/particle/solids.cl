@@ -36,7 +36,8 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
         __global float *kept = grips_of(w, first) + 3 * k * LIST_TILE;
         Vec3 apart = sub(position, gather_member(w->now, position, other).xyz);
         if (w->plan.has_sheets)
-            apart = apart_from_disc(apart, load_block(w->facings, first), gather(w->facings, other));
+            apart =
+                apart_from_disc(apart, load_block(w->facings, first), gather(w->facings, other));
         const Vec3 traits = gather(w->traits, other).xyz;
         const Real distance = length3(apart), overlap = (own.y + traits.y) - distance;
         const Mask touches = (overlap > 0.0f) & (length > (int)k);

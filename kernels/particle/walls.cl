@@ -48,8 +48,8 @@ STAGE float2 density_of_walls(const Swarm *w, uint particle)
 INLINE float pressure_on_wall(const Swarm *w, uint particle, const Wetting *wall)
 {
     const float own = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
-    const float head =
-                    -w->traits[particle].x * wall->gap * dot_product(w->plan.gravity.xyz, wall->normal),
+    const float head = -w->traits[particle].x * wall->gap *
+                       dot_product(w->plan.gravity.xyz, wall->normal),
                 most = own > 0.0f ? own : 0.0f;
     return own + (head > most ? most : head < -most ? -most : head);
 }
@@ -102,7 +102,7 @@ typedef struct Dip {
     float3 force, room, lift; /* As in a Bath. */
     float3 diagonal, shear;   /* Of the spread, which they add to along their normals only. */
     float hard_area;
-    float firmness;           /* Of the faintest. */
+    float firmness; /* Of the faintest. */
 } Dip;
 
 /* The walls are pushed back. */

@@ -10,7 +10,8 @@
 #define LIQUID_REACH 2.1f /* Of the lists of neighbours. */
 #define GRAIN_REACH 1.5f
 
-/* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot resolve. */
+/* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot
+ * resolve. */
 #define LOOK_AHEAD 0.5f
 
 enum {
@@ -72,7 +73,7 @@ typedef struct Shove {
     uint32_t sum[6][2];
     uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
     uint32_t touch[2]; /* The sum of the normal impulses, in the last substep. */
-    uint32_t crowd; /* Particles that may touch it. Each meets that share of its mass. */
+    uint32_t crowd;    /* Particles that may touch it. Each meets that share of its mass. */
     uint32_t unused;
 } Shove;
 ASSERT_SIZE(Shove, 72);
@@ -103,8 +104,8 @@ enum ParticleList {
 
 typedef struct SwarmPlan {
     Float4 gravity;
-    Float4 origin; /* Of the particles' places, so that they stay fine far from the world's. */
-    uint32_t count;        /* A multiple of ROW_TILE. */
+    Float4 origin;  /* Of the particles' places, so that they stay fine far from the world's. */
+    uint32_t count; /* A multiple of ROW_TILE. */
     uint32_t linked_count; /* The particles of cloth, rope and soft bodies come first. */
     uint32_t link_slots;
     uint32_t slots[PARTICLE_LISTS]; /* For each particle. */
