@@ -4,6 +4,8 @@
 
 /* In spacings. A firm wall holds a liquid off by its pressure, and need not touch it. */
 #define WALL_YIELD 0.2f
+/* In masses per substep. The layer on a hard wall is dense, and buckles with a pop. */
+#define HARD_DAMPING 0.1f
 /* The stress of a turbulent boundary layer, in densities and squares of the speed. */
 #define WALL_FRICTION 0.015f
 /* Makes up for the shear of the neighbours that a wall displaces. */
@@ -93,7 +95,11 @@ INLINE float3 force_of_wall(const Swarm *w, uint particle, __global const Brush 
     const float3 sliding = sliding_over(w, brush->body, wall->normal, velocity);
     const float drag = drag_of_wall(w, particle, wall, length_of(sliding)),
                 most = mass / w->plan.substep;
-    return wall->normal * (wall->area * pressure + push_of_brush(w, mass, overlap, parting)) -
+    const float easing = is_moving(w, brush->body) || pressure < 0.0f
+                             ? 0.0f
+                             : clamp(HARD_DAMPING * most * parting, -pressure, pressure);
+    return wall->normal *
+               (wall->area * (pressure - easing) + push_of_brush(w, mass, overlap, parting)) -
            sliding * (drag < most ? drag : most);
 }
 
