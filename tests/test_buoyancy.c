@@ -109,7 +109,7 @@ static void level_oil_under_water_overturns(UNUSED void **state)
         "0.1]}, 'position': [0.12, 0.04, 0.05]}, {'type': 'water', 'shape': {'box': [0.24, 0.08, "
         "0.1]}, 'position': [0.12, 0.04, 0.15]}]}",
         walls_round(0.24, 0.08));
-    workshop_run(shop, 4.5);
+    workshop_run(shop, 6);
     assert_relative(cloud_of(shop, 0).centre.at[2], 0.15, 0.1);
     workshop_close(shop);
 }

@@ -97,7 +97,7 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
     /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
     const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) * (1.0f / area);
     /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
-    const Real relief = 2.0f * w->plan.modulus * dot3(slide, bath.room);
+    const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
     return (Flow){add(bath.force, unpaired), scale(slide, spacing),
                   REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share) * dent - relief};
 }
