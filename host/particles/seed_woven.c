@@ -59,7 +59,8 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
         return false;
     for (uint32_t y = 0; y <= ny; y++)
         for (uint32_t x = 0; x <= nx; x++)
-            knot_at(seeding, first + y * row + x)->sheet_row = x % nx && y % ny ? row : ON_HEM;
+            knot_at(seeding, first + y * row + x)->sheet_row =
+                x > 0 && x < nx && y > 0 && y < ny ? row : ON_HEM;
     for (uint32_t y = 0; y <= ny; y++)
         link_thread(seeding, (Thread){first + y * row, 1, nx, dx},
                     matter->stiffness * dy * share_at(y, ny),
