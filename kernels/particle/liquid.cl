@@ -27,6 +27,8 @@
 #define SMOOTHING_SHARE 0.35f
 /* The pressure that holds off the pull between particles, for a pull of 1 and a spacing of 1. */
 #define PRESSURE_PER_PULL 3.83f
+/* Of that pressure. A liquid with less load is ruled by its tension, and would boil if inside. */
+#define LEAST_LOAD 0.3f
 /* A determinant. */
 #define LEAST_SPREAD 0.3f
 
@@ -83,10 +85,11 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
         add_walls(w, first, lanes, &bath);
     const float spacing = w->plan.spacing, area = spacing * spacing;
     const Real pressure = choose(is_wet, load_member(w->now, velocity, first).w, 0.0f),
-               load = pressure - (PRESSURE_PER_PULL / spacing) * substance.xyz.y,
+               inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
                deep = choose(bath.hard_area > 0.0f, 0.0f,
-                             ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH)),
-               inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
+                             ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH));
+    Real inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
+    inside *= ramp(magnitude(load) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
     const Vec3 remedy = scale(lack_of_lift(&bath), inside);
     const Vec3 unpaired =
         add_scaled(remedy, add_scaled(bath.pull, bath.room, (2.0f * area) * pressure), -inside);
