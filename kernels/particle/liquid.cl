@@ -6,8 +6,7 @@
 #include "particle/bath.cl"
 
 /* A particle is inside from the first density to the second, and from the first depth to the
- * second, which are in spacings. It is deep from the last, but never beside a hard wall, which
- * draws in those that slide freely until they burst out. */
+ * second, which are in spacings. It is deep from the last. */
 #define LEAST_DENSITY 0.88f
 #define SURE_DENSITY 0.95f
 #define LEAST_DEPTH 1.0f
@@ -19,7 +18,7 @@
 #define DOUBTFUL_SLOPE 0.12f
 #define DEEP_SLOPE 0.1f
 /* The share of the slope that it slides: for each unit of strain, for that more when it is deep,
- * and at most in a substep. */
+ * and at most in a substep. A hard wall would draw in those that slide freely, until they burst. */
 #define SLIDE_PER_STRAIN 4.0f
 #define DEEP_SLIDE 4.0f
 #define MOST_SLIDE 0.3f
@@ -86,8 +85,7 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
     const float spacing = w->plan.spacing, area = spacing * spacing;
     const Real pressure = choose(is_wet, load_member(w->now, velocity, first).w, 0.0f),
                inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
-               deep = choose(bath.hard_area > 0.0f, 0.0f,
-                             ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH));
+               deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
     Real inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
     inside *= ramp(magnitude(load) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
     const Vec3 remedy = scale(lack_of_lift(&bath), inside);
@@ -95,7 +93,9 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
         add_scaled(remedy, add_scaled(bath.pull, bath.room, (2.0f * area) * pressure), -inside);
     owe_block(w, first, scale(unpaired, -1.0f), area * inside * magnitude(pressure));
 
-    const Real sliding = (SLIDE_PER_STRAIN + DEEP_SLIDE * deep) * w->time * bath.straining;
+    const Real sliding =
+        (SLIDE_PER_STRAIN + choose(bath.hard_area > 0.0f, 0.0f, DEEP_SLIDE * deep)) * w->time *
+        bath.straining;
     const Vec3 slide = scale(bath.room, inside * lesser(sliding, MOST_SLIDE));
     /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
     const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) * (1.0f / area);
