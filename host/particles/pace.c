@@ -19,7 +19,7 @@
 /* Ten times a body's weight then presses the particles round its rim in by a third of a spacing. */
 #define BEARING_SHARE 0.036
 /* Of the speed of sound times the spacing. Particles would jostle for ever with less. */
-#define LEAST_VISCOSITY 0.002
+#define LEAST_VISCOSITY 0.0006
 /* Spacings that two particles may close beyond a list's reach, in half of its life. */
 #define LIQUID_SKIN 0.28
 #define GRAIN_SKIN 0.4
@@ -72,13 +72,41 @@ static Limit stable_substep(const Seeding *seeding, double least_density)
     return limit;
 }
 
+static double radius_of(const SceneBody *body)
+{
+    return body->is_ghost ? 0 : collider_radius_about(&body->collider, (double[3]){0});
+}
+
+/* Of any point on a body, as it starts or as a motor of the scene's own is told to drive it. */
+static double speed_of_bodies(const ShoalScene *scene)
+{
+    double fastest = 0;
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
+        const double spin = vector_length(vector_of(body->state.angular_velocity));
+        fastest = fmax(fastest, vector_length(vector_of(body->state.velocity)) +
+                                    vector_length(vector_of(body->surface_velocity)) +
+                                    (spin > 0 ? spin * radius_of(body) : 0));
+    }
+    for (size_t i = 0; i < scene->mechanism.joint_count; i++) {
+        const SceneJoint *joint = &scene->mechanism.joints[i];
+        const MotorCommand *command = &joint->motor.command;
+        if (!joint->has_motor || command->mode != MOTOR_VELOCITY)
+            continue;
+        const SceneBody *driven = &scene->bodies[joint->b == WORLD_BODY ? joint->a : joint->b];
+        const double rate =
+            fmin(fabs(command->value) + fabs(command->amplitude), joint->motor.top_speed);
+        fastest = fmax(fastest, rate * (joint->kind == JOINT_SLIDER ? 1 : radius_of(driven)));
+    }
+    return fastest;
+}
+
 static double speed_of(const Seeding *seeding)
 {
     const ShoalScene *scene = seeding->scene;
     const Vector gravity = vector_of(scene->gravity);
-    double top = -INFINITY, bottom = INFINITY, fastest = 0;
+    double top = -INFINITY, bottom = INFINITY, fastest = speed_of_bodies(scene);
     for (uint32_t i = 0; i < seed_count(seeding); i++) {
-        Vector point = unpacked_vector(seed_at(seeding, i)->position);
+        Vector point = seed_place(seeding, i);
         top = fmax(top, -vector_dot(gravity, point));
         point.at[2] = scene->has_ground ? 0 : point.at[2];
         bottom = fmin(bottom, -vector_dot(gravity, point));
@@ -88,7 +116,6 @@ static double speed_of(const Seeding *seeding)
         const double height = -vector_dot(gravity, vector_of(body->state.position));
         top = body->is_static ? top : fmax(top, height);
         bottom = body->is_static && !scene->has_ground ? fmin(bottom, height) : bottom;
-        fastest = fmax(fastest, vector_length(vector_of(body->state.velocity)));
     }
     for (size_t g = 0; g < scene->particles.group_count; g++)
         fastest = fmax(fastest, vector_length(vector_of(scene->particles.groups[g].velocity)));
@@ -169,6 +196,7 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double life = (has_liquid ? LIQUID_SKIN : GRAIN_SKIN) * d / (pace->speed * substep);
     const double listings = ceil(substeps / fmin(fmax(round(life), 1), LONGEST_LISTING));
     const double interval = ceil(substeps / listings);
+    plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(density * sound * sound);
     plan->least_viscosity =

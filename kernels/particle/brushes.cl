@@ -1,11 +1,18 @@
 /* Each particle's list of the bodies near it. */
 #include "joint/kinship.cl"
 #include "particle/neighbours.cl"
+#include "particle/smoothing.cl"
 #include "particle/surfaces.cl"
 
-/* In spacings. A liquid feels a wall through its density from this far. */
-#define WALL_REACH 0.95f
+/* In spacings. */
 #define BRUSH_SPARE 0.25f
+/* Of fixed point. */
+#define LOAD_UNIT 0x1p24f
+
+INLINE bool is_moving(const Swarm *w, uint body)
+{
+    return w->world->motion[body].velocity.w > 0.0f;
+}
 
 INLINE float3 move_of_point(__global const Motion *motion, float3 arm)
 {
@@ -17,17 +24,51 @@ INLINE float3 speed_of_point(__global const Motion *motion, float3 arm)
     return motion->velocity.xyz + cross_product(motion->spin.xyz, arm);
 }
 
+INLINE float gap_of_brush(const Swarm *w, __global const Brush *brush, float3 point)
+{
+    return brush->offset +
+           dot_product(load3(brush->normal),
+                       point - move_of_point(w->world->motion + brush->body, load3(brush->arm)));
+}
+
+INLINE uint lanes_by_bodies(const Swarm *w, uint first)
+{
+    return lane_bits(INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0);
+}
+
 typedef struct Brusher {
     const Grips *grips;
     float3 point;
     uint particle, count;
+    bool is_wet;
 } Brusher;
+
+/* Counts the particle toward all that may press on a moving body. */
+INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3 arm, float4 plane)
+{
+    const State *s = w->world;
+    const float gap =
+        plane.w + w->plan.listing_time *
+                      min(dot_product(plane.xyz, w->now[brusher->particle].velocity.xyz -
+                                                     speed_of_point(s->motion + body, arm)),
+                          0.0f);
+    shared_add(&w->shoves[body].crowd, 1);
+    if (!brusher->is_wet)
+        return;
+    const float4 mobility = s->mobility[body];
+    const float3 lever =
+        rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
+    const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
+    shared_add_long(w->shoves[body].load,
+                    (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
+                           (mobility.w + dot_product(mobility.xyz * lever, lever))));
+}
 
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
                       float4 plane)
 {
-    if (w->world->motion[body].velocity.w > 0.0f)
-        shared_add(&w->shoves[body].crowd, 1);
+    if (is_moving(w, body))
+        join_crowd(w, brusher, body, arm, plane);
     if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])
         return;
     __global Brush *brush = brushes_of(w, brusher->particle) + brusher->count - 1;
@@ -45,7 +86,8 @@ INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, fl
 STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
 {
     const State *s = w->world;
-    Convex whole = whole_body(s, body, brusher->point - s->motion[body].shift.xyz);
+    Convex whole =
+        body_at(s, body, place_of_body(w, body) - (brusher->point - s->motion[body].shift.xyz));
     whole.axes = axes_turned_by(present_orientation(s, body));
     const float3 arm = -whole.centre;
     reach += w->plan.listing_time * length_of(w->now[brusher->particle].velocity.xyz -
@@ -86,17 +128,19 @@ STAGE void make_lists(const Swarm *w, uint first)
         recall_grips(w, particle, grips + lane);
         list_neighbours(w, particle, grips + lane);
         Brusher *brusher = brushers + lane;
-        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0};
+        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0,
+                             is_liquid(w, particle)};
         reach.lane[lane] =
             !is_present(w, particle) || pin
                 ? -FAR
-                : w->plan.spacing * (is_liquid(w, particle) ? WALL_REACH : 0.5f + BRUSH_SPARE);
+                : w->plan.spacing * (brusher->is_wet ? WALL_REACH : 0.5f + BRUSH_SPARE);
         if (pin && pin != PINNED_TO_WORLD)
             shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
+        const float height = brusher->point.z + w->plan.origin.z;
         if (s->settings->boundary_count &&
-            brusher->point.z < reach.lane[lane] + speed.lane[lane] * w->plan.listing_time)
+            height < reach.lane[lane] + speed.lane[lane] * w->plan.listing_time)
             add_brush(w, brusher, scenery_slot(s, 0, SCENERY_FLOOR), 0, 0.0f,
-                      (float4)(0.0f, 0.0f, 1.0f, brusher->point.z));
+                      (float4)(0.0f, 0.0f, 1.0f, height));
     }
     pad_lists(w, first);
 
@@ -104,7 +148,8 @@ STAGE void make_lists(const Swarm *w, uint first)
     const Real sweep = reach.all + speed.all * w->plan.listing_time;
     for (uint body = 0; body < s->settings->body_count; body++) {
         const Motion motion = s->motion[body];
-        const Vec3 apart = sub(points, spread(s->position[body] + motion.shift));
+        const Vec3 apart =
+            sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
         const Real range =
             sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
         uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));

@@ -1,90 +1,106 @@
-/* Liquids. Density is counted in particles, not mass, so that unlike liquids meet cleanly. The
- * pressure undoes as much of an excess as one substep safely can, and every force is equal and
- * opposite along the line between two particles. The kernel is the cubic spline, whose sum
- * hardly depends on how particles are arranged. With Wendland's they lock like a weak solid. */
-#include "particle/bodies.cl"
+/* How a liquid flows.
+ *
+ * Particles that pushed each other apart with their whole pressure would lock, as a heap of balls
+ * does. So one that has liquid or walls all round feels only differences in pressure, and is kept
+ * evenly spaced by sliding down the slope of the density, which changes no speed. */
+#include "particle/bath.cl"
 
-/* The kernel's sum over a cubic lattice. */
-#define LATTICE_DENSITY 1.5708f
-/* In spacings, and in masses per substep squared. Too few particles to press would merge otherwise.
- */
-#define CORE_RADIUS 0.7f
-#define CORE_STIFFNESS 0.05f
+/* A particle is inside from the first density to the second, and from the first depth to the
+ * second, which are in spacings. It is deep from the last. */
+#define LEAST_DENSITY 0.88f
+#define SURE_DENSITY 0.95f
+#define LEAST_DEPTH 1.0f
+#define SURE_DEPTH 2.5f
+#define GREAT_DEPTH 6.0f
+/* It is less so once the density's slope passes the first, and not at all this much further. The
+ * slope is a half at a surface, so a deep particle may have more. */
+#define SURE_SLOPE 0.085f
+#define DOUBTFUL_SLOPE 0.12f
+#define DEEP_SLOPE 0.1f
+/* The share of the slope that it slides: for each unit of strain, for that more when it is deep,
+ * and at most in a substep. A hard wall would draw in those that slide freely, until they burst. */
+#define SLIDE_PER_STRAIN 4.0f
+#define DEEP_SLIDE 4.0f
+#define MOST_SLIDE 0.3f
+/* Of a dent in the pressure, in a substep. That damps sound and leaves shear alone. */
+#define SMOOTHING_SHARE 0.35f
+/* The pressure that holds off the pull between particles, for a pull of 1 and a spacing of 1. */
+#define PRESSURE_PER_PULL 3.83f
+/* Of that pressure. A liquid with less load is ruled by its tension, and would boil if inside. */
+#define LEAST_LOAD 0.3f
+/* A determinant. */
+#define LEAST_SPREAD 0.3f
 
-INLINE Real nearness_at(const Swarm *w, Real distance)
+/* What a substep does to a block of a liquid. */
+typedef struct Flow {
+    Vec3 force, slide;
+    Real stress;
+} Flow;
+
+/* 0 at `from`, and 1 at `to`. */
+INLINE Real ramp(Real value, float from, float to)
 {
-    return greater(1.0f - distance * (1.0f / (SMOOTHING_RADIUS * w->plan.spacing)), 0.0f);
+    return lesser(greater((value - from) * (1.0f / (to - from)), 0.0f), 1.0f);
 }
 
-INLINE Real kernel_at(Real nearness)
+/* How far off the pressure would end, if it kept its slope. */
+INLINE Real depth_at(const Swarm *w, const Bath *bath, Real pressure)
 {
-    const Real inner = greater(nearness - 0.5f, 0.0f);
-    return nearness * nearness * nearness - 4.0f * inner * inner * inner;
+    return pressure * (w->plan.spacing * w->plan.spacing) / (length3(bath->lift) + TINY);
 }
 
-/* A third of its slope. */
-INLINE Real kernel_slope_at(Real nearness)
+/* From 0 at a free surface to 1. The density leaves out solid particles, so beside them it is 0. */
+INLINE Real inwardness_of(const Swarm *w, uint first, const Bath *bath, Real pressure, Real deep)
 {
-    const Real inner = greater(nearness - 0.5f, 0.0f);
-    return nearness * nearness - 4.0f * inner * inner;
+    return choose(
+        INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) == 0,
+        ramp(REAL_AT(w->densities, first), LEAST_DENSITY, SURE_DENSITY) *
+            ramp(depth_at(w, bath, magnitude(pressure)), LEAST_DEPTH, SURE_DEPTH) *
+            ramp(length3(bath->room) - DEEP_SLOPE * deep, SURE_SLOPE + DOUBTFUL_SLOPE, SURE_SLOPE) *
+            ramp(bath->firmness, LEAST_FIRMNESS, 1.0f),
+        0.0f);
 }
 
-STAGE void find_pressures(const Swarm *w, uint first)
+/* What the lift lacks. The neighbours of one in a thin sheet say nothing of the slope across it. */
+INLINE Vec3 lack_of_lift(const Bath *bath)
 {
-    const Vec4 own = load_member(w->now, position, first);
-    const Vec4 substance = gather(w->substances, substances_of(own));
-    if (!any_lane(substance.w > 0.0f))
-        return;
-    __global const uint *entries = neighbours_of(w, LIST_OF_LIQUID, first);
-    const uint count = longest_in_block(w, LIST_OF_LIQUID, first);
-    const Int length = INT_AT(length_at(w, LIST_OF_LIQUID, first), 0);
-    Real sum = kernel_at(1.0f);
-    for (uint k = 0; k < count; k++) {
-        const Real u = nearness_at(
-            w, length3(sub(own.xyz,
-                           gather_member(w->now, position, listed(entries + k * LIST_TILE)).xyz)));
-        sum += choose(length > (int)k, kernel_at(u), 0.0f);
-    }
-    Reals excess = {sum * (1.0f / LATTICE_DENSITY) - 1.0f};
-    for (uint lanes = lane_bits(INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0); lanes;) {
-        const uint lane = take_lane(&lanes);
-        excess.lane[lane] += density_of_walls(w, first + lane);
-    }
-    const Reals pressure = {greater(w->plan.modulus * excess.all, -substance.xyz.z)};
-    FOR_EACH_LANE (lane)
-        ((__global float *)&w->now[first + lane].velocity)[3] = pressure.lane[lane];
+    const Sym3 s = bath->spread;
+    const Sym3 minors = {s.yy * s.zz - s.yz * s.yz, s.xx * s.zz - s.xz * s.xz,
+                         s.xx * s.yy - s.xy * s.xy, s.xz * s.yz - s.xy * s.zz,
+                         s.xy * s.yz - s.xz * s.yy, s.xy * s.xz - s.xx * s.yz};
+    const Real determinant = s.xx * minors.xx + s.xy * minors.xy + s.xz * minors.xz;
+    return scale(add_scaled(sym_times(minors, bath->lift), bath->lift, -determinant),
+                 ramp(determinant, 0.0f, LEAST_SPREAD) / greater(determinant, LEAST_SPREAD));
 }
 
-STAGE Vec3 force_of_liquid(const Swarm *w, uint first)
+/* It is nothing for those that are not liquid. */
+STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
 {
-    const Vec4 position = load_member(w->now, position, first),
-               velocity = load_member(w->now, velocity, first);
-    const Vec3 substance = gather(w->substances, substances_of(position)).xyz;
-    const float spacing = w->plan.spacing, radius = SMOOTHING_RADIUS * spacing;
-    const float gradient = 3.0f * spacing * spacing * spacing / (radius * LATTICE_DENSITY);
-    const float core = CORE_STIFFNESS * w->plan.liquid_mass / (w->time * w->time);
-    __global const uint *entries = neighbours_of(w, LIST_OF_LIQUID, first);
-    Vec3 force = zero3();
-    for (uint k = 0, count = longest_in_block(w, LIST_OF_LIQUID, first); k < count; k++) {
-        const Index other = listed(entries + k * LIST_TILE);
-        const Vec4 place = gather_member(w->now, position, other),
-                   speed = gather_member(w->now, velocity, other);
-        const Vec3 apart = sub(position.xyz, place.xyz);
-        const Real distance = length3(apart), u = nearness_at(w, distance);
-        const Real inverse = 1.0f / (distance + 0.001f * spacing);
-        Real viscosity = substance.x, tension = substance.y;
-        if (w->plan.has_mixture && any_lane(place.w != position.w)) {
-            const Vec3 unlike = gather(w->substances, substances_of(place)).xyz;
-            viscosity = lesser(viscosity, unlike.x);
-            tension = choose(unlike.y == tension & unlike.x == substance.x, tension, 0.0f);
-        }
-        const Real closing = dot3(sub(speed.xyz, velocity.xyz), apart) * (inverse * inverse);
-        const Real pressure =
-            (velocity.w + speed.w) + 10.0f * greater(viscosity, w->plan.least_viscosity) * closing;
-        const Real crowding = greater(CORE_RADIUS * spacing - distance, 0.0f);
-        force = add_scaled(force, apart,
-                           (gradient * kernel_slope_at(u) * pressure + core * crowding) * inverse -
-                               u * tension);
-    }
-    return force;
+    const Mask is_wet = substance.w > 0.0f;
+    Bath bath = bathe(w, first);
+    const Vec3 open = bath.room;
+    const uint lanes = lanes_by_bodies(w, first) & lane_bits(is_wet);
+    if (lanes)
+        add_walls(w, first, lanes, &bath);
+    const float spacing = w->plan.spacing, area = spacing * spacing;
+    const Real pressure = choose(is_wet, load_member(w->now, velocity, first).w, 0.0f),
+               inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
+               deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
+    Real inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
+    inside *= ramp(magnitude(load) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
+    const Vec3 remedy = scale(lack_of_lift(&bath), inside);
+    const Vec3 unpaired =
+        add_scaled(remedy, add_scaled(bath.pull, bath.room, (2.0f * area) * pressure), -inside);
+    owe_block(w, first, scale(unpaired, -1.0f), area * inside * magnitude(pressure));
+
+    const Real sliding =
+        (SLIDE_PER_STRAIN + choose(bath.hard_area > 0.0f, 0.0f, DEEP_SLIDE * deep)) * w->time *
+        bath.straining;
+    const Vec3 slide = scale(bath.room, inside * lesser(sliding, MOST_SLIDE));
+    /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
+    const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) * (1.0f / area);
+    /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
+    const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
+    return (Flow){add(bath.force, unpaired), scale(slide, spacing),
+                  REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share) * dent - relief};
 }

@@ -10,7 +10,8 @@
 #define LIQUID_REACH 2.1f /* Of the lists of neighbours. */
 #define GRAIN_REACH 1.5f
 
-/* Forces are taken this share of a substep ahead, which damps what the substep cannot resolve. */
+/* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot
+ * resolve. */
 #define LOOK_AHEAD 0.5f
 
 enum {
@@ -20,7 +21,7 @@ enum {
 
 typedef struct Sample {
     Float4 position; /* w is the substance. */
-    Float4 velocity; /* w is a liquid's pressure. */
+    Float4 velocity; /* w is a liquid's stress, and its pressure once a substep has found that. */
 } Sample;
 ASSERT_SIZE(Sample, 32);
 
@@ -37,6 +38,12 @@ typedef struct LinkTile {
 
 /* Added to the number of a weave whose lanes all link equally far onward in each slot. */
 #define WEAVE_IS_PLAIN 0x80000000u
+
+/* Otherwise a particle of cloth has the number of them in a row. */
+enum {
+    NOT_IN_SHEET,
+    ON_HEM
+};
 
 #define PINNED_TO_WORLD 0xffffffffu
 typedef struct Pin {
@@ -64,10 +71,29 @@ typedef struct Drain {
 /* What particles have done to a body in this substep: impulse and moment, as low and high words. */
 typedef struct Shove {
     uint32_t sum[6][2];
-    uint32_t crowd; /* Particles that may touch it. Each meets that share of its mass. */
-    uint32_t unused[3];
+    uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
+    uint32_t touch[2]; /* The sum of the normal impulses, in the last substep. */
+    uint32_t crowd;    /* Particles that may touch it. Each meets that share of its mass. */
+    uint32_t unused;
 } Shove;
-ASSERT_SIZE(Shove, 64);
+ASSERT_SIZE(Shove, 72);
+
+/* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
+typedef struct FaceSum {
+    uint32_t area[3][2], moment[3][2], volume[3][2], thrust[3][2], weighed[3][2];
+} FaceSum;
+
+typedef struct Soak {
+    FaceSum wet, rim;
+    uint32_t mass[2]; /* Of the particles, by area, in those of the lightest. */
+} Soak;
+ASSERT_SIZE(Soak, 248);
+
+/* The momentum that liquids are owed in this step, and the sum of their stakes in it. */
+typedef struct Ledger {
+    uint32_t sum[4][2];
+    uint32_t is_grounded;
+} Ledger;
 
 enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if both are liquid. */
@@ -78,12 +104,14 @@ enum ParticleList {
 
 typedef struct SwarmPlan {
     Float4 gravity;
-    uint32_t count;        /* A multiple of ROW_TILE. */
+    Float4 origin;  /* Of the particles' places, so that they stay fine far from the world's. */
+    uint32_t count; /* A multiple of ROW_TILE. */
     uint32_t linked_count; /* The particles of cloth, rope and soft bodies come first. */
     uint32_t link_slots;
     uint32_t slots[PARTICLE_LISTS]; /* For each particle. */
     uint32_t drain_count;
     uint32_t has_solids, has_mixture;
+    uint32_t has_sheets; /* Cloth, and particles of another kind to meet it. */
     uint32_t key_mask, pitch_y, pitch_z;
     float cells_per_metre;
     float spacing;
@@ -93,25 +121,38 @@ typedef struct SwarmPlan {
     float listing_time;  /* From one making of the lists to the next. */
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
+    float substep;       /* As planned. It sets how firm things are, even when a world refines. */
+    uint32_t unused[2];
 } SwarmPlan;
-ASSERT_SIZE(SwarmPlan, 96);
+ASSERT_SIZE(SwarmPlan, 128);
 
-/* X(type, name, items), where `plan` is the SwarmPlan. The first three make up a checkpoint. */
+/* X(type, name, items), where `plan` is the SwarmPlan. The first four make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
+#define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
+#define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
     X(Sample,   settled,     plan->count)                 /* As the last step left them. */        \
     X(uint32_t, first_step,  plan->count)                 /* At which each is present. */          \
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
+    X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
     X(uint32_t, weave_of,    plan->linked_count / ROW_TILE)                                        \
     X(LinkTile, links,       link_tiles)                  /* By weave, then by slot. */            \
+    X(uint32_t, sheet_rows,  SHEETS_ONLY(plan->knot_count))                                        \
+    X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
+    X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
+    X(float,    densities,   LIQUIDS_ONLY(plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
+    X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
+    X(Ledger,   ledger,      1)                                                                    \
+    X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
     X(float,    knots,       6 * (size_t)plan->linked_count)  /* Their places again, by axis. */   \
     X(uint32_t, starts,      (size_t)plan->key_mask + 5)                                           \
     X(uint32_t, sorting,     4 * (size_t)plan->count)     /* See particle/sort.cl. */              \
@@ -126,10 +167,10 @@ ASSERT_SIZE(SwarmPlan, 96);
 
 #define BINDS_CLOCK(F) BIND(F, packs) BIND(F, worlds)
 #define BINDS_PUSHED(F) BINDS_CLOCK(F) BIND(F, settings) BIND(F, motion) BIND(F, position)         \
-    BIND(F, orientation) BIND(F, mobility) BIND(F, material)
-#define BINDS_KICKED(F) BINDS_PUSHED(F) BIND(F, substep_start) BIND(F, colouring)
+    BIND(F, position_low) BIND(F, orientation) BIND(F, mobility) BIND(F, material) BIND(F, belts)
 #define BINDS_SHAPES(F) BINDS_PUSHED(F) BIND(F, role) BIND(F, shape) BIND(F, inner_radius)         \
     BIND(F, outer_radius) COLLIDER_FIELDS(F) BIND(F, fittings)
+#define BINDS_KICKED(F) BINDS_SHAPES(F) BIND(F, world_of) BIND(F, substep_start) BIND(F, colouring)
 
 /* X(name, the world's arrays that it needs), in the order of a step. */
 #define SWARM_KERNELS(X)                                                                           \
@@ -141,8 +182,10 @@ ASSERT_SIZE(SwarmPlan, 96);
     X(order_cells,     BINDS_CLOCK)                                                                \
     X(make_lists,      BINDS_SHAPES)                                                               \
     X(find_pressures,  BINDS_PUSHED)                                                               \
+    X(find_facings,    BINDS_CLOCK)                                                                \
     X(move,            BINDS_PUSHED)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
+    X(sum_debts,       BINDS_CLOCK)                                                                \
     X(settle,          BINDS_CLOCK)                                                                \
     X(halt_if_full,    BINDS_CLOCK)
 /* clang-format on */
