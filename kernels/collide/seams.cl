@@ -7,6 +7,7 @@
 #define SEAM_SINKING 0.04f
 /* Normals nearer than this are one. */
 #define SEAM_COSINE 0.999999f
+#define JUMP_COSINE 0.5f
 
 INLINE bool bore_load(__global const Memory *memory)
 {
@@ -64,15 +65,18 @@ INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, fl
            fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
 }
 
-/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. */
+/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. One that bore
+ * a load is tried if its normal has jumped, as it does where a corner only just overlaps. */
 INLINE bool may_be_seam(const State *s, __global const Contact *contact)
 {
-    if (!contact->point_count ||
-        (contact->recalled && bore_load(s->memories + contact->recalled - 1)))
-        return false;
     const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;
-    return contact->moved == contact->a || length_of(velocity.xyz) * s->stepping.timestep >
-                                               TIE_TOLERANCE * s->inner_radius[contact->a];
+    const bool slides = length_of(velocity.xyz) * s->stepping.timestep >
+                        TIE_TOLERANCE * s->inner_radius[contact->a];
+    if (!contact->point_count || (contact->moved != contact->a && !slides))
+        return false;
+    const uint slot = contact->recalled - 1;
+    return !contact->recalled || !bore_load(s->memories + slot) ||
+           (slides && dot_product(s->last_normals[slot].xyz, contact->normal.xyz) < JUMP_COSINE);
 }
 
 /* In the first step nothing has borne a load yet, so what is level with the body's foot will. */
