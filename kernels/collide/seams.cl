@@ -7,6 +7,7 @@
 #define SEAM_SINKING 0.04f
 /* Normals nearer than this are one. */
 #define SEAM_COSINE 0.999999f
+#define UPRIGHT_COSINE 0.9999f
 #define JUMP_COSINE 0.5f
 
 INLINE bool bore_load(__global const Memory *memory)
@@ -54,8 +55,20 @@ INLINE float top_of(const State *s, uint a, Partner partner, float3 up)
            (partner.is_plane ? 0.0f : extent_along(s, partner.body, partner.part, up));
 }
 
-INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
+/* A contact's normal may be that of the sliding body, which leans a little. Its bearer's axes do
+ * not. */
+INLINE float3 upright_for(const State *s, uint bearer, float3 normal)
 {
+    const float3 own = rotated(undone(s->orientation[bearer]), normal);
+    const float3 axis = own > UPRIGHT_COSINE    ? (float3)(1.0f)
+                        : own < -UPRIGHT_COSINE ? (float3)(-1.0f)
+                                                : (float3)(0.0f);
+    return dot_product(axis, axis) > 0.0f ? rotated(s->orientation[bearer], axis) : normal;
+}
+
+INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 normal)
+{
+    const float3 up = upright_for(s, bearer.body, normal);
     const float level = top_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
     const bool are_fixed =
         s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
@@ -65,8 +78,8 @@ INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, fl
            fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
 }
 
-/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. One that bore
- * a load is tried if its normal has jumped, as it does where a corner only just overlaps. */
+/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. One that
+ * bore a load is tried if its normal has jumped, as it does where a corner only just overlaps. */
 INLINE bool may_be_seam(const State *s, __global const Contact *contact)
 {
     const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;

@@ -114,10 +114,12 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
 {
     const float time = substep_length(s);
     const Vec3 a = v->angular_a, b = v->angular_b;
-    const Vec3 along_a = cross3(a, get3(&row->child.arm)), along_b = cross3(b, get3(&row->parent.arm));
+    const Vec3 along_a = cross3(a, get3(&row->child.arm)),
+               along_b = cross3(b, get3(&row->parent.arm));
     const Real square_a = dot3(a, a), square_b = dot3(b, b);
-    const Vec3 inward = add_scaled(sub(cross3(a, along_a), cross3(b, along_b)),
-                                   sub(scale(along_b, square_b), scale(along_a, square_a)), time / 3.0f);
+    const Vec3 inward =
+        add_scaled(sub(cross3(a, along_a), cross3(b, along_b)),
+                   sub(scale(along_b, square_b), scale(along_a, square_a)), time / 3.0f);
     /* Past a radian in a substep the series is worse than nothing. */
     const Real reach = time * time * (square_a + square_b);
     const Real share = 0.5f * time / (1.0f + reach * (1.0f / 24.0f + reach));
@@ -128,7 +130,8 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
 
 /* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its
  * load no longer explains, or it would fling its limb. Gaps are weighed by their energy. */
-INLINE Real felt_share(const State *s, __global const JointRow *row, const Velocities *v, Real twist)
+INLINE Real felt_share(const State *s, __global const JointRow *row, const Velocities *v,
+                       Real twist)
 {
     const Six total = joint_impulse(row, 1.0f);
     Real impulses[HELD_AXES];
@@ -145,7 +148,8 @@ INLINE Real felt_share(const State *s, __global const JointRow *row, const Veloc
     const Real explained = greater(-borne, 0.0f) * (substep_length(s) / JOINT_CLOSING);
     const float slow = min(SLOW_CLOSING * s->stepping.substep_share,
                            CLOSING_IN_STEP / JOINT_CLOSING * substep_length(s) / step_length(s));
-    const Real turn = sqrt(dot3(v->angular_a, v->angular_a) + dot3(v->angular_b, v->angular_b)) * substep_length(s);
+    const Real turn = sqrt(dot3(v->angular_a, v->angular_a) + dot3(v->angular_b, v->angular_b)) *
+                      substep_length(s);
     return lesser(slow + CLOSING_BY_TURN * turn + explained / (stored + FLT_MIN), 1.0f);
 }
 

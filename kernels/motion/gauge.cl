@@ -53,7 +53,8 @@ INLINE void renew_allowance(const State *s, uint world)
     const float mean = strides / min(contacts + 1.0f, (float)s->settings[world].body_count);
     const float2 wanted =
         (float2)(GIVE_PER_STRIDE * reading_of(s, world, READING_STRIDE), STRAIN_PER_STRIDE * mean);
-    const float2 allowed = max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * min(wanted, MOST_ALLOWANCE));
+    const float2 allowed =
+        max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * min(wanted, MOST_ALLOWANCE));
     gauge->allowance =
         (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
 }

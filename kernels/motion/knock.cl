@@ -34,7 +34,8 @@ INLINE void check_strides(const State *s, Index body)
     repeat_with_leeway(s, body, distance > allowed, distance);
 }
 
-/* Of the body's furthest point. A long one is left to check_strides, since fast pairs follow a glance. */
+/* Of the body's furthest point. A long one is left to check_strides, since fast pairs follow a
+ * glance. */
 STAGE void find_detours(const State *s, uint world, uint first)
 {
     const float time = s->stepping.timestep, crowding = s->gauges[world].allowance.z;
@@ -43,7 +44,8 @@ STAGE void find_detours(const State *s, uint world, uint first)
                                   load_block(s->velocity, first).xyz, -time);
     const Vec3 turn =
         add_scaled(load_member(s->motion, turn, first).xyz, load_block(s->spin, first).xyz, -time);
-    const Real strayed = length3(shift) + swing(length3(turn), inner, REAL_AT(s->outer_radius, first));
+    const Real strayed =
+        length3(shift) + swing(length3(turn), inner, REAL_AT(s->outer_radius, first));
     const Real detour = lesser(strayed, FAST_STRIDE * inner);
     const Real allowed = as_travel(load_block(s->travel, first)).leeway +
                          inner * (LONGEST_DETOUR / (1.0f - crowding));

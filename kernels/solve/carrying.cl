@@ -20,11 +20,13 @@ INLINE Mask fills_its_box(const State *s, Index body)
     return (shape.w == 0.0f) & (magnitude(length3(shape.xyz) - outer) < 1e-4f * outer);
 }
 
-/* The normal turns with the carrier only if its surface is flat or hollow there. A wheel's does not. */
+/* The normal turns with the carrier only if its surface is flat or hollow there. A wheel's does
+ * not. */
 INLINE void find_carrier(const State *s, __global Row *row)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
-    const Vec3 spin_a = gather_member(s->motion, spin, a).xyz, spin_b = gather_member(s->motion, spin, b).xyz;
+    const Vec3 spin_a = gather_member(s->motion, spin, a).xyz,
+               spin_b = gather_member(s->motion, spin, b).xyz;
     const Real outer_a = gather_real(s->outer_radius, a), outer_b = gather_real(s->outer_radius, b);
     const Mask is_fixed = index_values(a) == index_values(get_index(row->moved));
     const Mask is_on_b = is_fixed | (outer_a < outer_b);
@@ -32,16 +34,20 @@ INLINE void find_carrier(const State *s, __global Row *row)
     const float least = LEAST_SWIRL / s->stepping.timestep;
     const Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * dot3(spin, spin);
     const Mask carries = (dot3(spin, spin) > least * least) &
-                         (turn_alike | is_fixed | (greater(outer_a, outer_b) > CARRIER_SIZE * lesser(outer_a, outer_b)));
+                         (turn_alike | is_fixed |
+                          (greater(outer_a, outer_b) > CARRIER_SIZE * lesser(outer_a, outer_b)));
     *row->swirl = choose(carries, length3(spin), 0.0f);
     if (!any_lane(carries))
         return;
     const Mat3 frame = get_mat3(&row->frame);
-    const Mask is_hollow = choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
-    const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) | (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
+    const Mask is_hollow =
+        choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
+    const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) |
+                         (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
     const Mask tilts = carries & (turn_alike | is_hollow | is_flat);
     const Vec3 own = transform_back(frame, spin);
-    set3(&row->carrier_spin, vec3(choose(tilts, own.x, 0.0f), choose(tilts, own.y, 0.0f), choose(carries, own.z, 0.0f)));
+    set3(&row->carrier_spin, vec3(choose(tilts, own.x, 0.0f), choose(tilts, own.y, 0.0f),
+                                  choose(carries, own.z, 0.0f)));
 }
 
 /* Adds to the first point's speeds, and to how far it has moved along the normal. */
@@ -52,17 +58,20 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     const Vec3 spin = get3(&row->carrier_spin);
     const float lead = pass == PASS_PUSH ? 0.5f * substep_length(s) : 0.0f;
     const float time = (float)(substep + (pass == PASS_RELAX)) * substep_length(s);
-    const Vec3 shift = transform_back(frame, sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
-                           gather_member(s->motion, shift, get_index(row->b)).xyz));
+    const Vec3 shift =
+        transform_back(frame, sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
+                                  gather_member(s->motion, shift, get_index(row->b)).xyz));
     const Vec3 velocity = transform_back(frame, sub(v->linear_a.xyz, v->linear_b.xyz));
-    const Vec3 carried = cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
+    const Vec3 carried =
+        cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
     const Vec3 midway = add_scaled(shift, velocity, lead);
     const Vec3 change = cross3(midway, spin);
     /* The normal has turned toward the way that it slides. */
     const Real leaning = (time + lead) * cross3(add(twist->slide, change), spin).z;
     const Real sunk = time * cross3(add_scaled(shift, carried, -0.5f * time), spin).z;
     const Mask carries = *row->swirl != 0.0f;
-    twist->slide = choose3(carries, add(twist->slide, vec3(change.x, change.y, 0.0f)), twist->slide);
+    twist->slide =
+        choose3(carries, add(twist->slide, vec3(change.x, change.y, 0.0f)), twist->slide);
     twist->press.z = choose(carries, twist->press.z + change.z + leaning, twist->press.z);
     moved->z = choose(carries, moved->z + sunk, moved->z);
 }

@@ -79,7 +79,9 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
         } else if (s->stepping.has_restitution) {
             const Real rebound = rebound_speed(row, point);
             const Mask was_parting = is_tank(s) ? (Mask)0 : *point->rebound < 0.0f;
-            least_speed = choose(*point->rebound != 0.0f, choose(was_parting, lesser(rebound, least_speed), rebound), least_speed);
+            least_speed =
+                choose(*point->rebound != 0.0f,
+                       choose(was_parting, lesser(rebound, least_speed), rebound), least_speed);
         }
         const Real mass = firmness * *point->normal_mass;
         Real impulse =

@@ -67,7 +67,8 @@ STAGE void gauge_row(const State *s, uint first)
     if (any_lane(minds_blows)) {
         const Mask is_carried = minds_blows & (*row->swirl != 0.0f);
         const Vec3 spin = choose3(is_carried, get3(&row->carrier_spin), zero3());
-        note_turn(s, a, TILT_WEIGHT * s->stepping.timestep * sqrt(spin.x * spin.x + spin.y * spin.y));
+        note_turn(s, a,
+                  TILT_WEIGHT * s->stepping.timestep * sqrt(spin.x * spin.x + spin.y * spin.y));
         const float faint = FAINTEST_BLOW * s->stepping.tolerance;
         const Real impact = choose(*row->deepest < 0.0f, closing_speed(s, row), 0.0f);
         note_reading(s, a, READING_BLOW,

@@ -48,8 +48,10 @@ STAGE void aim_rebounds(const State *s, uint first)
         const Real impact = choose(
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask parts = closing < 0.0f;
-        const Real least = choose(parts, is_tank(s) ? threshold : PARTING_SHARE * threshold, threshold);
-        const Mask bounces = (magnitude(closing) > least) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
+        const Real least =
+            choose(parts, is_tank(s) ? threshold : PARTING_SHARE * threshold, threshold);
+        const Mask bounces =
+            (magnitude(closing) > least) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
         const Real share = is_tank(s) ? restitution : choose(parts, 1.0f, restitution);
         *point->rebound = choose(bounces, share * impact, 0.0f);
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
@@ -77,8 +79,9 @@ INLINE void confirm_rebounds(const State *s, __global Row *row)
     Real fastest = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
-        *point->rebound = choose(*point->impulse.z > 0.0f, *point->rebound,
-                                 choose(*point->rebound > 0.0f, -FAR, is_tank(s) ? 0.0f : *point->rebound));
+        *point->rebound =
+            choose(*point->impulse.z > 0.0f, *point->rebound,
+                   choose(*point->rebound > 0.0f, -FAR, is_tank(s) ? 0.0f : *point->rebound));
         fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
     *row->bounces = choose(

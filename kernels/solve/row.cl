@@ -66,8 +66,8 @@ typedef struct Row {
     Column deepest;        /* The least separation at which it has borne a load. */
     Column swirl;          /* How fast the body that carries the other turns; 0 if slowly. */
     RowPoint point[MAX_POINTS];
-    Column most_impulse; /* Of a point, as it relaxes. This and the rest are seldom read. */
-    Column bounces;      /* Since it was last free. */
+    Column most_impulse;  /* Of a point, as it relaxes. This and the rest are seldom read. */
+    Column bounces;       /* Since it was last free. */
     Column3 carrier_spin; /* In the contact's frame. */
     RichFriction rich;
 } Row;

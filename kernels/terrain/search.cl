@@ -24,6 +24,7 @@ typedef struct Search {
     float3 struck;   /* The normal at the first impact on the course. */
     float struck_share;
     bool is_solid; /* The ground, as a heightfield is to a part that is over it or under it. */
+    float3 turn;   /* Of the body, in half a slice. */
 } Search;
 
 INLINE bool is_faceted(const Convex *part)
