@@ -40,16 +40,26 @@ enum Half {
     HALF_BEFORE_TURN = 2
 };
 
+/* In radians. A body that turns less in a slice precesses only at the slice's two ends. */
+#define SLOW_TURN 0.05f
+
+INLINE Mask turns_fast(const State *s, uint first)
+{
+    const Vec3 turn = scale(load_block(s->spin, first).xyz, s->stepping.timestep);
+    return dot3(turn, turn) > SLOW_TURN * SLOW_TURN;
+}
+
 /* The change of spin, but for the `kick` that those torques give. */
 INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Vec3 kick, Quat orientation,
-                       uint halves)
+                       uint halves, bool is_at_end)
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
     const Mask is_uneven = (i.x != i.y) | (i.y != i.z);
+    const Real time = choose(turns_fast(s, first), substep_length(s), is_at_end ? s->stepping.timestep : 0.0f);
     /* A part common to all three axes changes nothing; taking out the median one is best. */
     const Real median = greater(lesser(i.x, i.y), lesser(greater(i.x, i.y), i.z));
     const Vec3 rate =
-        scale(vec3(i.x - median, i.y - median, i.z - median), 0.5f * substep_length(s));
+        scale(vec3(i.x - median, i.y - median, i.z - median), 0.5f * time);
     const Mat3 axes = axes_of(orientation);
     const Vec3 inertia = vec3(1.0f / i.x, 1.0f / i.y, 1.0f / i.z);
     Vec3 l = product(transform_back(axes, spin), inertia), change = zero3();
@@ -64,8 +74,10 @@ INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Vec3 kick, Quat or
 
 /* With both halves, the kick is what contacts gave in the last substep and are about to give again.
  * The change is no contact's doing, so it is also added to the speeds that theirs is told from. */
-STAGE void precess_bodies(const State *s, uint first, uint halves)
+STAGE void precess_bodies(const State *s, uint first, uint halves, uint substep)
 {
+    if (substep > 0 && !any_lane(turns_fast(s, first)))
+        return;
     const Vec3 turn = load_member(s->motion, turn, first).xyz;
     const Vec3 spin = load_member(s->motion, spin, first).xyz;
     const Vec3 kick = halves == (HALF_AFTER_TURN | HALF_BEFORE_TURN)
@@ -74,7 +86,7 @@ STAGE void precess_bodies(const State *s, uint first, uint halves)
     const Quat orientation =
         compose(rotation_by(turn, length3(turn)), load_block(s->orientation, first));
     Quads change;
-    to_quads(&change, vec4(precession(s, first, spin, kick, orientation, halves), 0.0f));
+    to_quads(&change, vec4(precession(s, first, spin, kick, orientation, halves, substep == 0), 0.0f));
     FOR_EACH_LANE (lane) {
         s->motion[first + lane].spin += change.lane[lane];
         if (s->stepping.substeps > 1)

@@ -108,7 +108,7 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
     const Vec3 velocity = scale(solved.xyz, choose(is_dynamic, settings->linear_decay[1], 1.0f));
     Vec3 spin = load_member(s->motion, spin, first).xyz;
     if (s->settings[world].has_uneven_bodies)
-        spin = add(spin, precession(s, first, spin, zero3(), orientation, HALF_AFTER_TURN));
+        spin = add(spin, precession(s, first, spin, zero3(), orientation, HALF_AFTER_TURN, true));
     spin = scale(spin, choose(is_dynamic, settings->angular_decay[1], 1.0f));
     if (s->layout.has_accelerometers && s->worlds[world].progress == 0) {
         store_member(s->last_speeds, velocity, first, load_block(s->velocity, first));

@@ -10,7 +10,8 @@
 #define MOST_STRAIN 0.8f
 #define AIMED_STRAIN 0.66f
 #define AIMED_SAG 0.5f
-/* Softer springs overshoot as they sink in, which must not ask for the substeps back. */
+/* Softer springs overshoot as they sink in, which must not ask for the substeps back. A crowd's
+ * friction stops that. */
 #define SPARE_NEED 1.25f
 /* Dunkerley's sum to aim for. A column of equal bodies buckles at 1.3. */
 #define AIMED_BUCKLING 0.5f
@@ -116,10 +117,11 @@ INLINE void adapt_refinement(const State *s, uint world)
         while (next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > THIN_SLICE)
             next.halvings++;
     }
+    const float spare = gauge->allowance.z < 1.0f ? SPARE_NEED : 1.0f;
     /* Only a whole wave of load paths shows all that is needed. */
     if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
         next.substep_rung =
-            min(next.substep_rung, substep_rung_for(planned, SPARE_NEED * gauge->peak_need));
+            min(next.substep_rung, substep_rung_for(planned, spare * gauge->peak_need));
         /* Slices that are too thin to hold the fewest substeps would keep those up. */
         while (next.halvings && substeps_in_slice(planned, next) <= FEWEST_SUBSTEPS)
             next.halvings--;

@@ -198,7 +198,7 @@ GRID_PHASE(merge_hubs)
 
 GRID_PHASE(precess_bodies)
 {
-    precess_bodies_phase(s, turn.world);
+    precess_bodies_phase(s, turn.world, turn.substep);
 }
 
 GRID_PHASE(advance_bodies)

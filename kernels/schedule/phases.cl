@@ -232,7 +232,7 @@ INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
             continue;
         FOR_EACH_BLOCK (first, first_body(s, world), end) {
             if (s->settings[world].has_uneven_bodies && substep > 0 && first < end_body(s, world))
-                precess_bodies(s, first, halves);
+                precess_bodies(s, first, halves, substep);
             for (uint body = first; body < first + WIDTH && body < end; body++)
                 accelerate_body(s, body, fall, substep);
         }
@@ -240,12 +240,12 @@ INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
 }
 
 /* After a warm sweep. */
-INLINE void precess_bodies_phase(const State *s, Pack pack)
+INLINE void precess_bodies_phase(const State *s, Pack pack, uint substep)
 {
     FOR_EACH_WORLD (world, s, pack)
         if (s->settings[world].has_uneven_bodies)
             FOR_BODY_BLOCKS (first, s, world)
-                precess_bodies(s, first, HALF_BEFORE_TURN);
+                precess_bodies(s, first, HALF_BEFORE_TURN, substep);
 }
 
 INLINE void advance_bodies_phase(const State *s, Pack pack)

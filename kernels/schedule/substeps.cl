@@ -28,7 +28,7 @@ INLINE void take_substep(const State *s, Pack pack, uint substep)
         const SolverSweep sweep = sweep_at(&s->stepping, number);
         take_sweep(s, pack, &sweep, substep);
         if (sweep.pass == PASS_WARM)
-            precess_bodies_phase(s, pack);
+            precess_bodies_phase(s, pack, substep);
         if (sweep.closes_push)
             advance_bodies_phase(s, pack);
         group_barrier();

@@ -14,8 +14,8 @@
 #define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
 #define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
-#define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)        \
-    BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation)
+#define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)           \
+    BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation) BIND(F, spin)
 #define BINDS_HUBS(F) BINDS_ROWS(F) BIND(F, world_of) BIND(F, hub_bodies) BIND(F, hubs)            \
     BIND(F, outer_radius)
 #define BINDS_COLOURS(F) BIND(F, packs) BIND(F, groups) BIND(F, world_of) BIND(F, contacts)        \

@@ -52,8 +52,8 @@ static inline uint32_t substeps_in_slice(uint32_t planned, Refinement refinement
 {
     const uint32_t quarter = refinement.substep_rung % 4u;
     const uint32_t sixteenths = (16 + 4 * quarter - (quarter > 0)) << refinement.substep_rung / 4u;
-    const uint32_t divisor = 16u << refinement.halvings;
-    const uint32_t wanted = (planned * sixteenths + divisor - 1) / divisor;
+    const uint32_t in_step = (planned * sixteenths + 10) / 16, slices = 1u << refinement.halvings;
+    const uint32_t wanted = (in_step + slices - 1) / slices;
     const uint32_t fewest = planned < FEWEST_SUBSTEPS ? planned : FEWEST_SUBSTEPS;
     return wanted > fewest ? wanted : fewest;
 }

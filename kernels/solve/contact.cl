@@ -42,11 +42,11 @@ STAGE void warm_start_row(const State *s, uint first)
 
 /* A spring that has been made stiffer takes back only slowly an overlap that its load no longer
  * explains, unless it is deep. Otherwise a stack would leap up. */
-INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point,
+INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point, bool is_plain,
                        Real overlap)
 {
     const Real speed = s->stepping.push_rate * overlap;
-    if (s->stepping.substep_share == 1.0f && !s->stepping.iterations)
+    if (is_plain || (s->stepping.substep_share == 1.0f && !s->stepping.iterations))
         return lesser(speed, *row->push_limit);
     const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
     const Real surplus = speed - borne;
@@ -57,12 +57,13 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
 }
 
 /* Returns the change of impulse. */
-INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec3 moved,
+INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, bool is_plain, Vec3 moved,
                           Vec3 *press)
 {
     const float per_substep = 1.0f / substep_length(s);
     const Sym3 mobility = get_sym3(&row->press_mobility);
     Vec3 total = zero3();
+    Real deepest = 0.0f;
     for (uint k = 0; k < *row->point_count; k++) {
         __global RowPoint *point = row->point + k;
         const Vec3 jacobian = normal_jacobian(*point->x, *point->y);
@@ -74,9 +75,9 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
         if (pass == PASS_PUSH) {
             const Real felt = greater(-separation, 0.0f) +
                               KNEE_STIFFENING * greater(-separation - *row->knee, 0.0f);
-            least_speed += push_speed(s, row, point, felt);
+            least_speed += push_speed(s, row, point, is_plain, felt);
             firmness = choose(separation < 0.0f, *row->firmness, 1.0f);
-        } else if (s->stepping.has_restitution) {
+        } else if (!is_plain && s->stepping.has_restitution) {
             const Real rebound = rebound_speed(row, point);
             const Mask was_parting = is_tank(s) ? (Mask)0 : *point->rebound < 0.0f;
             least_speed =
@@ -87,14 +88,16 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, Vec
         Real impulse =
             greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
         if (pass == PASS_RELAX) {
-            if (s->stepping.has_restitution)
+            if (!is_plain && s->stepping.has_restitution)
                 impulse = lesser(impulse, *row->most_impulse);
-            *row->deepest = lesser(*row->deepest, choose(impulse > 0.0f, separation, 0.0f));
+            deepest = lesser(deepest, choose(impulse > 0.0f, separation, 0.0f));
         }
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
         total = add_scaled(total, jacobian, impulse - old);
         *point->impulse.z = impulse;
     }
+    if (pass == PASS_RELAX)
+        *row->deepest = lesser(*row->deepest, deepest);
     return total;
 }
 
@@ -142,24 +145,24 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
         }
 }
 
-STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, bool closes_push)
+INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, bool is_plain)
 {
     __global Row *row = row_at(s, first);
+    const bool is_rich = !is_plain && s->layout.has_rich_friction;
     Vec3 moved = pass == PASS_RELAX || substep > 0 ? press_moved(s, row) : zero3();
     const Velocities v = load_velocities(s, row);
     const Mat3 coupling = get_mat3(&row->slide_per_press);
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     Twist total = {zero3(), zero3()};
-    if (s->layout.has_rich_friction)
+    if (is_rich)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
     if (any_lane(*row->swirl != 0.0f))
         follow_carrier(s, row, &v, pass, substep, &twist, &moved);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
-        const Vec3 pressed = solve_normals(s, row, pass, moved, &twist.press);
+        const Vec3 pressed = solve_normals(s, row, pass, is_plain, moved, &twist.press);
         /* With no impulse before or now, the rest would change nothing. */
-        if (sweep == 0 && !any_lane(pressed.z != 0.0f) && !s->stepping.has_restitution &&
-            !s->layout.has_rich_friction && !any_lane(bears_load(row))) {
+        if (sweep == 0 && !any_lane(pressed.z != 0.0f) && (is_plain || !(s->stepping.has_restitution || is_rich)) && !any_lane(bears_load(row))) {
             fetch_next_bodies(s, row, first);
             return;
         }
@@ -168,12 +171,24 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, b
         const Vec3 rubbed = solve_friction(row, &twist.slide);
         twist.press = add(twist.press, transform_back(coupling, rubbed));
         total = (Twist){add(total.press, pressed), add(total.slide, rubbed)};
-        if (s->layout.has_rich_friction)
+        if (is_rich)
             resist_turning(row, &twist, &total);
     }
     fetch_next_bodies(s, row, first);
     apply_impulse(s, row, &v, total);
+}
 
+/* A CPU gets copies for the worlds that need nothing more, which then keep to its registers. */
+STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, bool closes_push)
+{
+    const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution && !s->layout.has_rich_friction &&
+                          s->stepping.substep_share == 1.0f && !s->stepping.iterations;
+    if (is_plain && pass == PASS_PUSH)
+        visit_row(s, first, PASS_PUSH, substep, true);
+    else if (is_plain)
+        visit_row(s, first, PASS_RELAX, substep, true);
+    else
+        visit_row(s, first, pass, substep, false);
     if (s->stepping.has_restitution && closes_push)
-        confirm_rebounds(s, row);
+        confirm_rebounds(s, row_at(s, first));
 }

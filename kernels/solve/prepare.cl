@@ -180,7 +180,7 @@ STAGE void prepare_row(const State *s, uint first)
     *row->deepest = 0.0f;
     *row->swirl = 0.0f;
     if (!is_tank(s))
-        find_carrier(s, row);
+        find_carrier(s, row, !is_pile);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)

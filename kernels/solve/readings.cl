@@ -10,7 +10,7 @@
 #define FAINTEST_TURN 0.1f
 /* In a crowd the contact that bears most is one of few, so it may go well past its spring's knee.
  */
-#define CROWD_LENIENCY 1.65f
+#define CROWD_LENIENCY 2.2f
 
 INLINE bool is_gauged(const State *s)
 {
@@ -51,7 +51,7 @@ INLINE Allowance allowances_of(const State *s, Index body)
 
 INLINE Mask is_sparse(Allowance allowance)
 {
-    return allowance.leniency > 0.75f;
+    return allowance.leniency > 0.7f;
 }
 
 /* Of a load, that the allowance does not put down to blows. */

@@ -15,7 +15,7 @@
 #endif
 
 /* Past its knee, a spring is this much stiffer again. */
-#define KNEE_STIFFENING 2.0f
+#define KNEE_STIFFENING 3.0f
 
 typedef Real Column[TILE / WIDTH];
 typedef uint IndexColumn[TILE];
@@ -58,15 +58,15 @@ typedef struct Row {
     ColumnMat3 slide_per_press;
     Column friction;
     Column firmness; /* The share of a pushing impulse that a visit keeps. */
-    Column softness;
     Column knee;           /* The overlap past which its spring is stiffer. */
-    Column jam;            /* How far the bodies are to be nudged apart. */
     Column push_limit;     /* The fastest that an overlap is undone. */
-    Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     Column deepest;        /* The least separation at which it has borne a load. */
     Column swirl;          /* How fast the body that carries the other turns; 0 if slowly. */
     RowPoint point[MAX_POINTS];
     Column most_impulse;  /* Of a point, as it relaxes. This and the rest are seldom read. */
+    Column softness;
+    Column jam;            /* How far the bodies are to be nudged apart. */
+    Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     Column bounces;       /* Since it was last free. */
     Column3 carrier_spin; /* In the contact's frame. */
     RichFriction rich;

@@ -62,7 +62,7 @@ INLINE Real recall_earned_overlap(const State *s, Index contact)
     const Mask is_known = find_memories(s, contact, &memory);
     const Index earned = gather_index_spaced((__global const uint *)&s->memories->earned,
                                              sizeof(Memory) / sizeof(uint), memory);
-    return choose(is_known, as_real(index_values(earned)), 0.0f);
+    return choose(is_known, magnitude(as_real(index_values(earned))), 0.0f);
 }
 
 INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Real range)
@@ -135,7 +135,7 @@ STAGE void remember_impulses(const State *s, uint first)
     const Index memory = gather_index(s->contacts, memory, contact);
     const Vec3 origin = first_point_place(row);
     const float per_share = 1.0f / s->stepping.substep_share;
-    Real y[MAX_POINTS];
+    Real y[MAX_POINTS], load = 0.0f;
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++) {
         Vec4 kept = vec4(zero3(), 0.0f);
@@ -144,6 +144,7 @@ STAGE void remember_impulses(const State *s, uint first)
             __global const RowPoint *point = row->point + k;
             kept = vec4(scale(lasting_impulse(point), per_share), origin.x + *point->x);
             y[k] = origin.y + *point->y;
+            load += kept.xyz.z;
         }
         scatter_member(s->memories, point[k], memory, kept);
     }
@@ -153,7 +154,8 @@ STAGE void remember_impulses(const State *s, uint first)
                 vec4(get3(&row->frame.z), s->stepping.has_restitution ? *row->bounces : 0.0f));
     if (s->layout.has_rich_friction)
         scatter(s->last_torques, memory, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
-    const Reals earned = {s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR};
+    const Real overlap = s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR;
+    const Reals earned = {choose(load > 0.0f, -magnitude(overlap), magnitude(overlap))};
     FOR_EACH_LANE (lane)
         s->memories[memory.lane[lane]].earned = earned.lane[lane];
 }
