@@ -78,8 +78,9 @@ INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, fl
            fabs(level + extent_along(s, a, ahead.own_part, -up)) < sinking;
 }
 
-/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. One that bore
- * a load on fixed ground is tried if its normal has jumped, as where a corner only just overlaps. */
+/* Between loose bodies, only contacts that slide are tried, which spares a pile at rest. One that
+ * bore a load on fixed ground is tried if its normal has jumped, as where a corner only just
+ * overlaps. */
 INLINE bool may_be_seam(const State *s, __global const Contact *contact)
 {
     if (!contact->point_count)
@@ -87,12 +88,14 @@ INLINE bool may_be_seam(const State *s, __global const Contact *contact)
     const uint slot = contact->recalled - 1;
     const bool is_loaded = contact->recalled && bore_load(s->memories + slot);
     if (contact->moved == contact->a)
-        return !is_loaded || dot_product(s->last_normals[slot].xyz, contact->normal.xyz) < JUMP_COSINE;
+        return !is_loaded ||
+               dot_product(s->last_normals[slot].xyz, contact->normal.xyz) < JUMP_COSINE;
     /* A heap that is landing is too uneven to have seams. */
     if (is_loaded || s->gauges[s->world_of[contact->a]].allowance.x > 0.25f * SEAM_SINKING)
         return false;
     const float4 velocity = s->motion[contact->b].velocity - s->motion[contact->a].velocity;
-    return length_of(velocity.xyz) * s->stepping.timestep > TIE_TOLERANCE * s->inner_radius[contact->a];
+    return length_of(velocity.xyz) * s->stepping.timestep >
+           TIE_TOLERANCE * s->inner_radius[contact->a];
 }
 
 /* In the first step nothing has borne a load yet, so what is level with the body's foot will. */

@@ -55,11 +55,11 @@ INLINE Vec3 precession(const State *s, uint first, Vec3 spin, Vec3 kick, Quat or
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
     const Mask is_uneven = (i.x != i.y) | (i.y != i.z);
-    const Real time = choose(turns_fast(s, first), substep_length(s), is_at_end ? s->stepping.timestep : 0.0f);
+    const Real time =
+        choose(turns_fast(s, first), substep_length(s), is_at_end ? s->stepping.timestep : 0.0f);
     /* A part common to all three axes changes nothing; taking out the median one is best. */
     const Real median = greater(lesser(i.x, i.y), lesser(greater(i.x, i.y), i.z));
-    const Vec3 rate =
-        scale(vec3(i.x - median, i.y - median, i.z - median), 0.5f * time);
+    const Vec3 rate = scale(vec3(i.x - median, i.y - median, i.z - median), 0.5f * time);
     const Mat3 axes = axes_of(orientation);
     const Vec3 inertia = vec3(1.0f / i.x, 1.0f / i.y, 1.0f / i.z);
     Vec3 l = product(transform_back(axes, spin), inertia), change = zero3();
@@ -86,7 +86,8 @@ STAGE void precess_bodies(const State *s, uint first, uint halves, uint substep)
     const Quat orientation =
         compose(rotation_by(turn, length3(turn)), load_block(s->orientation, first));
     Quads change;
-    to_quads(&change, vec4(precession(s, first, spin, kick, orientation, halves, substep == 0), 0.0f));
+    to_quads(&change,
+             vec4(precession(s, first, spin, kick, orientation, halves, substep == 0), 0.0f));
     FOR_EACH_LANE (lane) {
         s->motion[first + lane].spin += change.lane[lane];
         if (s->stepping.substeps > 1)

@@ -27,16 +27,19 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     const Index a = get_index(row->a), b = get_index(row->b);
     const Real outer_a = gather_real(s->outer_radius, a), outer_b = gather_real(s->outer_radius, b);
     const Mask is_fixed = index_values(a) == index_values(get_index(row->moved));
-    const Mask is_larger = is_fixed | (greater(outer_a, outer_b) > CARRIER_SIZE * lesser(outer_a, outer_b));
+    const Mask is_larger =
+        is_fixed | (greater(outer_a, outer_b) > CARRIER_SIZE * lesser(outer_a, outer_b));
     if (!minds_peers && !any_lane(is_larger))
         return;
-    const Vec3 spin_a = gather_member(s->motion, spin, a).xyz, spin_b = gather_member(s->motion, spin, b).xyz;
+    const Vec3 spin_a = gather_member(s->motion, spin, a).xyz,
+               spin_b = gather_member(s->motion, spin, b).xyz;
     const Mask is_on_b = is_fixed | (outer_a < outer_b);
     const Vec3 spin = choose3(is_on_b, spin_b, spin_a), slip = sub(spin_a, spin_b);
     const float least = LEAST_SWIRL / s->stepping.timestep;
     const Real square = dot3(spin, spin);
     const Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * square;
-    const Mask carries = (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
+    const Mask carries =
+        (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
     *row->swirl = choose(carries, length3(spin), 0.0f);
     if (!any_lane(carries))
         return;

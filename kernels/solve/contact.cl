@@ -42,8 +42,8 @@ STAGE void warm_start_row(const State *s, uint first)
 
 /* A spring that has been made stiffer takes back only slowly an overlap that its load no longer
  * explains, unless it is deep. Otherwise a stack would leap up. */
-INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point, bool is_plain,
-                       Real overlap)
+INLINE Real push_speed(const State *s, __global const Row *row, __global const RowPoint *point,
+                       bool is_plain, Real overlap)
 {
     const Real speed = s->stepping.push_rate * overlap;
     if (is_plain || (s->stepping.substep_share == 1.0f && !s->stepping.iterations))
@@ -57,8 +57,8 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
 }
 
 /* Returns the change of impulse. */
-INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, bool is_plain, Vec3 moved,
-                          Vec3 *press)
+INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, bool is_plain,
+                          Vec3 moved, Vec3 *press)
 {
     const float per_substep = 1.0f / substep_length(s);
     const Sym3 mobility = get_sym3(&row->press_mobility);
@@ -140,8 +140,8 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
 {
     if (can_fetch_block(s, first, 1))
         FOR_EACH_LANE (lane) {
-            fetch_ahead(s->motion + row[1].a[lane]);
-            fetch_ahead(s->motion + row[1].b[lane]);
+            fetch_ahead(s->motion + row_after(s, row)->a[lane]);
+            fetch_ahead(s->motion + row_after(s, row)->b[lane]);
         }
 }
 
@@ -159,15 +159,16 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
     if (any_lane(*row->swirl != 0.0f))
         follow_carrier(s, row, &v, pass, substep, &twist, &moved);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
-        fetch_next_rows(row, 2 * sweep, 2 * SWEEPS_PER_VISIT);
+        fetch_next_rows(row_after(s, row), 2 * sweep, 2 * SWEEPS_PER_VISIT);
         const Vec3 pressed = solve_normals(s, row, pass, is_plain, moved, &twist.press);
         /* With no impulse before or now, the rest would change nothing. */
-        if (sweep == 0 && !any_lane(pressed.z != 0.0f) && (is_plain || !(s->stepping.has_restitution || is_rich)) && !any_lane(bears_load(row))) {
+        if (sweep == 0 && !any_lane(pressed.z != 0.0f) &&
+            (is_plain || !(s->stepping.has_restitution || is_rich)) && !any_lane(bears_load(row))) {
             fetch_next_bodies(s, row, first);
             return;
         }
         twist.slide = add(twist.slide, transform(coupling, pressed));
-        fetch_next_rows(row, 2 * sweep + 1, 2 * SWEEPS_PER_VISIT);
+        fetch_next_rows(row_after(s, row), 2 * sweep + 1, 2 * SWEEPS_PER_VISIT);
         const Vec3 rubbed = solve_friction(row, &twist.slide);
         twist.press = add(twist.press, transform_back(coupling, rubbed));
         total = (Twist){add(total.press, pressed), add(total.slide, rubbed)};
@@ -181,8 +182,9 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
 /* A CPU gets copies for the worlds that need nothing more, which then keep to its registers. */
 STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, bool closes_push)
 {
-    const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution && !s->layout.has_rich_friction &&
-                          s->stepping.substep_share == 1.0f && !s->stepping.iterations;
+    const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution &&
+                          !s->layout.has_rich_friction && s->stepping.substep_share == 1.0f &&
+                          !s->stepping.iterations;
     if (is_plain && pass == PASS_PUSH)
         visit_row(s, first, PASS_PUSH, substep, true);
     else if (is_plain)

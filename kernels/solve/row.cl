@@ -57,18 +57,20 @@ typedef struct Row {
     ColumnSym3 press_mobility, slide_mobility;
     ColumnMat3 slide_per_press;
     Column friction;
-    Column firmness; /* The share of a pushing impulse that a visit keeps. */
-    Column knee;           /* The overlap past which its spring is stiffer. */
-    Column push_limit;     /* The fastest that an overlap is undone. */
-    Column deepest;        /* The least separation at which it has borne a load. */
-    Column swirl;          /* How fast the body that carries the other turns; 0 if slowly. */
+    Column firmness;   /* The share of a pushing impulse that a visit keeps. */
+    Column knee;       /* The overlap past which its spring is stiffer. */
+    Column push_limit; /* The fastest that an overlap is undone. */
+    Column deepest;    /* The least separation at which it has borne a load. */
+    Column swirl;      /* How fast the body that carries the other turns; 0 if slowly. */
     RowPoint point[MAX_POINTS];
-    Column most_impulse;  /* Of a point, as it relaxes. This and the rest are seldom read. */
+    /* The rest is seldom read. */
     Column softness;
-    Column jam;            /* How far the bodies are to be nudged apart. */
-    Column3 slide_rebound; /* The slide before an impact, times the restitution. */
-    Column bounces;       /* Since it was last free. */
+    Column jam;           /* How far the bodies are to be nudged apart. */
     Column3 carrier_spin; /* In the contact's frame. */
+    /* Rows end here in a batch with no restitution and no rich friction. */
+    Column most_impulse;   /* Of a point, as it relaxes. */
+    Column bounces;        /* Since it was last free. */
+    Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     RichFriction rich;
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
@@ -78,9 +80,25 @@ typedef struct Twist {
     Vec3 press, slide;
 } Twist;
 
+/* A pile's solver is bound by the bytes that it streams. */
+INLINE size_t row_bytes(const State *s)
+{
+    return s->stepping.has_restitution || s->layout.has_rich_friction
+               ? sizeof(Row)
+               : __builtin_offsetof(Row, most_impulse);
+}
+
 INLINE __global Row *row_at(const State *s, uint first)
 {
-    return (__global Row *)((__global uint *)(s->rows + first / TILE * TILE) + first % TILE);
+    return (
+        __global Row *)((__global uint *)((__global char *)s->rows + first / TILE * row_bytes(s)) +
+                        first % TILE);
+}
+
+/* Of the next block, where rows are vectors. */
+INLINE __global const Row *row_after(const State *s, __global const Row *row)
+{
+    return (__global const Row *)((__global const char *)row + row_bytes(s));
 }
 
 INLINE Index get_index(__global const uint *column)
@@ -99,12 +117,12 @@ INLINE void set_index(__global uint *column, Index index)
 
 /* Asks for one of `parts` shares of the next block, which the solver reads in an order that the
  * processor cannot foresee. */
-INLINE void fetch_next_rows(__global const Row *row, uint part, uint parts)
+INLINE void fetch_next_rows(__global const Row *next, uint part, uint parts)
 {
-    const uint lines = __builtin_offsetof(Row, most_impulse) / CACHE_LINE / parts + 1;
+    const uint lines = __builtin_offsetof(Row, softness) / CACHE_LINE / parts + 1;
     UNROLL
     for (uint line = 0; line < lines; line++)
-        fetch_ahead((__global const char *)(row + 1) + (part * lines + line) * CACHE_LINE);
+        fetch_ahead((__global const char *)next + (part * lines + line) * CACHE_LINE);
 }
 
 /* Whether the rows go on for so many blocks after that one, and are worth asking for. */
