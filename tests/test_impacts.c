@@ -143,12 +143,51 @@ static void stack_of_bouncy_cubes_stays_still(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void heavy_box_lands_dead_on_a_light_one(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.01, 1), ratio = dice_scale(dice, 100, 1e4);
+    const double speed = sqrt(2 * GRAVITY * edge * dice_scale(dice, 0.3, 30));
+    Crowd crowd =
+        CROWD("{'ground': {}, 'bodies': [{'shape': {'box': " VEC
+              "}, 'mass': 1, 'position': [0, 0, %.17g]}, "
+              "{'shape': {'box': " VEC
+              "}, 'mass': %.17g, 'position': [0, 0, %.17g], 'velocity': [0, 0, %.17g]}]}",
+              edge, edge, edge, edge / 2, 2 * edge, 2 * edge, 2 * edge, ratio, 2.1 * edge, -speed);
+    crowd_step(&crowd, 15);
+    assert_below(length(crowd.bodies[1].velocity) / speed, 0.05);
+    assert_near(crowd.bodies[1].position.z / edge, 2, 0.05);
+    assert_below(shoal_sim_info(crowd.sim).peak_penetration / edge, 0.01);
+    crowd_free(&crowd);
+}
+
+/* Galperin's billiard: the light ball rattles about a hundred times, and the heavy one turns back.
+ */
+static void ball_that_rattles_before_a_heavy_one_adds_no_energy(Dice *dice)
+{
+    const double ratio = dice_scale(dice, 30, 1000);
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [{'shape': {'sphere': 0.1}, 'mass': "
+                        "%.17g, 'restitution': 1, "
+                        "'position': [0.4, 0, 0], 'velocity': [-0.5, 0, 0]}, {'shape': {'sphere': "
+                        "0.02}, 'mass': 1, "
+                        "'restitution': 1, 'position': [0.2, 0, 0]}, {'shape': {'box': [1, 1, 1]}, "
+                        "'static': true, 'position': [-0.5, 0, 0]}]}",
+                        ratio);
+    crowd_run(&crowd, 2);
+    const double energy =
+        solid_kinetic_energy(crowd.bodies) + solid_kinetic_energy(crowd.bodies + 1);
+    assert_above(crowd.bodies->velocity.x, 0);
+    assert_below(energy / (0.125 * ratio), 1.05);
+    crowd_free(&crowd);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(last_of_a_row_of_touching_balls_takes_the_blow, 24),
         PROPERTY(cradle_sends_out_as_many_balls_as_came_in, 6),
         PROPERTY(unlike_balls_in_a_row_keep_momentum_and_energy, 6),
+        PROPERTY(heavy_box_lands_dead_on_a_light_one, 6),
+        PROPERTY(ball_that_rattles_before_a_heavy_one_adds_no_energy, 4),
         PROPERTY(slow_ball_bounces_off_a_cushion, 6),
         PROPERTY(bouncing_ball_stops_when_its_bounces_add_up, 6),
         PROPERTY(bouncy_box_that_is_dropped_comes_to_rest, 4),

@@ -254,6 +254,37 @@ static void leaning_coin_rolls_in_its_circle(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void unbalanced_rotor_keeps_its_spin(Dice *dice)
+{
+    const double speed = dice_scale(dice, 100, 2000), offset = dice_scale(dice, 0.001, 0.02);
+    Crowd crowd =
+        CROWD("{'bodies': [{'name': 'b', 'shape': {'cylinder': {'radius': 0.05, 'length': 0.02}}, "
+              "'position': [%.17g, 0, 0], "
+              "'velocity': [0, %.17g, 0], 'angular_velocity': [0, 0, %.17g]}], "
+              "'joints': [{'type': 'hinge', 'a': 'world', 'b': 'b', 'anchor': [0, 0, 0]}]}",
+              offset, offset * speed, speed);
+    crowd_run(&crowd, 1);
+    assert_relative(crowd.bodies->spin.z, speed, 0.01);
+    crowd_free(&crowd);
+}
+
+static void cube_stays_on_the_wall_of_a_centrifuge(Dice *dice)
+{
+    const double speed = dice_scale(dice, 5, 300), out = dice_scale(dice, 0.05, 0.5);
+    Crowd crowd = CROWD(
+        "{'gravity': [0, 0, 0], 'bodies': [{'shape': {'box': [0.02, 0.02, 0.02]}, 'position': "
+        "[%.17g, 0, 0], "
+        "'velocity': [0, %.17g, 0], 'angular_velocity': [0, 0, %.17g]}, {'kinematic': true, "
+        "'angular_velocity': [0, 0, %.17g], "
+        "'shape': {'compound': [{'shape': {'box': [0.02, 0.1, 0.1]}, 'position': [%.17g, 0, 0]}, "
+        "{'shape': {'box': [0.02, 0.1, 0.1]}, 'position': [%.17g, 0, 0]}]}}]}",
+        out, out * speed, speed, speed, out + 0.02, -out - 0.02);
+    crowd_run(&crowd, 0.5);
+    assert_near(dot(crowd.bodies[0].position, solid_axis(crowd.bodies + 1, 0)), out, 0.01 * 0.02);
+    assert_relative(length(crowd.bodies[0].velocity), out * speed, 0.02);
+    crowd_free(&crowd);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -263,6 +294,8 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(tumbling_box_keeps_its_momentum_and_energy, 6),
         PROPERTY(flywheel_turns_its_frame_back_and_breaks_nothing, 6),
         PROPERTY(tumbling_frame_with_a_flywheel_keeps_its_momentum, 6),
+        PROPERTY(unbalanced_rotor_keeps_its_spin, 4),
+        PROPERTY(cube_stays_on_the_wall_of_a_centrifuge, 4),
         PROPERTY(leaning_coin_rolls_in_its_circle, 6),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

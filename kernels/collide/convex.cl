@@ -133,9 +133,11 @@ STAGE void collide_convex(const State *s, uint first)
         }
         const float4 velocity = s->motion[pair.a].velocity - s->motion[pair.b].velocity;
         const float fall = shared_fall(s, pair);
+        const float4 spin = s->motion[pair.a].spin - s->motion[pair.b].spin;
         const Encounter encounter = {velocity.xyz * s->stepping.timestep,
                                      offset_between(s, pair.a, pair.b),
                                      unit_or(s->settings[s->world_of[pair.a]].gravity.xyz, 0.0f),
+                                     spin.xyz * (0.5f * s->stepping.timestep),
                                      last_share(s),
                                      travelled.lane[lane],
                                      horizon.lane[lane] - fall,

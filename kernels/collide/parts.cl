@@ -16,6 +16,7 @@ typedef struct Encounter {
     float3 course; /* Of a against b over the step. */
     float3 b_to_a;
     float3 down;
+    float3 turn; /* Of a against b, in half a slice. */
     float last_share;
     float travelled, horizon, stride, leeway;
     uint pair;
@@ -118,9 +119,9 @@ INLINE float3 first_of(Vec3 v)
     return (float3)(x.lane[0], y.lane[0], z.lane[0]);
 }
 
-INLINE Loads loads_of(__global const Memory *memory, float3 normal, float3 down)
+INLINE Loads loads_of(__global const Memory *memory, float3 normal, const Encounter *e)
 {
-    Loads loads = {{(float4)(0.0f)}, down};
+    Loads loads = {{(float4)(0.0f)}, e->down, e->turn};
     if (!memory)
         return loads;
     const Mat3 frame = frame_around(spread((float4)(normal, 0.0f)));
@@ -170,7 +171,7 @@ OUT_OF_LINE float touch_parts(const Encounter *e, const Convex *a, const Convex 
     touch->normal = parting.normal;
     touch->tolerance = couple.tolerance;
     touch->flown = share * e->course;
-    const Loads loads = loads_of(memory, parting.normal, e->down);
+    const Loads loads = loads_of(memory, parting.normal, e);
     touch->points = find_points(&couple, &parting, margin - crossed, &loads);
     touch->points.least_separation += crossed;
     for (uint k = 0; k < touch->points.count; k++)

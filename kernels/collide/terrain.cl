@@ -205,13 +205,12 @@ OUT_OF_LINE float collide_with_terrain(const State *s, const Encounter *e, Pair 
     clusters.count = 0;
     clusters.course = into_axes(ground.axes, e->course);
     clusters.tolerance = TIE_TOLERANCE * whole.inner_radius;
-    Search search = {
-        .surface = surface_of(s, pair.b, &ground),
-        .clusters = &clusters,
-        .course = e->last_share * clusters.course,
-        .down = into_axes(ground.axes, e->down),
-        .turn = into_axes(ground.axes, s->motion[pair.a].spin.xyz * (0.5f * s->stepping.timestep)),
-        .allowance = e->horizon - e->travelled - e->stride + e->leeway};
+    Search search = {.surface = surface_of(s, pair.b, &ground),
+                     .clusters = &clusters,
+                     .course = e->last_share * clusters.course,
+                     .down = into_axes(ground.axes, e->down),
+                     .turn = into_axes(ground.axes, e->turn),
+                     .allowance = e->horizon - e->travelled - e->stride + e->leeway};
     const uint count = count_parts(s, pair.a);
     const uint rounds = e->stride > FAST_STRIDE * whole.inner_radius ? 2 : 1;
     for (uint round = 0, set = 0; round < rounds; round++)

@@ -58,6 +58,13 @@ INLINE Patch end_patch(const Convex *c, float3 toward, float3 normal, float3 dow
                    0};
 }
 
+/* Where a disc will face after a turn. One whose foot lagged behind its rolling would rock for
+ * ever. */
+INLINE float3 led(const Convex *c, float3 toward, float3 turn)
+{
+    return toward - dot(c->axes.z, toward) * cross(turn, c->axes.z);
+}
+
 INLINE Patch line_patch(const Convex *c, float3 offset)
 {
     return (Patch){c->centre + offset,
@@ -71,7 +78,7 @@ INLINE Patch line_patch(const Convex *c, float3 offset)
 
 /* `side` is the sign of the z that it faces, and `nearest` its point nearest the other part. */
 OUT_OF_LINE Patch patch_of(const Couple *couple, const Convex *part, float side, float3 nearest,
-                           float3 down, float give)
+                           float3 down, float3 turn, float give)
 {
     Convex c = *part;
     const float3 toward = (float3)(0.0f, 0.0f, side);
@@ -101,7 +108,7 @@ OUT_OF_LINE Patch patch_of(const Couple *couple, const Convex *part, float side,
                        c.kind == PART_BOX ? 4 : 0,
                        0};
     if (along * along > 0.5f)
-        return end_patch(&c, toward, normal, down, give);
+        return end_patch(&c, led(&c, toward, turn), normal, down, give);
     return line_patch(&c, c.half_edges.x * unit_or(toward - along * c.axes.z, toward));
 }
 

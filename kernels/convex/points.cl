@@ -17,6 +17,7 @@ typedef struct Side {
 typedef struct Loads {
     float4 point[MAX_POINTS]; /* Of the last step, anywhere along the normal. w is the impulse. */
     float3 down;              /* The direction of gravity, or zero. */
+    float3 turn;              /* Of a against b, in half a slice. */
 } Loads;
 
 typedef struct Candidates {
@@ -26,7 +27,7 @@ typedef struct Candidates {
 } Candidates;
 
 INLINE Side side_of(const Couple *couple, const Parting *parting, float sign, Axes frame,
-                    float3 down)
+                    const Loads *loads)
 {
     Convex c = sign > 0.0f ? couple->a : couple->b;
     c.centre = into_axes(frame, c.centre);
@@ -34,7 +35,10 @@ INLINE Side side_of(const Couple *couple, const Parting *parting, float sign, Ax
         (Axes){into_axes(frame, c.axes.x), into_axes(frame, c.axes.y), into_axes(frame, c.axes.z)};
     const float3 nearest = into_axes(frame, sign > 0.0f ? parting->on_a : parting->on_b);
     const float give = give_of(parting->gap, couple->tolerance);
-    return (Side){c, patch_of(couple, &c, -sign, nearest, into_axes(frame, down), give), sign};
+    return (Side){c,
+                  patch_of(couple, &c, -sign, nearest, into_axes(frame, loads->down),
+                           into_axes(frame, sign * loads->turn), give),
+                  sign};
 }
 
 INLINE void offer_point(Candidates *found, float3 point, const Side *other)
@@ -147,8 +151,8 @@ INLINE ContactPoints find_points(const Couple *couple, const Parting *parting, f
         return point_of_ball(couple, parting);
     const float tolerance = couple->tolerance;
     const Axes frame = contact_frame(parting->normal);
-    const Side a = side_of(couple, parting, 1.0f, frame, loads->down);
-    Side b = side_of(couple, parting, -1.0f, frame, loads->down);
+    const Side a = side_of(couple, parting, 1.0f, frame, loads);
+    Side b = side_of(couple, parting, -1.0f, frame, loads);
     if (a.patch.corner_count == 2 && b.patch.corner_count == 2)
         widen_if_parallel(&b.patch, &a.patch, POINT_SPACING * tolerance);
     const bool are_flush = min(-a.patch.normal.z, b.patch.normal.z) >= FLUSH_COSINE;

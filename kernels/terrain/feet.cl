@@ -62,8 +62,7 @@ INLINE void offer_foot(Search *search, const Facet *facet, float3 core)
         offer_touch(search, core - part->skin * normal, separation, normal);
 }
 
-/* Of any part but a hull. The corners are on its core. A disc's are where it will touch midway
- * through the slice, since a foot that lagged would keep it rocking. */
+/* Of any part but a hull. The corners are on its core. */
 INLINE Patch sole_of(const Search *search, float3 toward)
 {
     Convex c = search->part;
@@ -72,7 +71,7 @@ INLINE Patch sole_of(const Search *search, float3 toward)
     const float along = dot(c.axes.z, toward);
     const float3 normal = along < 0.0f ? -c.axes.z : c.axes.z;
     if (c.kind == PART_CYLINDER && along * along > 0.5f)
-        return end_patch(&c, toward - along * cross(search->turn, c.axes.z), normal, search->down,
+        return end_patch(&c, led(&c, toward, search->turn), normal, search->down,
                          search->clusters->tolerance);
     Patch sole = line_patch(&c, c.half_edges.x * unit_or(toward - along * c.axes.z, toward));
     if (c.kind == PART_BOX) {
