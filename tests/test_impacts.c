@@ -13,7 +13,7 @@ static void last_of_a_row_of_touching_balls_takes_the_blow(Dice *dice)
     const double gap = radius * dice_between(dice, 0.1, 1);
     const Vec way = dice_direction(dice);
     Text balls = {0};
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i == 0 || i < count; i++)
         text_printf(&balls,
                     "%s{'shape': {'sphere': %.17g}, " STEEL ", 'position': " VEC
                     ", 'velocity': " VEC "}",
