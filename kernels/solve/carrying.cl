@@ -4,6 +4,8 @@
 
 /* In radians a slice. */
 #define LEAST_SWIRL 1e-3f
+/* In radians a step. A box that turns less meets a ball as if it did not turn. */
+#define SWUNG_TURN 0.15f
 /* Of outer radii, and of the squares of spins. */
 #define CARRIER_SIZE 1.5f
 #define LIKE_SPINS 0.04f
@@ -48,7 +50,8 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
         choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
     const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) |
                          (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
-    const Mask tilts = carries & (turn_alike | is_hollow | is_flat);
+    const Mask is_swung = *row->swirl * s->stepping.timestep * slices_in_step(s) > SWUNG_TURN;
+    const Mask tilts = carries & (turn_alike | is_hollow | (is_flat & is_swung));
     const Vec3 own = transform_back(frame, spin);
     set3(&row->carrier_spin, vec3(choose(tilts, own.x, 0.0f), choose(tilts, own.y, 0.0f),
                                   choose(carries, own.z, 0.0f)));
