@@ -73,8 +73,8 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
         cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
     const Vec3 midway = add_scaled(shift, velocity, lead);
     const Vec3 change = cross3(midway, spin);
-    /* The normal has turned toward the way that it slides. */
-    const Real leaning = (time + lead) * cross3(add(twist->slide, change), spin).z;
+    /* The normal has turned, and meets the motion over the carrier. */
+    const Real leaning = (time + lead) * cross3(sub(velocity, carried), spin).z;
     const Real sunk = time * cross3(add_scaled(shift, carried, -0.5f * time), spin).z;
     const Mask carries = *row->swirl != 0.0f;
     twist->slide =

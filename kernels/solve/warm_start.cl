@@ -96,7 +96,10 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
 INLINE Mask refined_lanes(const State *s, __global const Row *row)
 {
     const Index world = look_up(s->world_of, get_index(row->a));
-    return index_values(gather_index(s->worlds, must_repeat, world)) == REPEAT_REFINED;
+    Index repeat;
+    for (uint lane = 0; lane < WIDTH; lane++)
+        repeat.lane[lane] = PEEK(&s->worlds[world.lane[lane]].must_repeat);
+    return index_values(repeat) == REPEAT_REFINED;
 }
 
 /* A slice that was too coarse leaves impulses that may be far off, so it starts again from those
