@@ -26,7 +26,8 @@ STAGE long gauge_bodies(const State *s, uint first)
     const Index body = clamped(first, first + WIDTH);
     const Real turn = length3(load_member(s->motion, spin, first).xyz) * s->stepping.timestep;
     /* The same turn takes a coin's rim through more of its thickness. */
-    const Real thinness = lesser(greater(0.5f * sqrt(REAL_AT(s->outer_radius, first) / inner), 1.0f), 2.0f);
+    const Real thinness =
+        lesser(greater(0.5f * sqrt(REAL_AT(s->outer_radius, first) / inner), 1.0f), 2.0f);
     note_turn(s, body, choose(minds_turn, turn * choose(is_held, thinness, 1.0f), 0.0f));
 
     const Real jolt = length3(

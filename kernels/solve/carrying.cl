@@ -50,7 +50,9 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
         choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
     const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) |
                          (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
-    const Mask is_swung = *row->swirl * s->stepping.timestep * slices_in_step(s) > SWUNG_TURN;
+    /* Between loose bodies that bounce, the impulse along the old normal would add energy. */
+    const Mask may_lead = has_joints(s) || !s->stepping.has_restitution ? carries : is_fixed;
+    const Mask is_swung = may_lead & (*row->swirl * step_length(s) > SWUNG_TURN);
     const Mask tilts = carries & (turn_alike | is_hollow | (is_flat & is_swung));
     const Vec3 own = transform_back(frame, spin);
     set3(&row->carrier_spin, vec3(choose(tilts, own.x, 0.0f), choose(tilts, own.y, 0.0f),
@@ -74,7 +76,7 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     const Vec3 midway = add_scaled(shift, velocity, lead);
     const Vec3 change = cross3(midway, spin);
     /* The normal has turned, and meets the motion over the carrier. */
-    const Real leaning = (time + lead) * cross3(sub(velocity, carried), spin).z;
+    const Real leaning = (time + lead) * cross3(add(sub(velocity, carried), change), spin).z;
     const Real sunk = time * cross3(add_scaled(shift, carried, -0.5f * time), spin).z;
     const Mask carries = *row->swirl != 0.0f;
     twist->slide =
