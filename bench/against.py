@@ -25,7 +25,9 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     for scene in options.scenes:
-        pairs = [(time_of(SHOAL, scene), time_of(options.other, scene)) for _ in range(options.repeats)]
+        pairs = [
+            (time_of(SHOAL, scene), time_of(options.other, scene)) for _ in range(options.repeats)
+        ]
         ratios = [own / other for own, other in pairs]
         own, other = (statistics.median(times) for times in zip(*pairs, strict=True))
         print(
