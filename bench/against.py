@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times benchmark scenes on this build and on another, in turns, and prints how many times slower this is."""
+"""Times benchmark scenes on this build and on another, in turns, and prints the ratios."""
 
 import argparse
 import json
