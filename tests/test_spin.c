@@ -86,8 +86,9 @@ static void check_gyroscope(Dice *dice, double nods)
     Top top = {start, times(start, disc.axial * spin)};
     Vec axis = start;
     /* It may nod once in a step, so the lowest and highest are sought over many. */
-    for (double time = 0, step; time < fmax(2 * nods * period, 1); time += step) {
-        step = crowd_run(&crowd, 0);
+    double time = 0;
+    while (time < fmax(2 * nods * period, 1)) {
+        const double step = crowd_run(&crowd, 0);
         if (time <= nods * period)
             found.least_tilt = found.most_tilt = right.least_tilt = right.most_tilt =
                 seen.most_tilt = tilt;
@@ -95,6 +96,7 @@ static void check_gyroscope(Dice *dice, double nods)
         axis = solid_axis(crowd.bodies, 2);
         top = top_after(top, disc, arm, step, &right);
         follow(&seen, top.axis, top.axis);
+        time += step;
     }
     assert_relative(found.precession, right.precession, 0.05);
     /* The ends of steps may all miss the lowest point. */
