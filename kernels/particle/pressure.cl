@@ -10,6 +10,17 @@
 /* Of the flow's tally over the count, as a strain. */
 #define MOST_LEAD 0.15f
 
+/* Its fourth word is being written. A vector loads that with the rest, and drops it. */
+INLINE Vec3 velocity_of_other(const Swarm *w, Index other)
+{
+#if WIDTH == 1
+    __global const float *words = (__global const float *)&w->now[other.lane[0]].velocity;
+    return vec3(words[0], words[1], words[2]);
+#else
+    return gather_member(w->now, velocity, other).xyz;
+#endif
+}
+
 STAGE void find_pressures(const Swarm *w, uint first)
 {
     const Vec4 own = load_member(w->now, position, first),
@@ -25,7 +36,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
     for (uint k = 0; k < count; k++) {
         const Index other = listed(entries + k * LIST_TILE);
         const Vec3 apart = sub(own.xyz, gather_member(w->now, position, other).xyz),
-                   speed = gather_member(w->now, velocity, other).xyz;
+                   speed = velocity_of_other(w, other);
         const Real u = nearness_at(dot3(apart, apart) * per_area);
         sum += choose(length > (int)k, kernel_at(u), 0.0f);
         closing += kernel_slope_at(u) * dot3(sub(speed, velocity.xyz), apart);
