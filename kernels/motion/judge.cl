@@ -27,18 +27,20 @@ INLINE uint contacts_of(const State *s, uint world)
 INLINE float excess_of_blow(const State *s, uint world)
 {
     const float impact = reading_of(s, world, READING_IMPACT);
-    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
-    if (impact <= LEAST_IMPACT * s->stepping.tolerance ||
-        s->worlds[world].refinement.iteration_rung == MOST_ITERATION_RUNG)
+    if (impact <= LEAST_IMPACT * s->stepping.tolerance)
         return 0.0f;
     return reading_of(s, world, READING_BLOW) /
-           (BLOW_PER_IMPACT * (1.0f + many * many) * impact * s->stepping.substep_share);
+           (BLOW_PER_IMPACT * impact * s->stepping.substep_share);
 }
 
 INLINE float excess_of_give(const State *s, uint world)
 {
-    return max(reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance),
-               excess_of_blow(s, world));
+    const float give = reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance);
+    if (s->worlds[world].refinement.iteration_rung == MOST_ITERATION_RUNG)
+        return give;
+    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
+    const float rebound = reading_of(s, world, READING_REBOUND) / s->stepping.tolerance;
+    return max(give, max(excess_of_blow(s, world), rebound) / (1.0f + many * many));
 }
 
 /* Once the readings are in, has a slice that was too coarse taken again. */

@@ -267,7 +267,7 @@ INLINE void solve_colour(const State *s, uint colour, const SolverSweep *sweep, 
         else if (pass == PASS_LEAP)
             leap_row(s, first, sweep->iteration);
         else
-            solve_row(s, first, pass, substep, sweep->closes_push);
+            solve_row(s, first, sweep, substep);
     if (s->packs->is_jammed)
         FOR_EACH_BLOCK (first, s->colours[colour].first_row, s->colours[colour].end_row)
             nudge_row(s, first);

@@ -12,6 +12,7 @@ enum GaugeReading {
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */
     READING_IMPACT, /* Of two bodies that strike, in a planned substep. */
+    READING_REBOUND, /* The share by which a bounce may be off. */
     READING_MISSED, /* An overlap that a contact had before it was found. */
     READING_TURN,   /* In radians. */
     READING_STRIDE, /* How far a jolt moves a body in a substep. */
@@ -40,7 +41,6 @@ typedef struct Gauge {
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
-    uint32_t unused;
 } Gauge;
 ASSERT_SIZE(Gauge, 144);
 

@@ -75,7 +75,7 @@ typedef struct SolverSweep {
     uint32_t pass;
     uint32_t iteration;
     uint32_t is_backward; /* Through the colours. */
-    uint32_t opens_push, closes_push;
+    uint32_t opens_push, closes_push, closes_relax;
 } SolverSweep;
 
 /* Otherwise each body gets again what its contacts gave it in the last substep, which is the same
@@ -104,7 +104,7 @@ static inline SolverSweep sweep_at(const Stepping *stepping, uint32_t number)
     const uint32_t iterates = number > 0 && place < 3 * stepping->iterations;
     SolverSweep sweep = {number > pushes ? PASS_RELAX : PASS_PUSH, place / 3,
                          iterates && place % 3 == 2, number == (stepping->iterations ? 2u : 1u),
-                         number == pushes};
+                         number == pushes, number + 1 == sweeps_in_substep(stepping)};
     sweep.pass = number == 0 ? PASS_WARM : iterates && place % 3 == 0 ? PASS_LEAP : sweep.pass;
     return sweep;
 }

@@ -58,7 +58,7 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
 
 /* Returns the change of impulse. */
 INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, bool is_plain,
-                          Vec3 moved, Vec3 *press)
+                          Real most, Vec3 moved, Vec3 *press)
 {
     const float per_substep = 1.0f / substep_length(s);
     const Sym3 mobility = get_sym3(&row->press_mobility);
@@ -89,7 +89,7 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, boo
             greater((firmness * old + mass * least_speed) - mass * dot3(jacobian, *press), 0.0f);
         if (pass == PASS_RELAX) {
             if (!is_plain && s->stepping.has_restitution)
-                impulse = lesser(impulse, *row->most_impulse);
+                impulse = lesser(impulse, most);
             deepest = lesser(deepest, choose(impulse > 0.0f, separation, 0.0f));
         }
         *press = add_scaled(*press, sym_times(mobility, jacobian), impulse - old);
@@ -154,13 +154,14 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
     const Mat3 coupling = get_mat3(&row->slide_per_press);
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     Twist total = {zero3(), zero3()};
+    const Real most = !is_plain && s->stepping.has_restitution ? most_impulse(row, &v) : FAR;
     if (is_rich)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
     if (any_lane(*row->swirl != 0.0f))
         follow_carrier(s, row, &v, pass, substep, &twist, &moved);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row_after(s, row), 2 * sweep, 2 * SWEEPS_PER_VISIT);
-        const Vec3 pressed = solve_normals(s, row, pass, is_plain, moved, &twist.press);
+        const Vec3 pressed = solve_normals(s, row, pass, is_plain, most, moved, &twist.press);
         /* With no impulse before or now, the rest would change nothing. */
         if (sweep == 0 && !any_lane(pressed.z != 0.0f) &&
             (is_plain || !(s->stepping.has_restitution || is_rich)) && !any_lane(bears_load(row))) {
@@ -180,8 +181,11 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
 }
 
 /* A CPU gets copies for the worlds that need nothing more, which then keep to its registers. */
-STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, bool closes_push)
+STAGE void solve_row(const State *s, uint first, const SolverSweep *sweep, uint substep)
 {
+    const enum Pass pass = sweep->pass;
+    const bool gauges = s->stepping.has_restitution && sweep->closes_relax && is_gauged(s);
+    const Real before = gauges ? normal_impulse(row_at(s, first)) : 0.0f;
     const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution &&
                           !s->layout.has_rich_friction && s->stepping.substep_share == 1.0f &&
                           !s->stepping.iterations;
@@ -191,6 +195,8 @@ STAGE void solve_row(const State *s, uint first, enum Pass pass, uint substep, b
         visit_row(s, first, PASS_RELAX, substep, true);
     else
         visit_row(s, first, pass, substep, false);
-    if (s->stepping.has_restitution && closes_push)
+    if (s->stepping.has_restitution && sweep->closes_push)
         confirm_rebounds(s, row_at(s, first));
+    if (gauges)
+        gauge_rebounds(s, row_at(s, first), before);
 }

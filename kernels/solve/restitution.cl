@@ -2,6 +2,7 @@
  * struck, the relax pass sends it off at its share of that speed. A blow that comes to a bouncy
  * point from another is held back until the next substep, so it travels along a chain a body at a
  * time. */
+#include "solve/readings.cl"
 #include "solve/row.cl"
 
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
@@ -15,6 +16,17 @@
 #define MOST_BOUNCES 16.0f
 /* Of the speed that the push pass takes from a point. A slower bounce is rounding. */
 #define FAINTEST_BOUNCE 1e-4f
+/* Of a contact's impulse. A bounce that asks for less is lost in its load. */
+#define LEAST_OWN_SHARE 1e-5f
+/* A body with this many times the other's mass is a wall to it. */
+#define WALL_CONTRAST 9.0f
+
+/* Of the heavier body, toward the lighter. */
+INLINE Real wall_speed(__global const Row *row, const Velocities *v)
+{
+    return dot3(get3(&row->frame.z), choose3(v->linear_a.w < v->linear_b.w,
+                                             scale(v->linear_a.xyz, -1.0f), v->linear_b.xyz));
+}
 
 /* A point that is already parting may close again as fast before it pushes. Then no impulse does
  * work on the bodies, whatever the restitution at the other points. */
@@ -57,9 +69,20 @@ STAGE void aim_rebounds(const State *s, uint first)
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
     }
     const Real haste = fastest * planned_substep(s) / (CREEP * least_radius(s, row));
-    const Real own = mass * (threshold + fastest * (4.0f + haste * haste));
+    /* Twice the speed is a whole bounce. Any more would let rounding grow along a chain. */
+    const Real own = mass * (threshold + fastest * (2.0f + haste * (4.0f + haste)));
+    *row->wall_speed = wall_speed(row, &v) + threshold;
     *row->most_impulse = is_tank(s) ? FAR : choose(is_pressed | (restitution == 0.0f), FAR, own);
     *row->bounces = choose(is_pressed, 0.0f, *row->bounces);
+}
+
+/* A wall holds back only a blow that comes through it. Otherwise a light body would have to rattle
+ * against it until the heavy one behind had turned back. */
+INLINE Real most_impulse(__global const Row *row, const Velocities *v)
+{
+    const Real a = v->linear_a.w, b = v->linear_b.w;
+    const Mask has_wall = greater(a, b) > WALL_CONTRAST * lesser(a, b);
+    return choose(has_wall & (wall_speed(row, v) <= *row->wall_speed), FAR, *row->most_impulse);
 }
 
 /* When an impact reverses the slip, friction pushes along the way the point came in, and would add
@@ -84,7 +107,22 @@ INLINE void confirm_rebounds(const State *s, __global Row *row)
                    choose(*point->rebound > 0.0f, -FAR, is_tank(s) ? 0.0f : *point->rebound));
         fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
+    *row->wall_speed = choose(normal_impulse(row) > 0.0f, *row->wall_speed, -FAR);
     *row->bounces = choose(
         normal_impulse(row) > 0.0f,
         *row->bounces + choose(fastest > FAINTEST_BOUNCE * normal_impulse(row), 1.0f, 0.0f), 0.0f);
+}
+
+/* From what the last visit still had to change. It counts for more where the bounce turns back
+ * bodies that are heavier than those at the contact. */
+INLINE void gauge_rebounds(const State *s, __global const Row *row, Real before)
+{
+    Real own = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++)
+        own += greater(*row->point[k].rebound, 0.0f) * *row->point[k].normal_mass;
+    const Real after = normal_impulse(row);
+    const Real per_own = choose(own > LEAST_OWN_SHARE * after, 1.0f / own, 0.0f);
+    const Real error = magnitude(after - before) * per_own * sqrt(after * per_own);
+    note_reading(s, get_index(row->a), READING_REBOUND, lesser(error, 1.0f),
+                 FAINTEST_STRAIN * s->stepping.tolerance);
 }

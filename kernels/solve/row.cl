@@ -69,6 +69,7 @@ typedef struct Row {
     Column3 carrier_spin; /* In the contact's frame. */
     /* Rows end here in a batch with no restitution and no rich friction. */
     Column most_impulse;   /* Of a point, as it relaxes. */
+    Column wall_speed;     /* Of the heavier body, past which a blow has come through it. */
     Column bounces;        /* Since it was last free. */
     Column3 slide_rebound; /* The slide before an impact, times the restitution. */
     RichFriction rich;
