@@ -11,7 +11,7 @@
 #define JOINT_CLOSING 0.04f
 #define JOINT_LEAK 0.04f
 /* A joint that shares no body with another is solved in one visit. Its leak would only damp it. */
-#define LONE_JOINT_LEAK 0.0004f
+#define LONE_JOINT_LEAK 0.0001f
 
 enum {
     FREE_AXIS = HELD_AXES,

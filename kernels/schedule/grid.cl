@@ -188,7 +188,7 @@ GRID_PHASE(solve_gears)
 
 GRID_PHASE(sum_hub_pushes)
 {
-    sum_hub_pushes_phase(s);
+    sum_hub_pushes_phase(s, sweep_at(&s->stepping, turn.sweep).pass);
 }
 
 GRID_PHASE(merge_hubs)

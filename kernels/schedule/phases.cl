@@ -294,12 +294,12 @@ INLINE void solve_gears_phase(const State *s, Pack pack, const SolverSweep *swee
             solve_gear_train(s, world, gear, sweep);
 }
 
-INLINE void sum_hub_pushes_phase(const State *s)
+INLINE void sum_hub_pushes_phase(const State *s, enum Pass pass)
 {
     HubPushes pushes = {NO_HUB};
     for (uint i = 0; i < s->packs->colour_count; i++)
         FOR_EACH_BLOCK (first, s->colours[i].first_row, s->colours[i].end_row)
-            sum_hub_pushes(s, &pushes, first, s->colours[i].end_row);
+            sum_hub_pushes(s, &pushes, first, s->colours[i].end_row, pass);
     hand_in_pushes(s, &pushes);
 }
 

@@ -8,7 +8,7 @@ INLINE void take_sweep(const State *s, Pack pack, const SolverSweep *sweep, uint
         solve_gears_phase(s, pack, sweep);
     group_barrier();
     if (s->layout.hub_slots)
-        sum_hub_pushes_phase(s);
+        sum_hub_pushes_phase(s, sweep->pass);
     group_barrier();
     if (s->layout.hub_slots)
         merge_hubs_phase(s, pack, sweep->pass);

@@ -11,6 +11,7 @@
 #define BIND(F, name) F(, name, , )
 #define BINDS_ROWS(F) BIND(F, packs) BIND(F, colours) BIND(F, rows) BIND(F, motion)                \
     BIND(F, nudges) BIND(F, joint_rows)
+#define BINDS_SOLVER(F) BINDS_ROWS(F) BIND(F, substep_start) BIND(F, world_of) BIND(F, gauges)
 #define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
 #define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
@@ -48,7 +49,7 @@
     X(accelerate_bodies, BINDS_MOTION)                                                             \
     X(warm_start_rows,   BINDS_ROWS)                                                               \
     X(leap_rows,         BINDS_LEAPS)                                                              \
-    X(solve_rows,        BINDS_ROWS)                                                               \
+    X(solve_rows,        BINDS_SOLVER)                                                             \
     X(solve_gears,       BINDS_GEARS)                                                              \
     X(sum_hub_pushes,    BINDS_HUBS)                                                               \
     X(merge_hubs,        BINDS_HUBS)                                                               \

@@ -42,7 +42,7 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     const Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * square;
     const Mask carries =
         (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
-    *row->swirl = choose(carries, length3(spin), 0.0f);
+    *row->carrier = choose(carries, choose(is_on_b, 1.0f, -1.0f), 0.0f);
     if (!any_lane(carries))
         return;
     const Mat3 frame = get_mat3(&row->frame);
@@ -52,7 +52,7 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
                          (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
     /* Between loose bodies that bounce, the impulse along the old normal would add energy. */
     const Mask may_lead = has_joints(s) || !s->stepping.has_restitution ? carries : is_fixed;
-    const Mask is_swung = may_lead & (*row->swirl * step_length(s) > SWUNG_TURN);
+    const Mask is_swung = may_lead & (sqrt(square) * step_length(s) > SWUNG_TURN);
     const Mask tilts = carries & (turn_alike | is_hollow | (is_flat & is_swung));
     const Vec3 own = transform_back(frame, spin);
     set3(&row->carrier_spin, vec3(choose(tilts, own.x, 0.0f), choose(tilts, own.y, 0.0f),
@@ -65,11 +65,10 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
 {
     const Mat3 frame = get_mat3(&row->frame);
     const Vec3 spin = get3(&row->carrier_spin);
-    const float lead = pass == PASS_PUSH ? 0.5f * substep_length(s) : 0.0f;
+    const float lead = (pass == PASS_PUSH ? 0.5f : -0.5f) * substep_length(s);
     const float time = (float)(substep + (pass == PASS_RELAX)) * substep_length(s);
     const Vec3 shift =
-        transform_back(frame, sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
-                                  gather_member(s->motion, shift, get_index(row->b)).xyz));
+transform_back(frame, shift_apart(s, row, 0.0f));
     const Vec3 velocity = transform_back(frame, sub(v->linear_a.xyz, v->linear_b.xyz));
     const Vec3 carried =
         cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
@@ -78,9 +77,55 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     /* The normal has turned, and meets the motion over the carrier. */
     const Real leaning = (time + lead) * cross3(add(sub(velocity, carried), change), spin).z;
     const Real sunk = time * cross3(add_scaled(shift, carried, -0.5f * time), spin).z;
-    const Mask carries = *row->swirl != 0.0f;
+    const Mask carries = *row->carrier != 0.0f;
     twist->slide =
         choose3(carries, add(twist->slide, vec3(change.x, change.y, 0.0f)), twist->slide);
     twist->press.z = choose(carries, twist->press.z + change.z + leaning, twist->press.z);
     moved->z = choose(carries, moved->z + sunk, moved->z);
+}
+
+/* Also to the speeds that a substep's impulses are told from, so that it is not given again. Spare
+ * lanes repeat a row, so all are read before any is written. */
+INLINE void add_once(const State *s, Index body, Mask wanted, Vec3 velocity, Vec3 spin)
+{
+    Quads changed[4];
+    const Vec4 now = gather_member(s->motion, velocity, body);
+    const Vec4 start = gather_member(s->substep_start, velocity, body);
+    to_quads(changed, vec4(add(now.xyz, velocity), now.w));
+    to_quads(changed + 1, vec4(add(gather_member(s->motion, spin, body).xyz, spin), 0.0f));
+    to_quads(changed + 2, vec4(add(start.xyz, velocity), start.w));
+    to_quads(changed + 3, vec4(add(gather_member(s->substep_start, spin, body).xyz, spin), 0.0f));
+    for (uint lanes = lane_bits(wanted); lanes;) {
+        const uint lane = take_lane(&lanes), slot = body.lane[lane];
+        s->motion[slot].velocity = changed[0].lane[lane];
+        s->motion[slot].spin = changed[1].lane[lane];
+        s->substep_start[slot] = (Speeds){changed[2].lane[lane], changed[3].lane[lane]};
+    }
+}
+
+/* The row's load has been given where and as it acted when the slice began. This adds what the turn
+ * since then has changed, and leaves the carrier the torque that keeps angular momentum. */
+STAGE void turn_load(const State *s, __global const Row *row, uint substep)
+{
+    const Index a = get_index(row->a), b = get_index(row->b);
+    const Twist load = total_impulse(s, row);
+    const Vec3 force = force_of(row, load), torque = torque_of(row, load);
+    const Vec3 turn = scale(transform(get_mat3(&row->frame), get3(&row->carrier_spin)),
+                            (float)substep * substep_length(s));
+    const Velocities v = load_velocities(s, row);
+    const Vec3 more = cross3(turn, force);
+    const Vec3 shift = shift_apart(s, row, 0.0f);
+    const Vec3 apart = add(sub(get3(&row->arm_b), get3(&row->arm_a)), shift);
+    const Vec3 orbital = add_cross(cross3(shift, force), apart, more);
+    const Vec3 on_rider = cross3(
+        turn, add_cross(torque, choose3(*row->carrier > 0.0f, get3(&row->arm_a), get3(&row->arm_b)),
+                        force));
+    const Vec3 on_a = choose3(*row->carrier > 0.0f, on_rider, sub(on_rider, orbital));
+    const Real inverse_a = v.linear_a.w, inverse_b = v.linear_b.w;
+    const Mask moves_b = index_values(b) == index_values(get_index(row->moved));
+    /* A split hub takes its torque where the pushes are summed. */
+    const Mask turns = (*row->carrier != 0.0f) & (moves_b | (inverse_b == 0.0f));
+    add_once(s, a, turns, scale(more, inverse_a), sym_times(get_sym3(&row->inverse_inertia_a), on_a));
+    add_once(s, b, turns & moves_b, scale(more, -inverse_b),
+             sym_times(get_sym3(&row->inverse_inertia_b), scale(add(on_a, orbital), -1.0f)));
 }

@@ -157,7 +157,7 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
     const Real most = !is_plain && s->stepping.has_restitution ? most_impulse(row, &v) : FAR;
     if (is_rich)
         twist.slide = add(twist.slide, vec3(*row->rich.belt_x, *row->rich.belt_y, 0.0f));
-    if (any_lane(*row->swirl != 0.0f))
+    if (any_lane(*row->carrier != 0.0f))
         follow_carrier(s, row, &v, pass, substep, &twist, &moved);
     for (uint sweep = 0; sweep < SWEEPS_PER_VISIT; sweep++) {
         fetch_next_rows(row_after(s, row), 2 * sweep, 2 * SWEEPS_PER_VISIT);
@@ -189,6 +189,8 @@ STAGE void solve_row(const State *s, uint first, const SolverSweep *sweep, uint 
     const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution &&
                           !s->layout.has_rich_friction && s->stepping.substep_share == 1.0f &&
                           !s->stepping.iterations;
+    if (sweep->opens_push && substep > 0 && any_lane(*row_at(s, first)->carrier != 0.0f))
+        turn_load(s, row_at(s, first), substep);
     if (is_plain && pass == PASS_PUSH)
         visit_row(s, first, PASS_PUSH, substep, true);
     else if (is_plain)

@@ -99,7 +99,7 @@ INLINE void add_push(const State *s, HubPushes *pushes, uint hub, float4 linear,
 }
 
 /* Sums what the block's impulses so far do to hubs. */
-STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint end)
+STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint end, enum Pass pass)
 {
     __global const Row *row = row_at(s, first);
     const Index b = get_index(row->b);
@@ -107,7 +107,11 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
         return;
     const Twist impulse = total_impulse(s, row);
     const Vec3 force = force_of(row, impulse);
-    const Vec3 torque = add_cross(torque_of(row, impulse), get3(&row->arm_b), force);
+    Vec3 arm = get3(&row->arm_b);
+    /* A load that is carried round acts where it was when the substep began. */
+    if (any_lane(*row->carrier != 0.0f))
+        arm = choose3(*row->carrier != 0.0f, add(arm, shift_apart(s, row, pass == PASS_RELAX ? -1.0f : 0.0f)), arm);
+    const Vec3 torque = add_cross(torque_of(row, impulse), arm, force);
     Quads linear, angular;
     to_quads(&linear, vec4(scale(force, gather_member(s->motion, velocity, b).w), 0.0f));
     to_quads(&angular, vec4(sym_times(get_sym3(&row->inverse_inertia_b), torque), 0.0f));

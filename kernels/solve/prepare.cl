@@ -178,7 +178,7 @@ STAGE void prepare_row(const State *s, uint first)
     const bool is_pile = !is_tank(s) && s->settings->body_count >= PILE_BODIES;
     *row->knee = is_pile ? choose(magnitude(contrast) < MOST_KNEE_CONTRAST, KNEE * size, FAR) : FAR;
     *row->deepest = 0.0f;
-    *row->swirl = 0.0f;
+    *row->carrier = 0.0f;
     if (!is_tank(s))
         find_carrier(s, row, !is_pile);
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);

@@ -61,7 +61,7 @@ typedef struct Row {
     Column knee;       /* The overlap past which its spring is stiffer. */
     Column push_limit; /* The fastest that an overlap is undone. */
     Column deepest;    /* The least separation at which it has borne a load. */
-    Column swirl;      /* How fast the body that carries the other turns; 0 if slowly. */
+    Column carrier;    /* 1 if b turns and carries a, -1 if a carries b, or else 0. */
     RowPoint point[MAX_POINTS];
     /* The rest is seldom read. */
     Column softness;
@@ -253,6 +253,15 @@ INLINE Velocities load_velocities(const State *s, __global const Row *row)
     return (Velocities){
         gather_member(s->motion, velocity, a), gather_member(s->motion, velocity, b),
         gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
+}
+
+/* Of a's centre against b's, from when the step began until so many substeps from now. */
+INLINE Vec3 shift_apart(const State *s, __global const Row *row, float substeps)
+{
+    const Velocities v = load_velocities(s, row);
+    return add_scaled(sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
+                          gather_member(s->motion, shift, get_index(row->b)).xyz),
+                      sub(v.linear_a.xyz, v.linear_b.xyz), substeps * substep_length(s));
 }
 
 /* How the press coordinates have changed since the step began. */
