@@ -10,6 +10,9 @@
 #define BLOW_PER_IMPACT 0.05f
 /* In tolerances. A slower impact could bounce by less than one. */
 #define LEAST_IMPACT 0.1f
+/* A slight excess that more iterations did not bring down this far is the shapes' doing. */
+#define SLIGHT_BLOW 6.0f
+#define LEAST_PROGRESS 0.8f
 /* With this many contacts, a blow may give twice as far. */
 #define FEW_CONTACTS 16.0f
 /* In radians, in a slice. */
@@ -29,8 +32,10 @@ INLINE float excess_of_blow(const State *s, uint world)
     const float impact = reading_of(s, world, READING_IMPACT);
     if (impact <= LEAST_IMPACT * s->stepping.tolerance)
         return 0.0f;
-    return reading_of(s, world, READING_BLOW) /
-           (BLOW_PER_IMPACT * impact * s->stepping.substep_share);
+    const float excess = reading_of(s, world, READING_BLOW) /
+                         (BLOW_PER_IMPACT * impact * s->stepping.substep_share);
+    const float before = s->gauges[world].last_blow;
+    return before > 0.0f && excess < SLIGHT_BLOW && excess > LEAST_PROGRESS * before ? 0.0f : excess;
 }
 
 INLINE float excess_of_give(const State *s, uint world)
@@ -48,7 +53,7 @@ INLINE void judge_slice(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
     const Refinement old = state->refinement;
-    const float excess = excess_of_give(s, world);
+    const float excess = excess_of_give(s, world), blow = excess_of_blow(s, world);
     if (state->must_repeat || (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN))
         return;
     Refinement next = old;
@@ -67,6 +72,7 @@ INLINE void judge_slice(const State *s, uint world)
         state->end = END_UNSOLVED;
     state->refinement = next;
     state->must_repeat = REPEAT_REFINED;
+    s->gauges[world].last_blow = next.iteration_rung > old.iteration_rung ? blow : 0.0f;
     s->gauges[world].window_steps = 0;
     shared_max(&s->packs->is_refined, 1);
 }

@@ -105,6 +105,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     Refinement next = state->refinement;
     if (can_spare_iterations(s, world, need * share * share))
         next.iteration_rung -= min(next.iteration_rung, (uchar)2);
+    gauge->last_blow = 0.0f;
     if (need * share * share > MOST_STRAIN / AIMED_STRAIN) {
         if (next.substep_rung == MOST_SUBSTEP_RUNG)
             state->end = END_UNSOLVED;

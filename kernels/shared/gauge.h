@@ -41,8 +41,10 @@ typedef struct Gauge {
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
+    float last_blow;        /* Its excess, in the last attempt at this slice. */
+    uint32_t unused[3];
 } Gauge;
-ASSERT_SIZE(Gauge, 144);
+ASSERT_SIZE(Gauge, 160);
 
 /* Sums along the contacts and joints that carry a body's load to the ground. */
 enum PathSum {
