@@ -114,6 +114,18 @@ static double convex_inner_radius(const Collider *convex)
     }
 }
 
+double collider_rolling_radius(const Collider *collider)
+{
+    double widest = 0;
+    for (size_t i = 0; i < collider_part_count(collider); i++) {
+        const Collider part = collider_part(collider, i).collider;
+        if (part.kind == COLLIDER_SPHERE || part.kind == COLLIDER_CAPSULE ||
+            part.kind == COLLIDER_CYLINDER)
+            widest = fmax(widest, part.radius);
+    }
+    return widest;
+}
+
 double collider_inner_radius(const Collider *collider)
 {
     double radius = INFINITY;

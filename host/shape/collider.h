@@ -75,6 +75,9 @@ double collider_radius_about(const Collider *collider, const double point[3]);
  */
 double collider_inner_radius(const Collider *collider);
 
+/* Of its widest round part, or 0 if it has none. */
+double collider_rolling_radius(const Collider *collider);
+
 /* The box around it, along its own axes. */
 void collider_bounds(const Collider *collider, double centre[3], double half_edges[3]);
 

@@ -110,6 +110,7 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
         const Vector belt = vector_of(body->surface_velocity);
         draft->belts[slot] =
             scaled_vector(rotation_apply(rotation_inverse(form->frame.turn), belt).at, 1.0);
+        draft->belts[slot].w = (float)collider_rolling_radius(&body->collider);
     }
     draft->orientation[slot] = packed_rotation(rotation_product(turn, form->frame.turn));
     draft->velocity[slot] = scaled_vector(body->state.velocity, 1.0);

@@ -37,9 +37,34 @@ static bool is_conveyor(const SceneBody *body)
     return vector_length(vector_of(body->surface_velocity)) > 0.0;
 }
 
+static bool is_loose(const ShoalScene *scene, size_t body)
+{
+    for (size_t i = 0; i < scene->mechanism.joint_count; i++)
+        if (scene->mechanism.joints[i].a == body || scene->mechanism.joints[i].b == body)
+            return false;
+    return true;
+}
+
+/* Whether a round body could come to rest on one that gives way. A pile wedges its own. */
+static bool may_roll_on_give(const ShoalScene *scene)
+{
+    size_t moving = 0;
+    bool has_round = false, has_support = false, has_loose = false;
+    for (size_t i = 0; i < scene->body_count && scene->body_count < PILE_BODIES; i++) {
+        const SceneBody *body = &scene->bodies[i];
+        if (body->is_static)
+            continue;
+        moving++;
+        has_round |= collider_rolling_radius(&body->collider) > 0.0;
+        has_support |= body->collider.kind != COLLIDER_SPHERE;
+        has_loose = has_loose || is_loose(scene, i);
+    }
+    return moving > 1 && has_round && has_support && has_loose;
+}
+
 static bool has_rich_friction(const ShoalScene *scene)
 {
-    bool found = scene->has_ground && resists_turning(scene->ground);
+    bool found = (scene->has_ground && resists_turning(scene->ground)) || may_roll_on_give(scene);
     for (size_t i = 0; i < scene->body_count; i++)
         found |= resists_turning(scene->bodies[i].material) || is_conveyor(&scene->bodies[i]);
     return found;

@@ -36,7 +36,7 @@
     X(Float4,        mobility,      PER_BODY,         GIVEN)    /* 1/inertia, 1/mass. */           \
     X(Float4,        shape,         PER_BODY,         GIVEN)    /* Half edges; radius in w. */     \
     X(Float4,        material,      PER_BODY,         GIVEN)    /* See packed_material. */        \
-    X(Float4,        belts,         PER_RICH_BODY,    GIVEN)    /* Velocity of the surface. */     \
+    X(Float4,        belts,         PER_RICH_BODY,    GIVEN)    /* Surface speed; w, roll radius. */\
     X(float,         inner_radius,  PER_BODY,         GIVEN)                                       \
     X(float,         outer_radius,  PER_BODY,         GIVEN)                                       \
     X(uint32_t,      birth_step,    PER_LATE_BODY,    GIVEN)                                       \

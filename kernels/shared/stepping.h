@@ -14,7 +14,9 @@ enum {
     MOST_ITERATION_RUNG = 22,
     /* In a slice. Chains of contacts need the first even where gravity asks for none. */
     FEWEST_SUBSTEPS = 4,
-    MOST_SUBSTEPS = 256
+    MOST_SUBSTEPS = 256,
+    /* A scene with this many bodies is solved as a pile. */
+    PILE_BODIES = 500
 };
 
 /* All zero for a world that takes its steps as the host planned them. */

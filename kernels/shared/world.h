@@ -81,7 +81,7 @@ typedef struct Layout {
     uint32_t gear_slots;
     uint32_t joint_row_slots;
     uint32_t has_accelerometers;
-    uint32_t has_rich_friction; /* Against rolling or twisting, or on a conveyor. */
+    uint32_t has_rich_friction; /* Something resists rolling or twisting, or is a conveyor. */
     uint32_t has_leaps;         /* Set once a world has come to need iterations. */
 } Layout;
 ASSERT_SIZE(Layout, 108);

@@ -13,7 +13,6 @@
 /* In a pile, the few springs that overlap by this many inner radii grow stiffer, which spares
  * substeps. If all did, or one between very unlike masses, they would never come to rest. */
 #define KNEE 0.007f
-#define PILE_BODIES 500
 #define MOST_KNEE_CONTRAST 0.8f
 
 /* Relative velocity per impulse at the first point, in the contact's frame. */
@@ -188,4 +187,6 @@ STAGE void prepare_row(const State *s, uint first)
     if (s->packs->forgives)
         forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);
+    if (s->layout.has_rich_friction)
+        hold_against_give(s, row, size);
 }

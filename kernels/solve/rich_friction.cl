@@ -2,6 +2,11 @@
 #include "core/elementary.cl"
 #include "solve/row.cl"
 
+/* In tolerances: the most slope that is put down to give. */
+#define STEEPEST_GIVE 0.5f
+/* A body that rolls faster than that slope would make it in this many steps has been set going. */
+#define STARTING_STEPS 5.0f
+
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
 INLINE Vec3 belt_velocity(const State *s, __global const Row *row, Index body)
 {
@@ -18,6 +23,25 @@ INLINE void prepare_rich_friction(const State *s, __global Row *row)
     *row->rich.twisting = greater(of_a.w, of_b.w);
     *row->rich.belt_x = belt.x;
     *row->rich.belt_y = belt.y;
+}
+
+/* A loose support gives way unevenly, and a round body would roll down the slope that its own
+ * weight makes. So one that is at rest is held against that much. */
+INLINE void hold_against_give(const State *s, __global Row *row, Real size)
+{
+    const Index a = get_index(row->a), b = get_index(row->b);
+    const Real radius = greater(gather(s->belts, a).w, gather(s->belts, b).w);
+    const Velocities v = load_velocities(s, row);
+    Real sunk = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++)
+        sunk = greater(sunk, *row->point[k].impulse.z / (*row->point[k].normal_mass + TINY));
+    const Real slope = lesser(sunk * (planned_substep(s) / s->stepping.substep_share) / size,
+                              STEEPEST_GIVE * s->stepping.tolerance);
+    const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
+    const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
+    const Mask holds = (v.linear_b.w > 0.0f) &
+                       (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
+    *row->rich.rolling = greater(*row->rich.rolling, choose(holds, slope * radius, 0.0f));
 }
 
 /* Adds the change of torque to `total`, and what it does to `twist`. */
