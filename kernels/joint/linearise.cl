@@ -171,7 +171,7 @@ STAGE void linearise_joints(const State *s, __global JointRow *row, const Veloci
     FOR_EACH_AXIS (i, HELD_AXES)
         offset += *row->reaction[i] * *row->bias[i];
     *row->settled = *row->coordinate - offset;
-    if (s->stepping.substep_share < 1.0f || s->stepping.iterations) {
+    if (is_stiffened(&s->stepping)) {
         felt = felt_share(s, row, v, choose(is_welded(row), *row->settled, 0.0f));
         *row->settled *= choose(is_welded(row), felt, 1.0f);
     }

@@ -114,7 +114,7 @@ INLINE bool step_pack(State *s, Stepping planned, Pack pack, Launch launch)
     for (uint extra_sweeps = 0; !is_called_off(s, launch);) {
         if (extra_sweeps > MOST_EXTRA_SWEEPS || !begin_step(s, planned, pack, launch.until_step))
             return true;
-        if (s->stepping.substep_share < 1.0f || s->stepping.iterations)
+        if (is_stiffened(&s->stepping))
             extra_sweeps += s->stepping.substeps * sweeps_in_substep(&s->stepping);
         find_contacts(s, pack);
         colour_contacts(s);

@@ -66,6 +66,12 @@ static inline uint32_t iterations_at(uint32_t rung)
     return rung < 4 ? rung : (2 + rung % 2) << (rung / 2 - 1);
 }
 
+/* Whether contacts and joints are stiffer than the host planned them. */
+static inline uint32_t is_stiffened(const Stepping *stepping)
+{
+    return stepping->substep_share < 1.0f || stepping->iterations;
+}
+
 enum Pass {
     PASS_WARM,  /* Applies the impulses of the substep before. */
     PASS_PUSH,  /* Before bodies move: a damped spring undoes overlaps. */

@@ -1,6 +1,6 @@
 /* A row keeps its normal and its arms through a slice. Where a turning body carries another, that
  * would send the other off along the tangent, so the turn is followed to second order. */
-#include "solve/row.cl"
+#include "solve/once.cl"
 
 /* In radians a slice. */
 #define LEAST_SWIRL 1e-3f
@@ -82,25 +82,6 @@ transform_back(frame, shift_apart(s, row, 0.0f));
         choose3(carries, add(twist->slide, vec3(change.x, change.y, 0.0f)), twist->slide);
     twist->press.z = choose(carries, twist->press.z + change.z + leaning, twist->press.z);
     moved->z = choose(carries, moved->z + sunk, moved->z);
-}
-
-/* Also to the speeds that a substep's impulses are told from, so that it is not given again. Spare
- * lanes repeat a row, so all are read before any is written. */
-INLINE void add_once(const State *s, Index body, Mask wanted, Vec3 velocity, Vec3 spin)
-{
-    Quads changed[4];
-    const Vec4 now = gather_member(s->motion, velocity, body);
-    const Vec4 start = gather_member(s->substep_start, velocity, body);
-    to_quads(changed, vec4(add(now.xyz, velocity), now.w));
-    to_quads(changed + 1, vec4(add(gather_member(s->motion, spin, body).xyz, spin), 0.0f));
-    to_quads(changed + 2, vec4(add(start.xyz, velocity), start.w));
-    to_quads(changed + 3, vec4(add(gather_member(s->substep_start, spin, body).xyz, spin), 0.0f));
-    for (uint lanes = lane_bits(wanted); lanes;) {
-        const uint lane = take_lane(&lanes), slot = body.lane[lane];
-        s->motion[slot].velocity = changed[0].lane[lane];
-        s->motion[slot].spin = changed[1].lane[lane];
-        s->substep_start[slot] = (Speeds){changed[2].lane[lane], changed[3].lane[lane]};
-    }
 }
 
 /* The row's load has been given where and as it acted when the slice began. This adds what the turn

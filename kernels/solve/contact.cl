@@ -1,6 +1,7 @@
 /* Gauss-Seidel visits to a row of contacts, with soft normal impulses and Coulomb friction. */
 #include "core/elementary.cl"
 #include "solve/carrying.cl"
+#include "solve/dashpot.cl"
 #include "solve/restitution.cl"
 #include "solve/rich_friction.cl"
 #include "solve/row.cl"
@@ -46,7 +47,7 @@ INLINE Real push_speed(const State *s, __global const Row *row, __global const R
                        bool is_plain, Real overlap)
 {
     const Real speed = s->stepping.push_rate * overlap;
-    if (is_plain || (s->stepping.substep_share == 1.0f && !s->stepping.iterations))
+    if (is_plain || !is_stiffened(&s->stepping))
         return lesser(speed, *row->push_limit);
     const Real borne = *row->softness * *point->impulse.z / (*point->normal_mass + TINY);
     const Real surplus = speed - borne;
@@ -178,6 +179,8 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
     }
     fetch_next_bodies(s, row, first);
     apply_impulse(s, row, &v, total);
+    if (!is_plain && may_have_dashpots(s) && any_lane(*row->lead > 0.0f))
+        apply_dashpot(s, row, &v, total);
 }
 
 /* A CPU gets copies for the worlds that need nothing more, which then keep to its registers. */
@@ -187,8 +190,7 @@ STAGE void solve_row(const State *s, uint first, const SolverSweep *sweep, uint 
     const bool gauges = s->stepping.has_restitution && sweep->closes_relax && is_gauged(s);
     const Real before = gauges ? normal_impulse(row_at(s, first)) : 0.0f;
     const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution &&
-                          !s->layout.has_rich_friction && s->stepping.substep_share == 1.0f &&
-                          !s->stepping.iterations;
+                          !s->layout.has_rich_friction && !is_stiffened(&s->stepping);
     if (sweep->opens_push && substep > 0 && any_lane(*row_at(s, first)->carrier != 0.0f))
         turn_load(s, row_at(s, first), substep);
     if (is_plain && pass == PASS_PUSH)

@@ -1,5 +1,6 @@
 /* Turns a block of contacts into a row: all that stays the same through the substeps. */
 #include "solve/carrying.cl"
+#include "solve/dashpot.cl"
 #include "solve/jam.cl"
 #include "solve/rich_friction.cl"
 #include "solve/warm_start.cl"
@@ -189,4 +190,6 @@ STAGE void prepare_row(const State *s, uint first)
     recall_impulses(s, row, contact, size);
     if (s->layout.has_rich_friction)
         hold_against_give(s, row, size);
+    if (may_have_dashpots(s))
+        prepare_dashpot(s, row, size);
 }

@@ -2,8 +2,8 @@
  * struck, the relax pass sends it off at its share of that speed. A blow that comes to a bouncy
  * point from another is held back until the next substep, so it travels along a chain a body at a
  * time. */
+#include "solve/dashpot.cl"
 #include "solve/readings.cl"
-#include "solve/row.cl"
 
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
  * substeps. So bodies come to rest. */
@@ -73,6 +73,8 @@ STAGE void aim_rebounds(const State *s, uint first)
     const Real own = mass * (threshold + fastest * (2.0f + haste * (4.0f + haste)));
     *row->wall_speed = wall_speed(row, &v) + threshold;
     *row->most_impulse = is_tank(s) ? FAR : choose(is_pressed | (restitution == 0.0f), FAR, own);
+    if (may_have_dashpots(s))
+        *row->lead = choose(fastest > 0.0f, 0.0f, *row->lead);
     *row->bounces = choose(is_pressed, 0.0f, *row->bounces);
 }
 

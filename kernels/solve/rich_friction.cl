@@ -2,9 +2,7 @@
 #include "core/elementary.cl"
 #include "solve/row.cl"
 
-/* In tolerances: the most slope that is put down to give. */
-#define STEEPEST_GIVE 0.5f
-/* A body that rolls faster than that slope would make it in this many steps has been set going. */
+/* A body that rolls faster than the give's slope would make it in this many steps has been set going. */
 #define STARTING_STEPS 5.0f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
@@ -36,7 +34,7 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
     for (uint k = 0; k < *row->point_count; k++)
         sunk = greater(sunk, *row->point[k].impulse.z / (*row->point[k].normal_mass + TINY));
     const Real slope = lesser(sunk * (planned_substep(s) / s->stepping.substep_share) / size,
-                              STEEPEST_GIVE * s->stepping.tolerance);
+                              s->stepping.tolerance);
     const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
     const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
     const Mask holds = (v.linear_b.w > 0.0f) &

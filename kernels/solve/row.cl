@@ -66,6 +66,7 @@ typedef struct Row {
     /* The rest is seldom read. */
     Column softness;
     Column jam;           /* How far the bodies are to be nudged apart. */
+    Column lead;          /* Of its dashpot, in substeps. */
     Column3 carrier_spin; /* In the contact's frame. */
     /* Rows end here in a batch with no restitution and no rich friction. */
     Column most_impulse;   /* Of a point, as it relaxes. */
