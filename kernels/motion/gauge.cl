@@ -12,13 +12,32 @@
 /* More than any load that settles gives a body. */
 #define JOLT_IN_WEIGHTS 6.0f
 
+/* In inner radii. A detour this long is as hard to follow as a turn of one radian. */
+#define DETOUR_PER_RADIAN 0.2f
+
+/* Contacts are sought along each body's foreseen course. One that is thrown far off it among its
+ * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
+INLINE void gauge_detours(const State *s, uint first, Int colours)
+{
+    const float time = s->stepping.timestep;
+    const Real inner = REAL_AT(s->inner_radius, first), outer = REAL_AT(s->outer_radius, first);
+    const Real aside = length3(add_scaled(load_member(s->motion, shift, first).xyz,
+                                          load_block(s->velocity, first).xyz, -time));
+    const Real round = length3(
+        add_scaled(load_member(s->motion, turn, first).xyz, load_block(s->spin, first).xyz, -time));
+    const Mask is_hemmed_in = (colours & (colours - 1)) != 0;
+    const Real detour = greater(choose(is_hemmed_in, aside / DETOUR_PER_RADIAN, 0.0f),
+                                choose(colours != 0, round * (outer - inner), 0.0f));
+    note_turn(s, clamped(first, first + WIDTH), detour / (inner + TINY));
+}
+
 /* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches
  * nothing has none. */
 STAGE long gauge_bodies(const State *s, uint first)
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
-    const Mask is_held =
-        index_values(gather_index(s->colouring + first, colours_used, in_order())) != 0;
+    const Int colours = index_values(gather_index(s->colouring + first, colours_used, in_order()));
+    const Mask is_held = colours != 0;
     const Real inner = REAL_AT(s->inner_radius, first);
     const Mask may_touch = is_held | (INT_AT(s->role, first) == ROLE_STATIC);
     const Mask minds_turn =
@@ -29,6 +48,9 @@ STAGE long gauge_bodies(const State *s, uint first)
     const Real thinness =
         lesser(greater(0.5f * sqrt(REAL_AT(s->outer_radius, first) / inner), 1.0f), 2.0f);
     note_turn(s, body, choose(minds_turn, turn * choose(is_held, thinness, 1.0f), 0.0f));
+
+    if (s->settings[s->world_of[first]].body_count < PILE_BODIES)
+        gauge_detours(s, first, colours);
 
     const Real jolt = length3(
         sub(load_member(s->motion, velocity, first).xyz, load_block(s->velocity, first).xyz));

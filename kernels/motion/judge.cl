@@ -2,6 +2,7 @@
  * it back. A fast turn asks for thinner slices, since contact points follow a turn only to first
  * order. */
 #include "motion/refinement.cl"
+#include "solve/hub.cl"
 #include "solve/readings.cl"
 
 /* In tolerances. */
@@ -20,9 +21,16 @@
 /* Past this, a light body between heavy ones swings sideways faster than the substep can follow. */
 #define UNSTABLE_STRAIN 0.15f
 
-INLINE uint contacts_of(const State *s, uint world)
+/* Those on a split hub strike and give way as one. */
+INLINE uint separate_contacts(const State *s, uint world)
 {
-    return s->layout.largest_pack == 1 ? s->packs->contact_count : s->worlds[world].contact_count;
+    uint count =
+        s->layout.largest_pack == 1 ? s->packs->contact_count : s->worlds[world].contact_count;
+    for (uint i = 0; i < s->layout.hub_slots; i++) {
+        __global const Hub *hub = s->hubs + world * s->layout.hub_slots + i;
+        count -= is_split(hub) ? min(hub->small_contacts - 1, count) : 0;
+    }
+    return count;
 }
 
 /* How many times further than it should that a blow has given way. Shorter substeps would give
@@ -43,7 +51,7 @@ INLINE float excess_of_give(const State *s, uint world)
     const float give = reading_of(s, world, READING_GIVE) / (MOST_GIVE * s->stepping.tolerance);
     if (s->worlds[world].refinement.iteration_rung == MOST_ITERATION_RUNG)
         return give;
-    const float many = (float)contacts_of(s, world) / FEW_CONTACTS;
+    const float many = (float)separate_contacts(s, world) / FEW_CONTACTS;
     const float rebound = reading_of(s, world, READING_REBOUND) / s->stepping.tolerance;
     return max(give, max(excess_of_blow(s, world), rebound) / (1.0f + many * many));
 }

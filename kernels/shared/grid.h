@@ -13,7 +13,7 @@
     BIND(F, nudges) BIND(F, joint_rows)
 #define BINDS_SOLVER(F) BINDS_ROWS(F) BIND(F, substep_start) BIND(F, world_of) BIND(F, gauges)
 #define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
-#define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges)
+#define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges) BIND(F, hubs)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
 #define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)           \
     BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation) BIND(F, spin)
