@@ -124,9 +124,11 @@ INLINE bool lies_at_seam(const State *s, __global const Contact *contact)
         if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
             continue;
         const float3 up = s->last_normals[slot].xyz;
-        const float cosine = dot_product(up, contact->normal.xyz);
         const Partner bearer =
             partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
+        /* A ball that rolls off its bearer's edge must find the face that is now under it. */
+        const float cosine = max(dot_product(up, contact->normal.xyz),
+                                 dot_product(upright_for(s, bearer.body, up), contact->normal.xyz));
         if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && bearer.is_convex &&
             lies_flush(s, a, ahead, bearer, up))
             return true;

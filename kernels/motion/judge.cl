@@ -9,6 +9,8 @@
 #define MOST_GIVE 0.85f
 /* Of the travel in a substep. A blow that gives further is stored, and comes back as a bounce. */
 #define BLOW_PER_IMPACT 0.05f
+/* What iterations leave of a blow comes back as a recoil. */
+#define RESIDUAL_PER_IMPACT 0.005f
 /* In tolerances. A slower impact could bounce by less than one. */
 #define LEAST_IMPACT 0.1f
 /* A slight excess that more iterations did not bring down this far is the shapes' doing. */
@@ -40,8 +42,8 @@ INLINE float excess_of_blow(const State *s, uint world)
     const float impact = reading_of(s, world, READING_IMPACT);
     if (impact <= LEAST_IMPACT * s->stepping.tolerance)
         return 0.0f;
-    const float excess = reading_of(s, world, READING_BLOW) /
-                         (BLOW_PER_IMPACT * impact * s->stepping.substep_share);
+    const float excess = max(reading_of(s, world, READING_BLOW) / (BLOW_PER_IMPACT * s->stepping.substep_share),
+ reading_of(s, world, READING_RESIDUAL) / RESIDUAL_PER_IMPACT) / impact;
     const float before = s->gauges[world].last_blow;
     return before > 0.0f && excess < SLIGHT_BLOW && excess > LEAST_PROGRESS * before ? 0.0f : excess;
 }

@@ -12,6 +12,7 @@ enum GaugeReading {
     READING_SAG,
     READING_BLOW,   /* The give that is new in this slice. */
     READING_IMPACT, /* Of two bodies that strike, in a planned substep. */
+    READING_RESIDUAL, /* The part of that which iterations have left unsolved. */
     READING_REBOUND, /* The share by which a bounce may be off. */
     READING_MISSED, /* An overlap that a contact had before it was found. */
     READING_TURN,   /* In radians. */
@@ -42,7 +43,7 @@ typedef struct Gauge {
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
     float last_blow;        /* Its excess, in the last attempt at this slice. */
-    uint32_t unused[3];
+    uint32_t unused[2];
 } Gauge;
 ASSERT_SIZE(Gauge, 160);
 

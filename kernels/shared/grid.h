@@ -11,7 +11,8 @@
 #define BIND(F, name) F(, name, , )
 #define BINDS_ROWS(F) BIND(F, packs) BIND(F, colours) BIND(F, rows) BIND(F, motion)                \
     BIND(F, nudges) BIND(F, joint_rows)
-#define BINDS_SOLVER(F) BINDS_ROWS(F) BIND(F, substep_start) BIND(F, world_of) BIND(F, gauges)
+#define BINDS_SOLVER(F) BINDS_ROWS(F) BIND(F, substep_start) BIND(F, world_of) BIND(F, gauges) \
+    BIND(F, inner_radius)
 #define BINDS_LEAPS(F) BINDS_ROWS(F) BIND(F, leaps)
 #define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges) BIND(F, hubs)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)

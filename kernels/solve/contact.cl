@@ -2,6 +2,7 @@
 #include "core/elementary.cl"
 #include "solve/carrying.cl"
 #include "solve/dashpot.cl"
+#include "solve/residual.cl"
 #include "solve/restitution.cl"
 #include "solve/rich_friction.cl"
 #include "solve/row.cl"
@@ -187,7 +188,8 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
 STAGE void solve_row(const State *s, uint first, const SolverSweep *sweep, uint substep)
 {
     const enum Pass pass = sweep->pass;
-    const bool gauges = s->stepping.has_restitution && sweep->closes_relax && is_gauged(s);
+    const bool gauges = (s->stepping.has_restitution || s->stepping.iterations) &&
+                        sweep->closes_relax && is_gauged(s);
     const Real before = gauges ? normal_impulse(row_at(s, first)) : 0.0f;
     const bool is_plain = WIDTH > 1 && !s->stepping.has_restitution &&
                           !s->layout.has_rich_friction && !is_stiffened(&s->stepping);
@@ -202,5 +204,5 @@ STAGE void solve_row(const State *s, uint first, const SolverSweep *sweep, uint 
     if (s->stepping.has_restitution && sweep->closes_push)
         confirm_rebounds(s, row_at(s, first));
     if (gauges)
-        gauge_rebounds(s, row_at(s, first), before);
+        gauge_residual(s, row_at(s, first), before);
 }

@@ -3,7 +3,6 @@
  * point from another is held back until the next substep, so it travels along a chain a body at a
  * time. */
 #include "solve/dashpot.cl"
-#include "solve/readings.cl"
 
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
  * substeps. So bodies come to rest. */
@@ -16,8 +15,6 @@
 #define MOST_BOUNCES 16.0f
 /* Of the speed that the push pass takes from a point. A slower bounce is rounding. */
 #define FAINTEST_BOUNCE 1e-4f
-/* Of a contact's impulse. A bounce that asks for less is lost in its load. */
-#define LEAST_OWN_SHARE 1e-5f
 /* A body with this many times the other's mass is a wall to it. */
 #define WALL_CONTRAST 9.0f
 
@@ -113,18 +110,4 @@ INLINE void confirm_rebounds(const State *s, __global Row *row)
     *row->bounces = choose(
         normal_impulse(row) > 0.0f,
         *row->bounces + choose(fastest > FAINTEST_BOUNCE * normal_impulse(row), 1.0f, 0.0f), 0.0f);
-}
-
-/* From what the last visit still had to change. It counts for more where the bounce turns back
- * bodies that are heavier than those at the contact. */
-INLINE void gauge_rebounds(const State *s, __global const Row *row, Real before)
-{
-    Real own = 0.0f;
-    for (uint k = 0; k < *row->point_count; k++)
-        own += greater(*row->point[k].rebound, 0.0f) * *row->point[k].normal_mass;
-    const Real after = normal_impulse(row);
-    const Real per_own = choose(own > LEAST_OWN_SHARE * after, 1.0f / own, 0.0f);
-    const Real error = magnitude(after - before) * per_own * sqrt(after * per_own);
-    note_reading(s, get_index(row->a), READING_REBOUND, lesser(error, 1.0f),
-                 FAINTEST_STRAIN * s->stepping.tolerance);
 }
