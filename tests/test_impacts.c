@@ -153,8 +153,11 @@ static void heavy_box_lands_dead_on_a_light_one(Dice *dice)
               "{'shape': {'box': " VEC
               "}, 'mass': %.17g, 'position': [0, 0, %.17g], 'velocity': [0, 0, %.17g]}]}",
               edge, edge, edge, edge / 2, 2 * edge, 2 * edge, 2 * edge, ratio, 2.1 * edge, -speed);
-    crowd_step(&crowd, 15);
-    assert_below(length(crowd.bodies[1].velocity) / speed, 0.05);
+    for (int step = 0; step < 15; step++) {
+        crowd_step(&crowd, 1);
+        const Vec velocity = crowd.bodies[1].velocity;
+        assert_below(length(vec(velocity.x, velocity.y, fmax(velocity.z, 0))) / speed, 0.05);
+    }
     assert_near(crowd.bodies[1].position.z / edge, 2, 0.05);
     assert_below(shoal_sim_info(crowd.sim).peak_penetration / edge, 0.01);
     crowd_free(&crowd);

@@ -98,24 +98,26 @@ INLINE bool may_be_seam(const State *s, __global const Contact *contact)
            TIE_TOLERANCE * s->inner_radius[contact->a];
 }
 
-/* In the first step nothing has borne a load yet, so what is level with the body's foot will. */
-INLINE bool starts_flush(const State *s, __global const Contact *contact, Partner ahead)
+/* Before anything has borne a load, what is level with the body's foot will. */
+INLINE float3 level_with_foot(const State *s, __global const Contact *contact, Partner ahead)
 {
-    const uint world = s->world_of[contact->a];
-    const float4 gravity = s->settings[world].gravity;
-    if (s->worlds[world].step > 0 || gravity.w == 0.0f)
-        return false;
+    const float4 gravity = s->settings[s->world_of[contact->a]].gravity;
+    if (gravity.w == 0.0f)
+        return 0.0f;
     const float3 up = gravity.xyz / -gravity.w;
     return fabs(dot_product(up, contact->normal.xyz)) < 0.5f &&
-           lies_flush(s, contact->a, ahead, ahead, up);
+                   lies_flush(s, contact->a, ahead, ahead, up)
+               ? up
+               : (float3)(0.0f);
 }
 
-INLINE bool lies_at_seam(const State *s, __global const Contact *contact)
+/* The normal of the plane that has a seam at this contact, or zero. */
+INLINE float3 plane_of_seam(const State *s, __global const Contact *contact)
 {
     const uint a = contact->a;
     const Partner ahead = partner_of(s, a, contact->key, contact->part);
     if (!ahead.is_convex || ahead.is_plane)
-        return false;
+        return 0.0f;
     const bool was_flown =
         length_of(contact->b_to_a.xyz - offset_between(s, a, ahead.body)) >
         TIE_TOLERANCE * s->inner_radius[a] + 4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
@@ -131,14 +133,18 @@ INLINE bool lies_at_seam(const State *s, __global const Contact *contact)
                                  dot_product(upright_for(s, bearer.body, up), contact->normal.xyz));
         if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && bearer.is_convex &&
             lies_flush(s, a, ahead, bearer, up))
-            return true;
+            return up;
     }
-    return starts_flush(s, contact, ahead);
+    return s->worlds[s->world_of[a]].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
 }
 
+/* The next search for the contact starts from its normal, and must find the top and not the side. */
 INLINE void pass_over_seam(const State *s, __global Contact *contact)
 {
-    if (may_be_seam(s, contact) && lies_at_seam(s, contact))
-        for (uint k = 0; k < MAX_POINTS; k++)
-            contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
+    const float3 up = may_be_seam(s, contact) ? plane_of_seam(s, contact) : (float3)(0.0f);
+    if (dot_product(up, up) == 0.0f)
+        return;
+    contact->normal = (float4)(up, contact->normal.w);
+    for (uint k = 0; k < MAX_POINTS; k++)
+        contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
 }
