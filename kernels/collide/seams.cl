@@ -6,7 +6,6 @@
 /* In inner radii of the body that slides: how far it may have sunk in. */
 #define SEAM_SINKING 0.04f
 /* Normals nearer than this are one. */
-#define SEAM_COSINE 0.999999f
 #define UPRIGHT_COSINE 0.9999f
 #define JUMP_COSINE 0.5f
 
@@ -66,9 +65,8 @@ INLINE float3 upright_for(const State *s, uint bearer, float3 normal)
     return dot_product(axis, axis) > 0.0f ? rotated(s->orientation[bearer], axis) : normal;
 }
 
-INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 normal)
+INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
 {
-    const float3 up = upright_for(s, bearer.body, normal);
     const float level = top_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
     const bool are_fixed =
         s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
@@ -104,47 +102,54 @@ INLINE float3 level_with_foot(const State *s, __global const Contact *contact, P
     const float4 gravity = s->settings[s->world_of[contact->a]].gravity;
     if (gravity.w == 0.0f)
         return 0.0f;
-    const float3 up = gravity.xyz / -gravity.w;
+    const float3 up = upright_for(s, ahead.body, gravity.xyz / -gravity.w);
     return fabs(dot_product(up, contact->normal.xyz)) < 0.5f &&
                    lies_flush(s, contact->a, ahead, ahead, up)
                ? up
                : (float3)(0.0f);
 }
 
-/* The normal of the plane that has a seam at this contact, or zero. */
-INLINE float3 plane_of_seam(const State *s, __global const Contact *contact)
+INLINE bool was_flown(const State *s, __global const Contact *contact, Partner ahead)
 {
-    const uint a = contact->a;
-    const Partner ahead = partner_of(s, a, contact->key, contact->part);
-    if (!ahead.is_convex || ahead.is_plane)
-        return 0.0f;
-    const bool was_flown =
-        length_of(contact->b_to_a.xyz - offset_between(s, a, ahead.body)) >
-        TIE_TOLERANCE * s->inner_radius[a] + 4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
-    FOR_EACH_MEMORY (slot, s, s->world_of[a], a) {
+    return length_of(contact->b_to_a.xyz - offset_between(s, contact->a, ahead.body)) >
+           TIE_TOLERANCE * s->inner_radius[contact->a] +
+               4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
+}
+
+/* The normal of the plane that the partner lies flush with, or zero. */
+INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Partner ahead)
+{
+    const uint a = contact->a, world = s->world_of[a];
+    FOR_EACH_MEMORY (slot, s, world, a) {
         __global const Memory *memory = s->memories + slot;
         if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
             continue;
-        const float3 up = s->last_normals[slot].xyz;
         const Partner bearer =
             partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
-        /* A ball that rolls off its bearer's edge must find the face that is now under it. */
-        const float cosine = max(dot_product(up, contact->normal.xyz),
-                                 dot_product(upright_for(s, bearer.body, up), contact->normal.xyz));
-        if ((cosine < SEAM_COSINE || was_flown) && cosine > -0.5f && bearer.is_convex &&
-            lies_flush(s, a, ahead, bearer, up))
+        if (!bearer.is_convex)
+            continue;
+        const float3 up = upright_for(s, bearer.body, s->last_normals[slot].xyz);
+        if (dot_product(up, contact->normal.xyz) > -0.5f && lies_flush(s, a, ahead, bearer, up))
             return up;
     }
-    return s->worlds[s->world_of[a]].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
+    return s->worlds[world].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
 }
 
-/* The next search for the contact starts from its normal, and must find the top and not the side. */
 INLINE void pass_over_seam(const State *s, __global Contact *contact)
 {
-    const float3 up = may_be_seam(s, contact) ? plane_of_seam(s, contact) : (float3)(0.0f);
+    if (!may_be_seam(s, contact))
+        return;
+    const Partner ahead = partner_of(s, contact->a, contact->key, contact->part);
+    if (!ahead.is_convex || ahead.is_plane)
+        return;
+    const float3 up = plane_of_seam(s, contact, ahead);
     if (dot_product(up, up) == 0.0f)
         return;
-    contact->normal = (float4)(up, contact->normal.w);
-    for (uint k = 0; k < MAX_POINTS; k++)
+    const bool bears = dot_product(up, contact->normal.xyz) > UPRIGHT_COSINE && !was_flown(s, contact, ahead);
+    /* An edge that leaned at all would kick the body up. The next search also starts from this
+     * normal, and must find the top and not the side. */
+    if (!bears || contact->point_count < 3)
+        contact->normal = (float4)(up, contact->normal.w);
+    for (uint k = 0; !bears && k < MAX_POINTS; k++)
         contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
 }
