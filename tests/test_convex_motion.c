@@ -235,14 +235,14 @@ static int count_moving(const Trial *trial, double speed)
     return moving;
 }
 
-static Trial *settled_heap_of_every_kind(int seed)
+static Trial *settled_heap_of_every_kind(int seed, double rolling_friction)
 {
     Text json = {0};
     for (SolidSample sample = 0; sample < SAMPLES; sample++)
         text_printf(&json,
                     "%s{'fill': {'count': 8, 'min': [-2, -2, 0], 'max': [2, 2, 24]}, "
-                    "'seed': %d, 'random_orientation': true, 'body': {%s}}",
-                    sample ? ", " : "", seed, sample_json(sample, 0.8).text);
+                    "'seed': %d, 'random_orientation': true, 'body': {'rolling_friction': %g, %s}}",
+                    sample ? ", " : "", seed, rolling_friction, sample_json(sample, 0.8).text);
     Trial *trial = trial_of(scene_printf("{" BIN ", 'generators': [%s]}", json.data));
     text_free(&json);
     trial_step(trial, 1500);
@@ -263,10 +263,37 @@ static double deepest_in_bin(Trial *trial)
     return deepest;
 }
 
+static double peak_speed_over(Trial *trial, int seconds)
+{
+    double peak = 0;
+    for (int look = 0; look < 10 * seconds; look++) {
+        trial_step(trial, 10);
+        peak = fmax(peak, trial_top_speed(trial));
+    }
+    return peak;
+}
+
+/* In one heap of ten, a round body is still rocking in a hollow. Only the damping can stop it. At
+ * least 2/7 of its energy of motion is in its spin, so its swing must halve in 10 s. */
 static void heaps_of_every_kind_settle_in_a_bin(UNUSED void **state)
 {
     for (int seed = 1; seed <= seeds_or(5); seed++) {
-        Trial *trial = settled_heap_of_every_kind(seed);
+        Trial *trial = settled_heap_of_every_kind(seed, 0);
+        assert_below(deepest_in_bin(trial), 0.002);
+        for (double swing = INFINITY; swing >= 0.01 && trial_top_speed(trial) > 0.005;) {
+            const double later = peak_speed_over(trial, 10);
+            assert_below(later, 0.5 * swing);
+            swing = later;
+        }
+        assert_below(trial_top_speed(trial), 0.01);
+        trial_free(trial);
+    }
+}
+
+static void heaps_with_rolling_friction_are_soon_at_rest(UNUSED void **state)
+{
+    for (int seed = 1; seed <= seeds_or(3); seed++) {
+        Trial *trial = settled_heap_of_every_kind(seed, 0.01);
         assert_below(deepest_in_bin(trial), 0.002);
         assert_below(trial_top_speed(trial), 0.01);
         trial_free(trial);
@@ -316,6 +343,7 @@ int main(void)
         cmocka_unit_test(hull_or_compound_of_a_box_moves_as_the_box),
         cmocka_unit_test(turned_part_tumbles_as_the_turned_body),
         cmocka_unit_test(heaps_of_every_kind_settle_in_a_bin),
+        cmocka_unit_test(heaps_with_rolling_friction_are_soon_at_rest),
         cmocka_unit_test(heaps_of_flat_bodies_come_to_rest),
         cmocka_unit_test(hull_slides_over_the_seams_of_a_compound),
     };

@@ -93,8 +93,7 @@ static void light_plate_comes_to_rest_under_ten_times_its_mass(UNUSED void **sta
     crowd_free(&crowd);
 }
 
-/* With no restitution the plate would leave at the speed of the centre of mass. Shares that merge
- * only after each pass leave a recoil of 15%. */
+/* With no restitution the plate leaves at the speed of the centre of mass. */
 static void hail_on_a_free_plate_keeps_momentum(UNUSED void **state)
 {
     Crowd crowd = crowd_start(
@@ -108,7 +107,7 @@ static void hail_on_a_free_plate_keeps_momentum(UNUSED void **state)
     const Vec before = momentum_of(&crowd);
     crowd_step(&crowd, 40);
     assert_below(length(minus(momentum_of(&crowd), before)), 1e-5 * length(before));
-    assert_between(crowd.bodies[0].velocity.z / (-400.0 / 700), 1, 1.2);
+    assert_relative(crowd.bodies[0].velocity.z, -400.0 / 700, 0.02);
     crowd_free(&crowd);
 }
 

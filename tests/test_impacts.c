@@ -8,7 +8,7 @@
 
 static void last_of_a_row_of_touching_balls_takes_the_blow(Dice *dice)
 {
-    const int count = 3 + dice_roll(dice, 8);
+    const int count = (int)dice_scale(dice, 3, 150);
     const double radius = dice_scale(dice, 0.005, 0.3), speed = dice_scale(dice, 0.05, 5);
     const double gap = radius * dice_between(dice, 0.1, 1);
     const Vec way = dice_direction(dice);
@@ -20,7 +20,7 @@ static void last_of_a_row_of_touching_balls_takes_the_blow(Dice *dice)
                     i ? ", " : "", radius, XYZ(times(way, i ? 2 * radius * i : -gap)),
                     XYZ(times(way, i ? 0 : speed)));
     Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [%s]}", balls.data);
-    crowd_run(&crowd, gap / speed + 0.2);
+    crowd_run(&crowd, gap / speed + 0.2 + 0.003 * count);
     for (int i = 0; i < count; i++)
         assert_below(
             distance(times(crowd.bodies[i].velocity, 1 / speed), times(way, i == count - 1)), 0.02);
@@ -163,11 +163,10 @@ static void heavy_box_lands_dead_on_a_light_one(Dice *dice)
     crowd_free(&crowd);
 }
 
-/* Galperin's billiard: the light ball rattles about a hundred times, and the heavy one turns back.
- */
-static void ball_that_rattles_before_a_heavy_one_adds_no_energy(Dice *dice)
+/* Galperin's billiard: the light ball rattles to and fro, and the heavy one turns back. */
+static void ball_that_rattles_before_a_heavy_one_keeps_the_energy(Dice *dice)
 {
-    const double ratio = dice_scale(dice, 30, 1000);
+    const double ratio = dice_scale(dice, 30, 1e4);
     Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [{'shape': {'sphere': 0.1}, 'mass': "
                         "%.17g, 'restitution': 1, "
                         "'position': [0.4, 0, 0], 'velocity': [-0.5, 0, 0]}, {'shape': {'sphere': "
@@ -179,7 +178,56 @@ static void ball_that_rattles_before_a_heavy_one_adds_no_energy(Dice *dice)
     const double energy =
         solid_kinetic_energy(crowd.bodies) + solid_kinetic_energy(crowd.bodies + 1);
     assert_above(crowd.bodies->velocity.x, 0);
-    assert_below(energy / (0.125 * ratio), 1.05);
+    assert_relative(energy, 0.125 * ratio, 0.05);
+    crowd_free(&crowd);
+}
+
+static void heavy_box_bounces_back_off_an_elastic_ball(Dice *dice)
+{
+    const double ratio = dice_scale(dice, 10, 1e4), drop = dice_scale(dice, 0.05, 1);
+    const bool is_fixed = dice_roll(dice, 2);
+    Crowd crowd = CROWD(
+        "{'ground': {}, 'bodies': [{'shape': {'box': [0.1, 0.1, 0.1]}, 'mass': %.17g, "
+        "'position': [0, 0, %.17g]}, {'shape': {'sphere': 0.02}, 'mass': 0.03, 'restitution': 1, "
+        "'position': [0, 0, 0.12]}, {'shape': {'box': [1, 1, 0.1]}, 'position': [0, 0, 0.05], "
+        "%s}]}",
+        0.03 * ratio, 0.19 + drop, is_fixed ? "'static': true" : "'mass': 100");
+    crowd_run(&crowd, sqrt(2 * drop / GRAVITY) + 0.08);
+    const Solid *box = crowd.bodies;
+    assert_above(box->velocity.z, 0);
+    assert_relative(box->position.z - 0.19 + solid_kinetic_energy(box) / (box->mass * GRAVITY),
+                    drop, 0.05);
+    crowd_free(&crowd);
+}
+
+static void lid_does_not_press_marbles_into_each_other(Dice *dice)
+{
+    Crowd crowd =
+        CROWD("{'ground': {}, 'bodies': [{'shape': {'box': [0.098, 0.098, 0.05]}, 'mass': %g, "
+              "'position': [0, 0, 0.12]}, {'static': true, 'shape': {'compound': ["
+              "{'shape': {'box': [0.02, 0.3, 0.6]}, 'position': [0.06, 0, 0]}, "
+              "{'shape': {'box': [0.02, 0.3, 0.6]}, 'position': [-0.06, 0, 0]}, "
+              "{'shape': {'box': [0.3, 0.02, 0.6]}, 'position': [0, 0.06, 0]}, "
+              "{'shape': {'box': [0.3, 0.02, 0.6]}, 'position': [0, -0.06, 0]}]}}], "
+              "'generators': [{'seed': %d, 'grid': {'count': [4, 4, 3], 'spacing': [0.024, 0.024, "
+              "0.024], "
+              "'jitter': 0.0015}, 'body': {'shape': {'sphere': 0.01}, 'mass': 0.01, "
+              "'position': [-0.036, -0.036, 0.013]}}]}",
+              dice_scale(dice, 1, 100), dice_roll(dice, 1000));
+    crowd_step(&crowd, 20);
+    assert_below(shoal_sim_info(crowd.sim).peak_penetration / 0.02, 0.1);
+    crowd_free(&crowd);
+}
+
+static void coin_clatters_without_dipping_through_the_floor(Dice *dice)
+{
+    const Vec spin = times(dice_direction(dice), dice_between(dice, 0, 60));
+    Crowd crowd = CROWD(
+        "{'ground': {}, 'bodies': [{'shape': {'cylinder': {'radius': 0.012, "
+        "'length': 0.002}}, %s, 'angular_velocity': " VEC "}]}",
+        pose_json(vec(0, 0, dice_between(dice, 0.03, 0.5)), dice_rotation(dice)).text, XYZ(spin));
+    crowd_run(&crowd, 1);
+    assert_below(shoal_sim_info(crowd.sim).peak_penetration / 0.002, 0.25);
     crowd_free(&crowd);
 }
 
@@ -190,7 +238,10 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(cradle_sends_out_as_many_balls_as_came_in, 6),
         PROPERTY(unlike_balls_in_a_row_keep_momentum_and_energy, 6),
         PROPERTY(heavy_box_lands_dead_on_a_light_one, 6),
-        PROPERTY(ball_that_rattles_before_a_heavy_one_adds_no_energy, 4),
+        PROPERTY(ball_that_rattles_before_a_heavy_one_keeps_the_energy, 4),
+        PROPERTY(heavy_box_bounces_back_off_an_elastic_ball, 4),
+        PROPERTY(lid_does_not_press_marbles_into_each_other, 2),
+        PROPERTY(coin_clatters_without_dipping_through_the_floor, 4),
         PROPERTY(slow_ball_bounces_off_a_cushion, 6),
         PROPERTY(bouncing_ball_stops_when_its_bounces_add_up, 6),
         PROPERTY(bouncy_box_that_is_dropped_comes_to_rest, 4),

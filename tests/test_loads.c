@@ -191,12 +191,31 @@ static void chain_bears_a_swinging_weight(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void friction_holds_a_heavy_box_on_a_light_pad(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.02, 1), width = edge * dice_between(dice, 0.8, 1.4);
+    const double slope = atan(0.5 * dice_between(dice, 0.3, 0.95));
+    Crowd crowd =
+        CROWD("{'ground': {}, 'gravity': " VEC ", 'bodies': [{'shape': {'box': " VEC
+              "}, 'position': [0, 0, %.17g], 'mass': 1}, {'shape': {'box': " VEC
+              "}, 'position': [0, 0, %.17g], 'mass': %g}]}",
+              GRAVITY * sin(slope), 0.0, -GRAVITY * cos(slope), edge, edge, 0.2 * edge, 0.1 * edge,
+              width, width, 0.4 * edge, 0.4 * edge, dice_scale(dice, 100, 1e4));
+    crowd_run(&crowd, 3 * sqrt(edge) + 0.5);
+    const Vec settled = crowd.bodies[1].position;
+    crowd_run(&crowd, 1);
+    assert_below(fabs(settled.x) / edge, 2 * TOLERANCE);
+    assert_below(fabs(crowd.bodies[1].position.x - settled.x) / edge, 1e-3);
+    crowd_free(&crowd);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(jaws_hold_a_cube_at_any_force, 4),
         PROPERTY(lever_does_not_press_a_cube_into_the_ground, 4),
         PROPERTY(crate_stands_on_light_feet, 4),
+        PROPERTY(friction_holds_a_heavy_box_on_a_light_pad, 4),
         PROPERTY(cards_keep_their_thickness, 2),
         PROPERTY(aligned_tower_stands, 2),
         PROPERTY(aligned_tower_of_a_hundred_stands, 1),

@@ -96,6 +96,35 @@ static void twisting_friction_leaves_rolling_alone(Dice *dice)
     crowd_free(&crowd);
 }
 
+/* Of a ball on a loose box, after so many seconds. */
+static double travel_on_a_box(Dice *dice, double ratio, double speed, double seconds)
+{
+    const double radius = dice_scale(dice, 0.02, 0.2), height = dice_scale(dice, 0.02, 0.2);
+    const Vec start =
+        vec(dice_between(dice, -0.08, 0), dice_between(dice, -0.08, 0.08), height + radius);
+    Crowd crowd =
+        CROWD("{'ground': {}, 'bodies': [{'shape': {'sphere': %.17g}, 'mass': %g, "
+              "'position': " VEC ", 'velocity': [%g, 0, 0], 'angular_velocity': [0, %.17g, 0]}, "
+              "{'shape': {'box': [0.2, 0.2, %.17g]}, 'position': [0, 0, %.17g], 'mass': 1}]}",
+              radius, ratio, XYZ(start), speed, speed / radius, height, height / 2);
+    crowd_run(&crowd, seconds);
+    const double travel =
+        hypot(crowd.bodies->position.x - start.x, crowd.bodies->position.y - start.y);
+    crowd_free(&crowd);
+    return travel;
+}
+
+static void heavy_ball_stays_where_it_rests_on_a_light_box(Dice *dice)
+{
+    assert_below(travel_on_a_box(dice, dice_scale(dice, 1, 1e4), 0, 5), 0.002);
+}
+
+static void slow_ball_keeps_rolling_on_a_loose_box(Dice *dice)
+{
+    const double speed = dice_scale(dice, 0.01, 0.08);
+    assert_relative(travel_on_a_box(dice, dice_scale(dice, 0.01, 1), speed, 1), speed, 0.03);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -103,6 +132,8 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(roller_holds_on_a_slope_up_to_its_limit, 4),
         PROPERTY(spinning_ball_slows_evenly_and_stops, 4),
         PROPERTY(twisting_friction_leaves_rolling_alone, 2),
+        PROPERTY(heavy_ball_stays_where_it_rests_on_a_light_box, 4),
+        PROPERTY(slow_ball_keeps_rolling_on_a_loose_box, 4),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);
 }

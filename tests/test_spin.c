@@ -265,7 +265,7 @@ static void unbalanced_rotor_keeps_its_spin(Dice *dice)
               "'velocity': [0, %.17g, 0], 'angular_velocity': [0, 0, %.17g]}], "
               "'joints': [{'type': 'hinge', 'a': 'world', 'b': 'b', 'anchor': [0, 0, 0]}]}",
               offset, offset * speed, speed);
-    crowd_run(&crowd, 1);
+    crowd_run(&crowd, 3);
     assert_relative(crowd.bodies->spin.z, speed, 0.01);
     crowd_free(&crowd);
 }
@@ -287,6 +287,37 @@ static void cube_stays_on_the_wall_of_a_centrifuge(Dice *dice)
     crowd_free(&crowd);
 }
 
+/* With over eight cubes, the drum is split among their contacts. */
+static void free_drum_keeps_its_spin_whatever_it_carries(Dice *dice)
+{
+    enum {
+        WALLS = 12
+    };
+    const double speed = dice_scale(dice, 10, 300), mass = dice_scale(dice, 0.005, 0.1);
+    const int stride = 1 + 5 * dice_roll(dice, 2);
+    Text walls = {0}, cubes = {0};
+    for (int i = 0; i < WALLS; i++) {
+        const Quat turn = rotation(vec(0, 0, 1), 2 * M_PI * i / WALLS);
+        text_printf(&walls, "%s{'shape': {'box': [0.02, 0.1, 0.1]}, %s}", i ? ", " : "",
+                    pose_json(rotate(turn, vec(0.21, 0, 0)), turn).text);
+        if (i % stride == 0)
+            text_printf(&cubes,
+                        ", {'shape': {'box': [0.02, 0.02, 0.02]}, 'mass': %g, %s, 'velocity': " VEC
+                        ", 'angular_velocity': [0, 0, %.17g]}",
+                        mass, pose_json(rotate(turn, vec(0.19, 0, 0)), turn).text,
+                        XYZ(rotate(turn, vec(0, 0.19 * speed, 0))), speed);
+    }
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [{'name': 'drum', 'mass': 1, 'shape': "
+                        "{'compound': [%s]}, 'angular_velocity': [0, 0, %.17g]}%s], "
+                        "'joints': [{'type': 'hinge', 'a': 'world', 'b': 'drum'}]}",
+                        walls.data, speed, cubes.data);
+    crowd_run(&crowd, 0.5);
+    assert_relative(crowd.bodies->spin.z, speed, 0.005);
+    text_free(&walls);
+    text_free(&cubes);
+    crowd_free(&crowd);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -298,6 +329,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(tumbling_frame_with_a_flywheel_keeps_its_momentum, 6),
         PROPERTY(unbalanced_rotor_keeps_its_spin, 4),
         PROPERTY(cube_stays_on_the_wall_of_a_centrifuge, 4),
+        PROPERTY(free_drum_keeps_its_spin_whatever_it_carries, 4),
         PROPERTY(leaning_coin_rolls_in_its_circle, 6),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

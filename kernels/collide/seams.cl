@@ -145,7 +145,8 @@ INLINE void pass_over_seam(const State *s, __global Contact *contact)
     const float3 up = plane_of_seam(s, contact, ahead);
     if (dot_product(up, up) == 0.0f)
         return;
-    const bool bears = dot_product(up, contact->normal.xyz) > UPRIGHT_COSINE && !was_flown(s, contact, ahead);
+    const bool bears =
+        dot_product(up, contact->normal.xyz) > UPRIGHT_COSINE && !was_flown(s, contact, ahead);
     /* An edge that leaned at all would kick the body up. The next search also starts from this
      * normal, and must find the top and not the side. */
     if (!bears || contact->point_count < 3)

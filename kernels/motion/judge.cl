@@ -42,10 +42,13 @@ INLINE float excess_of_blow(const State *s, uint world)
     const float impact = reading_of(s, world, READING_IMPACT);
     if (impact <= LEAST_IMPACT * s->stepping.tolerance)
         return 0.0f;
-    const float excess = max(reading_of(s, world, READING_BLOW) / (BLOW_PER_IMPACT * s->stepping.substep_share),
- reading_of(s, world, READING_RESIDUAL) / RESIDUAL_PER_IMPACT) / impact;
+    const float excess =
+        max(reading_of(s, world, READING_BLOW) / (BLOW_PER_IMPACT * s->stepping.substep_share),
+            reading_of(s, world, READING_RESIDUAL) / RESIDUAL_PER_IMPACT) /
+        impact;
     const float before = s->gauges[world].last_blow;
-    return before > 0.0f && excess < SLIGHT_BLOW && excess > LEAST_PROGRESS * before ? 0.0f : excess;
+    return before > 0.0f && excess < SLIGHT_BLOW && excess > LEAST_PROGRESS * before ? 0.0f
+                                                                                     : excess;
 }
 
 INLINE float excess_of_give(const State *s, uint world)

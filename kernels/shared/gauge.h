@@ -10,13 +10,13 @@ enum GaugeReading {
     READING_STRAIN,   /* How far its load would make it, with no iterations. */
     READING_BUCKLING, /* This and the next are of whole paths of them; see solve/load_path.cl. */
     READING_SAG,
-    READING_BLOW,   /* The give that is new in this slice. */
-    READING_IMPACT, /* Of two bodies that strike, in a planned substep. */
+    READING_BLOW,     /* The give that is new in this slice. */
+    READING_IMPACT,   /* Of two bodies that strike, in a planned substep. */
     READING_RESIDUAL, /* The part of that which iterations have left unsolved. */
-    READING_REBOUND, /* The share by which a bounce may be off. */
-    READING_MISSED, /* An overlap that a contact had before it was found. */
-    READING_TURN,   /* In radians. */
-    READING_STRIDE, /* How far a jolt moves a body in a substep. */
+    READING_REBOUND,  /* The share by which a bounce may be off. */
+    READING_MISSED,   /* An overlap that a contact had before it was found. */
+    READING_TURN,     /* In radians. */
+    READING_STRIDE,   /* How far a jolt moves a body in a substep. */
     READING_COUNT
 };
 

@@ -110,9 +110,12 @@ static inline SolverSweep sweep_at(const Stepping *stepping, uint32_t number)
     const uint32_t pushes = push_sweeps(stepping);
     const uint32_t place = number - 1 - (number > pushes ? pushes : 0);
     const uint32_t iterates = number > 0 && place < 3 * stepping->iterations;
-    SolverSweep sweep = {number > pushes ? PASS_RELAX : PASS_PUSH, place / 3,
-                         iterates && place % 3 == 2, number == (stepping->iterations ? 2u : 1u),
-                         number == pushes, number + 1 == sweeps_in_substep(stepping)};
+    SolverSweep sweep = {number > pushes ? PASS_RELAX : PASS_PUSH,
+                         place / 3,
+                         iterates && place % 3 == 2,
+                         number == (stepping->iterations ? 2u : 1u),
+                         number == pushes,
+                         number + 1 == sweeps_in_substep(stepping)};
     sweep.pass = number == 0 ? PASS_WARM : iterates && place % 3 == 0 ? PASS_LEAP : sweep.pass;
     return sweep;
 }

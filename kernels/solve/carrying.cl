@@ -67,8 +67,7 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     const Vec3 spin = get3(&row->carrier_spin);
     const float lead = (pass == PASS_PUSH ? 0.5f : -0.5f) * substep_length(s);
     const float time = (float)(substep + (pass == PASS_RELAX)) * substep_length(s);
-    const Vec3 shift =
-transform_back(frame, shift_apart(s, row, 0.0f));
+    const Vec3 shift = transform_back(frame, shift_apart(s, row, 0.0f));
     const Vec3 velocity = transform_back(frame, sub(v->linear_a.xyz, v->linear_b.xyz));
     const Vec3 carried =
         cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
@@ -106,7 +105,8 @@ STAGE void turn_load(const State *s, __global const Row *row, uint substep)
     const Mask moves_b = index_values(b) == index_values(get_index(row->moved));
     /* A split hub takes its torque where the pushes are summed. */
     const Mask turns = (*row->carrier != 0.0f) & (moves_b | (inverse_b == 0.0f));
-    add_once(s, a, turns, scale(more, inverse_a), sym_times(get_sym3(&row->inverse_inertia_a), on_a));
+    add_once(s, a, turns, scale(more, inverse_a),
+             sym_times(get_sym3(&row->inverse_inertia_a), on_a));
     add_once(s, b, turns & moves_b, scale(more, -inverse_b),
              sym_times(get_sym3(&row->inverse_inertia_b), scale(add(on_a, orbital), -1.0f)));
 }

@@ -1,6 +1,7 @@
 /* A contact is damped for the mass that it moves, so a heavy body on a light one would ring for
- * long. It would slip a little at each swing, which can keep it ringing for ever. So under a lasting
- * load, the heavy body feels each change of that load some substeps ahead, as from a dashpot. */
+ * long. It would slip a little at each swing, which can keep it ringing for ever. So under a
+ * lasting load, the heavy body feels each change of that load some substeps ahead, as from a
+ * dashpot. */
 #include "solve/once.cl"
 
 /* Of the time in which the heavy body swings through a radian. */
@@ -23,7 +24,8 @@ INLINE void prepare_dashpot(const State *s, __global Row *row, Real size)
     *row->lead = choose(sunk > DASHPOT_STRAIN * s->stepping.tolerance * size, lead, 0.0f);
 }
 
-INLINE void apply_dashpot(const State *s, __global const Row *row, const Velocities *v, Twist change)
+INLINE void apply_dashpot(const State *s, __global const Row *row, const Velocities *v,
+                          Twist change)
 {
     const Mask on_a = v->linear_a.w < v->linear_b.w;
     const Real lead = choose(on_a, *row->lead, -*row->lead);

@@ -74,7 +74,9 @@ STAGE void gauge_row(const State *s, uint first)
                   TILT_WEIGHT * s->stepping.timestep * sqrt(spin.x * spin.x + spin.y * spin.y));
         const float faint = FAINTEST_BLOW * s->stepping.tolerance;
         const Real closing = closing_speed(s, row);
-        const Mask was_due = s->stepping.iterations ? *row->point->separation < closing * s->stepping.timestep : (Mask)0;
+        const Mask was_due = s->stepping.iterations
+                                 ? *row->point->separation < closing * s->stepping.timestep
+                                 : (Mask)0;
         const Real impact = choose((*row->deepest < 0.0f) | was_due, closing, 0.0f);
         note_reading(s, a, READING_BLOW,
                      choose(minds_blows, (-*row->deepest - before) * per_size, 0.0f), faint);

@@ -19,6 +19,8 @@ INLINE void gauge_residual(const State *s, __global const Row *row, Real before)
     const Real travel = planned_substep(s) / (2.0f * mass * least_radius(s, row));
     note_reading(s, a, READING_RESIDUAL, change * travel, FAINTEST_BLOW * faint);
     /* It counts for more where a bounce turns back heavier bodies than those at the contact. */
-    const Real per_own = choose((own > LEAST_OWN_SHARE * after) & (own * travel > faint), 1.0f / own, 0.0f);
-    note_reading(s, a, READING_REBOUND, lesser(change * per_own * sqrt(after * per_own), 1.0f), faint);
+    const Real per_own =
+        choose((own > LEAST_OWN_SHARE * after) & (own * travel > faint), 1.0f / own, 0.0f);
+    note_reading(s, a, READING_REBOUND, lesser(change * per_own * sqrt(after * per_own), 1.0f),
+                 faint);
 }

@@ -2,7 +2,8 @@
 #include "core/elementary.cl"
 #include "solve/row.cl"
 
-/* A body that rolls faster than the give's slope would make it in this many steps has been set going. */
+/* A body that rolls faster than the give's slope would make it in this many steps has been set
+ * going. */
 #define STARTING_STEPS 5.0f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
@@ -37,8 +38,8 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
                               s->stepping.tolerance);
     const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
     const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
-    const Mask holds = (v.linear_b.w > 0.0f) &
-                       (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
+    const Mask holds =
+        (v.linear_b.w > 0.0f) & (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
     *row->rich.rolling = greater(*row->rich.rolling, choose(holds, slope * radius, 0.0f));
 }
 
