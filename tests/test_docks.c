@@ -167,6 +167,19 @@ static void grabbing_holds_the_ground_and_lifts_an_object(UNUSED void **state)
     workshop_close(shop);
 }
 
+/* The grab draws the block 4 mm into the floor, against its own contact. */
+static void grab_by_a_sunken_connector_is_solved(UNUSED void **state)
+{
+    Workshop *shop = WORKSHOP(
+        "{'ground': {}, 'robots': [{'name': 'r', 'docking': 'grab', 'position': [0, 0, 0.05], "
+        "'type': {'bodies': [{'name': 'b', 'shape': {'box': [0.1, 0.1, 0.1]}, 'mass': 1}], "
+        "'connectors': [{'name': 'foot', 'position': [0, 0, -0.046], 'normal': [0, 0, -1]}]}}]}");
+    workshop_run(shop, 2);
+    assert_int_equal(workshop_connector(shop, 1, "foot").dock, SHOAL_DOCKED_TO_WORLD);
+    assert_between(workshop_body(shop, "r.b").position[2], 0.0455, 0.05);
+    workshop_close(shop);
+}
+
 static void magnets_pull_as_stated_and_turn_cubes_to_fit(UNUSED void **state)
 {
     Workshop *shop = WORKSHOP(
@@ -307,6 +320,7 @@ int main(void)
         cmocka_unit_test(dock_breaks_at_its_rating_and_bears_any_pressure),
         cmocka_unit_test(released_modules_fall_away_or_rest_on_each_other),
         cmocka_unit_test(grabbing_holds_the_ground_and_lifts_an_object),
+        cmocka_unit_test(grab_by_a_sunken_connector_is_solved),
         cmocka_unit_test(magnets_pull_as_stated_and_turn_cubes_to_fit),
         cmocka_unit_test(superbot_holds_out_as_many_modules_as_its_torque_allows),
         cmocka_unit_test(closed_loop_stays_closed_and_both_schedules_agree),

@@ -262,3 +262,25 @@ STAGE void meet_surfaces(const State *s, __global const Contact *contact, bool h
                 court_surface(s, &hold, connector);
     }
 }
+
+INLINE bool has_grabbed(const State *s, __global const Contact *contact, bool is_a)
+{
+    const Foothold hold = foothold_of(s, contact, is_a);
+    bool found = false;
+    if (hold.body != WORLD_BODY)
+        FOR_EACH_CONNECTOR (connector, s, hold.body)
+            found |= s->ports[port_slot(s, hold.world, connector)].partner ==
+                     (PARTNER_IS_SURFACE | hold.surface);
+    return found;
+}
+
+/* A grab may hold its body a little way into the surface. If their contact grew stiffer with the
+ * dock, each would ask for more of the other without end. */
+STAGE void soften_if_grabbed(const State *s, __global Contact *contact)
+{
+    if (!contact->point_count || !(has_grabbed(s, contact, true) || has_grabbed(s, contact, false)))
+        return;
+    const float share = s->stepping.substep_share * s->stepping.substep_share * s->stepping.yield;
+    for (uint k = 0; k < contact->point_count; k++)
+        contact->point[k].w = max(contact->point[k].w, share * contact->point[k].w);
+}

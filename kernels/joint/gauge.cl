@@ -5,7 +5,7 @@
 
 #define THINNEST 0.4f
 /* Of a gap, past what its load explains. */
-#define OVERSHOOT 1.3f
+#define OVERSHOOT 1.5f
 
 typedef struct Flex {
     Real gap, bend;

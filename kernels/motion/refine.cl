@@ -35,17 +35,23 @@ INLINE float3 note_in_waves(__global const Gauge *gauge, __global float *waves, 
     return found;
 }
 
-/* A strain counts once it has lasted three slices, and a sag once three waves have found it. A wave
- * ends early where a body is lifted for a moment, so what any of three has found is kept. */
-INLINE float lasting_need(const State *s, uint world)
+/* Of this slice's need and the last three, the second least. */
+INLINE float note_in_slices(__global Gauge *gauge, float need)
+{
+    const float3 last = vload3(0, gauge->last_needs);
+    vstore3((float3)(need, last.xy), 0, gauge->last_needs);
+    return min(max(min(need, last.x), min(last.y, last.z)),
+               min(max(need, last.x), max(last.y, last.z)));
+}
+
+/* A strain counts once three slices in four have had it, and a sag once three waves have found it.
+ * A wave ends early where a body is lifted for a moment, so what any of three has found is kept. */
+INLINE float note_lasting_need(const State *s, uint world)
 {
     __global Gauge *gauge = s->gauges + world;
     const float share = s->stepping.substep_share, tolerance = s->stepping.tolerance;
-    const float now =
-        reading_of(s, world, READING_STRAIN) / (share * share * AIMED_STRAIN * tolerance);
-    const float strain = min(now, min(gauge->last_needs[0], gauge->last_needs[1]));
-    gauge->last_needs[1] = gauge->last_needs[0];
-    gauge->last_needs[0] = now;
+    const float strain = note_in_slices(gauge, reading_of(s, world, READING_STRAIN) /
+                                                   (share * share * AIMED_STRAIN * tolerance));
 
     gauge->is_shaken |=
         (float)gauge->jolted_count > SHAKEN_SHARE * (float)s->settings[world].body_count;
@@ -61,9 +67,9 @@ INLINE float lasting_need(const State *s, uint world)
     return max(max(strain, buckling), min(sags.x, min(sags.y, sags.z)));
 }
 
-/* Whether contacts should be sought more often. Load paths grow by a body in each slice, and must
- * get to a tower's top before it leans. */
-INLINE bool wants_thinner_slices(const State *s, uint world)
+/* Returns whether contacts should be sought more often. Load paths grow by a body in each slice,
+ * and must get to a tower's top before it leans. */
+INLINE bool note_need_of_slices(const State *s, uint world)
 {
     __global Gauge *gauge = s->gauges + world;
     const float share = s->stepping.substep_share,
@@ -92,7 +98,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     __global WorldState *state = s->worlds + world;
     __global Gauge *gauge = s->gauges + world;
     const uint planned = planned_substeps(s);
-    const float share = s->stepping.substep_share, need = lasting_need(s, world);
+    const float share = s->stepping.substep_share, need = note_lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
     renew_allowance(s, world);
     gauge->peak_turn = max(gauge->peak_turn, turn);
@@ -114,7 +120,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     gauge->work = (state->progress ? gauge->work : 0) + work_in_slice(planned, state->refinement);
     if (gauge->work > MOST_WORK_IN_STEP)
         state->end = END_UNSOLVED;
-    if (wants_thinner_slices(s, world)) {
+    if (note_need_of_slices(s, world)) {
         while (next.halvings < MOST_HALVINGS && substeps_in_slice(planned, next) > THIN_SLICE)
             next.halvings++;
     }

@@ -127,6 +127,8 @@ INLINE void recall_contacts_phase(const State *s)
         recall_contact(s, contact);
         if (!is_tank(s))
             pass_over_seam(s, s->contacts + contact);
+        if (has_connectors(s) && is_stiffened(&s->stepping))
+            soften_if_grabbed(s, s->contacts + contact);
     }
 }
 

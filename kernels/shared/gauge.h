@@ -34,7 +34,7 @@ typedef struct Gauge {
     uint32_t keeps_slices; /* Thin ones were wanted in it. */
     uint32_t window_steps; /* Since the refinement was last lowered, or found to be needed. */
     /* Needs are strains at the planned substep, in units of the one that is aimed for. */
-    float last_needs[2];
+    float last_needs[3];
     float sag_needs[3]; /* Of this wave of load paths, and of the two before. */
     float buckling_needs[3];
     float peak_buckling; /* Of the whole run. */
@@ -43,7 +43,7 @@ typedef struct Gauge {
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
     float last_blow;        /* Its excess, in the last attempt at this slice. */
-    uint32_t unused[2];
+    uint32_t unused;
 } Gauge;
 ASSERT_SIZE(Gauge, 160);
 
