@@ -82,15 +82,13 @@ static bool step_in_slices(Job *job, ShoalError *error)
     return true;
 }
 
-/* 0 if the device cannot be read, which the hash has shown before. */
-static uint32_t most_substeps(const Job *job)
-{
-    uint32_t substeps = 0;
-    shoal_sim_most_substeps(job->sim, 0, &substeps, NULL);
-    return substeps;
-}
+/* What has to be fetched from the device, which can fail. */
+typedef struct Outcome {
+    uint64_t hash;
+    uint32_t most_substeps;
+} Outcome;
 
-static void write_json(Text *text, const Job *job, uint64_t hash)
+static void write_json(Text *text, const Job *job, Outcome outcome)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
@@ -103,7 +101,7 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
     json_integer(&json, "particles", sim.particles);
     json_number(&json, "timestep", scene.timestep);
     json_integer(&json, "substeps", sim.substeps);
-    json_integer(&json, "most_substeps", most_substeps(job));
+    json_integer(&json, "most_substeps", outcome.most_substeps);
     json_integer(&json, "steps", sim.steps);
     json_integer(&json, "resumed_steps", job->first_step);
     json_number(&json, "simulated_seconds", (double)sim.steps * scene.timestep);
@@ -120,12 +118,12 @@ static void write_json(Text *text, const Job *job, uint64_t hash)
     if (*shoal_scene_notes(job->scene))
         json_string(&json, "notes", shoal_scene_notes(job->scene));
     warnings_write_json(&json, shoal_scene_warnings(job->scene));
-    json_hash(&json, "state_hash", hash);
+    json_hash(&json, "state_hash", outcome.hash);
     usage_write_json(&json, shoal_sim_usage(job->sim));
     json_end(&json);
 }
 
-static void write_summary(Text *text, const Job *job, uint64_t hash)
+static void write_summary(Text *text, const Job *job, Outcome outcome)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
@@ -145,9 +143,9 @@ static void write_summary(Text *text, const Job *job, uint64_t hash)
     text_printf(text, "  Simulated     %g s, in %" PRIu64 " step%s of %u substep%s\n",
                 (double)sim.steps * scene.timestep, sim.steps, plural(sim.steps), sim.substeps,
                 plural(sim.substeps));
-    if (most_substeps(job) > sim.substeps)
+    if (outcome.most_substeps > sim.substeps)
         text_printf(text, "  Refined       to %u substeps, where loads or spins asked for them\n",
-                    most_substeps(job));
+                    outcome.most_substeps);
     if (job->first_step > 0)
         text_printf(text, "  Resumed       at step %" PRIu64 "%s\n", job->first_step,
                     job->first_step < job->last_step ? ""
@@ -162,16 +160,17 @@ static void write_summary(Text *text, const Job *job, uint64_t hash)
                     1e3 * sim.max_joint_gap, 1e3 * sim.peak_joint_gap);
     text_printf(text, "  Device memory ");
     usage_write_memory(text, shoal_sim_usage(job->sim));
-    text_printf(text, "\n  State hash    %016" PRIx64 "\n", hash);
+    text_printf(text, "\n  State hash    %016" PRIx64 "\n", outcome.hash);
 }
 
 static bool write_report(const Job *job, bool as_json, Report *report, ShoalError *error)
 {
-    uint64_t hash;
-    if (!shoal_sim_state_hash(job->sim, &hash, error))
+    Outcome outcome;
+    if (!shoal_sim_state_hash(job->sim, &outcome.hash, error) ||
+        !shoal_sim_most_substeps(job->sim, 0, &outcome.most_substeps, error))
         return false;
     report->interrupted = shoal_sim_info(job->sim).steps < job->last_step;
-    (as_json ? write_json : write_summary)(&report->text, job, hash);
+    (as_json ? write_json : write_summary)(&report->text, job, outcome);
     if (!as_json)
         recorder_write_summary(&job->recorder, &report->text);
     report->is_whole = true;
