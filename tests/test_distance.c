@@ -2,6 +2,7 @@
 #include "support/crowd.h"
 #include "support/property.h"
 #include "support/trial.h"
+#include "support/workshop.h"
 
 static Vec far_place(Dice *dice)
 {
@@ -91,6 +92,47 @@ static void double_pendulum_swings_as_at_the_origin(Dice *dice)
     assert_below(distance(near, far) / rod, 0.002);
 }
 
+/* A wall, a small ball that the ray only grazes, and a slope of terrain, each `gap` away. */
+static void range_sensors_read_to_a_micrometre(Dice *dice)
+{
+    const Vec eye = far_place(dice);
+    const double gap = dice_scale(dice, 0.05, 0.3), radius = 0.002, miss = 0.9 * radius;
+    Workshop *shop = WORKSHOP(
+        "{'gravity': [0, 0, 0], 'bodies': [{'name': 'eye', 'shape': {'sphere': 0.01}, "
+        "'position': " VEC "}, {'shape': {'box': [0.02, 0.02, 0.02]}, 'position': " VEC "}, "
+        "{'shape': {'sphere': %.17g}, 'position': " VEC "}, {'shape': {'mesh': {'vertices': "
+        "[[-1, -1, -1], [1, -1, 1], [0, 1, 0]], 'triangles': [[0, 1, 2]]}}, 'position': " VEC "}], "
+        "'sensors': [{'name': 'wall', 'type': 'range', 'body': 'eye', 'direction': [-1, 0, 0]}, "
+        "{'name': 'ball', 'type': 'range', 'body': 'eye', 'direction': [0, 1, 0]}, "
+        "{'name': 'slope', 'type': 'range', 'body': 'eye', 'direction': [1, 0, 0]}]}",
+        XYZ(eye), XYZ(plus(eye, vec(-gap - 0.01, 0, 0))), radius,
+        XYZ(plus(eye, vec(-miss, gap, 0))), XYZ(plus(eye, vec(gap, 0, 0))));
+    assert_near(workshop_sense(shop, 0, "wall", 0), gap, 1e-6);
+    assert_near(workshop_sense(shop, 0, "ball", 0), gap - sqrt(radius * radius - miss * miss),
+                1e-6);
+    assert_near(workshop_sense(shop, 0, "slope", 0), gap, 1e-6);
+    workshop_close(shop);
+}
+
+static void reach_finds_the_angle_of_a_short_arm(Dice *dice)
+{
+    const Vec base = far_place(dice);
+    const double arm = 0.05, angle = dice_between(dice, -1, 1);
+    Workshop *shop = WORKSHOP(
+        "{'robots': [{'position': " VEC ", 'type': {'bodies': [{'name': 'base', 'shape': "
+        "{'sphere': 0.01}}, {'name': 'arm', 'shape': {'sphere': 0.01}, 'position': [%g, 0, 0]}], "
+        "'joints': [{'type': 'hinge', 'a': 'base', 'b': 'arm', 'anchor': [0, 0, 0], 'motor': {}}], "
+        "'connectors': [{'name': 'tip', 'body': 'arm', 'position': [%g, 0, 0], 'normal': [1, 0, "
+        "0]}]}}]}",
+        XYZ(base), arm, arm);
+    const ShoalReachGoal goal = {
+        .module = 1, .position = {base.x + arm * cos(angle), base.y + arm * sin(angle), base.z}};
+    ShoalReach reach;
+    assert_true(shoal_module_reach(workshop_module(shop, 1), 0, &goal, 1, &reach, NULL));
+    assert_near(reach.targets[0].position, angle, 5e-4);
+    workshop_close(shop);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -99,6 +141,8 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(stack_stands_on_a_high_table, 4),
         PROPERTY(balls_glance_off_each_other_at_their_angle, 4),
         PROPERTY(double_pendulum_swings_as_at_the_origin, 4),
+        PROPERTY(range_sensors_read_to_a_micrometre, 8),
+        PROPERTY(reach_finds_the_angle_of_a_short_arm, 4),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);
 }

@@ -15,7 +15,7 @@ typedef struct Graph {
     const uint32_t *fitted;
     const Port *ports;
     const Connector *connectors;
-    const Float4 *position, *orientation;
+    const Float4 *position, *position_low, *orientation;
     uint32_t base;
     uint32_t *came_by; /* For each body, the joint toward the base, plus one. */
     uint32_t *queue;
@@ -60,7 +60,9 @@ static void walk_from_base(const Graph *graph)
 
 static Pose body_pose(const Graph *graph, uint32_t body)
 {
-    return unpacked_pose(graph->position[body], graph->orientation[body]);
+    Pose pose = unpacked_pose(graph->position[body], graph->orientation[body]);
+    pose.at = vector_add(pose.at, unpacked_vector(graph->position_low[body]));
+    return pose;
 }
 
 /* REACH_HELD for a joint that no motor moves. */
@@ -154,6 +156,7 @@ static bool open_graph(Graph *graph, ShoalError *error)
            (graph->ports = team_fetch(team, FIELD_ports, error)) &&
            (graph->connectors = team_fetch(team, FIELD_connectors, error)) &&
            (graph->position = team_fetch(team, FIELD_position, error)) &&
+           (graph->position_low = team_fetch(team, FIELD_position_low, error)) &&
            (graph->orientation = team_fetch(team, FIELD_orientation, error)) &&
            (graph->came_by = allocate(bodies, sizeof(uint32_t), error)) &&
            (graph->queue = allocate(bodies, sizeof(uint32_t), error));

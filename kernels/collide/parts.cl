@@ -40,11 +40,6 @@ INLINE Convex body_at(const State *s, uint body, float3 centre)
                     0};
 }
 
-INLINE Convex whole_body(const State *s, uint body, float3 origin)
-{
-    return body_at(s, body, s->position[body].xyz - origin);
-}
-
 INLINE Convex plane_through(const State *s, uint slot, float3 point)
 {
     const Axes axes = contact_frame(s->shape[slot].xyz);

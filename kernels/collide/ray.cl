@@ -131,13 +131,12 @@ INLINE float ray_to_mesh(const Surface *mesh, float3 direction, float longest)
     return longest;
 }
 
-/* How far it is from `origin` along the unit vector `direction` to the body in a slot, or `longest`
- * if that is less. It is 0 from inside a solid; heightfields and meshes are surfaces with two
- * sides. The slot may be a world's SCENERY_FLOOR, if that world has one. */
-OUT_OF_LINE float ray_distance(const State *s, uint body, float3 origin, float3 direction,
-                               float longest)
+/* How far it is along the unit vector `direction` to the body in a slot, or `longest` if that is
+ * less. `centre` is the body's, from the ray's start. It is 0 from inside a solid; heightfields and
+ * meshes are surfaces with two sides. The slot may be a world's SCENERY_FLOOR, if it has one. */
+OUT_OF_LINE float ray_to_body(const State *s, uint body, float3 centre, float3 direction,
+                              float longest)
 {
-    const float3 centre = s->position[body].xyz - origin;
     if (body >= scenery_slot(s, s->world_of[body], 0)) {
         const float3 normal = s->shape[body].xyz;
         return min(longest, entry_of(span_below(-dot(centre, normal), dot(direction, normal))));
@@ -146,7 +145,7 @@ OUT_OF_LINE float ray_distance(const State *s, uint body, float3 origin, float3 
         span_of_ball(-centre, direction, 1.001f * s->outer_radius[body]), (float2)(0.0f, longest));
     if (!(span.x <= span.y))
         return longest;
-    const Convex whole = whole_body(s, body, origin);
+    const Convex whole = body_at(s, body, centre);
     if (is_terrain(s, body)) {
         const Surface surface = surface_of(s, body, &whole);
         const Ray ray = {-into_axes(whole.axes, centre), into_axes(whole.axes, direction)};
@@ -164,13 +163,19 @@ OUT_OF_LINE float ray_distance(const State *s, uint body, float3 origin, float3 
     return longest;
 }
 
-/* The balls that the ray passes through. */
+/* From a place in the world, which is coarse far from the origin. */
+INLINE float ray_distance(const State *s, uint body, float3 origin, float3 direction, float longest)
+{
+    return ray_to_body(s, body, s->position[body].xyz - origin, direction, longest);
+}
+
+/* The balls that the ray passes through, or misses by no more than positions are rounded. */
 INLINE uint balls_in_sight(const State *s, uint first, float3 origin, float3 heading, float range)
 {
     const Vec3 centre = sub(load_block(s->position, first).xyz, spread((float4)(origin, 0.0f)));
     const Vec3 along = spread((float4)(heading, 0.0f));
     const Vec3 miss = add_scaled(centre, along, -lesser(greater(dot3(centre, along), 0.0f), range));
-    const Real radius = REAL_AT(s->outer_radius, first);
+    const Real radius = REAL_AT(s->outer_radius, first) + 2.0f * FLT_EPSILON * norm_of(origin);
     return lane_bits((dot3(miss, miss) <= radius * radius) &
                      (INT_AT(s->role, first) > ROLE_ABSENT));
 }

@@ -8,16 +8,18 @@
 INLINE float cast(const State *s, uint world, SensorRay ray)
 {
     const uint holder = body_slot(s, world, ray.body);
-    const float3 origin = s->position[holder].xyz + rotated(s->orientation[holder], ray.origin.xyz);
+    const uint ground = scenery_slot(s, world, SCENERY_FLOOR);
+    const float3 arm = rotated(s->orientation[holder], ray.origin.xyz);
+    const float3 origin = s->position[holder].xyz + arm;
     const float3 heading = rotated(s->orientation[holder], ray.direction.xyz);
     float range = ray.origin.w;
     if (s->settings[world].boundary_count)
-        range = ray_distance(s, scenery_slot(s, world, SCENERY_FLOOR), origin, heading, range);
+        range = ray_to_body(s, ground, offset_between(s, ground, holder) - arm, heading, range);
     for (uint first = first_body(s, world); first < end_body(s, world); first += WIDTH)
         for (uint lanes = balls_in_sight(s, first, origin, heading, ray.origin.w); lanes;) {
             const uint body = first + take_lane(&lanes), own = body - first_body(s, world);
             if ((own < ray.first_unseen || own >= ray.end_unseen) && !is_ghost(s, world, body))
-                range = ray_distance(s, body, origin, heading, range);
+                range = ray_to_body(s, body, offset_between(s, body, holder) - arm, heading, range);
         }
     return range;
 }
