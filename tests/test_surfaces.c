@@ -71,10 +71,6 @@ static void tags_of_other_simulators_give_a_material(UNUSED void **state)
     assert_true(
         material_of(LINK("a") GAZEBO("camera", "<mu1>1</mu1>"), "was ignored: camera").friction ==
         0.5);
-    assert_true(material_of(LINK("b") LINK("a") JOINT("fixed", "a", "b", "")
-                                GAZEBO("b", "<mu1>0</mu1>") GAZEBO("a", "<mu1>1</mu1>"),
-                            "took its friction or restitution: b")
-                    .friction == 0);
 }
 
 static void keys_of_a_module_are_laid_over_its_robots(UNUSED void **state)
@@ -88,7 +84,7 @@ static void keys_of_a_module_are_laid_over_its_robots(UNUSED void **state)
         {0.5, 0.25, 0, 0}, {2, 0.25, 0, 0}, {0.5, 0.25, 1, 0}, {2, 0.25, 0, 0}};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         assert_memory_equal(&scene->bodies[i].material, &wanted[i], sizeof *wanted);
-    assert_contains(shoal_scene_warnings(scene), "links.sole: applies to \"right\" too");
+    assert_memory_equal(scene->bodies[1].part_materials, &wanted[0], sizeof *wanted);
     shoal_scene_free(scene);
 }
 
@@ -112,7 +108,6 @@ static void slips_are_refused_with_the_near_miss(UNUSED void **state)
         {LINKS("{'soel': {}}"), "did you mean \"sole\"?"},
         {LINKS("{'sole': 1}"), "links.sole: expected an object such as"},
         {LINKS("{'sole': {'friction': -1}}"), "links.sole.friction: must not be negative"},
-        {LINKS("{'sole': {'friction': 1}, 'right': {'friction': 2}}"), "is one body with \"sole\""},
         {"{'robots': [{'type': {'bodies': [{'shape': {'sphere': 1}, 'kinematic': true}]}}]}",
          "cannot be kinematic"}};
     assert_each_refused(scenes, COUNT_OF(scenes));

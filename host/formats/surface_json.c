@@ -1,17 +1,14 @@
 #include "formats/surface_json.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* For each body: which link's entry has set each value. */
-typedef const char *Setters[sizeof(Material) / sizeof(double)];
+#include "model/materials.h"
 
 typedef struct LinkReader {
     ShoalScene *scene;
     const ShoalScene *type;
     Material *materials;
-    Setters *setters;
+    size_t count;
     NameIndex names;
 } LinkReader;
 
@@ -20,46 +17,19 @@ static bool read_for_all(const JsonObject *object, const LinkReader *reader, Sho
     for (size_t i = 0; i < ground_parameters.count; i++) {
         const Parameter *row = &ground_parameters.rows[i];
         const JsonNode node = json_object_member(object, row->about.name);
-        for (size_t body = 0; node.value && body < reader->type->body_count; body++)
-            if (!json_read_value(&node, row, &reader->materials[body], error))
+        for (size_t k = 0; node.value && k < reader->count; k++)
+            if (!json_read_value(&node, row, &reader->materials[k], error))
                 return false;
     }
     return true;
 }
 
-static bool read_link(const JsonNode *node, SceneLink link, const LinkReader *reader,
-                      ShoalError *error)
+static bool read_link(const JsonNode *node, Material *material, ShoalError *error)
 {
-    Material *material = &reader->materials[link.body];
-    const Material before = *material;
     JsonObject object;
-    if (!json_expect(node, cJSON_Object, "an object such as {\"friction\": 1}", error) ||
-        !json_object_open(&object, node, &ground_parameters, NULL, error) ||
-        !json_object_read(&object, material, error))
-        return false;
-    for (size_t i = 0; i < ground_parameters.count; i++) {
-        const Parameter *row = &ground_parameters.rows[i];
-        const char **setter = &reader->setters[link.body][i];
-        if (!json_object_member(&object, row->about.name).value)
-            continue;
-        if (*setter && parameter_load(row, &before) != parameter_load(row, material))
-            return JSON_BAD_INPUT(
-                node, error,
-                "is one body with \"%.100s\", so the two cannot differ in %s; keep one", *setter,
-                row->about.name);
-        *setter = link.name;
-    }
-    return true;
-}
-
-/* Of a link that is fixed to this one and collides, but has no entry of its own. */
-static const char *unlisted_fellow(const cJSON *entries, const ShoalScene *type, uint32_t body)
-{
-    for (const SceneLink *link = type->links; link < type->links + type->link_count; link++)
-        if (link->body == body && link->collides &&
-            !cJSON_GetObjectItemCaseSensitive(entries, link->name))
-            return link->name;
-    return NULL;
+    return json_expect(node, cJSON_Object, "an object such as {\"friction\": 1}", error) &&
+           json_object_open(&object, node, &ground_parameters, NULL, error) &&
+           json_object_read(&object, material, error);
 }
 
 static bool read_links(const JsonNode *node, LinkReader *reader, ShoalError *error)
@@ -71,17 +41,12 @@ static bool read_links(const JsonNode *node, LinkReader *reader, ShoalError *err
         JsonNode entry = {.value = item};
         snprintf(entry.path, sizeof entry.path, "%.60s.%.30s", node->path, item->string);
         uint32_t index;
-        if (!name_index_find(&reader->names, item->string, node, &index, error))
+        if (!name_index_find(&reader->names, item->string, node, &index, error) ||
+            !read_link(&entry, &reader->materials[index], error))
             return false;
-        const SceneLink link =
-            type->links ? type->links[index] : (SceneLink){item->string, index, true};
-        if (!read_link(&entry, link, reader, error))
-            return false;
-        const char *fellow = type->links ? unlisted_fellow(node->value, type, link.body) : NULL;
-        if (fellow)
-            scene_warn(reader->scene,
-                       "%s: applies to \"%s\" too, as fixed joints make them one body", entry.path,
-                       fellow);
+        if (type->links && type->links[index].part_count == 0)
+            scene_warn(reader->scene, "%s: does nothing, as that link has no shape to collide with",
+                       entry.path);
     }
     return true;
 }
@@ -103,19 +68,17 @@ bool surface_json_read(const JsonObject *object, bool is_of_type, ShoalScene *sc
     const ShoalScene *type = setup->type;
     LinkReader reader = {.scene = scene,
                          .type = type,
+                         .count = type->links ? type->link_count : type->body_count,
                          .names = type->links ? NAME_INDEX("link", type->links, type->link_count)
                                               : NAME_INDEX("body", type->bodies, type->body_count)};
-    if (!(reader.materials = scene_allocate(scene, type->body_count * sizeof(Material), error)))
+    if (!(reader.materials = scene_allocate(scene, reader.count * sizeof(Material), error)))
         return false;
-    for (size_t i = 0; i < type->body_count; i++)
-        reader.materials[i] = setup->materials ? setup->materials[i] : (Material){-1, -1, -1, -1};
+    for (size_t i = 0; i < reader.count; i++)
+        reader.materials[i] = setup->materials ? setup->materials[i] : MATERIAL_NOT_SET;
     setup->materials = reader.materials;
     const JsonNode links = json_object_member(object, "links");
     const bool ok = read_for_all(object, &reader, error) &&
-                    (!links.value || !is_of_type ||
-                     ((reader.setters = allocate(type->body_count, sizeof(Setters), error)) &&
-                      read_links(&links, &reader, error)));
-    free((void *)reader.setters);
+                    (!links.value || !is_of_type || read_links(&links, &reader, error));
     name_index_free(&reader.names);
     return ok;
 }

@@ -99,8 +99,9 @@ static bool gather_link(Gathering *all, UrdfLink *link, ShoalError *error)
     if (!(is_seen || gather_parts(all, link, "collision", &all->looks, error)) ||
         !gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error))
         return false;
-    link->collides = all->solids.length > solids;
-    return (has_collision || link->collides || fault->status == SHOAL_OK ||
+    link->first_part = (uint32_t)(solids / sizeof(LookPart));
+    link->part_count = (uint32_t)((all->solids.length - solids) / sizeof(LookPart));
+    return (has_collision || link->part_count > 0 || fault->status == SHOAL_OK ||
             BAD_INPUT(error, "%.800s; with no <collision>, the link needs this <visual>",
                       fault->message)) &&
            gather_mass(all, link, moments_of_solids(all, solids), error);

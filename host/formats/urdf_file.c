@@ -74,7 +74,6 @@ static bool write_remarks(const UrdfReader *reader, ShoalError *error)
         [URDF_MADE_THREE] = "planar, so it became two sliders and a hinge, with no limits",
         [URDF_TWO_FRICTIONS] =
             "several values for one friction, so <contact> or else <mu1> applies",
-        [URDF_SHARED_FRICTION] = "fixed to other links, which all took its friction or restitution",
         [URDF_STRAY_FRICTION] = "not a link, so the friction in its <gazebo> was ignored"};
     for (UrdfRemark remark = 0; remark < URDF_REMARKS; remark++) {
         if (!text_check(&reader->lists[remark], error))

@@ -37,7 +37,6 @@ typedef enum UrdfRemark {
     URDF_MADE_BALL,
     URDF_MADE_THREE,
     URDF_TWO_FRICTIONS,
-    URDF_SHARED_FRICTION,
     URDF_STRAY_FRICTION,
     URDF_REMARKS
 } UrdfRemark;
@@ -50,10 +49,11 @@ typedef struct UrdfLink {
     UrdfJointKind kind;
     /* A planar joint becomes three, numbered 1 to 3, with two links that have no element. */
     int planar_part;
-    Pose origin;   /* In its parent. */
-    Pose in_body;  /* Links that are fixed to each other share a body. */
-    uint32_t body; /* WORLD_BODY for the world that a floating base hangs from. */
-    bool is_placed, collides;
+    Pose origin;                     /* In its parent. */
+    Pose in_body;                    /* Links that are fixed to each other share a body. */
+    uint32_t body;                   /* WORLD_BODY for the world that a floating base hangs from. */
+    uint32_t first_part, part_count; /* Of the body's collider. */
+    bool is_placed;
     Material material;
     unsigned stated; /* A bit for each row of ground_parameters that the file gives it. */
 } UrdfLink;

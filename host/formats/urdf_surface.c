@@ -1,9 +1,11 @@
 /* Friction and restitution, which URDF lacks, from the tags that other simulators add to it. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/choice.h"
 #include "base/count_of.h"
 #include "formats/urdf_reader.h"
+#include "model/materials.h"
 
 enum {
     MOST_STEPS = 6
@@ -135,50 +137,33 @@ bool urdf_read_surfaces(UrdfReader *reader, ShoalError *error)
     return ok && read_gazebos(reader, false, error);
 }
 
-static size_t depth_of(const UrdfLink *link)
+static bool list_link(ShoalScene *type, const UrdfLink *link, Material *materials,
+                      ShoalError *error)
 {
-    size_t depth = 0;
-    for (; link->parent && link->kind == URDF_FIXED; link = link->parent)
-        depth++;
-    return depth;
-}
-
-/* The outermost wins, as a foot, a pad or a caster is what touches things. */
-static void settle_value(UrdfReader *reader, uint32_t body, size_t index)
-{
-    const Parameter *row = &ground_parameters.rows[index];
-    const UrdfLink *chosen = NULL, *end = reader->links + reader->link_count;
-    for (const UrdfLink *link = reader->links; link < end; link++)
-        if (link->body == body && link->collides && link->stated >> index & 1 &&
-            (!chosen || depth_of(link) >= depth_of(chosen)))
-            chosen = link;
-    if (!chosen)
-        return;
-    const double value = parameter_load(row, &chosen->material);
-    Material *material = &reader->type->bodies[body].material;
-    for (const UrdfLink *link = reader->links; link < end; link++)
-        if (link->body == body && link->collides &&
-            parameter_load(row, link->stated >> index & 1 ? &link->material : material) != value)
-            urdf_remark(reader, URDF_SHARED_FRICTION, chosen->name);
-    parameter_store(row, material, &value);
+    Material *material = &materials[type->link_count];
+    *material = MATERIAL_NOT_SET;
+    for (size_t i = 0; i < ground_parameters.count; i++) {
+        const double value = parameter_load(&ground_parameters.rows[i], &link->material);
+        if (link->stated >> i & 1)
+            parameter_store(&ground_parameters.rows[i], material, &value);
+    }
+    const char *name = scene_printf_name(type, error, "%s", link->name);
+    type->links[type->link_count++] =
+        (SceneLink){name, link->body, link->first_part, link->part_count};
+    type->bodies[link->body].is_link = true;
+    return name;
 }
 
 bool urdf_settle_surfaces(UrdfReader *reader, ShoalError *error)
 {
     ShoalScene *type = reader->type;
-    for (uint32_t body = 0; body < type->body_count; body++) {
-        type->bodies[body].is_link = true;
-        for (size_t i = 0; i < ground_parameters.count; i++)
-            settle_value(reader, body, i);
-    }
-    if (!(type->links = scene_allocate(type, reader->link_count * sizeof *type->links, error)))
-        return false;
-    for (const UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {
-        const char *name = scene_printf_name(type, error, "%s", link->name);
-        if (!name)
-            return false;
-        if (link->body != WORLD_BODY)
-            type->links[type->link_count++] = (SceneLink){name, link->body, link->collides};
-    }
-    return true;
+    Material *materials = allocate(reader->link_count, sizeof *materials, error);
+    bool ok = materials &&
+              (type->links = scene_allocate(type, reader->link_count * sizeof *type->links, error));
+    for (size_t i = 0; ok && i < reader->link_count; i++)
+        ok = reader->links[i].body == WORLD_BODY ||
+             list_link(type, &reader->links[i], materials, error);
+    ok = ok && materials_lay_over(type->bodies, type, materials, type, error);
+    free(materials);
+    return ok;
 }

@@ -9,6 +9,7 @@
 #include "base/count_of.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "model/materials.h"
 #include "shape/terrain.h"
 
 #define DEFAULT_MARK "?"
@@ -84,8 +85,8 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 {
     /* Released checkpoints have this material for every link, whatever its URDF tags say. */
     const Material material = body->is_link ? (Material){.friction = 0.5} : body->material;
-    if (body->is_link && body->keyed_material)
-        hash = hash_material(hash, body->keyed_material);
+    for (size_t i = 0; body->is_link && body->is_keyed && i < body_material_count(body); i++)
+        hash = hash_material(hash, body_materials(body) + i);
     const double numbers[] = {body->mass, material.friction, material.restitution, body->is_static,
                               body->birth};
     hash = hash_numbers(hash, numbers, COUNT_OF(numbers));

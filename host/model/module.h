@@ -21,7 +21,7 @@ typedef struct ModuleSetup {
     const Pose *posture; /* Of the bodies in the module's frame, at those coordinates. */
     const MotorCommand *commands;
     const enum Docking *docking;
-    const struct Material *materials; /* A negative value leaves the body's own. */
+    const struct Material *materials; /* By link, or else by body. Negative values are not set. */
     const Behaviour *behaviour;
     const char
         *parameters; /* For the behaviour: a JSON list of objects, or NULL. Later ones win. */

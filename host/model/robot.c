@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "model/materials.h"
 #include "model/spawner.h"
 
 /* Keeps robots' random numbers apart from those of generators. */
@@ -63,16 +64,6 @@ static const char *dotted(ShoalScene *scene, const char *owner, const char *name
                 : scene_printf_name(scene, error, "%s.%zu", owner, number);
 }
 
-static void apply_keys(SceneBody *body, const Material *keyed)
-{
-    body->keyed_material = keyed;
-    for (size_t i = 0; i < ground_parameters.count; i++) {
-        const double value = parameter_load(&ground_parameters.rows[i], keyed);
-        if (value >= 0)
-            parameter_store(&ground_parameters.rows[i], &body->material, &value);
-    }
-}
-
 static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Pose frame,
                        ShoalError *error)
 {
@@ -98,8 +89,7 @@ static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Po
         const Pose pose = pose_product(frame, member->setup->posture[i]);
         *body = type->bodies[i];
         body->is_static |= robot->is_fixed && place == 0 && i == 0;
-        if (member->setup->materials)
-            apply_keys(body, &member->setup->materials[i]);
+        body->is_keyed = member->setup->materials;
         body->is_waiting = robot->is_waiting;
         body->state = (ShoalBodyState){0};
         vector_store(pose.at, body->state.position);
@@ -109,7 +99,9 @@ static bool add_module(ShoalScene *scene, const Robot *robot, uint32_t place, Po
         if (!(body->name = dotted(scene, name, body->name, 0, error)))
             return false;
     }
-    return true;
+    return !member->setup->materials ||
+           materials_lay_over(scene->bodies + scene->body_count - type->body_count, type,
+                              member->setup->materials, scene, error);
 }
 
 static uint32_t connector_number(const SceneModule *members, RobotEnd end)

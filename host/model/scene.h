@@ -36,9 +36,11 @@ typedef struct SceneBody {
     double mass;
     const PrincipalFrame *inertia; /* NULL if the mass is spread evenly through the collider. */
     Appearance appearance;
-    Material material;
-    const Material *keyed_material; /* What its robot's keys say, or NULL; see ModuleSetup. */
-    bool is_link;                   /* Of a URDF file, whose tags may have set its material. */
+    Material material; /* That of its largest part. */
+    const Material
+        *part_materials;        /* One for each part of the collider, or NULL if all are alike. */
+    bool is_link;               /* Of a URDF file, whose tags may have set its materials. */
+    bool is_keyed;              /* Its robot's keys have been laid over them. */
     double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
     bool is_static;             /* Nothing pushes it. */
     bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
@@ -58,7 +60,7 @@ static inline bool body_stays_put(const SceneBody *body)
 typedef struct SceneLink {
     const char *name;
     uint32_t body;
-    bool collides;
+    uint32_t first_part, part_count; /* Of the body's collider. */
 } SceneLink;
 
 typedef struct Signalling {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "model/materials.h"
 #include "sim/draft_body.h"
 #include "sim/draft_parts.h"
 
@@ -14,7 +15,10 @@ struct SharedForm {
 
 static bool have_one_form(const SceneBody *a, const SceneBody *b)
 {
-    return a->inertia == b->inertia && collider_equals(&a->collider, &b->collider);
+    return a->inertia == b->inertia && collider_equals(&a->collider, &b->collider) &&
+           body_material_count(a) == body_material_count(b) &&
+           (!a->part_materials ||
+            materials_equal(a->part_materials, b->part_materials, body_material_count(a)));
 }
 
 static uint64_t hash_form(const SceneBody *body)
@@ -65,7 +69,7 @@ static bool share_forms(Colliders *colliders, const ShoalScene *scene, size_t sh
             SharedForm *shared = &colliders->forms[made++];
             *shared = (SharedForm){form_of(&scene->bodies[i]), i};
             shared->form.first_part = (uint32_t)rows->parts + 1;
-            count_parts(&scene->bodies[i].collider, rows);
+            count_parts(&scene->bodies[i], rows);
         }
     return true;
 }
@@ -78,6 +82,7 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
     for (size_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];
         shaped_bodies += !is_plain(body);
+        plan->layout.has_part_surfaces |= body->part_materials != NULL;
         plan->has_births |= body->birth > 0;
         if (!body->is_static && !body->is_ghost)
             colliders->least_inner_radius =
@@ -112,7 +117,7 @@ void colliders_draft(const Colliders *colliders, const ShoalScene *scene, const 
     PartRows used = {0};
     for (size_t i = 0; i < colliders->form_count; i++) {
         const SharedForm *shared = &colliders->forms[i];
-        draft_parts(draft, &scene->bodies[shared->first_body].collider, &shared->form.frame, &used);
+        draft_parts(draft, &scene->bodies[shared->first_body], &shared->form.frame, &used);
     }
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/materials.h"
 #include "shape/hull.h"
 #include "shape/terrain.h"
 #include "sim/draft_body.h"
@@ -11,8 +12,10 @@ static size_t points_before_corners(const Hull *hull)
     return hull->vertex_count + BLOCK_POINTS(hull->vertex_count) + BLOCK_POINTS(hull->face_count);
 }
 
-void count_parts(const Collider *collider, PartRows *rows)
+void count_parts(const SceneBody *body, PartRows *rows)
 {
+    const Collider *collider = &body->collider;
+    rows->points += body->part_materials ? collider_part_count(collider) : 0;
     for (size_t i = 0; i < collider_part_count(collider); i++) {
         const Collider convex = collider_part(collider, i).collider;
         rows->parts++;
@@ -103,9 +106,25 @@ static Part core_of(const Collider *convex)
     }
 }
 
-void draft_parts(const Draft *draft, const Collider *collider, const PrincipalFrame *frame,
+/* Parts that are alike name the same row, so that they may share a contact. */
+static void draft_surfaces(const Draft *draft, const SceneBody *body, PartRows *used)
+{
+    const Material *materials = body->part_materials;
+    const size_t count = body_material_count(body);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (first < i && !materials_equal(&materials[first], &materials[i], 1))
+            first++;
+        draft->part_points[used->points + i] = packed_material(materials[i]);
+        draft->parts[used->parts - count + i].surface = (uint32_t)(used->points + first + 1);
+    }
+    used->points += count;
+}
+
+void draft_parts(const Draft *draft, const SceneBody *body, const PrincipalFrame *frame,
                  PartRows *used)
 {
+    const Collider *collider = &body->collider;
     const Rotation into_frame = rotation_inverse(frame->turn);
     for (size_t i = 0; i < collider_part_count(collider); i++) {
         const CompoundPart given = collider_part(collider, i);
@@ -127,4 +146,6 @@ void draft_parts(const Draft *draft, const Collider *collider, const PrincipalFr
         part->inner_radius = (float)collider_inner_radius(&given.collider);
         part->part_count = (uint32_t)collider_part_count(collider);
     }
+    if (body->part_materials)
+        draft_surfaces(draft, body, used);
 }

@@ -12,10 +12,10 @@ typedef struct PartRows {
     size_t points;
 } PartRows;
 
-void count_parts(const Collider *collider, PartRows *rows);
+void count_parts(const SceneBody *body, PartRows *rows);
 
 /* Appends after the rows that are `used`, and counts its own in. */
-void draft_parts(const Draft *draft, const Collider *collider, const PrincipalFrame *frame,
+void draft_parts(const Draft *draft, const SceneBody *body, const PrincipalFrame *frame,
                  PartRows *used);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "model/materials.h"
 #include "model/overlap.h"
 #include "sim/draft.h"
 #include "sim/draft_joints.h"
@@ -23,7 +24,8 @@ static bool has_restitution(const ShoalScene *scene)
 {
     bool found = scene->has_ground && scene->ground.restitution > 0.0;
     for (size_t i = 0; i < scene->body_count; i++)
-        found |= scene->bodies[i].material.restitution > 0.0;
+        for (size_t k = 0; k < body_material_count(&scene->bodies[i]); k++)
+            found |= body_materials(&scene->bodies[i])[k].restitution > 0.0;
     return found;
 }
 
@@ -65,8 +67,11 @@ static bool may_roll_on_give(const ShoalScene *scene)
 static bool has_rich_friction(const ShoalScene *scene)
 {
     bool found = (scene->has_ground && resists_turning(scene->ground)) || may_roll_on_give(scene);
-    for (size_t i = 0; i < scene->body_count; i++)
-        found |= resists_turning(scene->bodies[i].material) || is_conveyor(&scene->bodies[i]);
+    for (size_t i = 0; i < scene->body_count; i++) {
+        found |= is_conveyor(&scene->bodies[i]);
+        for (size_t k = 0; k < body_material_count(&scene->bodies[i]); k++)
+            found |= resists_turning(body_materials(&scene->bodies[i])[k]);
+    }
     return found;
 }
 

@@ -11,6 +11,17 @@ INLINE bool is_plain(const State *s, uint body)
     return s->first_part[body] == 0;
 }
 
+/* A contact has one friction, so only parts of the same materials can share one. */
+INLINE bool suits_footing(const State *s, const Encounter *e, const Footing *footing, uint number)
+{
+    if (!s->layout.has_part_surfaces || footing->touch_count == 0)
+        return true;
+    const Pair pair = s->pairs[e->pair];
+    const uint2 own = surfaces_that_meet(s, pair.a, pair.b, number);
+    const uint2 shared = surfaces_that_meet(s, pair.a, pair.b, footing->first.number);
+    return own.x == shared.x && own.y == shared.y;
+}
+
 /* A hard blow off centre spins a part about its contact points, and its centre flies on. So in a
  * fast pair the ball inside the smaller part gets a contact too, which no turn can slip. */
 INLINE float collide_parts(const State *s, const Encounter *e, uint number, Convex a, Convex b,
@@ -27,7 +38,7 @@ INLINE float collide_parts(const State *s, const Encounter *e, uint number, Conv
     const float3 last_normal = memory ? s->last_normals[memory - s->memories].xyz : (float3)(0.0f);
     const float gap = touch_parts(e, &a, &b, memory, last_normal, &touch);
     touch.number = 2 * number;
-    if (!footing || touch.points.count == 0 ||
+    if (!footing || touch.points.count == 0 || !suits_footing(s, e, footing, touch.number) ||
         !join_footing(footing, &touch, smaller->outer_radius))
         add_touch(s, e, &touch);
     if (needs_ball && is_within_reach(e, gap)) {

@@ -8,8 +8,8 @@
 #define MOST_LEGS 3
 
 /* A contact's number is the normal that it began with, in five bits to an axis, so that the next
- * step can tell which one it goes on from. The bits above count the pair's sets of clusters. */
-#define LABEL_BITS 15
+ * step can tell which one it goes on from. The bits above LABEL_BITS count the pair's sets of
+ * clusters, or name a part of the set if the parts differ in material. */
 #define LABEL_STEPS 15.0f
 #define SAME_CONTACT_COSINE 0.9f
 
@@ -212,6 +212,7 @@ OUT_OF_LINE float collide_with_terrain(const State *s, const Encounter *e, Pair 
                      .turn = into_axes(ground.axes, e->turn),
                      .allowance = e->horizon - e->travelled - e->stride + e->leeway};
     const uint count = count_parts(s, pair.a);
+    const bool has_surfaces = surface_of_part(s, pair.a, 0) != 0;
     const uint rounds = e->stride > FAST_STRIDE * whole.inner_radius ? 2 : 1;
     for (uint round = 0, set = 0; round < rounds; round++)
         for (uint i = 0; i < count; i++) {
@@ -222,8 +223,9 @@ OUT_OF_LINE float collide_with_terrain(const State *s, const Encounter *e, Pair 
                                                      : ROUND_COSINE;
             if (!round || (is_fast && part.kind != PART_BALL))
                 search_course(search, e, is_fast);
-            if (i + 1 == count || 2 * clusters.count > MOST_CLUSTERS)
-                add_clusters(s, e, &ground.axes, set++, &clusters);
+            if (i + 1 == count || 2 * clusters.count > MOST_CLUSTERS ||
+                surface_of_part(s, pair.a, i) != surface_of_part(s, pair.a, i + 1))
+                add_clusters(s, e, &ground.axes, has_surfaces ? 2 * i + round : set++, &clusters);
         }
     return rough;
 }

@@ -26,7 +26,7 @@ typedef struct Part {
     uint32_t vertex_count;
     uint32_t first_face;
     uint32_t face_count;
-    uint32_t unused;
+    uint32_t surface; /* The row of part_points with its material, plus one; 0 for the body's. */
 } Part;
 ASSERT_SIZE(Part, 80);
 

@@ -52,6 +52,8 @@ INLINE void split_hub(const State *s, uint hub)
     s->mobility[shadow] = s->mobility[body] * (float)s->hubs[hub].small_contacts;
     s->orientation[shadow] = s->orientation[body];
     s->material[shadow] = s->material[body];
+    if (s->layout.has_part_surfaces)
+        s->first_part[shadow] = s->first_part[body];
     if (s->layout.has_rich_friction)
         s->belts[shadow] = s->belts[body];
     s->motion[shadow] = s->motion[body];
@@ -110,7 +112,8 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
     Vec3 arm = get3(&row->arm_b);
     /* A load that is carried round acts where it was when the substep began. */
     if (any_lane(*row->carrier != 0.0f))
-        arm = choose3(*row->carrier != 0.0f, add(arm, shift_apart(s, row, pass == PASS_RELAX ? -1.0f : 0.0f)), arm);
+        arm = choose3(*row->carrier != 0.0f,
+                      add(arm, shift_apart(s, row, pass == PASS_RELAX ? -1.0f : 0.0f)), arm);
     const Vec3 torque = add_cross(torque_of(row, impulse), arm, force);
     Quads linear, angular;
     to_quads(&linear, vec4(scale(force, gather_member(s->motion, velocity, b).w), 0.0f));

@@ -2,6 +2,7 @@
 #include "solve/carrying.cl"
 #include "solve/dashpot.cl"
 #include "solve/jam.cl"
+#include "solve/materials.cl"
 #include "solve/rich_friction.cl"
 #include "solve/warm_start.cl"
 
@@ -169,9 +170,9 @@ STAGE void prepare_row(const State *s, uint first)
         set_point(row, k, gather_member(s->contacts, point[k], contact),
                   index_values(point_count) > (int)k);
 
-    const Vec3 material_a = gather(s->material, a).xyz, material_b = gather(s->material, b).xyz;
+    const Materials materials = materials_of_row(s, first, a, b);
     const Real size = least_radius(s, row);
-    *row->friction = material_a.x * material_b.x;
+    *row->friction = materials.a.xyz.x * materials.b.xyz.x;
     if (is_tank(s))
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
@@ -184,7 +185,7 @@ STAGE void prepare_row(const State *s, uint first)
     *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)
-        prepare_rich_friction(s, row);
+        prepare_rich_friction(s, row, materials.a, materials.b);
     if (s->packs->forgives)
         forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);

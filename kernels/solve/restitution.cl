@@ -3,6 +3,7 @@
  * point from another is held back until the next substep, so it travels along a chain a body at a
  * time. */
 #include "solve/dashpot.cl"
+#include "solve/materials.cl"
 
 /* An impact does not bounce if what presses the bodies together would give that speed in this many
  * substeps. So bodies come to rest. */
@@ -35,7 +36,8 @@ STAGE void aim_rebounds(const State *s, uint first)
     const Twist twist =
         relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     const Vec3 moved = press_moved(s, row);
-    const Real restitution = greater(gather(s->material, a).xyz.y, gather(s->material, b).xyz.y);
+    const Materials materials = materials_of_row(s, first, a, b);
+    const Real restitution = greater(materials.a.xyz.y, materials.b.xyz.y);
     const Vec4 gravity = gather_member(s->settings, gravity, look_up(s->world_of, a));
     const Real downward = -dot3(gravity.xyz, get3(&row->frame.z));
     const Real falling = choose(v.linear_b.w > 0.0f, 0.0f, downward);

@@ -2,7 +2,8 @@
 #include "core/elementary.cl"
 #include "solve/row.cl"
 
-/* A body that rolls faster than the give's slope would make it in this many steps has been set going. */
+/* A body that rolls faster than the give's slope would make it in this many steps has been set
+ * going. */
 #define STARTING_STEPS 5.0f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
@@ -12,10 +13,9 @@ INLINE Vec3 belt_velocity(const State *s, __global const Row *row, Index body)
                           turned(gather(s->orientation, body), gather(s->belts, body).xyz));
 }
 
-INLINE void prepare_rich_friction(const State *s, __global Row *row)
+INLINE void prepare_rich_friction(const State *s, __global Row *row, Vec4 of_a, Vec4 of_b)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
-    const Vec4 of_a = gather(s->material, a), of_b = gather(s->material, b);
     const Vec3 belt = sub(belt_velocity(s, row, a), belt_velocity(s, row, b));
     *row->rich.rolling = greater(of_a.xyz.z, of_b.xyz.z);
     *row->rich.twisting = greater(of_a.w, of_b.w);
@@ -37,8 +37,8 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
                               s->stepping.tolerance);
     const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
     const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
-    const Mask holds = (v.linear_b.w > 0.0f) &
-                       (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
+    const Mask holds =
+        (v.linear_b.w > 0.0f) & (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
     *row->rich.rolling = greater(*row->rich.rolling, choose(holds, slope * radius, 0.0f));
 }
 
