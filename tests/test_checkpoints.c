@@ -1,11 +1,14 @@
 /* A run that is saved and resumed goes on with the bits of one that never stopped. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/count_of.h"
 #include "base/text.h"
-#include "model/scene.h"
+#include "model/summed.h"
 #include "shape/terrain.h"
 #include "sim/checkpoint_file.h"
+#include "sim/draft_body.h"
 #include "support/dice.h"
 #include "support/recordings.h"
 #include "support/scene_text.h"
@@ -209,15 +212,90 @@ static void released_checkpoint_with_compounds_seams_and_friction_tags_opens(UNU
     ShoalBodyState states[4] = {0};
     assert_succeeds(shoal_sim_load_checkpoint(
                         sim, SOURCE_DIR "/tests/fixtures/surfaces-v1/step-10.ckpt", &error) &&
-                        shoal_sim_step(sim, 10, &error) && shoal_sim_read(sim, states, &error),
+                        shoal_sim_read(sim, states, &error),
                     error);
-    /* Where that release had the compound at step 20. */
-    const double place[] = {-0.043253, 2.008644, 2.821380}, spin[] = {1.92309, 1.87910, 2.43807};
+    /* Where that release had the compound. */
+    const double place[] = {-0.022255, 2.004900, 2.957349}, spin[] = {1.51018, 1.90647, 2.77989};
     for (int i = 0; i < 3; i++) {
-        assert_near(states->position[i], place[i], 1e-4);
-        assert_near(states->angular_velocity[i], spin[i], 1e-3);
+        assert_near(states->position[i], place[i], 1e-6);
+        assert_near(states->angular_velocity[i], spin[i], 1e-5);
     }
+    assert_succeeds(shoal_sim_step(sim, 10, &error) && shoal_sim_read(sim, states, &error), error);
     assert_near(states[3].velocity[2], -1.962, 1e-4);
+    shoal_sim_free(sim);
+    shoal_scene_free(scene);
+}
+
+#define UNIONS SOURCE_DIR "/tests/fixtures/unions-v1/"
+
+static Vector velocity_of_origin(const SceneBody *body, const ShoalBodyState *state)
+{
+    const Vector arm = rotation_apply(rotation_of(state->orientation), form_of(body).frame.centre);
+    return vector_sub(vector_of(state->velocity),
+                      vector_cross(vector_of(state->angular_velocity), arm));
+}
+
+static ShoalBodyState state_in_next_line(FILE *csv)
+{
+    char line[512];
+    ShoalBodyState state;
+    assert_non_null(fgets(line, sizeof line, csv));
+    char *at = strchr(line, ',');
+    double *const lists[] = {state.position, state.orientation, state.velocity,
+                             state.angular_velocity};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (int k = 0; k < (lists[i] == state.orientation ? 4 : 3); k++)
+            lists[i][k] = strtod(at + 1, &at);
+    return state;
+}
+
+static void assert_close(Vector a, Vector b)
+{
+    assert_below(vector_length(vector_sub(a, b)), 2e-6);
+}
+
+/* The first release wrote both files, with other centres of mass. Never make them again. */
+static void
+released_checkpoint_of_overlapping_parts_keeps_every_point_and_joint(UNUSED void **state)
+{
+    ShoalError error;
+    ShoalScene *scene = shoal_scene_load(UNIONS "scene.json", &error);
+    assert_succeeds(scene, error);
+    assert_relative(scene->bodies[2].mass, 1000 * (0.004 + 0.003 - 0.001), 1e-3);
+    ShoalSim *sim = sim_after(scene, 0);
+    ShoalBodyState states[7] = {0};
+    assert_succeeds(shoal_sim_load_checkpoint(sim, UNIONS "step-20.ckpt", &error) &&
+                        shoal_sim_read(sim, states, &error),
+                    error);
+    FILE *csv = fopen(UNIONS "step-20.csv", "r");
+    assert_non_null(csv);
+    char heading[128];
+    assert_non_null(fgets(heading, sizeof heading, csv));
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        const ShoalBodyState then = state_in_next_line(csv), *now = &states[i];
+        const SceneBody summed = body_as_summed(&scene->bodies[i]);
+        for (int axis = 0; axis < 3; axis++)
+            assert_close(pose_apply(pose_of(now->position, now->orientation), vector_axis(axis)),
+                         pose_apply(pose_of(then.position, then.orientation), vector_axis(axis)));
+        assert_close(vector_of(now->angular_velocity), vector_of(then.angular_velocity));
+        assert_close(velocity_of_origin(&scene->bodies[i], now),
+                     velocity_of_origin(&summed, &then));
+    }
+    fclose(csv);
+
+    const uint64_t hash = hash_of(sim);
+    sim = relay(sim, scene);
+    assert_int_equal(hash_of(sim), hash);
+    assert_succeeds(shoal_sim_step(sim, 40, &error) && shoal_sim_read(sim, states, &error), error);
+    const Pose start = scene_body_pose(scene, 0),
+               end = pose_of(states->position, states->orientation);
+    const Vector hinge = {{0, 2.3, 3}};
+    assert_below(
+        vector_length(vector_sub(pose_apply(pose_product(end, pose_inverse(start)), hinge), hinge)),
+        1e-3);
+    assert_below(shoal_sim_info(sim).peak_joint_gap, 1e-3);
+    assert_below(vector_length(vector_sub(vector_of(states[2].position), (Vector){{2, 0, 0.05}})),
+                 1e-4);
     shoal_sim_free(sim);
     shoal_scene_free(scene);
 }
@@ -231,6 +309,7 @@ int main(void)
         cmocka_unit_test(large_body_among_small_ones_resumes_exactly),
         cmocka_unit_test(running_scene_can_be_wound_back),
         cmocka_unit_test(released_checkpoint_with_compounds_seams_and_friction_tags_opens),
+        cmocka_unit_test(released_checkpoint_of_overlapping_parts_keeps_every_point_and_joint),
         cmocka_unit_test(tanks_resume_exactly),
         cmocka_unit_test(tanks_with_a_tree_of_sinks_resume_exactly),
     };

@@ -9,6 +9,7 @@
 #include "formats/looks_json.h"
 #include "model/looks.h"
 #include "model/mesh_collider.h"
+#include "model/summed.h"
 #include "shape/space.h"
 
 enum {
@@ -102,6 +103,19 @@ static bool settle_mass(const JsonObject *object, BodySettings *settings, ShoalE
     return false;
 }
 
+/* Before the mass is settled. A body that could not be weighed so is in no such checkpoint. */
+static bool keep_summed(const JsonObject *object, BodySettings *settings, ShoalScene *scene,
+                        ShoalError *error)
+{
+    if (!collider_overlaps_itself(&settings->body.collider))
+        return true;
+    BodySettings summed = *settings;
+    summed.body.collider = collider_as_summed(summed.body.collider);
+    return !settle_mass(object, &summed, NULL) ||
+           !inertia_json_read(object, scene, &summed.body, NULL) ||
+           body_keep_summed(&settings->body, &summed.body, scene, error);
+}
+
 static bool check_at_rest(const JsonObject *object, const char *key, const double motion[3],
                           ShoalError *error)
 {
@@ -158,15 +172,15 @@ static bool read_body(const JsonNode *node, const char *default_name, BodyOwner 
                                              "centre_of_mass", "inertia", NULL};
     SceneBody *body = &settings->body;
     JsonObject object;
-    const bool ok = json_object_open(&object, node, &body_parameters, other_keys, error) &&
-                    read_name(&object, default_name, scene, body, error) &&
-                    looks_json_read(&object, scene, &body->appearance, error) &&
-                    read_collider(&object, scene, body, error) &&
-                    read_settings(&object, owner, settings, error) &&
-                    settle_terrain(&object, owner, settings, scene, error) &&
-                    settle_mass(&object, settings, error) &&
-                    inertia_json_read(&object, scene, body, error) &&
-                    check_motion(&object, body, error);
+    const bool ok =
+        json_object_open(&object, node, &body_parameters, other_keys, error) &&
+        read_name(&object, default_name, scene, body, error) &&
+        looks_json_read(&object, scene, &body->appearance, error) &&
+        read_collider(&object, scene, body, error) &&
+        read_settings(&object, owner, settings, error) &&
+        settle_terrain(&object, owner, settings, scene, error) &&
+        keep_summed(&object, settings, scene, error) && settle_mass(&object, settings, error) &&
+        inertia_json_read(&object, scene, body, error) && check_motion(&object, body, error);
     if (body->is_ghost && !body->appearance.looks)
         body->appearance.looks = &no_looks;
     return ok;

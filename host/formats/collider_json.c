@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/terrain_json.h"
+#include "model/looks.h"
 #include "shape/hull.h"
 
 static const char shape_example[] = "{\"box\": [1, 1, 1]} or {\"sphere\": 0.5}";
@@ -138,7 +139,7 @@ static bool read_compound(const JsonNode *list, ShoalScene *scene, Collider *col
         if (!read_part(&node, scene, &compound->parts[compound->part_count++], error))
             return false;
     }
-    return true;
+    return compound_settle_solid(compound, scene, error);
 }
 
 bool collider_json_read(const JsonObject *owner, ShoalScene *scene, Collider *collider,

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "model/materials.h"
+#include "model/summed.h"
 #include "shape/terrain.h"
 
 #define DEFAULT_MARK "?"
@@ -114,11 +115,13 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 static uint64_t hash_bodies(const ShoalScene *scene)
 {
     uint64_t hash = HASH_START, shape = 0;
+    Collider last = {0};
     for (size_t i = 0; i < scene->body_count; i++) {
-        const SceneBody *body = &scene->bodies[i];
-        if (i == 0 || !collider_equals(&body->collider, &body[-1].collider))
-            shape = hash_collider(&body->collider);
-        hash = hash_body(hash_bytes(hash, &shape, sizeof shape), body);
+        const SceneBody body = body_as_summed(&scene->bodies[i]);
+        if (i == 0 || !collider_equals(&body.collider, &last))
+            shape = hash_collider(&body.collider);
+        last = body.collider;
+        hash = hash_body(hash_bytes(hash, &shape, sizeof shape), &body);
     }
     return hash;
 }

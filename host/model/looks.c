@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "shape/hull.h"
 #include "shape/terrain.h"
+#include "shape/union.h"
 
 const Looks no_looks = {0};
 
@@ -48,6 +49,22 @@ bool collider_make_convex(Collider *collider, ShoalScene *scene, ShoalError *err
     return true;
 }
 
+bool compound_settle_solid(Compound *compound, ShoalScene *scene, ShoalError *error)
+{
+    Moments moments;
+    if (!union_moments(compound->parts, compound->part_count, &moments))
+        return true;
+    const size_t bytes = sizeof *compound + compound->part_count * sizeof *compound->parts;
+    Compound *summed = scene_allocate(scene, bytes, error);
+    Moments *solid = summed ? scene_allocate(scene, sizeof *solid, error) : NULL;
+    if (!solid)
+        return false;
+    *solid = moments;
+    compound->as_summed = memcpy(summed, compound, bytes);
+    compound->solid = solid;
+    return true;
+}
+
 bool collider_of_looks(const Looks *looks, ShoalScene *scene, Collider *collider, ShoalError *error)
 {
     if (looks->count < 1 || looks->count > COMPOUND_MAX_PARTS)
@@ -68,5 +85,5 @@ bool collider_of_looks(const Looks *looks, ShoalScene *scene, Collider *collider
         looks->count == 1 && vector_length(first.at) + vector_length(first.turn.v) == 0;
     *collider = is_simple ? compound->parts->collider
                           : (Collider){COLLIDER_COMPOUND, {.compound = compound}};
-    return true;
+    return compound_settle_solid(compound, scene, error);
 }

@@ -12,6 +12,8 @@ const Looks *looks_create(ShoalScene *scene, const Text *parts, ShoalError *erro
 
 /* Replaces a mesh or a heightfield by its hull, which the scene keeps, and leaves the rest. */
 bool collider_make_convex(Collider *collider, ShoalScene *scene, ShoalError *error);
+/* Once its parts are in place, has what they share count once. */
+bool compound_settle_solid(Compound *compound, ShoalScene *scene, ShoalError *error);
 /* The union of convex parts. A single one that is not moved needs no compound. */
 bool collider_of_looks(const Looks *looks, ShoalScene *scene, Collider *collider,
                        ShoalError *error);

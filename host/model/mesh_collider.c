@@ -147,7 +147,8 @@ static bool cut_up(Collider mesh, double tolerance, const char *name, Decomposed
     const bool ok = mesh_collider_join_seams(&mesh, scene, error) &&
                     mesh_solid_find(mesh.terrain, &solid, error) &&
                     decompose(&solid, tolerance, &pieces, error) &&
-                    (result->compound = compound_of(&pieces, scene, error));
+                    (result->compound = compound_of(&pieces, scene, error)) &&
+                    (solid.is_closed || compound_settle_solid(result->compound, scene, error));
     if (ok && solid.is_closed) {
         result->moments = solid.moments;
         result->compound->solid = &result->moments;

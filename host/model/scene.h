@@ -30,11 +30,14 @@ typedef struct Material {
     double rolling_friction, twisting_friction;
 } Material;
 
+typedef struct Weighing Weighing;
+
 typedef struct SceneBody {
     const char *name;
     Collider collider;
     double mass;
     const PrincipalFrame *inertia; /* NULL if the mass is spread evenly through the collider. */
+    const Weighing *as_summed;     /* See model/summed.h. NULL if it would be no different. */
     Appearance appearance;
     Material material; /* That of its largest part. */
     const Material

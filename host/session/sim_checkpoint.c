@@ -4,19 +4,21 @@
 #include "robot/saved_minds.h"
 #include "session/sim.h"
 #include "sim/checkpoint.h"
+#include "sim/recentre.h"
 
 enum {
     ANNEX_MINDS,
     ANNEX_SCRIPTS,
     ANNEX_PARTICLES,
+    ANNEX_UNIONS, /* Only says that what parts share was counted once. */
     ANNEX_COUNT
 };
 
 #define SCENE_ANNEXES                                                                              \
     {                                                                                              \
-        {.name = "minds"}, {.name = "scripts"},                                                    \
+        {.name = "minds"}, {.name = "scripts"}, {.name = "particles"},                             \
         {                                                                                          \
-            .name = "particles"                                                                    \
+            .name = "unions"                                                                       \
         }                                                                                          \
     }
 
@@ -39,6 +41,8 @@ bool shoal_sim_save_checkpoint(const ShoalSim *sim, const char *path, ShoalError
     Annex annexes[ANNEX_COUNT + 1] = SCENE_ANNEXES;
     bool ok = sim_check_minds(sim, error) && crew_flush(sim->crew, error);
     minds_save(sim->crew, &annexes[ANNEX_MINDS].bytes);
+    if (sim->colliders.has_unions)
+        text_printf(&annexes[ANNEX_UNIONS].bytes, "1");
     for (uint32_t run = 0; ok && sim->scripts && run < sim->batch->run_count; run++)
         ok = script_save(sim->scripts[run], &annexes[ANNEX_SCRIPTS].bytes, error);
     ok = ok && (!sim->swarm || swarm_save(sim->swarm, &annexes[ANNEX_PARTICLES].bytes, error)) &&
@@ -75,6 +79,8 @@ bool shoal_sim_load_checkpoint(ShoalSim *sim, const char *path, ShoalError *erro
     Annex annexes[ANNEX_COUNT + 1] = SCENE_ANNEXES;
     const bool ok = crew_flush(sim->crew, error) &&
                     checkpoint_load(sim->batch, sim->identity.data, annexes, path, error) &&
+                    (!sim->colliders.has_unions || annexes[ANNEX_UNIONS].bytes.length > 0 ||
+                     recentre_batch(sim->batch, &sim->colliders, error)) &&
                     restore_annexes(sim, annexes, path, error);
     free_all(annexes);
     return ok;

@@ -48,7 +48,8 @@ typedef struct CompoundPart {
 } CompoundPart;
 
 struct Compound {
-    const struct Moments *solid; /* Of the mesh that it was cut from, or NULL. */
+    const struct Moments *solid; /* NULL if it is just the sum of its parts. */
+    const Compound *as_summed;   /* The same with no `solid`, if that is the union of the parts. */
     size_t part_count;
     CompoundPart parts[];
 };

@@ -21,7 +21,7 @@ typedef struct PrincipalFrame {
 
 Moments collider_moments(const Collider *collider);
 Moments tetrahedron_moments(const Vector corners[4]);
-/* Where the parts of a compound overlap, the volume counts once for each. */
+/* A part with a negative volume is taken away. */
 void moments_add(Moments *sum, const Moments *part);
 
 /* Keeps the solid's own axes where they are principal already. */

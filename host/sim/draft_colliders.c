@@ -5,12 +5,14 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "model/materials.h"
+#include "model/summed.h"
 #include "sim/draft_body.h"
 #include "sim/draft_parts.h"
 
 struct SharedForm {
     Form form;
     uint32_t first_body;
+    Pose recentring;
 };
 
 static bool have_one_form(const SceneBody *a, const SceneBody *b)
@@ -51,6 +53,16 @@ static void number_forms(Colliders *colliders, const ShoalScene *scene, uint32_t
     }
 }
 
+static Pose recentring_of(const SceneBody *body, const Form *form)
+{
+    if (!collider_overlaps_itself(&body->collider))
+        return POSE_IDENTITY;
+    const SceneBody summed = body_as_summed(body);
+    const PrincipalFrame from = form_of(&summed).frame;
+    return pose_within((Pose){from.centre, from.turn},
+                       (Pose){form->frame.centre, form->frame.turn});
+}
+
 static bool share_forms(Colliders *colliders, const ShoalScene *scene, size_t shaped_bodies,
                         PartRows *rows, ShoalError *error)
 {
@@ -67,7 +79,8 @@ static bool share_forms(Colliders *colliders, const ShoalScene *scene, size_t sh
     for (uint32_t i = 0, made = 0; i < scene->body_count; i++)
         if (colliders->form_numbers[i] > made) {
             SharedForm *shared = &colliders->forms[made++];
-            *shared = (SharedForm){form_of(&scene->bodies[i]), i};
+            *shared = (SharedForm){.form = form_of(&scene->bodies[i]), .first_body = i};
+            shared->recentring = recentring_of(&scene->bodies[i], &shared->form);
             shared->form.first_part = (uint32_t)rows->parts + 1;
             count_parts(&scene->bodies[i], rows);
         }
@@ -83,6 +96,7 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
         const SceneBody *body = &scene->bodies[i];
         shaped_bodies += !is_plain(body);
         plan->layout.has_part_surfaces |= body->part_materials != NULL;
+        colliders->has_unions |= body->as_summed != NULL;
         plan->has_births |= body->birth > 0;
         if (!body->is_static && !body->is_ghost)
             colliders->least_inner_radius =
@@ -133,6 +147,13 @@ Pose colliders_frame(const Colliders *colliders, size_t body)
 {
     const Form *form = shared_form(colliders, body);
     return form ? (Pose){form->frame.centre, form->frame.turn} : POSE_IDENTITY;
+}
+
+Pose colliders_recentring(const Colliders *colliders, size_t body)
+{
+    return shared_form(colliders, body)
+               ? colliders->forms[colliders->form_numbers[body] - 1].recentring
+               : POSE_IDENTITY;
 }
 
 static void restore_frame(Pose frame, ShoalBodyState *state)
