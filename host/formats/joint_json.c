@@ -60,14 +60,16 @@ static bool join(const JsonObject *object, MechanismReader *reader, SceneJoint *
 
 static bool check_keys_apply(const JsonObject *object, const SceneJoint *joint, ShoalError *error)
 {
-    static const char *const keys[] = {"upper",   "lower",    "stiffness", "rest",
-                                       "damping", "friction", "motor",     NULL};
+    static const char *const keys[] = {"upper",     "damping", "friction", "lower",
+                                       "stiffness", "rest",    "motor",    NULL};
+    const char *const *const not_of_balls = keys + 3;
     const bool is_ball = joint->kind == JOINT_BALL;
-    for (const char *const *key = keys + is_ball; (is_ball || joint->kind == JOINT_FIXED) && *key;
-         key++) {
+    for (const char *const *key = is_ball ? not_of_balls : keys;
+         (is_ball || joint->kind == JOINT_FIXED) && *key; key++) {
         const JsonNode node = json_object_member(object, *key);
         if (node.value)
-            return JSON_BAD_INPUT(&node, error, "only a hinge or a slider has this%s",
+            return JSON_BAD_INPUT(&node, error, "only a hinge%s or a slider has this%s",
+                                  key < not_of_balls ? ", a ball" : "",
                                   is_ball ? "; a ball's one limit is \"upper\", on its swing" : "");
     }
     if (is_ball && joint->upper <= 0)

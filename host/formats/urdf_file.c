@@ -69,8 +69,7 @@ static bool write_remarks(const UrdfReader *reader, ShoalError *error)
         [URDF_SPACER] = "no mass and no shape, so it got a tenth of the mean mass",
         [URDF_NO_BOUNDS] = "a <limit> with no lower or upper, so both are 0 and it cannot move",
         [URDF_NO_LIMIT] = "no <limit>, so it has no limits and its motor starts off",
-        [URDF_MADE_BALL] =
-            "spherical, so it became a ball joint with no motor, damping or friction",
+        [URDF_MADE_BALL] = "spherical, so it became a ball joint with no motor",
         [URDF_MADE_THREE] = "planar, so it became two sliders and a hinge, with no limits",
         [URDF_TWO_FRICTIONS] =
             "several values for one friction, so <contact> or else <mu1> applies",

@@ -61,18 +61,15 @@ static Vector planar_axis(Vector normal, int part)
 static bool read_cone(UrdfReader *reader, const UrdfLink *link, SceneJoint *joint,
                       ShoalError *error)
 {
-    const XmlElement *limit = xml_child(link->joint, "limit"),
-                     *dynamics = xml_child(link->joint, "dynamics");
-    double lower = 0, upper = 0, effort = 0, damping = 0, friction = 0;
+    const XmlElement *limit = xml_child(link->joint, "limit");
+    double lower = 0, upper = 0, effort = 0;
     if (!urdf_numbers(limit, "lower", 1, -INFINITY, INFINITY, &lower, error) ||
         !urdf_numbers(limit, "upper", 1, -INFINITY, INFINITY, &upper, error) ||
-        !urdf_numbers(limit, "effort", 1, -INFINITY, INFINITY, &effort, error) ||
-        !urdf_numbers(dynamics, "damping", 1, -INFINITY, INFINITY, &damping, error) ||
-        !urdf_numbers(dynamics, "friction", 1, -INFINITY, INFINITY, &friction, error))
+        !urdf_numbers(limit, "effort", 1, -INFINITY, INFINITY, &effort, error))
         return false;
     const double swing = fmax(fabs(lower), fabs(upper));
     joint->upper = swing > 0 && swing < M_PI ? swing : joint->upper;
-    if (effort > 0 || damping > 0 || friction > 0)
+    if (effort > 0)
         urdf_remark(reader, URDF_MADE_BALL, joint->name);
     return true;
 }
@@ -124,10 +121,9 @@ static bool read_joint(UrdfReader *reader, const UrdfLink *link, SceneJoint *joi
         !read_axis(link, joint, &axis, error))
         return false;
     place_joint(link, reader->type, axis, joint);
-    if (joint->kind == JOINT_BALL)
-        return true;
-    return read_range(reader, link, joint, error) &&
-           read_motor(xml_child(link->joint, "limit"), joint, error) &&
+    return (joint->kind == JOINT_BALL ||
+            (read_range(reader, link, joint, error) &&
+             read_motor(xml_child(link->joint, "limit"), joint, error))) &&
            urdf_numbers(dynamics, "damping", 1, 0, 1e12, &joint->damping, error) &&
            urdf_numbers(dynamics, "friction", 1, 0, 1e12, &joint->friction, error);
 }

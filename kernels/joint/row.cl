@@ -46,6 +46,7 @@ typedef struct JointRow {
     Column lower, upper;
     Column spring, damper, rest; /* Impulses in a substep, per unit of travel and of speed. */
     Column friction;
+    Column drag_damper, drag_friction; /* A ball has these in their place. */
     Column goal, speed, gain, top_speed, least_impulse, most_impulse; /* Of the motor. */
 
     ColumnMat3 frame;
@@ -60,7 +61,9 @@ typedef struct JointRow {
     Column settled; /* The coordinate, were the gaps closed. */
 
     Column held[HELD_AXES], effort[EFFORT_COUNT]; /* Impulses in a substep. */
+    Column3 drag;                                 /* Likewise, in the frame. */
     Column sum[JOINT_AXES], motor_sum;            /* Over the earlier substeps. */
+    Column3 drag_sum;
 } JointRow;
 ASSERT_SIZE(JointRow, TILE * sizeof(JointRowStorage));
 
@@ -155,16 +158,21 @@ INLINE Six axis_speeds(__global const JointRow *row, const Velocities *v)
     return onto_axes(row, anchor_speed(row, v), sub(v->angular_a, v->angular_b));
 }
 
-INLINE void push_limbs(__global const JointRow *row, Velocities *v, const Six *impulse)
+INLINE void push_limbs_in_world(__global const JointRow *row, Velocities *v, Vec3 force,
+                                Vec3 torque)
 {
-    const Vec3 force = transform(get_mat3(&row->frame), linear_part(row, impulse));
-    const Vec3 torque = transform(turning_axes(row), angular_part(row, impulse));
     v->linear_a.xyz = add_scaled(v->linear_a.xyz, force, v->linear_a.w);
     v->linear_b.xyz = add_scaled(v->linear_b.xyz, force, -v->linear_b.w);
     v->angular_a = add(v->angular_a, sym_times(get_sym3(&row->child.inverse_inertia),
                                                add_cross(torque, get3(&row->child.arm), force)));
     v->angular_b = sub(v->angular_b, sym_times(get_sym3(&row->parent.inverse_inertia),
                                                add_cross(torque, get3(&row->parent.arm), force)));
+}
+
+INLINE void push_limbs(__global const JointRow *row, Velocities *v, const Six *impulse)
+{
+    push_limbs_in_world(row, v, transform(get_mat3(&row->frame), linear_part(row, impulse)),
+                        transform(turning_axes(row), angular_part(row, impulse)));
 }
 
 INLINE Six joint_impulse(__global const JointRow *row, float sign)

@@ -1,5 +1,6 @@
 /* Gauss-Seidel visits to a row of joints. The held axes are solved together, and then all that acts
  * on the free one, with the mass that it has while the others hold. */
+#include "joint/drag.cl"
 #include "joint/linearise.cl"
 #include "solve/leap.cl"
 
@@ -99,6 +100,8 @@ INLINE void sum_joint_impulses(__global JointRow *row)
     const Six impulse = joint_impulse(row, 1.0f);
     FOR_EACH_AXIS (i, JOINT_AXES)
         *row->sum[i] += impulse.at[i];
+    if (any_lane(has_drag(row)))
+        set3(&row->drag_sum, add(get3(&row->drag_sum), get3(&row->drag)));
     *row->motor_sum += *row->effort[EFFORT_MOTOR];
 }
 
@@ -110,8 +113,10 @@ INLINE void follow_bodies(const State *s, __global JointRow *row, Velocities *v)
     const Six taken = joint_impulse(row, -1.0f), given = joint_impulse(row, 1.0f);
     const Velocities expected = *v;
     push_limbs(row, v, &taken);
+    apply_drag(row, v, -1.0f);
     linearise_joints(s, row, &expected);
     push_limbs(row, v, &given);
+    apply_drag(row, v, 1.0f);
 }
 
 INLINE Six leap_joints(const State *s, uint first, uint iteration)
@@ -133,12 +138,17 @@ STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep,
     Velocities v = load_limbs(s, row);
     if (sweep->opens_push && substep > 0)
         follow_bodies(s, row, &v);
-    if (sweep->pass == PASS_WARM || sweep->pass == PASS_LEAP) {
+    const bool visits = sweep->pass != PASS_WARM && sweep->pass != PASS_LEAP;
+    if (!visits) {
         const Six impulse = sweep->pass == PASS_WARM ? joint_impulse(row, 1.0f)
                                                      : leap_joints(s, first, sweep->iteration);
         push_limbs(row, &v, &impulse);
+        if (sweep->pass == PASS_WARM)
+            apply_drag(row, &v, 1.0f);
     } else {
         visit_joints(s, row, &v);
     }
     store_limbs(s, row, &v);
+    if (visits && any_lane(has_drag(row)))
+        solve_drag(s, row);
 }

@@ -61,8 +61,9 @@ typedef struct Joint {
     float coordinate, rate;
     float effort; /* Of the motor over the last step. */
     float impulse[HELD_AXES + EFFORT_COUNT];
+    Float4 drag; /* The impulse of a ball's damping and friction. */
 } Joint;
-ASSERT_SIZE(Joint, 192);
+ASSERT_SIZE(Joint, 208);
 
 enum MotorMode {
     MOTOR_OFF,
@@ -152,7 +153,7 @@ ASSERT_SIZE(Fittings, 16);
 
 /* The solver's form of a joint; joint/row.cl lays it out. */
 enum {
-    JOINT_ROW_WORDS = 125
+    JOINT_ROW_WORDS = 133
 };
 typedef struct JointRowStorage {
     uint32_t words[JOINT_ROW_WORDS];
