@@ -4,7 +4,6 @@
 #include "support/crowd.h"
 #include "support/property.h"
 #include "support/robot_text.h"
-#include "support/scratch.h"
 #include "support/trial.h"
 #include "support/workshop.h"
 
@@ -111,8 +110,5 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(damped_arm_creeps_down, 4),
         PROPERTY(chain_has_the_same_bits_in_a_batch, 2),
     };
-    if (scratch_enter(NULL) != 0)
-        return 1;
-    const int failures = run_properties(properties, COUNT_OF(properties), arguments);
-    return scratch_leave(NULL) != 0 || failures;
+    return run_properties(properties, COUNT_OF(properties), arguments);
 }

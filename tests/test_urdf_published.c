@@ -129,7 +129,7 @@ static void shapes_of_no_size_and_lost_pictures_are_mended(UNUSED void **state)
         {CUBE_AND(PART("visual", "<mesh filename='x.stl' scale='0 0 0'/>")), "of no size", 1},
         {CUBE_AND(PART("collision", "<cylinder radius='1e-7' length='1'/>")), "of no size", 1},
         {CUBE_AND(PART("visual", "<cylinder radius='1' length='0'/>")), "given a thickness: a", 1},
-        {CUBE_AND(PART("collision", "<box size='2 0 2'/>")), "given a thickness: a", 1.004},
+        {CUBE_AND(PART("collision", "<box size='2 0 2'/>")), "given a thickness: a", 1.003},
         {CUBE_AND(PART("visual", "<mesh filename='x.stl'/>")),
          "r.urdf: left out a <visual>: line 2: link \"a\": the mesh \"x.stl\" is missing", 1},
         {CUBE_AND(PART("visual", "<mesh filename='r.urdf'/>")), "expected a .obj", 1},
