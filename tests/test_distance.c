@@ -68,6 +68,30 @@ static void balls_glance_off_each_other_at_their_angle(Dice *dice)
     crowd_free(&crowd);
 }
 
+/* Balls about as small as a float's step out there. Enough of them are sorted into cells. */
+static void tiny_balls_meet_before_they_overlap(Dice *dice)
+{
+    const double radius = dice_scale(dice, 5e-4, 5e-3);
+    const int pairs = dice_roll(dice, 2) ? 10 : 400;
+    const Vec place = times(unit(far_place(dice)), 1e4);
+    Text bodies = {0};
+    for (int i = 0; i < pairs; i++) {
+        const Vec start = plus(place, vec(dice_between(dice, 0, 1), 0.1 * i, 0));
+        text_printf(&bodies,
+                    "%s{'shape': {'sphere': %.17g}, 'position': " VEC
+                    ", 'velocity': [%.17g, 0, 0]}, "
+                    "{'shape': {'sphere': %.17g}, 'position': " VEC "}",
+                    i ? ", " : "", radius, XYZ(start), 4 * radius, radius,
+                    XYZ(plus(start, vec(radius * dice_between(dice, 4, 5), 0, 0))));
+    }
+    Crowd crowd = CROWD("{'gravity': [0, 0, 0], 'bodies': [%s]}", bodies.data);
+    crowd_run(&crowd, 1);
+    assert_below(shoal_sim_info(crowd.sim).peak_penetration / radius, 0.01);
+    assert_relative(crowd_top_speed(&crowd), 2 * radius, 0.01);
+    crowd_free(&crowd);
+    text_free(&bodies);
+}
+
 /* Where the lower of two rods is after a while, from the hook that they swing on. */
 static Vec swing_from(Vec hook, double rod)
 {
@@ -140,6 +164,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(box_slides_its_distance_and_stops, 4),
         PROPERTY(stack_stands_on_a_high_table, 4),
         PROPERTY(balls_glance_off_each_other_at_their_angle, 4),
+        PROPERTY(tiny_balls_meet_before_they_overlap, 6),
         PROPERTY(double_pendulum_swings_as_at_the_origin, 4),
         PROPERTY(range_sensors_read_to_a_micrometre, 8),
         PROPERTY(reach_finds_the_angle_of_a_short_arm, 4),

@@ -35,7 +35,7 @@ INLINE void survey_body(const State *s, uint world, uint body)
 {
     if (!is_solid(s, world, body))
         return;
-    const float reach = s->outer_radius[body] + s->slack[body];
+    const float reach = ball_of(s, body).w;
     group_add(&s->groups->tally[class_of(reach)], 1);
     group_max(&s->groups->peak[class_of(reach)], as_uint(reach));
 }

@@ -32,9 +32,19 @@ INLINE uint balls_meet(Vec4 balls, float4 other, Mask wanted, Reals *distance)
     return lanes;
 }
 
+/* The search leaves out the low halves of positions, so far out it must allow for this much. */
+INLINE float blur_of(const State *s, uint body)
+{
+    const float4 place = s->position[body], size = place < 0.0f ? -place : place;
+    const float wide = size.x > size.y ? size.x : size.y, far = wide > size.z ? wide : size.z;
+    const float blur = 2.0f * FLT_EPSILON * far - TIE_TOLERANCE * s->outer_radius[body];
+    return is_tank(s) || blur < 0.0f ? 0.0f : blur;
+}
+
 INLINE float4 ball_of(const State *s, uint body)
 {
-    return (float4)(s->position[body].xyz, s->outer_radius[body] + s->slack[body]);
+    return (float4)(s->position[body].xyz,
+                    s->outer_radius[body] + s->slack[body] + blur_of(s, body));
 }
 
 /* From a point to the box that bounds a body. */
@@ -68,11 +78,12 @@ INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member 
     const uint a = is_in_order ? one.body : other.body, b = is_in_order ? other.body : one.body;
     if (are_kin(s, writer->world, a, b))
         return;
-    float gap = distance - (one.outer_radius + other.outer_radius);
+    const float blur = blur_of(s, a) + blur_of(s, b);
+    float gap = distance - (one.outer_radius + other.outer_radius) - blur;
     /* The ball round a wall would hold the whole pile. A kinematic body may sweep all of its own.
      */
     if (!(one.traits & other.traits & TRAIT_MOVES) && s->travel[b].y == 0.0f) {
-        gap = distance_to_bounds(s, b, s->position[a].xyz) - s->outer_radius[a];
+        gap = distance_to_bounds(s, b, s->position[a].xyz) - s->outer_radius[a] - blur;
         if (gap >= s->slack[a])
             return;
     }
