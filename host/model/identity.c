@@ -9,6 +9,8 @@
 #include "base/count_of.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "model/materials.h"
+#include "model/summed.h"
 #include "shape/terrain.h"
 
 #define DEFAULT_MARK "?"
@@ -84,8 +86,8 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 {
     /* Released checkpoints have this material for every link, whatever its URDF tags say. */
     const Material material = body->is_link ? (Material){.friction = 0.5} : body->material;
-    if (body->is_link && body->keyed_material)
-        hash = hash_material(hash, body->keyed_material);
+    for (size_t i = 0; body->is_link && body->is_keyed && i < body_material_count(body); i++)
+        hash = hash_material(hash, body_materials(body) + i);
     const double numbers[] = {body->mass, material.friction, material.restitution, body->is_static,
                               body->birth};
     hash = hash_numbers(hash, numbers, COUNT_OF(numbers));
@@ -113,11 +115,13 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
 static uint64_t hash_bodies(const ShoalScene *scene)
 {
     uint64_t hash = HASH_START, shape = 0;
+    Collider last = {0};
     for (size_t i = 0; i < scene->body_count; i++) {
-        const SceneBody *body = &scene->bodies[i];
-        if (i == 0 || !collider_equals(&body->collider, &body[-1].collider))
-            shape = hash_collider(&body->collider);
-        hash = hash_body(hash_bytes(hash, &shape, sizeof shape), body);
+        const SceneBody body = body_as_summed(&scene->bodies[i]);
+        if (i == 0 || !collider_equals(&body.collider, &last))
+            shape = hash_collider(&body.collider);
+        last = body.collider;
+        hash = hash_body(hash_bytes(hash, &shape, sizeof shape), &body);
     }
     return hash;
 }

@@ -52,6 +52,8 @@ INLINE void split_hub(const State *s, uint hub)
     s->mobility[shadow] = s->mobility[body] * (float)s->hubs[hub].small_contacts;
     s->orientation[shadow] = s->orientation[body];
     s->material[shadow] = s->material[body];
+    if (s->layout.has_part_surfaces)
+        s->first_part[shadow] = s->first_part[body];
     if (s->layout.has_rich_friction)
         s->belts[shadow] = s->belts[body];
     s->motion[shadow] = s->motion[body];

@@ -13,10 +13,9 @@ INLINE Vec3 belt_velocity(const State *s, __global const Row *row, Index body)
                           turned(gather(s->orientation, body), gather(s->belts, body).xyz));
 }
 
-INLINE void prepare_rich_friction(const State *s, __global Row *row)
+INLINE void prepare_rich_friction(const State *s, __global Row *row, Vec4 of_a, Vec4 of_b)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
-    const Vec4 of_a = gather(s->material, a), of_b = gather(s->material, b);
     const Vec3 belt = sub(belt_velocity(s, row, a), belt_velocity(s, row, b));
     *row->rich.rolling = greater(of_a.xyz.z, of_b.xyz.z);
     *row->rich.twisting = greater(of_a.w, of_b.w);
