@@ -157,6 +157,7 @@ static double firm_substep(const Seeding *seeding, Pace *pace)
     if (isfinite(lightest_solid))
         stride = fmin(
             stride, fmin(GRAIN_STRIDE, LIGHT_GRAIN_STRIDE * sqrt(lightest_solid / pace->heaviest)));
+    pace->stride = stride;
     return fmin(stride * all->spacing / pace->speed,
                 substep_for_bodies(seeding->scene, lightest_solid));
 }
@@ -203,5 +204,7 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
         (float)(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
     plan->listing_time = (float)(interval * substep);
     plan->shove_unit = (float)(0x1p38 * substep / (pace->heaviest * d));
+    plan->top_speed =
+        (float)(M_SQRT2 * fmin(pace->stride * d / substep, pace->speed * fmax(life / interval, 1)));
     return (uint32_t)interval;
 }

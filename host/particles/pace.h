@@ -7,13 +7,14 @@
 typedef struct Pace {
     uint32_t substeps; /* The scene's own, if it gives them. */
     double speed; /* The root of gravity times the height there is to fall, with starting speeds. */
+    double stride; /* Spacings in a substep at that speed, at which all are firm enough. */
     double lightest_liquid, heaviest; /* Particles; the first is infinite with no liquid. */
 } Pace;
 
 /* Fails if no allowed substep is stable, and says what would be. */
 bool pace_choose(const Seeding *seeding, Pace *pace, ShoalError *error);
-/* Sets the plan's modulus, viscosity, listing time and unit. Returns the substeps between listings.
- */
+/* Sets the plan's modulus, viscosity, listing time, unit and top speed. Returns the substeps
+ * between listings. */
 uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmPlan *plan);
 
 #endif

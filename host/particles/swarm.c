@@ -82,7 +82,7 @@ static bool bind_arrays(void *context, ShoalError *error)
 static bool launch(const Swarm *swarm, SwarmKernel which, uint32_t substep, ShoalError *error)
 {
     const Storage *storage = &swarm->batch->storage;
-    const size_t groups = which == SWARM_halt_if_full  ? 1
+    const size_t groups = which == SWARM_judge_drive || which == SWARM_close_slice ? 1
                           : which == SWARM_kick_bodies ? storage->group_count
                                                        : swarm->group_count;
     return kernel_bind(swarm->kernels[which], kernels[which].field_count + SWARM_FIELD_COUNT + 3,
@@ -95,7 +95,9 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
     const Swarm *swarm = context;
     const bool has_liquid = swarm->plan.slots[LIST_OF_LIQUID];
     if (moment == MOMENT_CLOSED)
-        return launch(swarm, SWARM_halt_if_full, substep, error);
+        return launch(swarm, SWARM_close_slice, substep, error);
+    if (moment == MOMENT_JUDGED)
+        return launch(swarm, SWARM_judge_drive, substep, error);
     if (moment == MOMENT_SOLVED)
         return (!has_liquid || launch(swarm, SWARM_sum_debts, substep, error)) &&
                launch(swarm, SWARM_settle, substep, error);

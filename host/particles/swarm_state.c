@@ -1,6 +1,6 @@
-/* Reading particles back, and their section of a checkpoint: the lists' slots, then four arrays.
+/* Reading particles back, and their section of a checkpoint: the lists' slots, then five arrays.
  * The slots are state, since a step that outgrows them is taken twice. A section that lacks the
- * last array is of an earlier release, and measures places from the world's origin. */
+ * last two is of an earlier release, and measures places from the world's origin. */
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -10,11 +10,13 @@
 #include "sim/readout.h"
 
 enum {
-    MOST_SAVED_SLOTS = 1 << 16
+    MOST_SAVED_SLOTS = 1 << 16,
+    EARLY_FIELDS = 3
 };
 
 static const SwarmField saved_fields[] = {SWARM_FIELD_settled, SWARM_FIELD_first_step,
-                                          SWARM_FIELD_kept_grips, SWARM_FIELD_touches};
+                                          SWARM_FIELD_kept_grips, SWARM_FIELD_touches,
+                                          SWARM_FIELD_haste};
 
 void *swarm_read_array(const Swarm *swarm, SwarmField field, ShoalError *error)
 {
@@ -102,8 +104,11 @@ static bool fits(const Swarm *swarm, const uint32_t *slots, Cursor cursor)
     bool ok = true;
     for (size_t i = 0; i < PARTICLE_LISTS; i++)
         ok &= slots[i] < MOST_SAVED_SLOTS && (slots[i] == 0) == (swarm->plan.slots[i] == 0);
-    return ok && (cursor.left == saved_size(swarm, COUNT_OF(saved_fields)) ||
-                  cursor.left == saved_size(swarm, COUNT_OF(saved_fields) - 1));
+    if (cursor.left != saved_size(swarm, COUNT_OF(saved_fields)))
+        return ok && cursor.left == saved_size(swarm, EARLY_FIELDS);
+    Haste haste;
+    memcpy(&haste, cursor.at + cursor.left - sizeof haste, sizeof haste);
+    return ok && haste.rung <= MOST_HASTE_RUNG;
 }
 
 static bool measure_from_origin(const Swarm *swarm, ShoalError *error)
@@ -129,9 +134,10 @@ bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error)
                          "the checkpoint's particles do not fit this run; use an earlier one");
     const bool is_early = cursor.left < saved_size(swarm, COUNT_OF(saved_fields));
     memcpy(swarm->plan.slots, slots, sizeof slots);
-    buffer_free(&swarm->buffers[SWARM_FIELD_touches]);
+    for (size_t i = EARLY_FIELDS; i < COUNT_OF(saved_fields); i++)
+        buffer_free(&swarm->buffers[saved_fields[i]]);
     bool ok = swarm_fit(swarm, error);
-    for (size_t i = 0; ok && i < COUNT_OF(saved_fields) - is_early; i++) {
+    for (size_t i = 0; ok && i < (is_early ? EARLY_FIELDS : COUNT_OF(saved_fields)); i++) {
         const Buffer buffer = swarm->buffers[saved_fields[i]];
         ok = buffer_write(swarm->batch->storage.device, buffer, cursor_take(&cursor, buffer.size),
                           buffer.size, error);

@@ -236,6 +236,18 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                 "starts inside another, a kinematic body that crushes something, or joints that "
                 "contradict each other. With tolerance=0 they yield instead",
                 world->step + 1, 100.0 * batch->stepping.tolerance);
+        else if (world->end == END_OUTRUN)
+            error_set(error, SHOAL_FAILURE,
+                      "after step %u, particles are driven too fast to follow even with 256 times "
+                      "the planned substeps. Slow what drives them, or try a larger "
+                      "particle_spacing or a smaller timestep",
+                      world->step);
+        else if (world->end == END_CRUSHED)
+            error_set(error, SHOAL_FAILURE,
+                      "after step %u, a body crushes particles that have no way out, even with 256 "
+                      "times the planned substeps. Look for a kinematic body that closes on them. "
+                      "With tolerance=0 they yield instead",
+                      world->step);
         else
             continue;
         if (batch->run_count > 1)

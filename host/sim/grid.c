@@ -234,6 +234,7 @@ bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *
     if (stepping->tolerance > 0) {
         wide(&step, GRID_read_gauges);
         narrow(&step, GRID_judge_slice);
+        queue_companion(&step, MOMENT_JUDGED, stepping->substeps);
         wide(&step, GRID_restore_impulses);
     }
     wide(&step, GRID_remember_contacts);

@@ -7,6 +7,7 @@
 
 typedef enum Moment {
     MOMENT_SUBSTEP, /* Before the bodies take it. */
+    MOMENT_JUDGED,  /* The last at which the step can be refined and repeated. */
     MOMENT_SOLVED,  /* It is known by now whether the step must be repeated. */
     MOMENT_CLOSED
 } Moment;

@@ -44,7 +44,8 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
 INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float parting)
 {
     const float push = mass / w->plan.substep *
-                       (BRUSH_STIFFNESS * overlap / w->plan.substep - BRUSH_DAMPING * parting);
+                       (BRUSH_STIFFNESS * FIRM_OVERLAP(w, overlap, max) / w->plan.substep -
+                        BRUSH_DAMPING * parting);
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
@@ -75,8 +76,10 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
     const float3 stretch =
         (place_of_body(w, pin->body) - w->now[particle].position.xyz) + motion->shift.xyz + arm;
     const float3 lag = speed_of_point(motion, arm) - w->now[particle].velocity.xyz;
-    return (2.0f * BRUSH_STIFFNESS / w->plan.substep * stretch + 2.0f * BRUSH_DAMPING * lag) *
-           (mass_against(w, w->traits[particle].x, pin->body, arm) / w->plan.substep);
+    /* It is as stiff as a link can be already, so haste leaves it alone. */
+    const float planned = w->plan.substep * w->firmness;
+    return (2.0f * BRUSH_STIFFNESS / planned * stretch + 2.0f * BRUSH_DAMPING * lag) *
+           (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
 }
 
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)

@@ -1,5 +1,6 @@
 /* Each particle's list of the bodies near it. */
 #include "joint/kinship.cl"
+#include "particle/haste.cl"
 #include "particle/neighbours.cl"
 #include "particle/smoothing.cl"
 #include "particle/surfaces.cl"
@@ -67,6 +68,8 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
                       float4 plane)
 {
+    note_need(w, HASTE_DRIVE,
+              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, arm)));
     if (is_moving(w, body))
         join_crowd(w, brusher, body, arm, plane);
     if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])

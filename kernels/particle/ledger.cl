@@ -6,11 +6,6 @@
 /* A pressure is far greater than what it leaves over, and its sum would overflow. */
 #define STAKE_SCALE 0x1p-10f
 
-INLINE long total_of(__global const uint words[2])
-{
-    return (long)((ulong)words[1] << 32 | words[0]);
-}
-
 /* `stake` is the force of the pressure on one face of a particle. */
 INLINE void owe_block(const Swarm *w, uint first, Vec3 force, Real stake)
 {

@@ -102,5 +102,6 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
     /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
     const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
     return (Flow){add(bath.force, unpaired), scale(slide, spacing),
-                  REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share) * dent - relief};
+                  REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share * w->firmness) * dent -
+                      relief};
 }

@@ -2,6 +2,7 @@
  * bodies. Both ends of each work out the same force, so none is stored and no order matters. */
 #include "core/elementary.cl"
 #include "particle/grips.cl"
+#include "particle/haste.cl"
 #include "particle/sheets.cl"
 
 /* In masses per substep squared, and per substep: as firm as twelve contacts at once can be. */
@@ -49,8 +50,9 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
         const Vec3 relative = sub(velocity, gather_member(w->now, velocity, other).xyz);
         const Real parting = dot3(normal, relative),
                    firmness = 2.0f * rate * (own.x * traits.x) / (own.x + traits.x);
-        const Real pressing =
-            greater(GRAIN_STIFFNESS * rate * overlap - GRAIN_DAMPING * parting, 0.0f);
+        const Real pressing = greater(GRAIN_STIFFNESS * rate * FIRM_OVERLAP(w, overlap, greater) -
+                                          GRAIN_DAMPING * parting,
+                                      0.0f);
         const Vec3 sliding = add_scaled(relative, normal, -parting), old = load_grips(kept);
         const Vec3 grip = add_scaled(add_scaled(old, normal, -dot3(normal, old)), sliding, w->time);
         const Vec3 rubbing =

@@ -10,6 +10,8 @@ typedef struct Swarm {
     const State *world;
     __global Sample *now, *next;
     float time, share; /* Of a substep, and that over the planned one. */
+    float firmness;    /* How many times shorter `plan.substep` has been made. */
+    float softness;    /* One over its square. */
     uint substep, step;
 } Swarm;
 
@@ -108,6 +110,11 @@ INLINE Index substances_of(Vec4 position)
     FOR_EACH_LANE (lane)
         index.lane[lane] = (uint)numbers.lane[lane];
     return index;
+}
+
+INLINE long total_of(__global const uint words[2])
+{
+    return (long)((ulong)words[1] << 32 | words[0]);
 }
 
 INLINE float3 load3(__global const float *from)

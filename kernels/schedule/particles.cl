@@ -3,6 +3,7 @@
 #include "core/scan.cl"
 #include "particle/move.cl"
 #include "particle/sight.cl"
+#include "particle/squeeze.cl"
 
 #define SWARM_PHASE(name) INLINE void run_##name(const Swarm *w, __local uint *sums)
 #define FOR_EACH_PARTICLE(particle, w) FOR_EACH_ITEM (particle, 0, (w)->plan.count)
@@ -23,6 +24,8 @@ SWARM_PHASE(clear_cells)
         return;
     FOR_EACH_ITEM (item, 0, 1)
         *w->ledger = (Ledger){0};
+    FOR_EACH_ITEM (reading, 0, HASTE_READINGS)
+        w->haste->readings[reading] = 0;
     FOR_EACH_PARTICLE (particle, w)
         w->now[particle] = w->settled[particle];
     FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
@@ -87,6 +90,12 @@ SWARM_PHASE(kick_bodies)
         kick_body(w, body);
 }
 
+SWARM_PHASE(judge_drive)
+{
+    if (is_gauged(w->world))
+        judge_drive(w);
+}
+
 SWARM_PHASE(sum_debts)
 {
     long4 sum = 0;
@@ -99,15 +108,19 @@ SWARM_PHASE(settle)
 {
     if (w->world->worlds->must_repeat != REPEAT_NONE)
         return;
-    FOR_EACH_PARTICLE (particle, w)
+    FOR_EACH_PARTICLE (particle, w) {
+        gauge_particle(w, particle);
         settle_particle(w, particle);
+    }
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
         settle_touch(w, body);
 }
 
-/* Stops all that is queued behind it, as a full buffer of the bodies' does. */
-SWARM_PHASE(halt_if_full)
+/* A full list stops all that is queued behind it, as a full buffer of the bodies' does. */
+SWARM_PHASE(close_slice)
 {
+    if (is_gauged(w->world) && w->world->worlds->must_repeat == REPEAT_NONE)
+        adapt_haste(w);
     for (uint list = 0; list < PARTICLE_LISTS; list++)
         if (w->longest[list]) {
             w->world->packs->is_full = true;
@@ -118,6 +131,8 @@ SWARM_PHASE(halt_if_full)
 #define SWARM_PARAMETER(type, name, items) __global type *name,
 #define SWARM_VALUE(type, name, items) name,
 
+#define IS_SERIAL(name) (SWARM_##name == SWARM_judge_drive || SWARM_##name == SWARM_close_slice)
+
 #define DEFINE_KERNEL(name, binds)                                                                 \
     __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void particles_##name(        \
         STATE_PARAMETERS(binds), SWARM_FIELDS(SWARM_PARAMETER) SwarmPlan plan, uint substep)       \
@@ -125,15 +140,18 @@ SWARM_PHASE(halt_if_full)
         __local uint sums[GROUP_SIZE];                                                             \
         State state = STATE_OF_PARAMETERS(binds);                                                  \
         state.groups = scanners + get_group_id(0);                                                 \
-        if ((SWARM_##name == SWARM_halt_if_full && !IS_LEADER) || !packs->is_stepping)             \
+        if ((IS_SERIAL(name) && !IS_LEADER) || !packs->is_stepping)                                \
             return;                                                                                \
         state.stepping = packs->stepping;                                                          \
-        const Swarm swarm = {SWARM_FIELDS(SWARM_VALUE) plan,                                       \
+        const float firmness = haste->rung ? firmness_at(&state, haste->rung) : 1.0f;              \
+        const Swarm swarm = {SWARM_FIELDS(SWARM_VALUE) hastened(plan, firmness),                   \
                              &state,                                                               \
                              samples + (size_t)(substep % 2) * plan.count,                         \
                              samples + (size_t)(1 - substep % 2) * plan.count,                     \
                              substep_length(&state),                                               \
                              state.stepping.substep_share,                                         \
+                             firmness,                                                             \
+                             1.0f / (firmness * firmness),                                         \
                              substep,                                                              \
                              worlds->step};                                                        \
         run_##name(&swarm, sums);                                                                  \

@@ -16,7 +16,8 @@
 
 enum {
     MOST_SUBSTANCES = 256,
-    KEPT_GRIPS = 16
+    KEPT_GRIPS = 16,
+    MOST_HASTE_RUNG = 32
 };
 
 typedef struct Sample {
@@ -74,9 +75,10 @@ typedef struct Shove {
     uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
     uint32_t touch[2]; /* The sum of the normal impulses, in the last substep. */
     uint32_t crowd;    /* Particles that may touch it. Each meets that share of its mass. */
-    uint32_t unused;
+    uint32_t squeezed, squeeze[2]; /* Those that do as a slice ends, and how hard in all. */
 } Shove;
-ASSERT_SIZE(Shove, 72);
+ASSERT_SIZE(Shove, 80);
+#define SQUEEZE_UNIT 0x1p16f
 
 /* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
 typedef struct FaceSum {
@@ -94,6 +96,24 @@ typedef struct Ledger {
     uint32_t sum[4][2];
     uint32_t is_grounded;
 } Ledger;
+
+/* Each is the greatest need in a slice, kept as the bits of a float. See particle/haste.cl. */
+enum HasteReading {
+    HASTE_DRIVE,  /* For the speed of a body beside particles. */
+    HASTE_WHIP,   /* For that of a linked particle. */
+    HASTE_SPLASH, /* For that of a loose one. */
+    HASTE_READINGS
+};
+
+typedef struct Haste {
+    uint32_t rung; /* As a Refinement's of substeps. */
+    uint32_t readings[HASTE_READINGS];
+    uint32_t has_repeated; /* This slice. */
+    uint32_t calm_steps;
+    float peak_need; /* In those steps. */
+    float last_loads[2];
+} Haste;
+ASSERT_SIZE(Haste, 36);
 
 enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if both are liquid. */
@@ -121,12 +141,13 @@ typedef struct SwarmPlan {
     float listing_time;  /* From one making of the lists to the next. */
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
-    float substep;       /* As planned. It sets how firm things are, even when a world refines. */
-    uint32_t unused[2];
+    float substep;       /* It sets how firm things are, even when the bodies take shorter ones. */
+    float top_speed;     /* Of a body, that the planned substep is short enough for. */
+    uint32_t unused;
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 128);
 
-/* X(type, name, items), where `plan` is the SwarmPlan. The first four make up a checkpoint. */
+/* X(type, name, items), where `plan` is the SwarmPlan. The first five make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
@@ -137,6 +158,7 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(uint32_t, first_step,  plan->count)                 /* At which each is present. */          \
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
     X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
+    X(Haste,    haste,       1)                                                                    \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
@@ -185,9 +207,10 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(find_facings,    BINDS_CLOCK)                                                                \
     X(move,            BINDS_PUSHED)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
+    X(judge_drive,     BINDS_CLOCK)                                                                \
     X(sum_debts,       BINDS_CLOCK)                                                                \
-    X(settle,          BINDS_CLOCK)                                                                \
-    X(halt_if_full,    BINDS_CLOCK)
+    X(settle,          BINDS_PUSHED)                                                               \
+    X(close_slice,     BINDS_PUSHED)
 /* clang-format on */
 
 #define SWARM_KERNEL_ID(name, binds) SWARM_##name,

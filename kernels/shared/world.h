@@ -37,7 +37,9 @@ enum WorldEnd {
     END_STALLED,
     END_NOT_FINITE,
     END_BURST,
-    END_UNSOLVED
+    END_UNSOLVED,
+    END_OUTRUN, /* This and the next are of particles. */
+    END_CRUSHED
 };
 
 /* When a world's pairs must be found afresh. */
