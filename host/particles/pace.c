@@ -25,6 +25,9 @@
 #define GRAIN_SKIN 0.4
 #define LONGEST_LISTING 16.0
 
+/* Of a liquid's density. Its pressure would shake a lighter solid, so it is made softer. */
+#define LIGHTEST_SOLID 0.35
+
 typedef struct Limit {
     double substep;
     const Matter *matter;
@@ -162,10 +165,24 @@ static double firm_substep(const Seeding *seeding, Pace *pace)
                 substep_for_bodies(seeding->scene, lightest_solid));
 }
 
+static double bearable_mass(const Seeding *seeding)
+{
+    double least = INFINITY;
+    for (size_t g = 0; g < seeding->scene->particles.group_count; g++) {
+        const SeededGroup *group = &seeding->groups[g];
+        if (group->count > 0 && seeding->scene->particles.groups[g].kind != MATTER_LIQUID)
+            least = fmin(least,
+                         seed_at(seeding, group->first)->mass / seed_volume(seeding, group->first));
+    }
+    return least / LIGHTEST_SOLID;
+}
+
 bool pace_choose(const Seeding *seeding, Pace *pace, ShoalError *error)
 {
     const ShoalScene *scene = seeding->scene;
-    *pace = (Pace){.speed = speed_of(seeding), .lightest_liquid = INFINITY};
+    *pace = (Pace){.speed = speed_of(seeding),
+                   .bearable = bearable_mass(seeding),
+                   .lightest_liquid = INFINITY};
     const double wished = ceil(scene->timestep / firm_substep(seeding, pace));
     const Limit limit =
         stable_substep(seeding, pace->lightest_liquid / pow(scene->particles.spacing, 3));
@@ -199,7 +216,7 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     const double interval = ceil(substeps / listings);
     plan->substep = (float)substep;
     plan->liquid_mass = (float)(density * d * d * d);
-    plan->modulus = (float)(density * sound * sound);
+    plan->modulus = (float)(fmin(density, pace->bearable / (d * d * d)) * sound * sound);
     plan->least_viscosity =
         (float)(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
     plan->listing_time = (float)(interval * substep);

@@ -8,6 +8,8 @@ typedef struct Pace {
     uint32_t substeps; /* The scene's own, if it gives them. */
     double speed; /* The root of gravity times the height there is to fall, with starting speeds. */
     double stride; /* Spacings in a substep at that speed, at which all are firm enough. */
+    double
+        bearable; /* The mass of the heaviest liquid whose full stiffness every solid can bear. */
     double lightest_liquid, heaviest; /* Particles; the first is infinite with no liquid. */
 } Pace;
 

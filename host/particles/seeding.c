@@ -10,6 +10,23 @@
 #define ORIGIN_PITCH 256.0
 #define FARTHEST_SEED 131072.0
 
+double seed_volume(const Seeding *seeding, size_t index)
+{
+    const Seed *seed = seed_at(seeding, index);
+    const Matter *matter = &seeding->scene->particles.groups[(size_t)seed->position.w];
+    const double extent = seed->mass / matter->density, spacing = seeding->scene->particles.spacing;
+    switch (matter->kind) {
+    case MATTER_LIQUID:
+        return 1;
+    case MATTER_CLOTH:
+        return extent / (spacing * spacing);
+    case MATTER_ROPE:
+        return M_PI / 4 * extent / spacing;
+    default:
+        return extent / pow(spacing, 3);
+    }
+}
+
 Vector seed_place(const Seeding *seeding, size_t index)
 {
     return vector_add(seeding->origin, unpacked_vector(seed_at(seeding, index)->position));

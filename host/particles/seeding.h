@@ -75,6 +75,10 @@ static inline Knot *knot_at(const Seeding *seeding, size_t index)
 /* In world coordinates. */
 Vector seed_place(const Seeding *seeding, size_t index);
 
+/* In cubic spacings. Cloth and rope are one spacing thick, and a grain has its share of the gaps.
+ */
+double seed_volume(const Seeding *seeding, size_t index);
+
 /* For the files that seed each kind. */
 bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error);
 void seeding_add(Seeding *seeding, Vector position, double mass, double radius,

@@ -113,6 +113,16 @@ static void fill_volumes(const Upload *upload, void *array)
                                           pow(scene->particles.spacing, 3));
 }
 
+/* The spare lanes are divided by too. */
+static void fill_bulks(const Upload *upload, void *array)
+{
+    const SwarmPlan *plan = &upload->swarm->plan;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const double volume = i < seed_count(upload->seeding) ? seed_volume(upload->seeding, i) : 1;
+        ((float *)array)[i] = (float)(i < plan->knot_count ? sqrt(volume) : volume);
+    }
+}
+
 static void fill_drains(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
@@ -136,6 +146,7 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_links] = fill_links,
         [SWARM_FIELD_sheet_rows] = fill_sheet_rows,
         [SWARM_FIELD_pins] = fill_pins,
+        [SWARM_FIELD_bulks] = fill_bulks,
         [SWARM_FIELD_volumes] = fill_volumes,
         [SWARM_FIELD_drains] = fill_drains};
     const Upload upload = {swarm, seeding, weaves, colliders};

@@ -11,6 +11,9 @@
  * over this many spacings. */
 #define SURFACE_DAMPING 8.0f
 #define DAMPED_DEPTH 4.0f
+/* In masses per substep. The jostling of a liquid would keep a soft body ringing in it. */
+#define SODDEN_DAMPING 0.2f
+#define MOST_DRAG 0.1f /* Likewise, between a liquid and a solid. */
 
 /* What a block of particles gets from all round them. */
 typedef struct Bath {
@@ -31,13 +34,17 @@ INLINE Sym3 add_outer(Sym3 sum, Vec3 a, Vec3 b)
                   sum.xy + a.x * b.y, sum.xz + a.x * b.z, sum.yz + a.y * b.z};
 }
 
-INLINE Bath bathe(const Swarm *w, uint first)
+/* `has_solids` is a constant, so that a liquid on its own pays nothing for them. */
+INLINE Bath bathe(const Swarm *w, uint first, bool has_solids)
 {
     const Vec4 position = load_member(w->now, position, first),
                velocity = load_member(w->now, velocity, first);
-    const Vec3 substance = gather(w->substances, substances_of(position)).xyz;
+    const Vec4 substance = gather(w->substances, substances_of(position));
+    const Mask is_wet = substance.w > 0.0f;
+    const Mask is_linked = lanes_in_use(first, w->plan.knot_count);
     const float spacing = w->plan.spacing, per_length = 1.0f / spacing, area = spacing * spacing;
     const float core = CORE_STIFFNESS * w->plan.liquid_mass / (w->plan.substep * w->plan.substep);
+    const Real heft = load_block(w->traits, first).xyz.x / bulks_of(w, first);
     const float eddy = EDDY_VISCOSITY * w->plan.liquid_mass / area;
     const float per_head =
         area / (DAMPED_DEPTH * w->plan.liquid_mass * length_of(w->plan.gravity.xyz) + TINY);
@@ -45,15 +52,19 @@ INLINE Bath bathe(const Swarm *w, uint first)
     Bath bath = {.firmness = 1.0f};
     for (uint k = 0, count = longest_in_block(w, LIST_OF_LIQUID, first); k < count; k++) {
         const Index other = listed(entries + k * LIST_TILE);
-        const Vec4 place = gather_member(w->now, position, other),
-                   speed = gather_member(w->now, velocity, other);
+        const Vec4 place = gather_member(w->now, position, other);
+        const Vec4 speed = gather_member(w->now, velocity, other);
         const Vec3 apart = scale(sub(position.xyz, place.xyz), per_length);
-        const Real square = dot3(apart, apart), u = nearness_at(square), slope = kernel_slope_at(u);
-        Real viscosity = substance.x, tension = substance.y;
-        if (w->plan.has_mixture && any_lane(place.w != position.w)) {
-            const Vec3 unlike = gather(w->substances, substances_of(place)).xyz;
-            viscosity = lesser(viscosity, unlike.x);
-            tension = choose(unlike.y == tension & unlike.x == substance.x, tension, 0.0f);
+        const Real square = dot3(apart, apart), u = nearness_at(square);
+        Real slope = kernel_slope_at(u), viscosity = substance.xyz.x, tension = substance.xyz.y;
+        Mask meets_wet = is_wet;
+        if ((has_solids || w->plan.has_mixture) && any_lane(place.w != position.w)) {
+            const Vec4 unlike = gather(w->substances, substances_of(place));
+            meets_wet = unlike.w > 0.0f;
+            viscosity = choose(is_wet & meets_wet, lesser(viscosity, unlike.xyz.x),
+                               viscosity + unlike.xyz.x);
+            tension =
+                choose(unlike.xyz.y == tension & unlike.xyz.x == substance.xyz.x, tension, 0.0f);
         }
         const Real closing = dot3(sub(speed.xyz, velocity.xyz), apart) / (square + 0.001f);
         const Real crowding = greater(1.0f - square * (1.0f / (CORE_RADIUS * CORE_RADIUS)), 0.0f);
@@ -62,12 +73,34 @@ INLINE Bath bathe(const Swarm *w, uint first)
                    least = w->plan.least_viscosity * (1.0f + SURFACE_DAMPING * shallow) +
                            eddy * magnitude(closing),
                    drag = greater(viscosity * drag_weight_at(u), 10.0f * slope * least);
-        bath.force = add_scaled(bath.force, apart, drag * closing + core * crowding);
+        Real push = drag * closing + core * crowding;
+        Real rise = speed.w - velocity.w;
+        if (has_solids) {
+            const Real bulk = gather_real(w->bulks, other);
+            slope *= bulk;
+            /* No drag may be more than the lighter of the two can bear. */
+            const Real rate =
+                lesser(heft, gather(w->traits, other).xyz.x / bulk) / (w->plan.substep * spacing);
+            const Mask is_sodden = is_linked & (index_values(other) < (int)w->plan.knot_count) &
+                                   (lesser(velocity.w, speed.w) > 0.0f);
+            const Real rub = choose(is_wet | meets_wet, bulk * lesser(drag, MOST_DRAG * rate * u),
+                                    choose(is_sodden, SODDEN_DAMPING * rate * slope, 0.0f));
+            push = choose(is_wet & meets_wet, push, rub * closing);
+            if (any_lane(is_wet != meets_wet)) {
+                const Real mirrored =
+                    mirrored_rise(w, first, other, is_wet, apart, velocity.w, speed.w);
+                rise += choose(is_wet & !meets_wet, mirrored, 0.0f);
+                bath.pull =
+                    add_scaled(bath.pull, apart,
+                               choose(meets_wet & !is_wet, -spacing * slope * mirrored, 0.0f));
+            }
+        }
+        bath.force = add_scaled(bath.force, apart, push);
         const Vec3 face = scale(apart, slope);
         bath.room = add(bath.room, face);
         bath.pull = add_scaled(bath.pull, apart, u * tension);
-        bath.lift = add_scaled(bath.lift, face, speed.w - velocity.w);
-        bath.dent += slope * (speed.w - velocity.w);
+        bath.lift = add_scaled(bath.lift, face, rise);
+        bath.dent += slope * rise;
         bath.spread = add_outer(bath.spread, face, apart);
         bath.straining += slope * magnitude(closing);
     }

@@ -7,6 +7,7 @@
 
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
+#define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
 /* Of fixed point. */
 #define LOAD_UNIT 0x1p24f
 
@@ -133,10 +134,11 @@ STAGE void make_lists(const Swarm *w, uint first)
         Brusher *brusher = brushers + lane;
         *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0,
                              is_liquid(w, particle)};
-        reach.lane[lane] =
-            !is_present(w, particle) || pin
-                ? -FAR
-                : w->plan.spacing * (brusher->is_wet ? WALL_REACH : 0.5f + BRUSH_SPARE);
+        reach.lane[lane] = !is_present(w, particle) || pin
+                               ? -FAR
+                               : w->plan.spacing * (brusher->is_wet ? WALL_REACH
+                                                    : has_both(w)   ? BED_REACH
+                                                                    : 0.5f + BRUSH_SPARE);
         if (pin && pin != PINNED_TO_WORLD)
             shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
         const float height = brusher->point.z + w->plan.origin.z;

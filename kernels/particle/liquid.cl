@@ -5,10 +5,8 @@
  * evenly spaced by sliding down the slope of the density, which changes no speed. */
 #include "particle/bath.cl"
 
-/* A particle is inside from the first density to the second, and from the first depth to the
- * second, which are in spacings. It is deep from the last. */
-#define LEAST_DENSITY 0.88f
-#define SURE_DENSITY 0.95f
+/* An enclosed particle is inside from the first depth to the second, which are in spacings. It is
+ * deep from the last. */
 #define LEAST_DEPTH 1.0f
 #define SURE_DEPTH 2.5f
 #define GREAT_DEPTH 6.0f
@@ -28,8 +26,12 @@
 #define PRESSURE_PER_PULL 3.83f
 /* Of that pressure. A liquid with less load is ruled by its tension, and would boil if inside. */
 #define LEAST_LOAD 0.3f
+/* The share of its slope that the pressure in a soft body keeps at a wall. With all, it would never
+ * drain. */
+#define SEEPING_SLOPE 0.97f
 /* A determinant. */
 #define LEAST_SPREAD 0.3f
+#define LEAST_LINKED_SPREAD 0.05f
 
 /* What a substep does to a block of a liquid. */
 typedef struct Flow {
@@ -37,32 +39,23 @@ typedef struct Flow {
     Real stress;
 } Flow;
 
-/* 0 at `from`, and 1 at `to`. */
-INLINE Real ramp(Real value, float from, float to)
-{
-    return lesser(greater((value - from) * (1.0f / (to - from)), 0.0f), 1.0f);
-}
-
 /* How far off the pressure would end, if it kept its slope. */
 INLINE Real depth_at(const Swarm *w, const Bath *bath, Real pressure)
 {
     return pressure * (w->plan.spacing * w->plan.spacing) / (length3(bath->lift) + TINY);
 }
 
-/* From 0 at a free surface to 1. The density leaves out solid particles, so beside them it is 0. */
+/* From 0 at a free surface to 1. */
 INLINE Real inwardness_of(const Swarm *w, uint first, const Bath *bath, Real pressure, Real deep)
 {
-    return choose(
-        INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) == 0,
-        ramp(REAL_AT(w->densities, first), LEAST_DENSITY, SURE_DENSITY) *
-            ramp(depth_at(w, bath, magnitude(pressure)), LEAST_DEPTH, SURE_DEPTH) *
-            ramp(length3(bath->room) - DEEP_SLOPE * deep, SURE_SLOPE + DOUBTFUL_SLOPE, SURE_SLOPE) *
-            ramp(bath->firmness, LEAST_FIRMNESS, 1.0f),
-        0.0f);
+    return REAL_AT(w->enclosures, first) *
+           ramp(depth_at(w, bath, magnitude(pressure)), LEAST_DEPTH, SURE_DEPTH) *
+           ramp(length3(bath->room) - DEEP_SLOPE * deep, SURE_SLOPE + DOUBTFUL_SLOPE, SURE_SLOPE) *
+           ramp(bath->firmness, LEAST_FIRMNESS, 1.0f);
 }
 
 /* What the lift lacks. The neighbours of one in a thin sheet say nothing of the slope across it. */
-INLINE Vec3 lack_of_lift(const Bath *bath)
+INLINE Vec3 lack_of_lift(const Bath *bath, Real least)
 {
     const Sym3 s = bath->spread;
     const Sym3 minors = {s.yy * s.zz - s.yz * s.yz, s.xx * s.zz - s.xz * s.xz,
@@ -70,38 +63,51 @@ INLINE Vec3 lack_of_lift(const Bath *bath)
                          s.xy * s.yz - s.xz * s.yy, s.xy * s.xz - s.xx * s.yz};
     const Real determinant = s.xx * minors.xx + s.xy * minors.xy + s.xz * minors.xz;
     return scale(add_scaled(sym_times(minors, bath->lift), bath->lift, -determinant),
-                 ramp(determinant, 0.0f, LEAST_SPREAD) / greater(determinant, LEAST_SPREAD));
+                 ramp(determinant / least, 0.0f, 1.0f) / greater(determinant, least));
 }
 
-/* It is nothing for those that are not liquid. */
-STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance)
+/* `contact` is the force of the solid particles that it touches. */
+STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
 {
-    const Mask is_wet = substance.w > 0.0f;
-    Bath bath = bathe(w, first);
+    const Mask is_wet = substance.w > 0.0f, is_linked = lanes_in_use(first, w->plan.knot_count);
+    const Real bulk = bulks_of(w, first);
+    Bath bath = w->plan.has_solids ? bathe(w, first, true) : bathe(w, first, false);
     const Vec3 open = bath.room;
     const uint lanes = lanes_by_bodies(w, first) & lane_bits(is_wet);
     if (lanes)
         add_walls(w, first, lanes, &bath);
     const float spacing = w->plan.spacing, area = spacing * spacing;
-    const Real pressure = choose(is_wet, load_member(w->now, velocity, first).w, 0.0f),
+    const Real pressure = load_member(w->now, velocity, first).w,
                inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
                deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
-    Real inside = choose(is_wet, inwardness_of(w, first, &bath, pressure, deep), 0.0f);
+    Real inside = inwardness_of(w, first, &bath, pressure, deep);
     inside *= ramp(magnitude(load) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
-    const Vec3 remedy = scale(lack_of_lift(&bath), inside);
-    const Vec3 unpaired =
+    /* A solid cannot slide, so its neighbours lie as unevenly as they may. */
+    inside = choose(is_wet, inside, REAL_AT(w->enclosures, first));
+    const Vec3 remedy =
+        scale(lack_of_lift(&bath, choose(is_linked, LEAST_LINKED_SPREAD, LEAST_SPREAD)), inside);
+    Vec3 unpaired =
         add_scaled(remedy, add_scaled(bath.pull, bath.room, (2.0f * area) * pressure), -inside);
-    owe_block(w, first, scale(unpaired, -1.0f), area * inside * magnitude(pressure));
+    if (first < w->plan.knot_count)
+        unpaired =
+            add_scaled(unpaired, add_scaled(remedy, bath.lift, inside), -skin_of(w, first, bulk));
+    owe_block(w, first, scale(unpaired, -bulk),
+              area * inside * magnitude(pressure) *
+                  choose(is_wet, 1.0f, load_block(w->traits, first).xyz.x / w->plan.liquid_mass));
 
     const Real sliding =
         (SLIDE_PER_STRAIN + choose(bath.hard_area > 0.0f, 0.0f, DEEP_SLIDE * deep)) * w->time *
         bath.straining;
-    const Vec3 slide = scale(bath.room, inside * lesser(sliding, MOST_SLIDE));
+    /* One that slid into a contact would spring back with energy that it never had. */
+    const Vec3 slide = scale(bath.room, choose(is_wet & (dot3(contact, bath.room) >= 0.0f),
+                                               inside * lesser(sliding, MOST_SLIDE), 0.0f));
     /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
-    const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) * (1.0f / area);
+    const Real dent =
+        bath.dent - dot3(add(bath.lift, remedy), open) *
+                        choose(is_wet, 1.0f / area, choose(is_linked, SEEPING_SLOPE / area, 0.0f));
     /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
     const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
-    return (Flow){add(bath.force, unpaired), scale(slide, spacing),
+    return (Flow){scale(add(bath.force, unpaired), bulk), scale(slide, spacing),
                   REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share * w->firmness) * dent -
                       relief};
 }

@@ -5,16 +5,18 @@
 STAGE void move_particles(const Swarm *w, uint first)
 {
     const Vec4 position = load_member(w->now, position, first);
-    Flow flow = {0};
-    Mask is_wet = 0;
-    if (w->plan.slots[LIST_OF_LIQUID]) {
-        const Vec4 substance = gather(w->substances, substances_of(position));
-        is_wet = substance.w > 0.0f;
-        flow = flow_of(w, first, substance);
-    }
-    Vec3 force = flow.force;
+    const Vec4 substance = w->plan.slots[LIST_OF_LIQUID]
+                               ? gather(w->substances, substances_of(position))
+                               : vec4(zero3(), 0.0f);
+    const Mask is_wet = substance.w > 0.0f;
+    Vec3 force = zero3();
     if (w->plan.has_solids && any_lane(INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) > 0))
-        force = add(force, force_of_grains(w, first));
+        force = force_of_grains(w, first, is_wet);
+    Flow flow = {0};
+    if (w->plan.slots[LIST_OF_LIQUID]) {
+        flow = flow_of(w, first, substance, force);
+        force = add(force, flow.force);
+    }
     Int pin = 0;
     if (first < w->plan.linked_count) {
         force = add(force, force_of_links(w, first));
@@ -34,8 +36,8 @@ STAGE void move_particles(const Swarm *w, uint first)
 
     const Vec4 traits = load_block(w->traits, first);
     const Vec3 before = load_member(w->now, velocity, first).xyz;
-    const Mask moves =
-        (as_unsigned(INT_AT(w->first_step, first)) <= w->step) & (pin != (int)PINNED_TO_WORLD);
+    const Mask is_here = as_unsigned(INT_AT(w->first_step, first)) <= w->step,
+               moves = is_here & (pin != (int)PINNED_TO_WORLD);
     const Vec3 acceleration = add_scaled(spread(w->plan.gravity), force, 1.0f / traits.xyz.x);
     const Vec3 velocity =
         scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
@@ -47,7 +49,7 @@ STAGE void move_particles(const Swarm *w, uint first)
     if (first < w->plan.linked_count)
         store_knots(w, w->substep + 1, first, place);
     store_member(w->next, velocity, first,
-                 vec4(choose3(moves, velocity, before), choose(moves & is_wet, flow.stress, 0.0f)));
+                 vec4(choose3(moves, velocity, before), choose(is_here, flow.stress, 0.0f)));
 }
 
 INLINE bool is_in_drain(const Swarm *w, float3 point)

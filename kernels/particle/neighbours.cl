@@ -59,9 +59,10 @@ INLINE void search_span(const Swarm *w, Finder *finder, const Grips *grips, uint
              near;) {
             const uint entry = ordered[first + take_lane(&near)], other = entry & ~IS_SOLID_BIT;
             if ((entry | finder->solid_bit) & IS_SOLID_BIT) {
-                if (other != finder->particle)
+                if (other != finder->particle && finder->particle >= w->plan.knot_count)
                     list_grain(w, finder, grips, other);
-                continue;
+                if (!w->plan.slots[LIST_OF_LIQUID])
+                    continue;
             }
             /* Its own entry is written, and then written over. */
             liquids[(finder->liquid_count < last_slot ? finder->liquid_count : last_slot) *
@@ -123,9 +124,9 @@ INLINE void set_length(const Swarm *w, enum ParticleList list, uint particle, ui
 
 STAGE void list_neighbours(const Swarm *w, uint particle, const Grips *grips)
 {
-    const bool is_solid = !is_liquid(w, particle);
+    const bool is_solid = !is_liquid(w, particle), has_liquid = w->plan.slots[LIST_OF_LIQUID];
     /* A little more for a solid, so that list_grain alone decides, and alike from both sides. */
-    const float reach = (is_solid ? 1.001f * GRAIN_REACH : LIQUID_REACH) * w->plan.spacing;
+    const float reach = (has_liquid ? LIQUID_REACH : 1.001f * GRAIN_REACH) * w->plan.spacing;
     Finder finder = {
         sorted_place(w, particle), reach * reach, particle, is_solid ? IS_SOLID_BIT : 0, 0, 0};
     Span spans[MOST_SPANS];
@@ -133,7 +134,7 @@ STAGE void list_neighbours(const Swarm *w, uint particle, const Grips *grips)
         is_present(w, particle) ? find_spans(w, sorting(w, SORTING_KEY)[particle], spans) : 0;
     if (particle < w->plan.knot_count)
         search_spans_of_fabric(w, &finder, grips, spans, count);
-    else
+    if (particle >= w->plan.knot_count || has_liquid)
         for (uint i = 0; i < count; i++)
             search_span(w, &finder, grips, spans[i].begin, spans[i].end);
     set_length(w, LIST_OF_LIQUID, particle, finder.liquid_count);

@@ -1,7 +1,7 @@
 /* A liquid's pressure follows the rate at which the flow compresses it. It also creeps toward what
  * a count of the neighbours gives, so that volume does not drift. Density is in particles, not
  * mass, so that unlike liquids meet cleanly. */
-#include "particle/walls.cl"
+#include "particle/pores.cl"
 
 /* In a substep. Counting alone would turn every unevenness of the particles into noise. */
 #define RECOUNT_SHARE 0.01f
@@ -9,6 +9,14 @@
 #define QUICK_STIFFNESS 1.5f
 /* Of the flow's tally over the count, as a strain. */
 #define MOST_LEAD 0.15f
+/* As a strain, in a substep. The pressure in a solid would otherwise only tend to nothing. */
+#define DRYING 1e-8f
+/* Of the pressure among grains, in a substep. No liquid can flow into their gaps, so a bed that
+ * was left with all of it could swell freely, and would boil. */
+#define DRAINING 0.002f
+/* A liquid is enclosed from the first density to the second. */
+#define LEAST_DENSITY 0.88f
+#define SURE_DENSITY 0.95f
 
 /* Its fourth word is being written. A vector loads that with the rest, and drops it. */
 INLINE Vec3 velocity_of_other(const Swarm *w, Index other)
@@ -26,35 +34,54 @@ STAGE void find_pressures(const Swarm *w, uint first)
     const Vec4 own = load_member(w->now, position, first),
                velocity = load_member(w->now, velocity, first);
     const Vec4 substance = gather(w->substances, substances_of(own));
-    if (!any_lane(substance.w > 0.0f))
-        return;
+    const Mask is_wet = substance.w > 0.0f;
+    const Real bulk = bulks_of(w, first);
     __global const uint *entries = neighbours_of(w, LIST_OF_LIQUID, first);
     const uint count = longest_in_block(w, LIST_OF_LIQUID, first);
     const Int length = INT_AT(length_at(w, LIST_OF_LIQUID, first), 0);
     const float per_area = 1.0f / (w->plan.spacing * w->plan.spacing);
-    Real sum = kernel_at(1.0f), closing = 0.0f;
+    Real sum = bulk * kernel_at(1.0f), closing = 0.0f;
+    Vec3 room = zero3();
     for (uint k = 0; k < count; k++) {
         const Index other = listed(entries + k * LIST_TILE);
         const Vec3 apart = sub(own.xyz, gather_member(w->now, position, other).xyz),
                    speed = velocity_of_other(w, other);
         const Real u = nearness_at(dot3(apart, apart) * per_area);
-        sum += choose(length > (int)k, kernel_at(u), 0.0f);
-        closing += kernel_slope_at(u) * dot3(sub(speed, velocity.xyz), apart);
+        Real weight = kernel_at(u), slope = kernel_slope_at(u);
+        if (w->plan.has_solids) {
+            const Real share = gather_real(w->bulks, other);
+            weight *= share;
+            slope *= share;
+            room = add_scaled(room, apart, slope);
+        }
+        sum += choose(length > (int)k, weight, 0.0f);
+        closing += slope * dot3(sub(speed, velocity.xyz), apart);
     }
     Reals density = {sum}, rate = {closing * per_area};
-    for (uint lanes = lanes_by_bodies(w, first) & lane_bits(substance.w > 0.0f); lanes;) {
+    for (uint lanes = lanes_by_bodies(w, first) & lane_bits(is_wet); lanes;) {
         const uint lane = take_lane(&lanes);
         const float2 walls = density_of_walls(w, first + lane);
         density.lane[lane] += walls.x;
         rate.lane[lane] += walls.y;
     }
-    REAL_AT(w->densities, first) = density.all;
+    Real enclosure = ramp(density.all, LEAST_DENSITY, SURE_DENSITY);
+    const uint solids = w->plan.has_solids ? lane_bits(!is_wet) : 0;
+    if (solids)
+        enclosure =
+            choose(is_wet, enclosure,
+                   enclosure_of_solids(w, first, solids, sum, scale(room, 1.0f / w->plan.spacing)));
+    REAL_AT(w->enclosures, first) = enclosure;
     const Real flowed = velocity.w + (QUICK_STIFFNESS * w->plan.modulus * w->time) * rate.all,
                counted = w->plan.modulus * (density.all - 1.0f);
     /* One that has none yet starts from the count. */
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);
-    const Real stress =
-        counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus);
+    /* A solid has only what has seeped in, and none where it is open to the air. */
+    const Real stress = choose(
+        is_wet,
+        counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus),
+        greater(velocity.w - DRYING * w->plan.modulus, 0.0f) * enclosure *
+            choose(lanes_in_use(first, w->plan.knot_count), 1.0f,
+                   1.0f - DRAINING * w->share * w->firmness));
     REAL_AT(w->stresses, first) = stress;
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)

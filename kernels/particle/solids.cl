@@ -24,7 +24,7 @@ INLINE void store_grips(__global float *x, Vec3 grip)
 }
 
 /* Grains do not turn, so friction alone decides whether they hold, as it does for angular ones. */
-STAGE Vec3 force_of_grains(const Swarm *w, uint first)
+STAGE Vec3 force_of_grains(const Swarm *w, uint first, Mask is_wet)
 {
     const Vec3 position = load_member(w->now, position, first).xyz,
                velocity = load_member(w->now, velocity, first).xyz;
@@ -35,12 +35,20 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
     for (uint k = 0, count = longest_in_block(w, LIST_OF_GRAINS, first); k < count; k++) {
         const Index other = listed(neighbours_of(w, LIST_OF_GRAINS, first) + k * LIST_TILE);
         __global float *kept = grips_of(w, first) + 3 * k * LIST_TILE;
-        Vec3 apart = sub(position, gather_member(w->now, position, other).xyz);
+        const Vec4 place = gather_member(w->now, position, other);
+        Vec3 apart = sub(position, place.xyz);
         if (w->plan.has_sheets)
             apart =
                 apart_from_disc(apart, load_block(w->facings, first), gather(w->facings, other));
         const Vec3 traits = gather(w->traits, other).xyz;
-        const Real distance = length3(apart), overlap = (own.y + traits.y) - distance;
+        Real reach = own.y + traits.y;
+        /* A liquid comes nearer to a solid of less bulk. */
+        if (has_both(w)) {
+            const Mask meets_wet = gather(w->substances, substances_of(place)).w > 0.0f;
+            reach *= choose(is_wet | meets_wet,
+                            0.5f + 0.5f * bulks_of(w, first) * gather_real(w->bulks, other), 1.0f);
+        }
+        const Real distance = length3(apart), overlap = reach - distance;
         const Mask touches = (overlap > 0.0f) & (length > (int)k);
         if (!any_lane(touches)) {
             store_grips(kept, zero3());

@@ -12,6 +12,8 @@ INLINE float deepest_overlap(const Swarm *w, uint particle)
     float deepest = 0.0f;
     for (uint k = 0; k < *length_at(w, LIST_OF_GRAINS, particle); k++) {
         const uint other = neighbours_of(w, LIST_OF_GRAINS, particle)[k * LIST_TILE];
+        if (is_liquid(w, other))
+            continue;
         deepest =
             max(deepest, w->traits[particle].y + w->traits[other].y -
                              length_of(w->now[particle].position.xyz - w->now[other].position.xyz));

@@ -103,6 +103,16 @@ INLINE bool is_liquid(const Swarm *w, uint particle)
     return w->substances[(uint)w->now[particle].position.w].w > 0.0f;
 }
 
+INLINE bool has_both(const Swarm *w)
+{
+    return w->plan.has_solids && w->plan.slots[LIST_OF_LIQUID];
+}
+
+INLINE Real bulks_of(const Swarm *w, uint first)
+{
+    return has_both(w) ? REAL_AT(w->bulks, first) : 1.0f;
+}
+
 INLINE Index substances_of(Vec4 position)
 {
     const Reals numbers = {position.w};

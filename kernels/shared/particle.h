@@ -116,8 +116,8 @@ typedef struct Haste {
 ASSERT_SIZE(Haste, 36);
 
 enum ParticleList {
-    LIST_OF_LIQUID, /* Neighbours, if both are liquid. */
-    LIST_OF_GRAINS, /* Neighbours, if either is not. */
+    LIST_OF_LIQUID, /* Neighbours, if the scene has a liquid. */
+    LIST_OF_GRAINS, /* Neighbours, if either is solid. */
     LIST_OF_BRUSHES,
     PARTICLE_LISTS
 };
@@ -151,6 +151,7 @@ ASSERT_SIZE(SwarmPlan, 128);
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
+#define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
@@ -170,8 +171,9 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
     X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
-    X(float,    densities,   LIQUIDS_ONLY(plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    enclosures,  LIQUIDS_ONLY(plan->count))   /* 0 if open to the air, up to 1. */     \
     X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
+    X(float,    bulks,       BOTH_ONLY(plan->count))      /* See particle/pores.cl. */             \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
