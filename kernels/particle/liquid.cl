@@ -81,7 +81,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
                inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
                deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
     Real inside = inwardness_of(w, first, &bath, pressure, deep);
-    inside *= ramp(magnitude(load) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
+    /* Toward a surface the pull fades and the pressure with it, which is no load. */
+    inside *= ramp(greater(load, -pressure) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
     /* A solid cannot slide, so its neighbours lie as unevenly as they may. */
     inside = choose(is_wet, inside, REAL_AT(w->enclosures, first));
     const Vec3 remedy =
