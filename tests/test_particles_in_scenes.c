@@ -123,6 +123,21 @@ static void particles_ten_kilometres_out_move_as_at_the_origin(UNUSED void **sta
         assert_below(distance_between(ends[0][group].at, ends[1][group].at), 2e-4);
 }
 
+/* Each is 20,000 spacings from the middle, where a float's grain is 30 micrometres. */
+static void groups_far_apart_keep_their_slow_motions(UNUSED void **state)
+{
+    Workshop *shop =
+        WORKSHOP("{'gravity': [0, 0, 0], 'particles': [{'type': 'sand', 'shape': {'box': [0.05, "
+                 "0.05, 0.05]}, "
+                 "'position': [-400, 0, 0], 'velocity': [0.001, 0, 0]}, {'type': 'rope', "
+                 "'position': [400, 0, 0], 'to': [400, 0.2, 0], 'velocity': [0.001, 0, 0]}]}");
+    const double before[] = {cloud_of(shop, 0).centre.at[0], cloud_of(shop, 1).centre.at[0]};
+    workshop_run(shop, 2);
+    for (size_t group = 0; group < 2; group++)
+        assert_relative(cloud_of(shop, group).centre.at[0] - before[group], 0.002, 0.05);
+    workshop_close(shop);
+}
+
 static void groups_too_far_apart_for_their_spacing_are_refused(UNUSED void **state)
 {
     ShoalScene *scene = scene_printf("{'particles': [{'type': 'cloth'}, {'type': 'cloth', "
@@ -166,6 +181,7 @@ int main(void)
         cmocka_unit_test(checkpoint_keeps_what_a_contact_sensor_reads),
         cmocka_unit_test(conveyor_and_kinematic_body_carry_sand_and_rope),
         cmocka_unit_test(particles_ten_kilometres_out_move_as_at_the_origin),
+        cmocka_unit_test(groups_far_apart_keep_their_slow_motions),
         cmocka_unit_test(groups_too_far_apart_for_their_spacing_are_refused),
         cmocka_unit_test(refined_steps_leave_sand_and_water_as_they_were),
     };

@@ -2,6 +2,21 @@
 #include "particle/liquid.cl"
 #include "particle/solids.cl"
 
+/* From -0.5 to 0.5, and as evenly spread as can be over any run of substeps. */
+INLINE float dither_of(const Swarm *w)
+{
+    const Stepping *stepping = &w->world->stepping;
+    const uint slice = (w->step << stepping->halvings) +
+                       (w->world->worlds->progress >> (MOST_HALVINGS - stepping->halvings));
+    return (float)(int)((slice * stepping->substeps + w->substep) * 0x9e3779b9u) * 0x1p-32f;
+}
+
+/* A move too small for a float to take is taken whole in that share of the substeps. */
+INLINE Real moved_by(Real place, Real move, float dither)
+{
+    return place + (move + as_real(as_bits(place) & 0x7f800000) * (dither * 0x1p-23f));
+}
+
 STAGE void move_particles(const Swarm *w, uint first)
 {
     const Vec4 position = load_member(w->now, position, first);
@@ -43,8 +58,12 @@ STAGE void move_particles(const Swarm *w, uint first)
         scale(add_scaled(before, acceleration, w->time), 1.0f - (1.0f - traits.w) * w->share);
     const Vec3 course =
         add_scaled(velocity, sub(velocity, before), choose(is_wet, 0.0f, LOOK_AHEAD));
-    const Vec3 place =
-        choose3(moves, add(position.xyz, add_scaled(flow.slide, course, w->time)), position.xyz);
+    const Vec3 from = position.xyz, by = add_scaled(flow.slide, course, w->time);
+    const float dither = dither_of(w);
+    const Vec3 place = choose3(moves,
+                               vec3(moved_by(from.x, by.x, dither), moved_by(from.y, by.y, dither),
+                                    moved_by(from.z, by.z, dither)),
+                               from);
     store_member(w->next, position, first, vec4(place, position.w));
     if (first < w->plan.linked_count)
         store_knots(w, w->substep + 1, first, place);
