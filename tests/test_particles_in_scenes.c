@@ -34,6 +34,81 @@ static void nothing_falls_through_a_pinned_cloth(UNUSED void **state)
     }
 }
 
+/* Each falls on the middle of a hole between four particles. */
+static void small_and_thin_bodies_stay_on_a_cloth(UNUSED void **state)
+{
+    static const char *const bodies[] = {"'shape': {'sphere': 0.003}, 'mass': 0.001",
+                                         "'shape': {'sphere': 0.012}, 'mass': 0.2",
+                                         "'shape': {'box': [0.004, 0.004, 0.1]}, 'mass': 0.02"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        Workshop *shop = WORKSHOP("{'bodies': [{'name': 'b', %s, 'position': [0.01, 0.0102, "
+                                  "0.15]}], 'particles': [{'type': 'cloth', "
+                                  "'length': 0.28, 'width': 0.28, 'drag': 3, 'pins': [{'min': [-1, "
+                                  "-1, 0], 'max': [-0.139, 1, 0]}, "
+                                  "{'min': [0.139, -1, 0], 'max': [1, 1, 0]}]}]}",
+                                  bodies[i]);
+        for (int k = 0; k < 15; k++) {
+            workshop_step(shop, 2);
+            assert_above(workshop_body(shop, "b").position[2], cloud_of(shop, 0).low.at[2]);
+        }
+        workshop_close(shop);
+    }
+}
+
+/* Two rails draw it out to four times its length, and then a jet falls on it. */
+static void nothing_falls_through_a_stretched_cloth(UNUSED void **state)
+{
+    static const char *const kinds[] = {"sand", "water"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        Workshop *shop = WORKSHOP(
+            "{'bodies': [{'name': 'a', 'shape': {'sphere': 0.01}, 'kinematic': true, 'position': "
+            "[-0.1, 0, -1], 'velocity': [-1, 0, 0]}, "
+            "{'name': 'b', 'shape': {'sphere': 0.01}, 'kinematic': true, 'position': [0.1, 0, -1], "
+            "'velocity': [1, 0, 0]}], "
+            "'particles': [{'type': 'cloth', 'length': 0.2, 'width': 0.4, 'shear': 1, 'drag': 5, "
+            "'pins': [{'min': [-1, -1, 0], 'max': [-0.099, 1, 0], 'body': 'a'}, "
+            "{'min': [0.099, -1, 0], 'max': [1, 1, 0], 'body': 'b'}]}, {'type': '%s', 'emitter': "
+            "{'radius': 0.05, 'start': 0.3, 'duration': 0.06}, "
+            "'velocity': [0, 0, -1], 'position': [0, 0, 0.06]}], 'script': {'lua': 'function "
+            "step(self) if self:time() > 0.295 then "
+            "self:steer([[a]], {velocity = {0, 0, 0}}) self:steer([[b]], {velocity = {0, 0, 0}}) "
+            "end end'}}",
+            kinds[i]);
+        workshop_run(shop, 0.42);
+        assert_relative(cloud_of(shop, 0).high.at[0], 0.4, 0.01);
+        const double lowest = cloud_of(shop, 0).low.at[2];
+        assert_above(cloud_of(shop, 1).low.at[2], lowest);
+        workshop_close(shop);
+    }
+}
+
+/* A heavy plate falls on it, and is then lifted off. */
+static void crushed_soft_body_takes_its_shape_again(UNUSED void **state)
+{
+    Workshop *shop = WORKSHOP("{'ground': {}, 'bodies': [{'name': 'b', 'shape': {'box': [0.3, 0.3, "
+                              "0.04]}, 'mass': 30, 'position': [0, 0, 0.3]}], "
+                              "'joints': [{'name': 'lift', 'type': 'slider', 'a': 'world', 'b': "
+                              "'b', 'axis': [0, 0, 1], 'motor': {'off': true}}], "
+                              "'particles': [{'type': 'soft', 'modulus': '20kPa', 'drag': 3, "
+                              "'shape': {'box': [0.1, 0.1, 0.1]}, 'position': [0, 0, 0.06]}]}");
+    Vector rest[216];
+    const Cloud start = cloud_of(shop, 0);
+    assert_int_equal(start.count, COUNT_OF(rest));
+    for (size_t i = 0; i < COUNT_OF(rest); i++)
+        rest[i] = vector_of(start.particles[i].position);
+    workshop_run(shop, 0.6);
+    workshop_drive(shop, 0, "lift", SHOAL_MOTOR_POSITION, 0);
+    workshop_run(shop, 1.4);
+    const ShoalParticleState *end = cloud_of(shop, 0).particles;
+    double worst = 0;
+    for (size_t i = 0; i < COUNT_OF(rest); i++)
+        for (size_t j = 0; j < i; j++)
+            worst = fmax(worst, fabs(distance_between(end[i].position, end[j].position) -
+                                     distance_between(rest[i].at, rest[j].at)));
+    assert_below(worst, 0.006);
+    workshop_close(shop);
+}
+
 static Workshop *box_on(const char *kind, double mass)
 {
     return WORKSHOP(
@@ -177,6 +252,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_falls_through_a_pinned_cloth),
+        cmocka_unit_test(small_and_thin_bodies_stay_on_a_cloth),
+        cmocka_unit_test(nothing_falls_through_a_stretched_cloth),
+        cmocka_unit_test(crushed_soft_body_takes_its_shape_again),
         cmocka_unit_test(sensors_feel_and_see_sand_and_water),
         cmocka_unit_test(checkpoint_keeps_what_a_contact_sensor_reads),
         cmocka_unit_test(conveyor_and_kinematic_body_carry_sand_and_rope),

@@ -1,7 +1,9 @@
 /* Soft bodies. Each cubic cell within the shape gives its corners mass, and springs along its edges
  * and across its faces. With all springs alike, the lattice is as stiff in every direction. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/cursor.h"
 #include "base/error.h"
 #include "particles/seeding.h"
 #include "shape/region.h"
@@ -85,7 +87,10 @@ static bool add_cell(const Lattice *lattice, const size_t cell[3], ShoalError *e
         }
     }
     add_bare_faces(lattice, cell, knots);
-    return true;
+    Cell record = {.mass = (float)(lattice->matter->density * pow(spacing, 3))};
+    memcpy(record.knots, knots, sizeof knots);
+    TEXT_APPEND_RECORD(&seeding->cells, record);
+    return text_check(&seeding->cells, error);
 }
 
 bool seed_soft(Seeding *seeding, const Matter *matter, ShoalError *error)

@@ -223,5 +223,6 @@ void seeding_free(Seeding *seeding)
     text_free(&seeding->seeds);
     text_free(&seeding->knots);
     text_free(&seeding->pins);
+    text_free(&seeding->cells);
     text_free(&seeding->triangles);
 }

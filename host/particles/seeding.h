@@ -43,6 +43,7 @@ typedef struct Seeding {
     Text seeds;
     Text knots;     /* Of the first seeds. */
     Text pins;      /* With anchors from the origin. */
+    Text cells;     /* Of soft bodies. */
     Text triangles; /* Three particles each, anticlockwise from outside. */
     SeededGroup groups[MATTER_MAX_GROUPS];
     uint32_t group; /* Being seeded. */

@@ -153,7 +153,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .key_mask = keys - 1,
         .pitch_y = (uint32_t)(PITCH_Y * keys) | 1,
         .pitch_z = (uint32_t)(PITCH_Z * keys) | 1,
-        .cells_per_metre = (float)(0.995 / ((liquids ? LIQUID_REACH : GRAIN_REACH) * all->spacing)),
+        .cell_count = (uint32_t)(seeding->cells.length / sizeof(Cell)),
         .spacing = (float)all->spacing,
         .knot_count = knot_count(seeding),
     };

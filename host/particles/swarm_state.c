@@ -108,7 +108,8 @@ static bool fits(const Swarm *swarm, const uint32_t *slots, Cursor cursor)
         return ok && cursor.left == saved_size(swarm, EARLY_FIELDS);
     Haste haste;
     memcpy(&haste, cursor.at + cursor.left - sizeof haste, sizeof haste);
-    return ok && haste.rung <= MOST_HASTE_RUNG;
+    return ok && haste.rung <= MOST_HASTE_RUNG && haste.widening >= 0 &&
+           haste.widening <= MOST_WIDENING && haste.next_widening == 0;
 }
 
 static bool measure_from_origin(const Swarm *swarm, ShoalError *error)

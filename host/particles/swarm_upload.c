@@ -93,6 +93,19 @@ static void fill_links(const Upload *upload, void *array)
     memcpy(array, upload->weaves->links.data, upload->weaves->links.length);
 }
 
+static void fill_cells(const Upload *upload, void *array)
+{
+    memcpy(array, upload->seeding->cells.data, upload->seeding->cells.length);
+}
+
+static void fill_cells_of(const Upload *upload, void *array)
+{
+    const Cell *cells = (const void *)upload->seeding->cells.data;
+    for (uint32_t i = 0; i < upload->swarm->plan.cell_count; i++)
+        for (size_t k = 0; k < 8; k++)
+            ((uint32_t *)array)[8 * (size_t)cells[i].knots[k] + k] = i + 1;
+}
+
 static void fill_pins(const Upload *upload, void *array)
 {
     Pin *pins = memcpy(array, upload->seeding->pins.data, upload->seeding->pins.length);
@@ -145,6 +158,8 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_weave_of] = fill_weave_of,
         [SWARM_FIELD_links] = fill_links,
         [SWARM_FIELD_sheet_rows] = fill_sheet_rows,
+        [SWARM_FIELD_cells] = fill_cells,
+        [SWARM_FIELD_cells_of] = fill_cells_of,
         [SWARM_FIELD_pins] = fill_pins,
         [SWARM_FIELD_bulks] = fill_bulks,
         [SWARM_FIELD_volumes] = fill_volumes,

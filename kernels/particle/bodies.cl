@@ -82,6 +82,13 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
            (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
 }
 
+INLINE float3 spot_of(const Swarm *w, uint particle, __global const Brush *brush)
+{
+    return brush->part & ON_DISC ? place_of_body(w, brush->body) +
+                                       w->world->motion[brush->body].shift.xyz + load3(brush->arm)
+                                 : w->now[particle].position.xyz;
+}
+
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)
 {
     const uint pin = pin_of(w, particle);
@@ -91,8 +98,8 @@ STAGE float3 force_of_bodies(const Swarm *w, uint particle)
         const float3 force =
             pin ? force_of_pin(w, particle, w->pins + pin - 1) : force_on_solid(w, particle, brush);
         if (is_gripping(force))
-            shove_body(w, pin ? w->pins[pin - 1].body : brush->body, w->now[particle].position.xyz,
-                       force);
+            shove_body(w, pin ? w->pins[pin - 1].body : brush->body,
+                       pin ? w->now[particle].position.xyz : spot_of(w, particle, brush), force);
         total += force;
     }
     return total;

@@ -114,7 +114,7 @@ INLINE void adapt_haste(const Swarm *w)
 {
     __global Haste *haste = w->haste;
     __global WorldState *state = w->world->worlds;
-    const float2 loads = needs_of_loads(w);
+    const float2 loads = max(needs_of_loads(w), need_at(w, HASTE_FOLD));
     const float lasting = min(loads.y, min(haste->last_loads[0], haste->last_loads[1])),
                 speed = max(need_at(w, HASTE_DRIVE), need_at(w, HASTE_WHIP)),
                 need = max(speed, lasting);

@@ -1,4 +1,5 @@
 /* A substep of a block of particles, and the end of their step. */
+#include "particle/cells.cl"
 #include "particle/liquid.cl"
 #include "particle/solids.cl"
 
@@ -39,12 +40,19 @@ STAGE void move_particles(const Swarm *w, uint first)
                                                4, in_order()));
     }
     uint lanes = (lanes_by_bodies(w, first) & ~lane_bits(is_wet)) | lane_bits(pin > 0);
-    if (lanes) {
+    uint watched = first < w->plan.linked_count && w->plan.cell_count
+                       ? lane_bits(INT_AT(w->watched, first) != 0)
+                       : 0;
+    if (lanes | watched) {
         Quads forces;
         to_quads(&forces, vec4(force, 0.0f));
         while (lanes) {
             const uint lane = take_lane(&lanes);
             forces.lane[lane].xyz += force_of_bodies(w, first + lane);
+        }
+        while (watched) {
+            const uint lane = take_lane(&watched);
+            forces.lane[lane].xyz += force_of_cells(w, first + lane);
         }
         force = from_quads(&forces).xyz;
     }

@@ -36,7 +36,8 @@ INLINE uint places_in_reach(const Swarm *w, const Finder *finder, uint first, ui
 INLINE void list_grain(const Swarm *w, Finder *finder, const Grips *grips, uint other)
 {
     const float3 apart = (sorted_place(w, other) - finder->place) / w->plan.spacing;
-    if (dot_product(apart, apart) >= GRAIN_REACH * GRAIN_REACH)
+    const float reach = reach_between(w, finder->particle, other);
+    if (dot_product(apart, apart) >= reach * reach)
         return;
     const uint k = finder->grain_count++;
     if (k >= w->plan.slots[LIST_OF_GRAINS])
@@ -125,8 +126,7 @@ INLINE void set_length(const Swarm *w, enum ParticleList list, uint particle, ui
 STAGE void list_neighbours(const Swarm *w, uint particle, const Grips *grips)
 {
     const bool is_solid = !is_liquid(w, particle), has_liquid = w->plan.slots[LIST_OF_LIQUID];
-    /* A little more for a solid, so that list_grain alone decides, and alike from both sides. */
-    const float reach = (has_liquid ? LIQUID_REACH : 1.001f * GRAIN_REACH) * w->plan.spacing;
+    const float reach = longest_reach(w) * w->plan.spacing;
     Finder finder = {
         sorted_place(w, particle), reach * reach, particle, is_solid ? IS_SOLID_BIT : 0, 0, 0};
     Span spans[MOST_SPANS];

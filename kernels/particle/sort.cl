@@ -1,7 +1,7 @@
 /* Sorts the particles into a hashed grid, by counting. They are taken where they will be half way
  * to the next sorting. Within a cell they go by number, so every sum has one order. */
 #include "collide/levels.cl"
-#include "particle/swarm.cl"
+#include "particle/sheets.cl"
 
 #define IS_SOLID_BIT 0x80000000u
 
@@ -47,8 +47,8 @@ INLINE void count_particle(const Swarm *w, uint particle)
 {
     if (!is_present(w, particle))
         return;
-    const Level grid = {w->plan.cells_per_metre, 0, w->plan.key_mask, w->plan.pitch_y,
-                        w->plan.pitch_z};
+    const Level grid = {0.996f / (longest_reach(w) * w->plan.spacing), 0, w->plan.key_mask,
+                        w->plan.pitch_y, w->plan.pitch_z};
     const uint key = cell_key(grid, sorted_place(w, particle)) & grid.mask;
     sorting(w, SORTING_KEY)[particle] = key;
     sorting(w, SORTING_RANK)[particle] = shared_add(w->starts + key, 1);

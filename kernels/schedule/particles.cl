@@ -36,6 +36,8 @@ SWARM_PHASE(count_cells)
 {
     FOR_EACH_PARTICLE (particle, w)
         count_particle(w, particle);
+    FOR_EACH_ITEM (cell, 0, w->plan.cell_count)
+        watch_cell(w, cell);
 }
 
 SWARM_PHASE(sum_cells)
@@ -58,6 +60,8 @@ SWARM_PHASE(order_cells)
 {
     FOR_EACH_PARTICLE (particle, w)
         order_particle(w, particle);
+    FOR_EACH_ITEM (particle, 0, w->plan.cell_count ? w->plan.knot_count : 0)
+        find_watched_cells(w, particle);
 }
 
 SWARM_PHASE(make_lists)
@@ -75,7 +79,7 @@ SWARM_PHASE(find_pressures)
 SWARM_PHASE(find_facings)
 {
     FOR_EACH_ITEM (particle, 0, w->plan.knot_count)
-        find_facing(w, particle);
+        w->facings[particle] = facing_of(w, particle);
 }
 
 SWARM_PHASE(move)
@@ -110,6 +114,7 @@ SWARM_PHASE(settle)
         return;
     FOR_EACH_PARTICLE (particle, w) {
         gauge_particle(w, particle);
+        gauge_holes(w, particle);
         settle_particle(w, particle);
     }
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
@@ -121,6 +126,8 @@ SWARM_PHASE(close_slice)
 {
     if (is_gauged(w->world) && w->world->worlds->must_repeat == REPEAT_NONE)
         adapt_haste(w);
+    if (w->world->worlds->must_repeat == REPEAT_NONE)
+        w->haste->widening = as_float(plain_swap(&w->haste->next_widening, 0));
     for (uint list = 0; list < PARTICLE_LISTS; list++)
         if (w->longest[list]) {
             w->world->packs->is_full = true;

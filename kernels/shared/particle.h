@@ -9,6 +9,7 @@
 #define SMOOTHING_RADIUS 2.0f
 #define LIQUID_REACH 2.1f /* Of the lists of neighbours. */
 #define GRAIN_REACH 1.5f
+#define MOST_WIDENING 2.0f
 
 /* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot
  * resolve. */
@@ -46,6 +47,14 @@ enum {
     ON_HEM
 };
 
+/* Of a soft body. See particle/cells.cl. */
+typedef struct Cell {
+    uint32_t knots[8];
+    float mass;
+    uint32_t is_watched;
+} Cell;
+ASSERT_SIZE(Cell, 40);
+
 #define PINNED_TO_WORLD 0xffffffffu
 typedef struct Pin {
     Float4 anchor; /* In the body's principal frame. */
@@ -54,6 +63,9 @@ typedef struct Pin {
 } Pin;
 ASSERT_SIZE(Pin, 32);
 
+/* The body meets the disc of a particle of cloth, and is pushed at its arm. */
+#define ON_DISC 0x80000000u
+
 /* A body near a particle, as a plane that moves with the body until the lists are made again. */
 typedef struct Brush {
     float normal[3];
@@ -61,7 +73,7 @@ typedef struct Brush {
     float arm[3];
     uint32_t body;
     float grip[3]; /* How far friction has been stretched. */
-    uint32_t part;
+    uint32_t part; /* Perhaps with ON_DISC. */
 } Brush;
 ASSERT_SIZE(Brush, 48);
 
@@ -102,6 +114,7 @@ enum HasteReading {
     HASTE_DRIVE,  /* For the speed of a body beside particles. */
     HASTE_WHIP,   /* For that of a linked particle. */
     HASTE_SPLASH, /* For that of a loose one. */
+    HASTE_FOLD,   /* For a soft body that is being turned inside out. */
     HASTE_READINGS
 };
 
@@ -112,8 +125,11 @@ typedef struct Haste {
     uint32_t calm_steps;
     float peak_need; /* In those steps. */
     float last_loads[2];
+    /* In spacings, by which the lists must reach further to span the holes of stretched cloth. */
+    float widening;
+    uint32_t next_widening; /* As the bits of a float. */
 } Haste;
-ASSERT_SIZE(Haste, 36);
+ASSERT_SIZE(Haste, 48);
 
 enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if the scene has a liquid. */
@@ -133,7 +149,6 @@ typedef struct SwarmPlan {
     uint32_t has_solids, has_mixture;
     uint32_t has_sheets; /* Cloth, and particles of another kind to meet it. */
     uint32_t key_mask, pitch_y, pitch_z;
-    float cells_per_metre;
     float spacing;
     float liquid_mass; /* The lightest, which sets how stiff all liquids can be. */
     float modulus;
@@ -143,6 +158,7 @@ typedef struct SwarmPlan {
     uint32_t knot_count; /* The linked particles, without the padding. */
     float substep;       /* It sets how firm things are, even when the bodies take shorter ones. */
     float top_speed;     /* Of a body, that the planned substep is short enough for. */
+    uint32_t cell_count; /* Of soft bodies. */
     uint32_t unused;
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 128);
@@ -152,6 +168,7 @@ ASSERT_SIZE(SwarmPlan, 128);
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
 #define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
+#define SOFT_ONLY(items) (plan->cell_count ? (items) : 0)
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
@@ -165,8 +182,11 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
     X(uint32_t, weave_of,    plan->linked_count / ROW_TILE)                                        \
     X(LinkTile, links,       link_tiles)                  /* By weave, then by slot. */            \
-    X(uint32_t, sheet_rows,  SHEETS_ONLY(plan->knot_count))                                        \
+    X(uint32_t, sheet_rows,  plan->knot_count)                                                     \
     X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
+    X(Cell,     cells,       plan->cell_count)                                                     \
+    X(uint32_t, cells_of,    SOFT_ONLY(8 * (size_t)plan->knot_count))  /* By corner, plus one. */  \
+    X(uint32_t, watched,     SOFT_ONLY(plan->linked_count))                                        \
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
