@@ -145,6 +145,9 @@ INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry
     const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
     const bool is_landing = mass * volume * w->world->mobility[body].w < 1.0f &&
                             is_backed(w->world, body, down, w->plan.spacing);
+    /* The layer that it squeezes has more area than its share, which opens nothing. */
+    if (is_landing && dot_product(all->area, down) > 0.0f)
+        chance = FREE_OPENING;
     float closed = by_chance(length_of(all->area), chance * all->weight),
           whole = by_chance(length_of(excess), CHANCE_VOLUME * volume);
     if (closed * whole < 1.0f && is_backed(w->world, body, dry_way, w->plan.spacing)) {
