@@ -82,6 +82,15 @@ static void only_a_light_box_leaves_the_floor(UNUSED void **state)
     }
 }
 
+static void flat_box_sinks_through_the_last_layer(UNUSED void **state)
+{
+    Workshop *shop =
+        tank_with(0.02, 10, 9, "'shape': {'box': [0.12, 0.12, 0.04]}, 'density': 1500", 3);
+    workshop_run(shop, 1.2);
+    assert_near(height_of(shop), 0.02, 0.001);
+    workshop_close(shop);
+}
+
 /* The floor is four slabs round a square hole. */
 static void light_lid_over_a_hole_is_held_down(UNUSED void **state)
 {
@@ -181,6 +190,7 @@ int main(void)
         cmocka_unit_test(body_five_percent_off_the_density_rises_or_sinks),
         cmocka_unit_test(ball_six_spacings_wide_reaches_the_speed_of_the_drag_law),
         cmocka_unit_test(only_a_light_box_leaves_the_floor),
+        cmocka_unit_test(flat_box_sinks_through_the_last_layer),
         cmocka_unit_test(light_lid_over_a_hole_is_held_down),
         cmocka_unit_test(level_oil_under_water_overturns),
         cmocka_unit_test(solid_particles_are_buoyed_by_their_true_volume),

@@ -96,6 +96,21 @@ static void thick_liquid_runs_down_a_slot_as_its_viscosity_says(UNUSED void **st
     }
 }
 
+/* That slug is short, and its free ends slip. In a long one, the walls rule. */
+static void long_slug_runs_at_the_speed_of_an_endless_one(UNUSED void **state)
+{
+    Workshop *shop =
+        WORKSHOP("{'particle_spacing': 0.005, 'timestep': 0.002, 'bodies': [{'shape': {'box': "
+                 "[0.1, 1, 2]}, 'position': [-0.07, 0, 0], 'static': true}, "
+                 "{'shape': {'box': [0.1, 1, 2]}, 'position': [0.07, 0, 0], 'static': true}], "
+                 "'particles': [{'type': 'liquid', 'viscosity': 10, 'shape': {'box': [0.04, 0.24, "
+                 "0.24]}}]}");
+    workshop_run(shop, 0.08);
+    const Cloud goo = cloud_of(shop, 0);
+    assert_relative(-goo.momentum.at[2] / goo.mass, G * 0.04 * 0.04 * 1000 / (12 * 10), 0.15);
+    workshop_close(shop);
+}
+
 static void surface_tension_draws_a_weightless_bar_together(UNUSED void **state)
 {
     for (int tension = 0; tension <= 5; tension += 5) {
@@ -195,6 +210,7 @@ int main(void)
         cmocka_unit_test(dam_break_follows_the_measured_front),
         cmocka_unit_test(oil_ends_up_on_water),
         cmocka_unit_test(thick_liquid_runs_down_a_slot_as_its_viscosity_says),
+        cmocka_unit_test(long_slug_runs_at_the_speed_of_an_endless_one),
         cmocka_unit_test(surface_tension_draws_a_weightless_bar_together),
         cmocka_unit_test(cohesion_holds_together_two_halves_that_would_part),
         cmocka_unit_test(puddle_is_as_deep_as_its_tension_allows),

@@ -11,6 +11,9 @@
 /* Makes up for the shear of the neighbours that a wall displaces. */
 #define WALL_SHEAR 1.25f
 #define LEAST_SHEARED_GAP 0.3f
+/* Much more would pump the gap empty, and the liquid would burst back into it. */
+#define MOST_DRAINAGE 0.3f
+#define FACING_COSINE 0.9f
 
 /* Lengths are in spacings. A faint wall's density and push fade alike, or they would do work. */
 typedef struct Wetting {
@@ -73,6 +76,26 @@ INLINE void trace_rims(const Swarm *w, uint particle, uint body, const Wetting *
                  bed.normal * (0.5f * length * dot_product(arm, across)),
                  length * dot_product(across, across), pressure_on_wall(w, particle, &bed));
     }
+}
+
+/* A real film drains from under a body that sinks, but a particle is too big to. So one that has
+ * less than a spacing is sent outward, by this much for each unit of the body's push. */
+INLINE float3 drainage_of(const Swarm *w, uint particle, __global const Brush *brush,
+                          const Wetting *wall)
+{
+    if (w->traits[particle].x * w->volumes[brush->body] * w->world->mobility[brush->body].w >= 1.0f)
+        return 0.0f;
+    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
+        __global const Brush *other = brushes_of(w, particle) + k;
+        const float3 normal = load3(other->normal), arm = load3(brush->arm);
+        if (is_moving(w, other->body) || dot_product(normal, wall->normal) > -FACING_COSINE ||
+            dot_product(normal, downward(w)) > -FACING_COSINE)
+            continue;
+        const float lack = 1.0f - wall->gap - wetting_of(w, particle, other).gap;
+        return unit_or(arm - normal * dot_product(arm, normal), (float3)(0.0f)) *
+               clamp(1.5f * lack, 0.0f, MOST_DRAINAGE);
+    }
+    return 0.0f;
 }
 
 /* The shear of a liquid that sticks to the wall, for each unit of speed. */
@@ -141,6 +164,8 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
         const float3 spot = arm_in_spacings(w, brush->body, place) - wall.normal * wall.gap;
         soak_face(w, particle, brush->body, spot, wall.normal, wall.area / wall.firmness, pressure);
         trace_rims(w, particle, brush->body, &wall, spot);
+        dip.force +=
+            drainage_of(w, particle, brush, &wall) * max(dot_product(force, wall.normal), 0.0f);
     }
     return dip;
 }
