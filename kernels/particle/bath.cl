@@ -25,7 +25,7 @@ typedef struct Bath {
     Real straining; /* A rate. */
     Real hard_area; /* On which it presses on hard walls. */
     Real firmness;  /* Of the faintest wall. */
-    Vec3 pull;      /* The part of the force that is due to tension. */
+    Vec3 pull;      /* The part of the force that is due to tension, or to mirroring. */
 } Bath;
 
 INLINE Sym3 add_outer(Sym3 sum, Vec3 a, Vec3 b)
@@ -52,8 +52,8 @@ INLINE Bath bathe(const Swarm *w, uint first, bool has_solids)
     Bath bath = {.firmness = 1.0f};
     for (uint k = 0, count = longest_in_block(w, LIST_OF_LIQUID, first); k < count; k++) {
         const Index other = listed(entries + k * LIST_TILE);
-        const Vec4 place = gather_member(w->now, position, other);
-        const Vec4 speed = gather_member(w->now, velocity, other);
+        const Vec4 place = gather_member(w->now, position, other),
+                   speed = gather_member(w->now, velocity, other);
         const Vec3 apart = scale(sub(position.xyz, place.xyz), per_length);
         const Real square = dot3(apart, apart), u = nearness_at(square);
         Real slope = kernel_slope_at(u), viscosity = substance.xyz.x, tension = substance.xyz.y;

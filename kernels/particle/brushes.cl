@@ -8,6 +8,7 @@
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
 #define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
+/* The half width of a slender body, at most, in radii of a disc. */
 #define SLENDER_DISCS 3.0f
 /* Of fixed point. */
 #define LOAD_UNIT 0x1p24f

@@ -1,5 +1,5 @@
 /* Solid particles in a liquid. They count in its density by their bulk, and its pressure seeps
- * through them, so that they feel only its slope, as it does.  */
+ * through them, so that they feel only its slope, as it does. */
 #include "particle/walls.cl"
 
 /* A solid is enclosed from the first density to the second. They are low, since solids pack
@@ -28,8 +28,7 @@ INLINE Real skin_of(const Swarm *w, uint first, Real bulk)
 }
 
 /* What to add to the sum of the pressures of a liquid and a solid. As a wall does, the solid gives
- * back the liquid's own, carried to it as if at rest.
- */
+ * back the liquid's own, carried to it as if at rest. */
 INLINE Real mirrored_rise(const Swarm *w, uint first, Index other, Mask is_wet, Vec3 apart,
                           Real own, Real others)
 {
