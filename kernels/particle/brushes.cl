@@ -8,8 +8,7 @@
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
 #define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
-/* The half width of a slender body, at most, in radii of a disc. */
-#define SLENDER_DISCS 3.0f
+#define SLENDER_RADIUS 1.5f
 /* Of fixed point. */
 #define LOAD_UNIT 0x1p24f
 
@@ -89,13 +88,13 @@ INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, fl
     brush->part = part;
 }
 
-/* Whether it could go between the balls of a cloth with such discs, or wedge them apart. */
-INLINE bool is_slender(const Convex *part, float disc)
+/* Whether it could go between the balls of a cloth, or wedge them apart. */
+INLINE bool is_slender(const Convex *part, float spacing)
 {
     const float3 half_edges = part->half_edges;
     const float middle =
         max(min(half_edges.x, half_edges.y), min(max(half_edges.x, half_edges.y), half_edges.z));
-    return middle + part->skin < SLENDER_DISCS * disc;
+    return middle + part->skin < SLENDER_RADIUS * spacing;
 }
 
 /* Both are from the disc's centre. */
@@ -132,7 +131,7 @@ STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
         } else {
             Convex part = part_of(s, body, &whole, i);
             plane = nearest_on_part(&part);
-            if (is_slender(&part, brusher->facing.w)) {
+            if (brusher->facing.w > TINY && is_slender(&part, w->plan.spacing)) {
                 spot = nearest_on_disc(brusher->facing, plane.xyz * -(plane.w + part.inner_radius));
                 part.centre -= spot;
                 plane = nearest_on_part(&part);

@@ -13,6 +13,9 @@
 #define HASTE_SLACK 1.5f
 /* A splash, or the end of a rope, may go this many times faster than what drives it. */
 #define SPLASH_RATIO 2.0f
+/* Over the need of the bodies. Firmer contacts can flick a thread faster, which must not run away.
+ */
+#define MOST_WHIP 6.0f
 /* In spacings. Contacts grow firmer only past it, or a heap at rest would leap when they did. */
 #define SOFT_OVERLAP 0.05f
 /* Steps in which nothing needed it, before haste is halved. */
@@ -116,7 +119,8 @@ INLINE void adapt_haste(const Swarm *w)
     __global WorldState *state = w->world->worlds;
     const float2 loads = max(needs_of_loads(w), need_at(w, HASTE_FOLD));
     const float lasting = min(loads.y, min(haste->last_loads[0], haste->last_loads[1])),
-                speed = max(need_at(w, HASTE_DRIVE), need_at(w, HASTE_WHIP)),
+                drive = need_at(w, HASTE_DRIVE),
+                speed = max(drive, min(need_at(w, HASTE_WHIP), MOST_WHIP * max(drive, 1.0f))),
                 need = max(speed, lasting);
     haste->last_loads[1] = haste->last_loads[0];
     haste->last_loads[0] = loads.y;
