@@ -43,6 +43,7 @@ typedef struct Seeding {
     Text seeds;
     Text knots;     /* Of the first seeds. */
     Text pins;      /* With anchors from the origin. */
+    Text cells;     /* Of soft bodies. */
     Text triangles; /* Three particles each, anticlockwise from outside. */
     SeededGroup groups[MATTER_MAX_GROUPS];
     uint32_t group; /* Being seeded. */
@@ -74,6 +75,10 @@ static inline Knot *knot_at(const Seeding *seeding, size_t index)
 
 /* In world coordinates. */
 Vector seed_place(const Seeding *seeding, size_t index);
+
+/* In cubic spacings. Cloth and rope are one spacing thick, and a grain has its share of the gaps.
+ */
+double seed_volume(const Seeding *seeding, size_t index);
 
 /* For the files that seed each kind. */
 bool seeding_check_room(const Seeding *seeding, double more, ShoalError *error);

@@ -44,7 +44,8 @@ INLINE float3 rub(const Swarm *w, __global Brush *brush, float3 sliding, float m
 INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float parting)
 {
     const float push = mass / w->plan.substep *
-                       (BRUSH_STIFFNESS * overlap / w->plan.substep - BRUSH_DAMPING * parting);
+                       (BRUSH_STIFFNESS * FIRM_OVERLAP(w, overlap, max) / w->plan.substep -
+                        BRUSH_DAMPING * parting);
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
@@ -75,8 +76,17 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
     const float3 stretch =
         (place_of_body(w, pin->body) - w->now[particle].position.xyz) + motion->shift.xyz + arm;
     const float3 lag = speed_of_point(motion, arm) - w->now[particle].velocity.xyz;
-    return (2.0f * BRUSH_STIFFNESS / w->plan.substep * stretch + 2.0f * BRUSH_DAMPING * lag) *
-           (mass_against(w, w->traits[particle].x, pin->body, arm) / w->plan.substep);
+    /* It is as stiff as a link can be already, so haste leaves it alone. */
+    const float planned = w->plan.substep * w->firmness;
+    return (2.0f * BRUSH_STIFFNESS / planned * stretch + 2.0f * BRUSH_DAMPING * lag) *
+           (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
+}
+
+INLINE float3 spot_of(const Swarm *w, uint particle, __global const Brush *brush)
+{
+    return brush->part & ON_DISC ? place_of_body(w, brush->body) +
+                                       w->world->motion[brush->body].shift.xyz + load3(brush->arm)
+                                 : w->now[particle].position.xyz;
 }
 
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)
@@ -88,8 +98,8 @@ STAGE float3 force_of_bodies(const Swarm *w, uint particle)
         const float3 force =
             pin ? force_of_pin(w, particle, w->pins + pin - 1) : force_on_solid(w, particle, brush);
         if (is_gripping(force))
-            shove_body(w, pin ? w->pins[pin - 1].body : brush->body, w->now[particle].position.xyz,
-                       force);
+            shove_body(w, pin ? w->pins[pin - 1].body : brush->body,
+                       pin ? w->now[particle].position.xyz : spot_of(w, particle, brush), force);
         total += force;
     }
     return total;

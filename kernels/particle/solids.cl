@@ -2,6 +2,7 @@
  * bodies. Both ends of each work out the same force, so none is stored and no order matters. */
 #include "core/elementary.cl"
 #include "particle/grips.cl"
+#include "particle/haste.cl"
 #include "particle/sheets.cl"
 
 /* In masses per substep squared, and per substep: as firm as twelve contacts at once can be. */
@@ -23,7 +24,7 @@ INLINE void store_grips(__global float *x, Vec3 grip)
 }
 
 /* Grains do not turn, so friction alone decides whether they hold, as it does for angular ones. */
-STAGE Vec3 force_of_grains(const Swarm *w, uint first)
+STAGE Vec3 force_of_grains(const Swarm *w, uint first, Mask is_wet)
 {
     const Vec3 position = load_member(w->now, position, first).xyz,
                velocity = load_member(w->now, velocity, first).xyz;
@@ -34,12 +35,20 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
     for (uint k = 0, count = longest_in_block(w, LIST_OF_GRAINS, first); k < count; k++) {
         const Index other = listed(neighbours_of(w, LIST_OF_GRAINS, first) + k * LIST_TILE);
         __global float *kept = grips_of(w, first) + 3 * k * LIST_TILE;
-        Vec3 apart = sub(position, gather_member(w->now, position, other).xyz);
+        const Vec4 place = gather_member(w->now, position, other);
+        Vec3 apart = sub(position, place.xyz);
         if (w->plan.has_sheets)
             apart =
                 apart_from_disc(apart, load_block(w->facings, first), gather(w->facings, other));
         const Vec3 traits = gather(w->traits, other).xyz;
-        const Real distance = length3(apart), overlap = (own.y + traits.y) - distance;
+        Real reach = own.y + traits.y;
+        /* A liquid comes nearer to a solid of less bulk. */
+        if (has_both(w)) {
+            const Mask meets_wet = gather(w->substances, substances_of(place)).w > 0.0f;
+            reach *= choose(is_wet | meets_wet,
+                            0.5f + 0.5f * bulks_of(w, first) * gather_real(w->bulks, other), 1.0f);
+        }
+        const Real distance = length3(apart), overlap = reach - distance;
         const Mask touches = (overlap > 0.0f) & (length > (int)k);
         if (!any_lane(touches)) {
             store_grips(kept, zero3());
@@ -49,8 +58,9 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first)
         const Vec3 relative = sub(velocity, gather_member(w->now, velocity, other).xyz);
         const Real parting = dot3(normal, relative),
                    firmness = 2.0f * rate * (own.x * traits.x) / (own.x + traits.x);
-        const Real pressing =
-            greater(GRAIN_STIFFNESS * rate * overlap - GRAIN_DAMPING * parting, 0.0f);
+        const Real pressing = greater(GRAIN_STIFFNESS * rate * FIRM_OVERLAP(w, overlap, greater) -
+                                          GRAIN_DAMPING * parting,
+                                      0.0f);
         const Vec3 sliding = add_scaled(relative, normal, -parting), old = load_grips(kept);
         const Vec3 grip = add_scaled(add_scaled(old, normal, -dot3(normal, old)), sliding, w->time);
         const Vec3 rubbing =

@@ -10,6 +10,8 @@ typedef struct Swarm {
     const State *world;
     __global Sample *now, *next;
     float time, share; /* Of a substep, and that over the planned one. */
+    float firmness;    /* How many times shorter `plan.substep` has been made. */
+    float softness;    /* One over its square. */
     uint substep, step;
 } Swarm;
 
@@ -101,6 +103,16 @@ INLINE bool is_liquid(const Swarm *w, uint particle)
     return w->substances[(uint)w->now[particle].position.w].w > 0.0f;
 }
 
+INLINE bool has_both(const Swarm *w)
+{
+    return w->plan.has_solids && w->plan.slots[LIST_OF_LIQUID];
+}
+
+INLINE Real bulks_of(const Swarm *w, uint first)
+{
+    return has_both(w) ? REAL_AT(w->bulks, first) : 1.0f;
+}
+
 INLINE Index substances_of(Vec4 position)
 {
     const Reals numbers = {position.w};
@@ -108,6 +120,11 @@ INLINE Index substances_of(Vec4 position)
     FOR_EACH_LANE (lane)
         index.lane[lane] = (uint)numbers.lane[lane];
     return index;
+}
+
+INLINE long total_of(__global const uint words[2])
+{
+    return (long)((ulong)words[1] << 32 | words[0]);
 }
 
 INLINE float3 load3(__global const float *from)

@@ -9,6 +9,7 @@
 #define SMOOTHING_RADIUS 2.0f
 #define LIQUID_REACH 2.1f /* Of the lists of neighbours. */
 #define GRAIN_REACH 1.5f
+#define MOST_WIDENING 2.0f
 
 /* Forces on solids are taken this share of a substep ahead, which damps what the substep cannot
  * resolve. */
@@ -16,7 +17,8 @@
 
 enum {
     MOST_SUBSTANCES = 256,
-    KEPT_GRIPS = 16
+    KEPT_GRIPS = 16,
+    MOST_HASTE_RUNG = 32
 };
 
 typedef struct Sample {
@@ -45,6 +47,14 @@ enum {
     ON_HEM
 };
 
+/* Of a soft body. See particle/cells.cl. */
+typedef struct Cell {
+    uint32_t knots[8];
+    float mass;
+    uint32_t is_watched;
+} Cell;
+ASSERT_SIZE(Cell, 40);
+
 #define PINNED_TO_WORLD 0xffffffffu
 typedef struct Pin {
     Float4 anchor; /* In the body's principal frame. */
@@ -53,6 +63,9 @@ typedef struct Pin {
 } Pin;
 ASSERT_SIZE(Pin, 32);
 
+/* The body meets the disc of a particle of cloth, and is pushed at its arm. */
+#define ON_DISC 0x80000000u
+
 /* A body near a particle, as a plane that moves with the body until the lists are made again. */
 typedef struct Brush {
     float normal[3];
@@ -60,7 +73,7 @@ typedef struct Brush {
     float arm[3];
     uint32_t body;
     float grip[3]; /* How far friction has been stretched. */
-    uint32_t part;
+    uint32_t part; /* Perhaps with ON_DISC. */
 } Brush;
 ASSERT_SIZE(Brush, 48);
 
@@ -74,9 +87,10 @@ typedef struct Shove {
     uint32_t load[2]; /* The sum over a liquid's particles of their mass over the mass they meet. */
     uint32_t touch[2]; /* The sum of the normal impulses, in the last substep. */
     uint32_t crowd;    /* Particles that may touch it. Each meets that share of its mass. */
-    uint32_t unused;
+    uint32_t squeezed, squeeze[2]; /* Those that do as a slice ends, and how hard in all. */
 } Shove;
-ASSERT_SIZE(Shove, 72);
+ASSERT_SIZE(Shove, 80);
+#define SQUEEZE_UNIT 0x1p16f
 
 /* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
 typedef struct FaceSum {
@@ -95,9 +109,31 @@ typedef struct Ledger {
     uint32_t is_grounded;
 } Ledger;
 
+/* Each is the greatest need in a slice, kept as the bits of a float. See particle/haste.cl. */
+enum HasteReading {
+    HASTE_DRIVE,  /* For the speed of a body beside particles. */
+    HASTE_WHIP,   /* For that of a linked particle. */
+    HASTE_SPLASH, /* For that of a loose one. */
+    HASTE_FOLD,   /* For a soft body that is being turned inside out. */
+    HASTE_READINGS
+};
+
+typedef struct Haste {
+    uint32_t rung; /* As a Refinement's of substeps. */
+    uint32_t readings[HASTE_READINGS];
+    uint32_t has_repeated; /* This slice. */
+    uint32_t calm_steps;
+    float peak_need; /* In those steps. */
+    float last_loads[2];
+    /* In spacings, by which the lists must reach further to span the holes of stretched cloth. */
+    float widening;
+    uint32_t next_widening; /* As the bits of a float. */
+} Haste;
+ASSERT_SIZE(Haste, 48);
+
 enum ParticleList {
-    LIST_OF_LIQUID, /* Neighbours, if both are liquid. */
-    LIST_OF_GRAINS, /* Neighbours, if either is not. */
+    LIST_OF_LIQUID, /* Neighbours, if the scene has a liquid. */
+    LIST_OF_GRAINS, /* Neighbours, if either is solid. */
     LIST_OF_BRUSHES,
     PARTICLE_LISTS
 };
@@ -113,7 +149,6 @@ typedef struct SwarmPlan {
     uint32_t has_solids, has_mixture;
     uint32_t has_sheets; /* Cloth, and particles of another kind to meet it. */
     uint32_t key_mask, pitch_y, pitch_z;
-    float cells_per_metre;
     float spacing;
     float liquid_mass; /* The lightest, which sets how stiff all liquids can be. */
     float modulus;
@@ -121,15 +156,19 @@ typedef struct SwarmPlan {
     float listing_time;  /* From one making of the lists to the next. */
     float shove_unit;    /* Of fixed point, per unit of impulse. */
     uint32_t knot_count; /* The linked particles, without the padding. */
-    float substep;       /* As planned. It sets how firm things are, even when a world refines. */
-    uint32_t unused[2];
+    float substep;       /* It sets how firm things are, even when the bodies take shorter ones. */
+    float top_speed;     /* Of a body, that the planned substep is short enough for. */
+    uint32_t cell_count; /* Of soft bodies. */
+    uint32_t unused;
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 128);
 
-/* X(type, name, items), where `plan` is the SwarmPlan. The first four make up a checkpoint. */
+/* X(type, name, items), where `plan` is the SwarmPlan. The first five make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
+#define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
+#define SOFT_ONLY(items) (plan->cell_count ? (items) : 0)
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
@@ -137,19 +176,24 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(uint32_t, first_step,  plan->count)                 /* At which each is present. */          \
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
     X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
+    X(Haste,    haste,       1)                                                                    \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
     X(uint32_t, weave_of,    plan->linked_count / ROW_TILE)                                        \
     X(LinkTile, links,       link_tiles)                  /* By weave, then by slot. */            \
-    X(uint32_t, sheet_rows,  SHEETS_ONLY(plan->knot_count))                                        \
+    X(uint32_t, sheet_rows,  plan->knot_count)                                                     \
     X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
+    X(Cell,     cells,       plan->cell_count)                                                     \
+    X(uint32_t, cells_of,    SOFT_ONLY(8 * (size_t)plan->knot_count))  /* By corner, plus one. */  \
+    X(uint32_t, watched,     SOFT_ONLY(plan->linked_count))                                        \
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
     X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
-    X(float,    densities,   LIQUIDS_ONLY(plan->count))   /* In particles per cubic spacing. */    \
+    X(float,    enclosures,  LIQUIDS_ONLY(plan->count))   /* 0 if open to the air, up to 1. */     \
     X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
+    X(float,    bulks,       BOTH_ONLY(plan->count))      /* See particle/pores.cl. */             \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
@@ -185,9 +229,10 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(find_facings,    BINDS_CLOCK)                                                                \
     X(move,            BINDS_PUSHED)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
+    X(judge_drive,     BINDS_CLOCK)                                                                \
     X(sum_debts,       BINDS_CLOCK)                                                                \
-    X(settle,          BINDS_CLOCK)                                                                \
-    X(halt_if_full,    BINDS_CLOCK)
+    X(settle,          BINDS_PUSHED)                                                               \
+    X(close_slice,     BINDS_PUSHED)
 /* clang-format on */
 
 #define SWARM_KERNEL_ID(name, binds) SWARM_##name,
