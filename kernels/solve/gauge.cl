@@ -4,6 +4,9 @@
 
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
+/* A heap's arches load a few corners far more than the rest. Its margin is whole at 100 contacts. */
+#define HEAP_MARGIN 1.5f
+#define HEAP_MARGIN_GROWTH 15.0f
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
 #define TILT_WEIGHT 5.0f
@@ -59,9 +62,9 @@ STAGE void gauge_row(const State *s, uint first)
     const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
+    const Real straight = STRAIGHT_SPRING + lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
-              (strain - allowance.strain) *
-                  choose(*row->knee < FAR, allowance.leniency, STRAIGHT_SPRING));
+              (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     Mask minds_blows = is_sparse(allowance);
     if (s->layout.hub_slots)

@@ -40,13 +40,13 @@ INLINE float reading_of(const State *s, uint world, enum GaugeReading which)
 }
 
 typedef struct Allowance {
-    Real give, strain, leniency;
+    Real give, strain, crowding, leniency;
 } Allowance;
 
 INLINE Allowance allowances_of(const State *s, Index body)
 {
     const Vec3 own = gather_member(s->gauges, allowance, look_up(s->world_of, body)).xyz;
-    return (Allowance){own.x, own.y, 1.0f / (1.0f + CROWD_LENIENCY * own.z)};
+    return (Allowance){own.x, own.y, own.z, 1.0f / (1.0f + CROWD_LENIENCY * own.z)};
 }
 
 INLINE Mask is_sparse(Allowance allowance)
