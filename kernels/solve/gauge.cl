@@ -5,8 +5,8 @@
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
 /* A heap's arches load a few corners far more than the rest. Its margin is whole at 100 contacts. */
-#define HEAP_MARGIN 1.5f
-#define HEAP_MARGIN_GROWTH 15.0f
+#define HEAP_MARGIN 2.5f
+#define HEAP_MARGIN_GROWTH 25.0f
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
 #define TILT_WEIGHT 5.0f

@@ -125,6 +125,18 @@ INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
                   1.0f);
 }
 
+/* A rim on fixed ground gains and loses points that all but coincide. If each had a whole spring,
+ * that would keep it rocking. */
+INLINE Real sharing_of(const State *s, Index contact, Index a, Index moved, Real contrast)
+{
+#ifdef HAS_CONVEX
+    const Int kind = index_values(gather_index(s->contacts, key, contact)) >> PAIR_KIND_SHIFT & 7;
+    return choose((kind == PAIR_CONVEX) & (index_values(a) == index_values(moved)), 1.0f, contrast);
+#else
+    return contrast;
+#endif
+}
+
 /* Returns how unlike the masses of two moving bodies are, from -1 to 1. */
 INLINE Real set_geometry(const State *s, __global Row *row, Index contact, Index a, Index b)
 {
@@ -182,7 +194,7 @@ STAGE void prepare_row(const State *s, uint first)
     *row->carrier = 0.0f;
     if (!is_tank(s))
         find_carrier(s, row, !is_pile);
-    *row->softness = s->stepping.softness * weakening_of(row, contrast, size);
+    *row->softness = s->stepping.softness * weakening_of(row, sharing_of(s, contact, a, moved, contrast), size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)
         prepare_rich_friction(s, row, materials.a, materials.b);
