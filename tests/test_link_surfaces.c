@@ -4,6 +4,7 @@
 #include "base/count_of.h"
 #include "support/check.h"
 #include "support/crowd.h"
+#include "support/matter.h"
 #include "support/robot_text.h"
 #include "support/scratch.h"
 #include "support/trial.h"
@@ -113,6 +114,24 @@ static void only_the_tip_resists_twisting(UNUSED void **state)
     crowd_free(&crowd);
 }
 
+static void sand_brakes_only_on_the_rough_half_of_a_table(UNUSED void **state)
+{
+    shoal_scene_free(
+        load_robot("r.urdf", PAIR(PART("a", "0 1 0", "box size='4 2 0.2'", FRICTION("0")),
+                                  PART("b", "0 -1 0", "box size='4 2 0.2'", FRICTION("1")))));
+#define SAND(y)                                                                                    \
+    "{'type': 'sand', 'shape': {'box': [0.1, 0.1, 0.02]}, 'position': [0, " y ", 0.21], "          \
+    "'velocity': [0.5, 0, 0]}"
+    Workshop *shop = WORKSHOP("{'ground': {}, 'robots': [{'type': 'r.urdf', 'position': [0, 0, "
+                              "0.1]}], 'particles': [" SAND("0.2") ", " SAND("-0.2") "]}");
+    workshop_run(shop, 0.3);
+    for (size_t group = 0; group < 2; group++) {
+        const Cloud sand = cloud_of(shop, group);
+        assert_near(sand.momentum.at[0] / sand.mass, group ? 0 : 0.5, 0.01);
+    }
+    workshop_close(shop);
+}
+
 static void only_a_key_that_can_do_nothing_is_warned_of(UNUSED void **state)
 {
     shoal_scene_free(load_robot("r.urdf", PAIR("<link name='a'/>", LINK("b"))));
@@ -132,6 +151,7 @@ int main(void)
         cmocka_unit_test(boxes_brake_by_the_half_of_a_table_that_they_are_on),
         cmocka_unit_test(only_the_bumper_bounces),
         cmocka_unit_test(only_the_tip_resists_twisting),
+        cmocka_unit_test(sand_brakes_only_on_the_rough_half_of_a_table),
         cmocka_unit_test(only_a_key_that_can_do_nothing_is_warned_of),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -93,7 +93,7 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
     batch->body_count = plan->body_count;
     batch->stepping = plan->stepping;
     storage->sorts = batch->uses_grid;
-    storage->has_substeps = plan->stepping.substeps > 1;
+    storage->has_substeps = plan->stepping.substeps > 1 || plan->stepping.tolerance > 0;
     storage->has_convex = plan->has_convex;
     memcpy(storage->table_lengths, plan->table_lengths, sizeof plan->table_lengths);
 

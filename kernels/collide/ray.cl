@@ -163,12 +163,6 @@ OUT_OF_LINE float ray_to_body(const State *s, uint body, float3 centre, float3 d
     return longest;
 }
 
-/* From a place in the world, which is coarse far from the origin. */
-INLINE float ray_distance(const State *s, uint body, float3 origin, float3 direction, float longest)
-{
-    return ray_to_body(s, body, s->position[body].xyz - origin, direction, longest);
-}
-
 /* The balls that the ray passes through, or misses by no more than positions are rounded. */
 INLINE uint balls_in_sight(const State *s, uint first, float3 origin, float3 heading, float range)
 {

@@ -5,7 +5,7 @@
 
 /* In inner radii of the body that slides: how far it may have sunk in. */
 #define SEAM_SINKING 0.04f
-/* Normals nearer than this are one. */
+/* A normal that leans less than this from a plane's bears the load. */
 #define UPRIGHT_COSINE 0.9999f
 #define JUMP_COSINE 0.5f
 
@@ -116,23 +116,29 @@ INLINE bool was_flown(const State *s, __global const Contact *contact, Partner a
                4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
 }
 
-/* The normal of the plane that the partner lies flush with, or zero. */
+/* The normal of the plane that the partner lies flush with, or zero. Memories come in no fixed
+ * order, so of several bearers the one with the least key gives it. */
 INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Partner ahead)
 {
     const uint a = contact->a, world = s->world_of[a];
+    float3 found = s->worlds[world].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
+    ulong least = ULONG_MAX;
     FOR_EACH_MEMORY (slot, s, world, a) {
         __global const Memory *memory = s->memories + slot;
-        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory))
+        const uint part = memory->part_and_colour >> COLOUR_BITS;
+        const ulong key = upsample(memory->key, part);
+        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory) || key > least)
             continue;
-        const Partner bearer =
-            partner_of(s, a, memory->key, memory->part_and_colour >> COLOUR_BITS);
+        const Partner bearer = partner_of(s, a, memory->key, part);
         if (!bearer.is_convex)
             continue;
         const float3 up = upright_for(s, bearer.body, s->last_normals[slot].xyz);
-        if (dot_product(up, contact->normal.xyz) > -0.5f && lies_flush(s, a, ahead, bearer, up))
-            return up;
+        if (dot_product(up, contact->normal.xyz) > -0.5f && lies_flush(s, a, ahead, bearer, up)) {
+            found = up;
+            least = key;
+        }
     }
-    return s->worlds[world].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
+    return found;
 }
 
 INLINE void pass_over_seam(const State *s, __global Contact *contact)

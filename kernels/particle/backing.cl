@@ -12,16 +12,17 @@ OUT_OF_LINE bool is_backed(const State *s, uint body, float3 way, float spacing)
 {
     const float3 centre = s->position[body].xyz;
     const float radius = s->outer_radius[body],
-                reach = radius - ray_distance(s, body, centre + radius * way, -way, radius) +
+                reach = radius - ray_to_body(s, body, -radius * way, -way, radius) +
                         WIDEST_SEAM * spacing;
+    const uint floor_slot = scenery_slot(s, 0, SCENERY_FLOOR);
     if (s->settings->boundary_count &&
-        ray_distance(s, scenery_slot(s, 0, SCENERY_FLOOR), centre, way, reach) < reach)
+        ray_to_body(s, floor_slot, offset_between(s, floor_slot, body), way, reach) < reach)
         return true;
     for (uint first = 0; first < s->settings->body_count; first += WIDTH)
         for (uint lanes = balls_in_sight(s, first, centre, way, reach); lanes;) {
             const uint other = first + take_lane(&lanes);
             if (other != body && !is_ghost(s, 0, other) &&
-                ray_distance(s, other, centre, way, reach) < reach)
+                ray_to_body(s, other, offset_between(s, other, body), way, reach) < reach)
                 return true;
         }
     return false;

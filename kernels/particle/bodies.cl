@@ -2,7 +2,9 @@
  *
  * Many particles press on a body at once, and none knows of the others. So each meets only its
  * share of the body's mass, which keeps a light body steady however many there are. */
+#include "collide/convex.cl"
 #include "particle/shoves.cl"
+#include "solve/materials.cl"
 
 /* In masses per substep squared, and per substep. A particle may be squeezed between two. */
 #define BRUSH_STIFFNESS 0.3f
@@ -49,6 +51,15 @@ INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float part
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
+INLINE float friction_of_brush(const State *s, __global const Brush *brush)
+{
+#ifdef HAS_CONVEX
+    if (s->layout.has_part_surfaces && !is_terrain(s, brush->body))
+        return material_of_surface(s, brush->body, surface_of_part(s, brush->body, brush->part & ~ON_DISC)).x;
+#endif
+    return s->material[brush->body].x;
+}
+
 INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brush)
 {
     const Sample own = w->now[particle];
@@ -65,7 +76,7 @@ INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brus
                 pressing = push_of_brush(w, mass, overlap, parting);
     touch_body(w, brush->body, pressing);
     return normal * pressing + rub(w, brush, sliding_over(w, brush->body, normal, velocity), mass,
-                                   pressing * traits.z * w->world->material[brush->body].x);
+                                   pressing * traits.z * friction_of_brush(w->world, brush));
 }
 
 INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pin)

@@ -227,7 +227,7 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(make_lists,      BINDS_SHAPES)                                                               \
     X(find_pressures,  BINDS_PUSHED)                                                               \
     X(find_facings,    BINDS_CLOCK)                                                                \
-    X(move,            BINDS_PUSHED)                                                               \
+    X(move,            BINDS_SHAPES)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
     X(judge_drive,     BINDS_CLOCK)                                                                \
     X(sum_debts,       BINDS_CLOCK)                                                                \

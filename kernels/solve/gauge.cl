@@ -4,7 +4,8 @@
 
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
-/* A heap's arches load a few corners far more than the rest. Its margin is whole at 100 contacts. */
+/* A heap's arches load a few corners far more than the rest. Its margin is whole at 100 contacts.
+ */
 #define HEAP_MARGIN 2.5f
 #define HEAP_MARGIN_GROWTH 25.0f
 
@@ -62,7 +63,8 @@ STAGE void gauge_row(const State *s, uint first)
     const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
-    const Real straight = STRAIGHT_SPRING + lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
+    const Real straight =
+        STRAIGHT_SPRING + lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);

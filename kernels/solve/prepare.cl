@@ -194,7 +194,8 @@ STAGE void prepare_row(const State *s, uint first)
     *row->carrier = 0.0f;
     if (!is_tank(s))
         find_carrier(s, row, !is_pile);
-    *row->softness = s->stepping.softness * weakening_of(row, sharing_of(s, contact, a, moved, contrast), size);
+    *row->softness =
+        s->stepping.softness * weakening_of(row, sharing_of(s, contact, a, moved, contrast), size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (s->layout.has_rich_friction)
         prepare_rich_friction(s, row, materials.a, materials.b);
