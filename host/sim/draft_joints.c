@@ -21,6 +21,9 @@ void joints_plan(const ShoalScene *scene, BatchPlan *plan)
         layout->gear_slots += (uint32_t)own->gear_count;
         for (size_t i = 0; starts_setup(all->modules, m) && i < own->joint_count; i++)
             lengths[FIELD_gait_points] += module_command(&all->modules[m], i).point_count;
+        for (size_t i = 0; i < own->joint_count; i++)
+            layout->has_ball_drag |= own->joints[i].kind == JOINT_BALL &&
+                                     own->joints[i].damping + own->joints[i].friction > 0;
         for (size_t i = 0; i < own->sensor_count; i++)
             layout->has_accelerometers |= own->sensors[i].kind == SENSOR_IMU;
     }

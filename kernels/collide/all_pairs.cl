@@ -4,11 +4,10 @@
 /* A block of bodies against every later body of its world. */
 STAGE void find_body_pairs(const State *s, PairWriter *writer, uint first)
 {
-    Reals reach = {REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first)};
+    Real reach = REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first);
     if (!is_tank(s))
-        FOR_EACH_LANE (lane)
-            reach.lane[lane] += blur_of(s, first + lane);
-    const Vec4 balls = vec4(load_block(s->position, first).xyz, reach.all);
+        reach += load_block(s->position_low, first).w;
+    const Vec4 balls = vec4(load_block(s->position, first).xyz, reach);
     const Mask is_present = INT_AT(s->role, first) > ROLE_ABSENT;
     const Int body = LANE_NUMBERS + (int)first;
     for (uint other = first + 1, end = end_body(s, writer->world); other < end; other++) {

@@ -32,13 +32,10 @@ INLINE uint balls_meet(Vec4 balls, float4 other, Mask wanted, Reals *distance)
     return lanes;
 }
 
-/* The search leaves out the low halves of positions, so far out it must allow for this much. */
+/* See note_blur. */
 INLINE float blur_of(const State *s, uint body)
 {
-    const float4 place = s->position[body], size = place < 0.0f ? -place : place;
-    const float wide = size.x > size.y ? size.x : size.y, far = wide > size.z ? wide : size.z;
-    const float blur = 2.0f * FLT_EPSILON * far - TIE_TOLERANCE * s->outer_radius[body];
-    return is_tank(s) || blur < 0.0f ? 0.0f : blur;
+    return is_tank(s) ? 0.0f : s->position_low[body].w;
 }
 
 INLINE float4 ball_of(const State *s, uint body)

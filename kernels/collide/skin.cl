@@ -8,6 +8,17 @@
 #define CROWDED_PAIRS 3.0f
 #define THICKEST_SKIN 16.0f
 
+/* The search leaves out the low halves of positions, so far out it must allow for this much. It is
+ * kept in their w until the bodies move. */
+INLINE void note_blur(const State *s, uint first)
+{
+    const Vec3 size = magnitudes(load_block(s->position, first).xyz);
+    const Real blur = 2.0f * FLT_EPSILON * greater(greater(size.x, size.y), size.z) -
+                      TIE_TOLERANCE * REAL_AT(s->outer_radius, first);
+    store_block(s->position_low, first,
+                vec4(load_block(s->position_low, first).xyz, greater(blur, 0.0f)));
+}
+
 /* Returns how many of the bodies move. */
 STAGE uint renew_skins(const State *s, uint world, uint first)
 {
@@ -20,6 +31,8 @@ STAGE uint renew_skins(const State *s, uint world, uint first)
     REAL_AT(s->slack, first) = choose(moves, travel.stride + skin, 0.0f);
     REAL_AT(s->odometer, first) = travel.odometer = 0.0f;
     store_travel(s, first, travel);
+    if (!is_tank(s))
+        note_blur(s, first);
     return popcount(lane_bits(moves));
 }
 

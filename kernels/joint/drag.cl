@@ -22,9 +22,14 @@ INLINE void drag_limbs(__global const JointRow *row, Velocities *v, Vec3 force, 
     v->angular_b = choose3(drags, pushed.angular_b, v->angular_b);
 }
 
-INLINE void apply_drag(__global const JointRow *row, Velocities *v, float sign)
+INLINE bool any_drag(const State *s, __global const JointRow *row)
 {
-    if (any_lane(has_drag(row)))
+    return s->layout.has_ball_drag && any_lane(has_drag(row));
+}
+
+INLINE void apply_drag(const State *s, __global const JointRow *row, Velocities *v, float sign)
+{
+    if (any_drag(s, row))
         drag_limbs(row, v, zero3(), scale(get3(&row->drag), sign));
 }
 

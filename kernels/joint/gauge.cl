@@ -18,7 +18,7 @@ INLINE Flex flex_under(const State *s, __global const JointRow *row, const Veloc
     Velocities v = {vec4(zero3(), limbs->linear_a.w), vec4(zero3(), limbs->linear_b.w), zero3(),
                     zero3()};
     push_limbs(row, &v, impulse);
-    apply_drag(row, &v, 1.0f);
+    apply_drag(s, row, &v, 1.0f);
     Six speeds = axis_speeds(row, &v);
     FOR_EACH_AXIS (i, HELD_AXES)
         speeds.at[i] = choose(*row->inverse_pivot[i] > 0.0f, speeds.at[i], 0.0f);

@@ -132,9 +132,12 @@ INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
     IN_LANE(row->damper, lane) = settings->damping * (time - ball_time);
     IN_LANE(row->rest, lane) = settings->rest;
     IN_LANE(row->friction, lane) = settings->friction * (time - ball_time);
-    IN_LANE(row->drag_damper, lane) = settings->damping * ball_time;
-    IN_LANE(row->drag_friction, lane) = settings->friction * ball_time;
-    put3(&row->drag, lane, joint->drag.xyz * s->stepping.substep_share);
+    if (s->layout.has_ball_drag) {
+        IN_LANE(row->drag_damper, lane) = settings->damping * ball_time;
+        IN_LANE(row->drag_friction, lane) = settings->friction * ball_time;
+        put3(&row->drag, lane, joint->drag.xyz * s->stepping.substep_share);
+        put3(&row->drag_sum, lane, 0.0f);
+    }
     IN_LANE(row->coordinate, lane) = joint->coordinate;
     FOR_EACH_AXIS (i, HELD_AXES)
         IN_LANE(row->held[i], lane) = joint->impulse[i] * s->stepping.substep_share;
@@ -152,7 +155,6 @@ STAGE void prepare_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         *row->sum[i] = 0.0f;
     *row->motor_sum = 0.0f;
-    set3(&row->drag_sum, zero3());
     const Velocities v = load_limbs(s, row);
     linearise_joints(s, row, &v);
 }
@@ -199,16 +201,19 @@ STAGE void finish_joint_row(const State *s, uint first)
     const float per_step = 1.0f / step_length(s), per_share = 1.0f / s->stepping.substep_share;
     const Velocities v = load_limbs(s, row);
     const Reals rate = {axis_speeds(row, &v).at[FREE_AXIS]};
-    sum_joint_impulses(row);
+    sum_joint_impulses(s, row);
     measure_joints(s, row);
     Six mean;
     FOR_EACH_AXIS (i, JOINT_AXES)
         mean.at[i] = *row->sum[i] * per_step;
+    Vec3 turning = angular_part(row, &mean);
     Quads force, torque, drag;
-    to_quads(&drag, vec4(get3(&row->drag), 0.0f));
+    if (s->layout.has_ball_drag) {
+        turning = add_scaled(turning, get3(&row->drag_sum), per_step);
+        to_quads(&drag, vec4(get3(&row->drag), 0.0f));
+    }
     to_quads(&force, vec4(linear_part(row, &mean), 0.0f));
-    to_quads(&torque,
-             vec4(add_scaled(angular_part(row, &mean), get3(&row->drag_sum), per_step), 0.0f));
+    to_quads(&torque, vec4(turning, 0.0f));
 
     for (uint lane = 0; lane < WIDTH; lane++) {
         const uint child = row->child.body[lane], world = s->world_of[child];
@@ -231,7 +236,8 @@ STAGE void finish_joint_row(const State *s, uint first)
             joint->impulse[i] = IN_LANE(row->held[i], lane) * per_share;
         FOR_EACH_AXIS (i, EFFORT_COUNT)
             joint->impulse[HELD_AXES + i] = IN_LANE(row->effort[i], lane) * per_share;
-        joint->drag = drag.lane[lane] * per_share;
+        if (s->layout.has_ball_drag)
+            joint->drag = drag.lane[lane] * per_share;
         shared_max(&s->worlds[world].last_gap, as_uint(IN_LANE(row->gap, lane)));
         if (closes_step(s, world)) {
             joint->age += !backs_off;

@@ -46,7 +46,6 @@ typedef struct JointRow {
     Column lower, upper;
     Column spring, damper, rest; /* Impulses in a substep, per unit of travel and of speed. */
     Column friction;
-    Column drag_damper, drag_friction; /* A ball has these in their place. */
     Column goal, speed, gain, top_speed, least_impulse, most_impulse; /* Of the motor. */
 
     ColumnMat3 frame;
@@ -61,9 +60,11 @@ typedef struct JointRow {
     Column settled; /* The coordinate, were the gaps closed. */
 
     Column held[HELD_AXES], effort[EFFORT_COUNT]; /* Impulses in a substep. */
-    Column3 drag;                                 /* Likewise, in the frame. */
     Column sum[JOINT_AXES], motor_sum;            /* Over the earlier substeps. */
-    Column3 drag_sum;
+
+    /* Only where the layout has ball drag. A ball has these for `damper` and `friction`. */
+    Column drag_damper, drag_friction;
+    Column3 drag, drag_sum; /* As `effort` and `sum`, in the frame. */
 } JointRow;
 ASSERT_SIZE(JointRow, TILE * sizeof(JointRowStorage));
 

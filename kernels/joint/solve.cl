@@ -95,12 +95,12 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
     push_limbs(row, v, &change);
 }
 
-INLINE void sum_joint_impulses(__global JointRow *row)
+INLINE void sum_joint_impulses(const State *s, __global JointRow *row)
 {
     const Six impulse = joint_impulse(row, 1.0f);
     FOR_EACH_AXIS (i, JOINT_AXES)
         *row->sum[i] += impulse.at[i];
-    if (any_lane(has_drag(row)))
+    if (any_drag(s, row))
         set3(&row->drag_sum, add(get3(&row->drag_sum), get3(&row->drag)));
     *row->motor_sum += *row->effort[EFFORT_MOTOR];
 }
@@ -108,15 +108,15 @@ INLINE void sum_joint_impulses(__global JointRow *row)
 /* The bodies have been given the last substep's impulses along the last substep's axes. */
 INLINE void follow_bodies(const State *s, __global JointRow *row, Velocities *v)
 {
-    sum_joint_impulses(row);
+    sum_joint_impulses(s, row);
     *row->goal += *row->speed * substep_length(s);
     const Six taken = joint_impulse(row, -1.0f), given = joint_impulse(row, 1.0f);
     const Velocities expected = *v;
     push_limbs(row, v, &taken);
-    apply_drag(row, v, -1.0f);
+    apply_drag(s, row, v, -1.0f);
     linearise_joints(s, row, &expected);
     push_limbs(row, v, &given);
-    apply_drag(row, v, 1.0f);
+    apply_drag(s, row, v, 1.0f);
 }
 
 INLINE Six leap_joints(const State *s, uint first, uint iteration)
@@ -144,11 +144,11 @@ STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep,
                                                      : leap_joints(s, first, sweep->iteration);
         push_limbs(row, &v, &impulse);
         if (sweep->pass == PASS_WARM)
-            apply_drag(row, &v, 1.0f);
+            apply_drag(s, row, &v, 1.0f);
     } else {
         visit_joints(s, row, &v);
     }
     store_limbs(s, row, &v);
-    if (visits && any_lane(has_drag(row)))
+    if (visits && any_drag(s, row))
         solve_drag(s, row);
 }

@@ -25,7 +25,7 @@
     BIND(F, colours) BIND(F, memories)
 #define BINDS_SORT(F) BIND(F, packs) BIND(F, groups) BIND(F, settings) BIND(F, worlds)             \
     BIND(F, role) BIND(F, position) BIND(F, outer_radius) BIND(F, slack) BIND(F, sort_plan)        \
-    BIND(F, sort_keys) BIND(F, cell_starts) BIND(F, fittings)
+    BIND(F, sort_keys) BIND(F, cell_starts) BIND(F, fittings) BIND(F, position_low)
 
 /* X(name, arrays), in the order of a step. */
 #define GRID_KERNELS(X)                                                                            \

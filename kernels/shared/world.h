@@ -83,11 +83,12 @@ typedef struct Layout {
     uint32_t gear_slots;
     uint32_t joint_row_slots;
     uint32_t has_accelerometers;
+    uint32_t has_ball_drag;     /* Some ball joint has damping or friction. */
     uint32_t has_rich_friction; /* Something resists rolling or twisting, or is a conveyor. */
     uint32_t has_part_surfaces; /* Some body's parts differ in material. */
     uint32_t has_leaps;         /* Set once a world has come to need iterations. */
 } Layout;
-ASSERT_SIZE(Layout, 112);
+ASSERT_SIZE(Layout, 116);
 
 /* The phases of the search for islands that can sleep. */
 enum IslandPart {
