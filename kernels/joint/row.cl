@@ -42,7 +42,7 @@ typedef struct JointRow {
     Limb parent, child;
     Column3 apart; /* Their centres, when the step began. */
 
-    Column leak; /* Of the held axes. */
+    Column leak, firmness; /* Of the held axes. A visit keeps that share of their impulses. */
     Column lower, upper;
     Column spring, damper, rest; /* Impulses in a substep, per unit of travel and of speed. */
     Column friction;

@@ -73,7 +73,7 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
      * off a long arm. */
     const float leak = JOINT_LEAK * s->stepping.yield;
     const Real held_leak = choose(is_kind(row, JOINT_PULL), 0.0f, *row->leak);
-    const Real kept = -1.0f / (1.0f + *row->leak);
+    const Real kept = -*row->firmness;
     const Six total = joint_impulse(row, 1.0f);
     FOR_EACH_AXIS (i, HELD_AXES) {
         const Real load = total.at[i] + *row->reaction[i] * total.at[FREE_AXIS];
@@ -119,7 +119,7 @@ INLINE void follow_bodies(const State *s, __global JointRow *row, Velocities *v)
     apply_drag(s, row, v, 1.0f);
 }
 
-INLINE Six leap_joints(const State *s, uint first, uint iteration)
+STAGE void leap_joints(const State *s, uint first, uint iteration)
 {
     __global JointRow *row = joint_row_at(s, first);
     __global Column *last = leap_at(s, pack_row_slots(s) + first)->last;
@@ -129,7 +129,9 @@ INLINE Six leap_joints(const State *s, uint first, uint iteration)
     change.at[FREE_AXIS] = 0.0f;
     FOR_EACH_AXIS (i, EFFORT_COUNT)
         change.at[FREE_AXIS] += leap(row->effort[i], last[HELD_AXES + i], iteration);
-    return change;
+    Velocities v = load_limbs(s, row);
+    push_limbs(row, &v, &change);
+    store_limbs(s, row, &v);
 }
 
 STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep, uint substep)
@@ -138,17 +140,14 @@ STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep,
     Velocities v = load_limbs(s, row);
     if (sweep->opens_push && substep > 0)
         follow_bodies(s, row, &v);
-    const bool visits = sweep->pass != PASS_WARM && sweep->pass != PASS_LEAP;
-    if (!visits) {
-        const Six impulse = sweep->pass == PASS_WARM ? joint_impulse(row, 1.0f)
-                                                     : leap_joints(s, first, sweep->iteration);
+    if (sweep->pass == PASS_WARM) {
+        const Six impulse = joint_impulse(row, 1.0f);
         push_limbs(row, &v, &impulse);
-        if (sweep->pass == PASS_WARM)
-            apply_drag(s, row, &v, 1.0f);
+        apply_drag(s, row, &v, 1.0f);
     } else {
         visit_joints(s, row, &v);
     }
     store_limbs(s, row, &v);
-    if (visits && any_drag(s, row))
+    if (sweep->pass != PASS_WARM && any_drag(s, row))
         solve_drag(s, row);
 }

@@ -30,10 +30,15 @@ INLINE void advance_body(const State *s, size_t body, float time, bool is_exact)
     /* Turns about different axes do not add, and joints and uneven bodies would feel it. */
     if (is_exact) {
         const float3 lag = cross_product(before.s456, moved.s456);
-        const float3 bend = cross_product(before.s456, lag), veer = cross_product(moved.s456, lag);
-        moved.s456 += (bend - veer) * (1.0f / 12.0f) - 0.5f * lag +
-                      bend * (dot_product(before.s456, before.s456) * (1.0f / 720.0f)) +
+        const float3 bend = cross_product(before.s456, lag);
+        const float square = dot_product(before.s456, before.s456);
+        float3 change = bend * (1.0f / 12.0f) - 0.5f * lag;
+        if (square > SLOW_TURN * SLOW_TURN) {
+            const float3 veer = cross_product(moved.s456, lag);
+            change += bend * (square * (1.0f / 720.0f)) - veer * (1.0f / 12.0f) +
                       cross_product(before.s456, veer) * (1.0f / 24.0f);
+        }
+        moved.s456 += change;
     }
     halves[1] = before + moved;
 }

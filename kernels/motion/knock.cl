@@ -2,7 +2,7 @@
  * what it had no contact with. Its world then takes the step again, with that much more leeway. */
 #include "collide/margins.cl"
 #include "collide/travel.cl"
-#include "joint/row.cl"
+#include "solve/row.cl"
 
 /* Each attempt can follow the blow one body further. */
 #define MOST_ATTEMPTS 6
@@ -53,11 +53,17 @@ STAGE void find_detours(const State *s, uint world, uint first)
                        (detour > allowed) & (load_block(s->velocity, first).w > 0.0f), detour);
 }
 
-STAGE void find_yanked_bodies(const State *s, uint first)
+/* A scene can have many more rows than bodies, and a tank many fewer. */
+STAGE void find_knocked_among_held(const State *s, uint first)
 {
-    __global const JointRow *row = joint_row_at(s, first);
-    check_strides(s, get_index(row->child.body));
-    check_strides(s, get_index(row->moved));
+    const Mask is_held =
+        index_values(gather_index(s->colouring + first, colours_used, in_order())) != 0;
+    if (!any_lane(is_held))
+        return;
+    const Real distance = length3(load_member(s->motion, shift, first).xyz);
+    const Real allowed = as_travel(load_block(s->travel, first)).stride +
+                         FAST_STRIDE * REAL_AT(s->inner_radius, first);
+    repeat_with_leeway(s, clamped(first, first + WIDTH), is_held & (distance > allowed), distance);
 }
 
 STAGE void find_knocked_bodies(const State *s, uint first)

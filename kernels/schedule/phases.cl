@@ -276,7 +276,10 @@ INLINE void solve_colour(const State *s, uint colour, const SolverSweep *sweep, 
     if (has_joints(s))
         FOR_EACH_BLOCK (first, s->colours[colour].bucket_row[JOINT_BUCKET],
                         s->colours[colour].end_joint_row)
-            solve_joint_row(s, first, sweep, substep);
+            if (pass == PASS_LEAP)
+                leap_joints(s, first, sweep->iteration);
+            else
+                solve_joint_row(s, first, sweep, substep);
 }
 
 /* With a barrier after each, so for one group unless there is only one colour. */
@@ -345,32 +348,32 @@ INLINE void restore_impulses_phase(const State *s)
 
 INLINE void remember_contacts_phase(const State *s, Pack pack)
 {
-    FOR_JOINT_BLOCKS (first, s)
-        find_yanked_bodies(s, first);
     if (has_connectors(s))
         dock_phase(s, pack);
     FOR_EACH_BLOCK (first, 0, s->packs->row_count) {
         remember_impulses(s, first);
-        find_knocked_bodies(s, first);
+        if (is_tank(s))
+            find_knocked_bodies(s, first);
         if (s->packs->is_jammed)
             mark_stuck_bodies(s, first);
     }
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         chain_memory(s, contact);
     FOR_EACH_WORLD (world, s, pack)
-        if (is_gauged(s) && s->gauges[world].allowance.z < 1.0f)
-            FOR_BODY_BLOCKS (first, s, world)
-                find_detours(s, world, first);
+        if (!is_tank(s))
+            FOR_BODY_BLOCKS (first, s, world) {
+                find_knocked_among_held(s, first);
+                if (is_gauged(s) && s->gauges[world].allowance.z < 1.0f)
+                    find_detours(s, world, first);
+            }
 }
 
 INLINE void rejoin_hubs_phase(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
         FOR_EACH_HUB (hub, s, world)
-            if (is_split(s->hubs + hub)) {
+            if (is_split(s->hubs + hub))
                 rejoin_hub(s, hub);
-                check_strides(s, clamped(s->hub_bodies[hub], s->hub_bodies[hub] + 1));
-            }
 }
 
 INLINE void finish_bodies_phase(const State *s, Pack pack)
