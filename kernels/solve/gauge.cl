@@ -63,8 +63,9 @@ STAGE void gauge_row(const State *s, uint first)
     const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
-    const Real straight =
-        STRAIGHT_SPRING + lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
+    Real straight = STRAIGHT_SPRING;
+    if (s->settings->body_count < PILE_BODIES)
+        straight += lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
