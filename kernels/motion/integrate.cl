@@ -6,25 +6,22 @@
 #include "motion/sleep.cl"
 
 /* Gravity, and unless a warm pass follows, what the contacts gave in the last substep. */
-INLINE void accelerate_body(const State *s, size_t body, float4 fall, uint substep)
+INLINE void accelerate_body(__global Motion *motion, __global Speeds *substep_start, float4 fall,
+                            bool is_warmed)
 {
-    __global float8 *speeds = (__global float8 *)(s->motion + body);
+    __global float8 *speeds = (__global float8 *)motion, *start = (__global float8 *)substep_start;
     const float8 before = *speeds;
     const float8 fallen =
         before + (float8)(before.s3 > 0.0f ? fall : (float4)(0.0f), (float4)(0.0f));
-    if (s->stepping.substeps == 1) {
-        *speeds = fallen;
-        return;
-    }
-    __global float8 *start = (__global float8 *)(s->substep_start + body);
-    *speeds = takes_warm_sweep(&s->stepping, substep) ? fallen : fallen + (before - *start);
-    *start = fallen;
+    *speeds = is_warmed ? fallen : fallen + (before - *start);
+    if (start)
+        *start = fallen;
 }
 
-INLINE void advance_body(const State *s, size_t body, float time, bool is_exact)
+INLINE void advance_body(__global Motion *motion, float time, bool is_exact)
 {
     /* Shift and turn, from velocity and spin. */
-    __global float8 *halves = (__global float8 *)(s->motion + body);
+    __global float8 *halves = (__global float8 *)motion;
     const float8 before = halves[1];
     float8 moved = halves[0] * time;
     /* Turns about different axes do not add, and joints and uneven bodies would feel it. */

@@ -228,15 +228,19 @@ INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
         const float4 gravity = slice_settings(s, world)->gravity;
         const float4 fall = (float4)(gravity.xyz * substep_length(s), 0.0f);
         const uint end = end_moving(s, world);
-        const uint halves =
-            HALF_AFTER_TURN | (takes_warm_sweep(&s->stepping, substep) ? 0 : HALF_BEFORE_TURN);
-        if (gravity.w == 0.0f && s->stepping.substeps == 1)
+        const bool is_warmed = takes_warm_sweep(&s->stepping, substep);
+        const bool has_one_substep = s->stepping.substeps == 1;
+        const bool precesses = s->settings[world].has_uneven_bodies && substep > 0;
+        const uint halves = HALF_AFTER_TURN | (is_warmed ? 0 : HALF_BEFORE_TURN);
+        __global Motion *motion = s->motion;
+        __global Speeds *start = s->substep_start;
+        if (gravity.w == 0.0f && has_one_substep)
             continue;
         FOR_EACH_BLOCK (first, first_body(s, world), end) {
-            if (s->settings[world].has_uneven_bodies && substep > 0 && first < end_body(s, world))
+            if (precesses && first < end_body(s, world) && any_lane(turns_fast(s, first)))
                 precess_bodies(s, first, halves, substep);
-            for (uint body = first; body < first + WIDTH && body < end; body++)
-                accelerate_body(s, body, fall, substep);
+            for (size_t body = first, last = min(first + WIDTH, end); body < last; body++)
+                accelerate_body(motion + body, has_one_substep ? 0 : start + body, fall, is_warmed);
         }
     }
 }
@@ -255,8 +259,10 @@ INLINE void advance_bodies_phase(const State *s, Pack pack)
     const float time = substep_length(s);
     FOR_EACH_WORLD (world, s, pack) {
         const bool is_exact = has_joints(s) || s->settings[world].has_uneven_bodies;
-        FOR_EACH_ITEM (body, first_body(s, world), end_moving(s, world))
-            advance_body(s, body, time, is_exact);
+        const uint end = end_moving(s, world);
+        __global Motion *motion = s->motion;
+        FOR_EACH_ITEM (body, first_body(s, world), end)
+            advance_body(motion + body, time, is_exact);
     }
 }
 
