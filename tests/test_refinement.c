@@ -57,6 +57,14 @@ static void both_schedules_refine_alike(Dice *dice)
     crowd_free(&coarse);
 }
 
+static void scene_of_one_substep_refines(Dice *dice)
+{
+    Crowd crowd = crowd_start(hard_scene(*dice, "'substeps': 1,"), NULL);
+    crowd_step(&crowd, STEPS);
+    assert_below(solid_overlap(&crowd.bodies[WEIGHT], &crowd.bodies[FOOT]), 0.001);
+    crowd_free(&crowd);
+}
+
 /* Each bit of `ease` takes one hardship away. */
 static void ease_world(Workshop *shop, uint32_t world, uint32_t ease)
 {
@@ -162,6 +170,7 @@ int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(both_schedules_refine_alike, 2),
+        PROPERTY(scene_of_one_substep_refines, 1),
         PROPERTY(world_among_unlike_ones_is_as_it_is_alone, 1),
         PROPERTY(checkpoint_keeps_what_each_world_has_learnt, 2),
         PROPERTY(press_that_crushes_a_cube_stops_the_run, 2),
