@@ -16,7 +16,8 @@ static const char source[] =
     "{\n"
     "    const State state = STATE_OF_PARAMETERS(SHOAL_FIELDS);\n"
     "    __global float4 *ray = rays + 2 * get_group_id(0);\n"
-    "    ray[0].w = ray_distance(&state, body, ray[0].xyz, ray[1].xyz, ray[1].w);\n"
+    "    const float3 centre = state.position[body].xyz - ray[0].xyz;\n"
+    "    ray[0].w = ray_to_body(&state, body, centre, ray[1].xyz, ray[1].w);\n"
     "}\n";
 
 static Program program;

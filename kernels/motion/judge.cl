@@ -1,9 +1,9 @@
 /* A slice that was too coarse is taken again. A blow asks for iterations, since a spring would give
  * it back. A fast turn asks for thinner slices, since contact points follow a turn only to first
  * order. */
-#include "motion/refinement.cl"
 #include "solve/hub.cl"
 #include "solve/readings.cl"
+#include "solve/refinement.cl"
 
 /* In tolerances. */
 #define MOST_GIVE 0.85f

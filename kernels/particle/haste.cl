@@ -5,9 +5,9 @@
  * A need is how many times shorter than planned the substep should be. Only bodies and links raise
  * it. Loose particles that start inside each other part as fast as they are firm, and would raise
  * it without end. */
-#include "motion/refinement.cl"
 #include "particle/swarm.cl"
 #include "solve/readings.cl"
+#include "solve/refinement.cl"
 
 /* A need is met once it is this many times what the particles have. */
 #define HASTE_SLACK 1.5f
