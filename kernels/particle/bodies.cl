@@ -55,7 +55,9 @@ INLINE float friction_of_brush(const State *s, __global const Brush *brush)
 {
 #ifdef HAS_CONVEX
     if (s->layout.has_part_surfaces && !is_terrain(s, brush->body))
-        return material_of_surface(s, brush->body, surface_of_part(s, brush->body, brush->part & ~ON_DISC)).x;
+        return material_of_surface(s, brush->body,
+                                   surface_of_part(s, brush->body, brush->part & ~ON_DISC))
+            .x;
 #endif
     return s->material[brush->body].x;
 }
