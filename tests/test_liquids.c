@@ -127,6 +127,35 @@ static void surface_tension_draws_a_weightless_bar_together(UNUSED void **state)
     }
 }
 
+/* That of the ball which has the cloud's second moment along `way`. */
+static double radius_along(const Cloud *cloud, Vector way)
+{
+    double sum = 0;
+    for (size_t i = 0; i < cloud->count; i++)
+        sum += pow(
+            vector_dot(vector_sub(vector_of(cloud->particles[i].position), cloud->centre), way), 2);
+    return sqrt(5 * sum / (double)cloud->count);
+}
+
+static void weightless_block_of_water_rounds_to_a_ball_and_keeps_its_momentum(UNUSED void **state)
+{
+    Workshop *shop = WORKSHOP("{'gravity': [0, 0, 0], 'particle_spacing': 0.01, 'particles': "
+                              "[{'type': 'water', 'shape': {'box': [0.12, 0.06, 0.06]}}]}");
+    workshop_run(shop, 30);
+    const Cloud drop = cloud_of(shop, 0);
+    double radius = 0;
+    for (int axis = 0; axis < 3; axis++)
+        radius += radius_along(&drop, (Vector){{axis == 0, axis == 1, axis == 2}}) / 3;
+    assert_relative(radius, cbrt(0.12 * 0.06 * 0.06 * 3 / (4 * M_PI)), 0.05);
+    for (int i = 0; i < 100; i++) {
+        const double z = (i + 0.5) / 100, across = sqrt(1 - z * z);
+        const Vector way = {{across * cos(2.4 * i), across * sin(2.4 * i), z}};
+        assert_relative(radius_along(&drop, way), radius, 0.05);
+    }
+    assert_below(vector_length(drop.momentum) / drop.mass, 1e-5 * sqrt(0.072 / (1000 * radius)));
+    workshop_close(shop);
+}
+
 static void cohesion_holds_together_two_halves_that_would_part(UNUSED void **state)
 {
     for (int cohesion = 0; cohesion <= 2000; cohesion += 2000) {
@@ -155,6 +184,27 @@ static void puddle_is_as_deep_as_its_tension_allows(UNUSED void **state)
     workshop_run(shop, 1.5);
     assert_relative(2 * cloud_of(shop, 0).centre.at[2], 2 * sqrt(4 / (1000 * G)), 0.2);
     workshop_close(shop);
+}
+
+/* A small one is rounded, so its centre is at only `share` of half that depth. Those come from
+ * integrating the Young-Laplace equation for a drop of its volume. */
+static void free_puddle_spreads_to_that_depth_at_any_spacing(UNUSED void **state)
+{
+    static const struct {
+        double depth, width, height, viscosity, share;
+    } puddles[] = {{0.04, 0.14, 0.06, 1, 0.92}, {0.08, 0.2, 0.12, 3, 0.885}};
+    for (size_t i = 0; i < COUNT_OF(puddles); i++) {
+        Workshop *shop = WORKSHOP(
+            "{'ground': {}, 'particle_spacing': 0.01, 'particles': [{'type': 'liquid', "
+            "'viscosity': %g, 'surface_tension': %g, 'shape': {'box': [%g, %g, %g]}, 'position': "
+            "[0, 0, %g]}]}",
+            puddles[i].viscosity, 1000 * G * pow(puddles[i].depth / 2, 2), puddles[i].width,
+            puddles[i].width, puddles[i].height, puddles[i].height / 2);
+        workshop_run(shop, 1.5);
+        assert_relative(2 * cloud_of(shop, 0).centre.at[2], puddles[i].share * puddles[i].depth,
+                        0.1);
+        workshop_close(shop);
+    }
 }
 
 static void emitter_pours_at_its_rate_and_a_drain_takes_it_away(UNUSED void **state)
@@ -212,8 +262,10 @@ int main(void)
         cmocka_unit_test(thick_liquid_runs_down_a_slot_as_its_viscosity_says),
         cmocka_unit_test(long_slug_runs_at_the_speed_of_an_endless_one),
         cmocka_unit_test(surface_tension_draws_a_weightless_bar_together),
+        cmocka_unit_test(weightless_block_of_water_rounds_to_a_ball_and_keeps_its_momentum),
         cmocka_unit_test(cohesion_holds_together_two_halves_that_would_part),
         cmocka_unit_test(puddle_is_as_deep_as_its_tension_allows),
+        cmocka_unit_test(free_puddle_spreads_to_that_depth_at_any_spacing),
         cmocka_unit_test(emitter_pours_at_its_rate_and_a_drain_takes_it_away),
         cmocka_unit_test(liquid_makes_way_for_the_groups_inside_it),
         cmocka_unit_test(floating_chain_of_bodies_throws_up_no_drops),

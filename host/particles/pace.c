@@ -20,6 +20,8 @@
 #define BEARING_SHARE 0.036
 /* Of the speed of sound times the spacing. Particles would jostle for ever with less. */
 #define LEAST_VISCOSITY 0.0006
+/* Of the root of tension times density times spacing. A curved surface would simmer with less. */
+#define CAPILLARY_VISCOSITY 0.02
 /* Spacings that two particles may close beyond a list's reach, in half of its life. */
 #define LIQUID_SKIN 0.28
 #define GRAIN_SKIN 0.4
@@ -177,11 +179,23 @@ static double bearable_mass(const Seeding *seeding)
     return least / LIGHTEST_SOLID;
 }
 
+static double ruling_tension(const ShoalScene *scene)
+{
+    const Particles *all = &scene->particles;
+    const double head = vector_length(vector_of(scene->gravity)) * all->spacing * all->spacing;
+    double most = 0;
+    for (const Matter *matter = all->groups; matter < all->groups + all->group_count; matter++)
+        if (matter->kind == MATTER_LIQUID && matter->surface_tension > matter->density * head)
+            most = fmax(most, matter->surface_tension);
+    return most;
+}
+
 bool pace_choose(const Seeding *seeding, Pace *pace, ShoalError *error)
 {
     const ShoalScene *scene = seeding->scene;
     *pace = (Pace){.speed = speed_of(seeding),
                    .bearable = bearable_mass(seeding),
+                   .tension = ruling_tension(scene),
                    .lightest_liquid = INFINITY};
     const double wished = ceil(scene->timestep / firm_substep(seeding, pace));
     const Limit limit =
@@ -218,7 +232,9 @@ uint32_t pace_apply(const Pace *pace, double timestep, uint32_t substeps, SwarmP
     plan->liquid_mass = (float)(density * d * d * d);
     plan->modulus = (float)(fmin(density, pace->bearable / (d * d * d)) * sound * sound);
     plan->least_viscosity =
-        (float)(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed));
+        (float)fmax(LEAST_VISCOSITY * density * d * fmin(sound, SOUND_RATIO * pace->speed),
+                    CAPILLARY_VISCOSITY * sqrt(pace->tension * density * d));
+    plan->has_menisci = pace->tension > 0;
     plan->listing_time = (float)(interval * substep);
     plan->shove_unit = (float)(0x1p38 * substep / (pace->heaviest * d));
     plan->top_speed =

@@ -11,6 +11,7 @@ typedef struct Pace {
     double
         bearable; /* The mass of the heaviest liquid whose full stiffness every solid can bear. */
     double lightest_liquid, heaviest; /* Particles; the first is infinite with no liquid. */
+    double tension; /* The greatest that outweighs a spacing of its liquid, or 0. */
 } Pace;
 
 /* Fails if no allowed substep is stable, and says what would be. */

@@ -106,6 +106,7 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
         if (!launch(swarm, i, substep, error))
             return false;
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
+           (!swarm->plan.has_menisci || launch(swarm, SWARM_find_normals, substep, error)) &&
            (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||

@@ -6,10 +6,6 @@
 #include "sim/draft.h"
 #include "sim/readout.h"
 
-/* The pull between two particles of a liquid, per metre and per unit of nearness, that gives a flat
- * surface a tension of 1. It follows from the work of parting two half spaces. */
-#define PULL_PER_TENSION (336.0 / (64.0 * M_PI))
-
 typedef struct Upload {
     const Swarm *swarm;
     const Seeding *seeding;
@@ -59,12 +55,13 @@ static void fill_traits(const Upload *upload, void *array)
 static void fill_substances(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
+    const double pull =
+        PULL_PER_TENSION * (upload->swarm->plan.has_menisci ? (double)PULLED_SHARE : 1);
     Float4 *substances = array;
     for (size_t i = 0; i < all->group_count; i++) {
         const Matter *matter = &all->groups[i];
-        substances[i] =
-            (Float4){(float)matter->viscosity, (float)(PULL_PER_TENSION * matter->surface_tension),
-                     (float)matter->cohesion, (float)(matter->kind == MATTER_LIQUID)};
+        substances[i] = (Float4){(float)matter->viscosity, (float)(pull * matter->surface_tension),
+                                 (float)matter->cohesion, (float)(matter->kind == MATTER_LIQUID)};
     }
 }
 

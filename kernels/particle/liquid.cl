@@ -3,7 +3,7 @@
  * Particles that pushed each other apart with their whole pressure would lock, as a heap of balls
  * does. So one that has liquid or walls all round feels only differences in pressure, and is kept
  * evenly spaced by sliding down the slope of the density, which changes no speed. */
-#include "particle/bath.cl"
+#include "particle/tension.cl"
 
 /* An enclosed particle is inside from the first depth to the second, which are in spacings. It is
  * deep from the last. */
@@ -72,6 +72,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
     const Mask is_wet = substance.w > 0.0f, is_linked = lanes_in_use(first, w->plan.knot_count);
     const Real bulk = bulks_of(w, first);
     Bath bath = w->plan.has_solids ? bathe(w, first, true) : bathe(w, first, false);
+    if (w->plan.has_menisci)
+        bath.force = add(bath.force, force_of_tension(w, first, substance.xyz.y));
     const Vec3 open = bath.room;
     const uint lanes = lanes_by_bodies(w, first) & lane_bits(is_wet);
     if (lanes)
@@ -82,7 +84,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
                deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
     Real inside = inwardness_of(w, first, &bath, pressure, deep);
     /* Toward a surface the pull fades and the pressure with it, which is no load. */
-    inside *= ramp(greater(load, -pressure) / (inner + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
+    const Real ruling = inner * (w->plan.has_menisci ? 1.0f / PULLED_SHARE : 1.0f);
+    inside *= ramp(greater(load, -pressure) / (ruling + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
     /* A solid cannot slide, so its neighbours lie as unevenly as they may. */
     inside = choose(is_wet, inside, REAL_AT(w->enclosures, first));
     const Vec3 remedy =

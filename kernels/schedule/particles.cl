@@ -76,6 +76,12 @@ SWARM_PHASE(find_pressures)
         find_pressures(w, first);
 }
 
+SWARM_PHASE(find_normals)
+{
+    FOR_PARTICLE_BLOCKS (first, w)
+        find_normals(w, first);
+}
+
 SWARM_PHASE(find_facings)
 {
     FOR_EACH_ITEM (particle, 0, w->plan.knot_count)

@@ -15,6 +15,12 @@
  * resolve. */
 #define LOOK_AHEAD 0.5f
 
+/* The pull between two particles of a liquid, per metre and per unit of nearness, that gives a flat
+ * surface a tension of 1. It follows from the work of parting two half spaces. */
+#define PULL_PER_TENSION 1.671126902464901 /* 21 / 4 pi */
+/* Of the tension, where the rest acts at the surface. It holds stray particles and thin sheets. */
+#define PULLED_SHARE 0.25f
+
 enum {
     MOST_SUBSTANCES = 256,
     KEPT_GRIPS = 16,
@@ -153,13 +159,13 @@ typedef struct SwarmPlan {
     float liquid_mass; /* The lightest, which sets how stiff all liquids can be. */
     float modulus;
     float least_viscosity;
-    float listing_time;  /* From one making of the lists to the next. */
-    float shove_unit;    /* Of fixed point, per unit of impulse. */
-    uint32_t knot_count; /* The linked particles, without the padding. */
-    float substep;       /* It sets how firm things are, even when the bodies take shorter ones. */
-    float top_speed;     /* Of a body, that the planned substep is short enough for. */
-    uint32_t cell_count; /* Of soft bodies. */
-    uint32_t unused;
+    float listing_time;   /* From one making of the lists to the next. */
+    float shove_unit;     /* Of fixed point, per unit of impulse. */
+    uint32_t knot_count;  /* The linked particles, without the padding. */
+    float substep;        /* It sets how firm things are, even when the bodies take shorter ones. */
+    float top_speed;      /* Of a body, that the planned substep is short enough for. */
+    uint32_t cell_count;  /* Of soft bodies. */
+    uint32_t has_menisci; /* See particle/tension.cl. */
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 128);
 
@@ -170,6 +176,7 @@ ASSERT_SIZE(SwarmPlan, 128);
 #define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
 #define SOFT_ONLY(items) (plan->cell_count ? (items) : 0)
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
+#define MENISCI_ONLY(items) (plan->has_menisci ? (items) : 0)
 #define LISTED(list) ((size_t)plan->count * plan->slots[list])
 #define SWARM_FIELDS(X)                                                                            \
     X(Sample,   settled,     plan->count)                 /* As the last step left them. */        \
@@ -193,6 +200,7 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
     X(float,    enclosures,  LIQUIDS_ONLY(plan->count))   /* 0 if open to the air, up to 1. */     \
     X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
+    X(Float4,   normals,     MENISCI_ONLY(plan->count))   /* See particle/tension.cl. */           \
     X(float,    bulks,       BOTH_ONLY(plan->count))      /* See particle/pores.cl. */             \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
@@ -226,6 +234,7 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(order_cells,     BINDS_CLOCK)                                                                \
     X(make_lists,      BINDS_SHAPES)                                                               \
     X(find_pressures,  BINDS_PUSHED)                                                               \
+    X(find_normals,    BINDS_CLOCK)                                                                \
     X(find_facings,    BINDS_CLOCK)                                                                \
     X(move,            BINDS_SHAPES)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
