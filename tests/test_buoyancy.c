@@ -150,9 +150,8 @@ static void solid_particles_are_buoyed_by_their_true_volume(UNUSED void **state)
         Workshop *shop = tank_round(solid.data, 0.1, 0.22);
         workshop_run(shop, 0.3);
         const double before = cloud_of(shop, 0).centre.at[2];
-        workshop_run(shop, 0.4);
-        assert_near((cloud_of(shop, 0).centre.at[2] - before) / 0.4 * 100 / G, 1000 / density - 1,
-                    0.02);
+        workshop_run(shop, 1);
+        assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.02);
         workshop_close(shop);
         text_free(&solid);
     }

@@ -56,7 +56,7 @@ static void fill_substances(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
     const double pull =
-        PULL_PER_TENSION * (upload->swarm->plan.has_menisci ? (double)PULLED_SHARE : 1);
+        (double)(PULL_PER_TENSION * (upload->swarm->plan.has_menisci ? PULLED_SHARE : 1.0f));
     Float4 *substances = array;
     for (size_t i = 0; i < all->group_count; i++) {
         const Matter *matter = &all->groups[i];

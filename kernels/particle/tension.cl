@@ -55,6 +55,6 @@ STAGE Vec3 force_of_tension(const Swarm *w, uint first, Real pull)
                          tautness * kernel_slope_at(nearness_of_like(w, own, place, apart)));
     }
     /* Only half of the density's fall lies within the liquid. */
-    const Real tension = pull * ((1.0f - PULLED_SHARE) / (PULLED_SHARE * (float)PULL_PER_TENSION));
+    const Real tension = pull * ((1.0f - PULLED_SHARE) / (PULLED_SHARE * PULL_PER_TENSION));
     return scale(sum, (-2.0f * w->plan.spacing) * tension);
 }
