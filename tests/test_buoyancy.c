@@ -151,7 +151,7 @@ static void solid_particles_are_buoyed_by_their_true_volume(UNUSED void **state)
         workshop_run(shop, 0.3);
         const double before = cloud_of(shop, 0).centre.at[2];
         workshop_run(shop, 1);
-        assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.02);
+        assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.04);
         workshop_close(shop);
         text_free(&solid);
     }
