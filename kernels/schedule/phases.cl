@@ -281,11 +281,12 @@ INLINE void solve_colour(const State *s, uint colour, const SolverSweep *sweep, 
             nudge_row(s, first);
     if (has_joints(s))
         FOR_EACH_BLOCK (first, s->colours[colour].bucket_row[JOINT_BUCKET],
-                        s->colours[colour].end_joint_row)
+                        s->colours[colour].end_joint_row) {
             if (pass == PASS_LEAP)
                 leap_joints(s, first, sweep->iteration);
             else
                 solve_joint_row(s, first, sweep, substep);
+        }
 }
 
 /* With a barrier after each, so for one group unless there is only one colour. */

@@ -70,9 +70,11 @@ STAGE void gauge_row(const State *s, uint first)
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
     Mask minds_blows = is_sparse(allowance);
-    if (s->layout.hub_slots)
-        minds_blows |= (index_values(a) == index_values(moved)) &
-                       (gather_member(s->motion, velocity, get_index(row->b)).w > 0.0f);
+    if (s->layout.hub_slots) {
+        const Mask is_alone = index_values(a) == index_values(moved);
+        const Real inverse_mass = gather_member(s->motion, velocity, get_index(row->b)).w;
+        minds_blows |= is_alone & (inverse_mass > 0.0f);
+    }
     if (any_lane(minds_blows)) {
         const Mask is_carried = is_sparse(allowance) & (*row->carrier != 0.0f);
         const Vec3 spin = choose3(is_carried, get3(&row->carrier_spin), zero3());
