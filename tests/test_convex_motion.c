@@ -227,22 +227,14 @@ static void turned_part_tumbles_as_the_turned_body(UNUSED void **state)
     "{'shape': {'box': [4, 0.1, 60]}, 'position': [0, -2.05, 0]}, "                                \
     "{'shape': {'box': [4, 0.1, 60]}, 'position': [0, 2.05, 0]}]}}]"
 
-static int count_moving(const Trial *trial, double speed)
-{
-    int moving = 0;
-    for (size_t k = 0; k < trial->scene->body_count; k++)
-        moving += length(trial->bodies[k].velocity) > speed;
-    return moving;
-}
-
-static Trial *settled_heap_of_every_kind(int seed, double rolling_friction)
+static Trial *settled_heap_of_every_kind(int seed)
 {
     Text json = {0};
     for (SolidSample sample = 0; sample < SAMPLES; sample++)
         text_printf(&json,
                     "%s{'fill': {'count': 8, 'min': [-2, -2, 0], 'max': [2, 2, 24]}, "
-                    "'seed': %d, 'random_orientation': true, 'body': {'rolling_friction': %g, %s}}",
-                    sample ? ", " : "", seed, rolling_friction, sample_json(sample, 0.8).text);
+                    "'seed': %d, 'random_orientation': true, 'body': {%s}}",
+                    sample ? ", " : "", seed, sample_json(sample, 0.8).text);
     Trial *trial = trial_of(scene_printf("{" BIN ", 'generators': [%s]}", json.data));
     text_free(&json);
     trial_step(trial, 1500);
@@ -263,26 +255,10 @@ static double deepest_in_bin(Trial *trial)
     return deepest;
 }
 
-/* In one heap of ten, a round body is still rocking in a hollow. With no rolling friction only the
- * damping can stop it, which halves its swing every 3 to 10 s. */
 static void heaps_of_every_kind_settle_in_a_bin(UNUSED void **state)
 {
     for (int seed = 1; seed <= seeds_or(5); seed++) {
-        Trial *trial = settled_heap_of_every_kind(seed, 0);
-        assert_below(deepest_in_bin(trial), 0.002);
-        for (int look = 0, calm = 10 * (trial_top_speed(trial) < 0.01); calm < 10; look++) {
-            assert_below(look, 900);
-            trial_step(trial, 10);
-            calm = trial_top_speed(trial) < 0.01 ? calm + 1 : 0;
-        }
-        trial_free(trial);
-    }
-}
-
-static void heaps_with_rolling_friction_are_soon_at_rest(UNUSED void **state)
-{
-    for (int seed = 1; seed <= seeds_or(3); seed++) {
-        Trial *trial = settled_heap_of_every_kind(seed, 0.01);
+        Trial *trial = settled_heap_of_every_kind(seed);
         assert_below(deepest_in_bin(trial), 0.002);
         assert_below(trial_top_speed(trial), 0.01);
         trial_free(trial);
@@ -303,7 +279,7 @@ static void heaps_of_flat_bodies_come_to_rest(UNUSED void **state)
             "'body': {'shape': %s, 'position': [-0.8, -0.8, 1]}}]}",
             shapes[i]));
         trial_step(trial, 1500);
-        assert_below(count_moving(trial, 2e-3), 3); /* One may still be rolling in a hollow. */
+        assert_below(trial_top_speed(trial), 2e-3);
         trial_free(trial);
     }
 }
@@ -332,7 +308,6 @@ int main(void)
         cmocka_unit_test(hull_or_compound_of_a_box_moves_as_the_box),
         cmocka_unit_test(turned_part_tumbles_as_the_turned_body),
         cmocka_unit_test(heaps_of_every_kind_settle_in_a_bin),
-        cmocka_unit_test(heaps_with_rolling_friction_are_soon_at_rest),
         cmocka_unit_test(heaps_of_flat_bodies_come_to_rest),
         cmocka_unit_test(hull_slides_over_the_seams_of_a_compound),
     };

@@ -40,9 +40,6 @@ static void heap_comes_to_rest_without_overlap(UNUSED void **state)
     for (uint64_t seed = 1; seed <= 2; seed++) {
         Rig *rig = rig_with_heap(seed, 9);
         rig_run(rig, 25);
-        /* A ball can take far longer to roll off a nearly level face. */
-        for (int wait = 0; wait < 7 && rig_top_speed(rig) > 0.001; wait++)
-            rig_run(rig, 5);
         const double overlap = rig_deepest_overlap(rig);
         rig_step(rig, 1);
         assert_all_in_the_bin(rig);

@@ -158,6 +158,7 @@ static void heavy_box_lands_dead_on_a_light_one(Dice *dice)
         const Vec velocity = crowd.bodies[1].velocity;
         assert_below(length(vec(velocity.x, velocity.y, fmax(velocity.z, 0))) / speed, 0.05);
     }
+    assert_below(length(crowd.bodies[1].velocity) / speed, 0.05);
     assert_near(crowd.bodies[1].position.z / edge, 2, 0.05);
     assert_below(shoal_sim_info(crowd.sim).peak_penetration / edge, 0.01);
     crowd_free(&crowd);

@@ -59,10 +59,12 @@ static void touch_wakes_one_whole_island_with_its_load_borne(UNUSED void **state
     crowd_free(&crowd);
 }
 
+/* The struck cube is unstable, and slips out sideways. The ram is off centre, so that the scene
+ * decides which way, and not rounding. */
 static void blow_moves_sleepers_as_it_would_waking_bodies(UNUSED void **state)
 {
     const char *ram = "{'shape': {'box': [0.8, 0.8, 0.8]}, 'mass': 3000, 'friction': 0, "
-                      "'position': [-40.02, 0, 0.4], "
+                      "'position': [-40.02, 0.05, 0.4], "
                       "'velocity': [10, 0, 0]}";
     Crowd sleepy = stacks(true, ram), awake = stacks(false, ram);
     crowd_step(&sleepy, 380);
@@ -70,11 +72,7 @@ static void blow_moves_sleepers_as_it_would_waking_bodies(UNUSED void **state)
     crowd_step(&sleepy, 25);
     crowd_step(&awake, 405);
     assert_above(awake.bodies[1].position.x, 0.5);
-    /* The struck cube also slips out to one side or the other, as rounding has it. */
-    for (size_t i = 0; i < awake.count; i++) {
-        const Vec apart = minus(sleepy.bodies[i].position, awake.bodies[i].position);
-        assert_below(hypot(apart.x, apart.z), 0.02);
-    }
+    assert_below(furthest_apart(&sleepy, &awake), 0.02);
     crowd_free(&sleepy);
     crowd_free(&awake);
 }

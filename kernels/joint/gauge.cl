@@ -6,6 +6,11 @@
 #define THINNEST 0.4f
 /* Of a gap, past what its load explains. */
 #define OVERSHOOT 1.5f
+/* In tolerances. A stiffened joint keeps the gap that it had, and a rising load adds to that. So
+ * past this gap its give counts for more, by so much for each tolerance and at most. */
+#define WIDE_GAP 0.65f
+#define URGENCY_GROWTH 28.0f
+#define MOST_URGENCY 8.0f
 
 typedef struct Flex {
     Real gap, bend;
@@ -44,6 +49,13 @@ INLINE Real size_for_gap(const State *s, Index child, Index moved, Allowance all
     return choose(is_sparse(allowance), greater(thickness, THINNEST * edge) / OVERSHOOT, edge);
 }
 
+INLINE Real urgency_of(const State *s, __global const JointRow *row, Real size)
+{
+    const Real gap = choose(is_kind(row, JOINT_PULL), 0.0f, *row->gap);
+    const Real past = gap / (OVERSHOOT * size * s->stepping.tolerance) - WIDE_GAP;
+    return lesser(1.0f + URGENCY_GROWTH * greater(past, 0.0f), MOST_URGENCY);
+}
+
 INLINE Real tilt_mobility(__global const Limb *limb)
 {
     return -least(scale(get3(&limb->mobility), -1.0f));
@@ -66,8 +78,8 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Flex flex = flex_under(s, row, &v, &last, firm);
     const Real strain = strain_of(flex, size, allowance);
     const Real usual = strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
-    const Real give =
-        s->stepping.yield * choose(is_sparse(allowance), greater(usual, strain), usual);
+    const Real worst = urgency_of(s, row, size) * greater(usual, strain);
+    const Real give = s->stepping.yield * choose(is_sparse(allowance), worst, usual);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 

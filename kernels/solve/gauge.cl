@@ -4,10 +4,9 @@
 
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
-/* A heap's arches load a few corners far more than the rest. Its margin is whole at 100 contacts.
- */
-#define HEAP_MARGIN 2.5f
-#define HEAP_MARGIN_GROWTH 25.0f
+/* Short of a pile, more stiffness costs little. A heap's arches load a few corners far more than the
+ * rest, and a load that has been stopped dead sinks in as fast as the root of its give. */
+#define STIFF_SPRING 3.77f
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
 #define TILT_WEIGHT 5.0f
@@ -63,9 +62,7 @@ STAGE void gauge_row(const State *s, uint first)
     const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
-    Real straight = STRAIGHT_SPRING;
-    if (s->settings->body_count < PILE_BODIES)
-        straight += lesser(HEAP_MARGIN_GROWTH * allowance.crowding, HEAP_MARGIN);
+    const float straight = s->settings->body_count < PILE_BODIES ? STIFF_SPRING : STRAIGHT_SPRING;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);

@@ -1,10 +1,13 @@
 /* Friction against rolling and twisting, and surfaces that move like a conveyor's belt. */
 #include "core/elementary.cl"
+#include "solve/readings.cl"
 #include "solve/row.cl"
 
 /* A body that rolls faster than the give's slope would make it in this many steps has been set
  * going. */
 #define STARTING_STEPS 5.0f
+#define HEAP_CROWDING 0.032f
+#define SETTLING_FROUDE 0.2f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
 INLINE Vec3 belt_velocity(const State *s, __global const Row *row, Index body)
@@ -23,8 +26,17 @@ INLINE void prepare_rich_friction(const State *s, __global Row *row, Vec4 of_a, 
     *row->rich.belt_y = belt.y;
 }
 
+/* Whether it has a contact or a joint with three others, or is about to. */
+INLINE Mask is_hemmed_in_heap(const State *s, Index body)
+{
+    const Int colours = index_values(gather_index(s->colouring, colours_used, body));
+    const Int others = colours & (colours - 1);
+    return (others & (others - 1)) != 0;
+}
+
 /* A loose support gives way unevenly, and a round body would roll down the slope that its own
- * weight makes. So one that is at rest is held against that much. */
+ * weight makes. So one that is at rest is held against that much. In a heap all give way together,
+ * by up to the tolerance, and one that is slow is held against that. */
 INLINE void hold_against_give(const State *s, __global Row *row, Real size)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
@@ -39,7 +51,11 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
     const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
     const Mask holds =
         (v.linear_b.w > 0.0f) & (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
-    *row->rich.rolling = greater(*row->rich.rolling, choose(holds, slope * radius, 0.0f));
+    const Mask settles = (allowances_of(s, a).crowding > HEAP_CROWDING) &
+                         (is_hemmed_in_heap(s, a) | is_hemmed_in_heap(s, get_index(row->moved))) &
+                         (speed * speed < SETTLING_FROUDE * SETTLING_FROUDE * gravity * radius);
+    *row->rich.rolling =
+        greater(*row->rich.rolling, radius * choose(settles, s->stepping.tolerance, choose(holds, slope, 0.0f)));
 }
 
 /* Adds the change of torque to `total`, and what it does to `twist`. */
