@@ -1,7 +1,7 @@
 /* Connectors, docks and the built-in modules. */
 #include "base/count_of.h"
 #include "support/crowd.h"
-#include "support/dice.h"
+#include "support/trial.h"
 #include "support/workshop.h"
 
 #define G 9.81
@@ -167,6 +167,28 @@ static void grabbing_holds_the_ground_and_lifts_an_object(UNUSED void **state)
     workshop_close(shop);
 }
 
+static void grab_holds_an_object_flush_however_it_was_met(UNUSED void **state)
+{
+    static const char *const shapes[] = {"{'box': [0.3, 0.3, 0.2]}",
+                                         "{'cylinder': {'radius': 0.15, 'length': 0.2}}",
+                                         "{'sphere': 0.1}"};
+    Dice dice = {7};
+    for (size_t i = 0; i < 4 * COUNT_OF(shapes); i++) {
+        Workshop *shop = WORKSHOP("{'gravity': [0, 0, 0], 'bodies': [{'name': 'o', 'shape': %s, "
+                                  "'mass': 2, 'restitution': %d}], "
+                                  "'robots': [{'name': 'r', 'docking': 'grab', 'position': [0, 0, "
+                                  "%g], 'velocity': [0, 0, %g], 'type': " BLOCK("") "}]}",
+                                  shapes[i / 4], (int)(i % 2), dice_between(&dice, 0.155, 0.16),
+                                  -dice_between(&dice, 0.05, 0.4));
+        workshop_run(shop, 1);
+        assert_int_equal(workshop_connector(shop, 1, "bottom").dock, SHOAL_DOCKED_TO_BODY);
+        assert_near(distance_between(workshop_body(shop, "r.b").position,
+                                     workshop_body(shop, "o").position),
+                    0.15, 2e-4);
+        workshop_close(shop);
+    }
+}
+
 /* The grab draws the block 4 mm into the floor, against its own contact. */
 static void grab_by_a_sunken_connector_is_solved(UNUSED void **state)
 {
@@ -177,6 +199,21 @@ static void grab_by_a_sunken_connector_is_solved(UNUSED void **state)
     workshop_run(shop, 2);
     assert_int_equal(workshop_connector(shop, 1, "foot").dock, SHOAL_DOCKED_TO_WORLD);
     assert_between(workshop_body(shop, "r.b").position[2], 0.0455, 0.05);
+    workshop_close(shop);
+}
+
+/* Both blocks are fixed, within reach of each other but 15 mm apart. */
+static void dock_that_cannot_close_stays_where_it_is_stopped(UNUSED void **state)
+{
+    Workshop *shop = WORKSHOP("{'gravity': [0, 0, 0], 'robots': [{'name': 'r', 'type': " BLOCK(
+        "'capture_distance': 0.02,") ", "
+                                     "'modules': [{}, {'position': [0, 0, 0.115]}]}], 'joints': ["
+                                     "{'type': 'fixed', 'a': 'world', 'b': 'r.1.b'}, {'type': "
+                                     "'fixed', 'a': 'world', 'b': 'r.2.b'}]}");
+    workshop_run(shop, 1);
+    assert_true(is_docked(shop, 1, "top"));
+    assert_near(workshop_body(shop, "r.1.b").position[2], 0, 0.001);
+    assert_near(workshop_body(shop, "r.2.b").position[2], 0.115, 0.001);
     workshop_close(shop);
 }
 
@@ -320,7 +357,9 @@ int main(void)
         cmocka_unit_test(dock_breaks_at_its_rating_and_bears_any_pressure),
         cmocka_unit_test(released_modules_fall_away_or_rest_on_each_other),
         cmocka_unit_test(grabbing_holds_the_ground_and_lifts_an_object),
+        cmocka_unit_test(grab_holds_an_object_flush_however_it_was_met),
         cmocka_unit_test(grab_by_a_sunken_connector_is_solved),
+        cmocka_unit_test(dock_that_cannot_close_stays_where_it_is_stopped),
         cmocka_unit_test(magnets_pull_as_stated_and_turn_cubes_to_fit),
         cmocka_unit_test(superbot_holds_out_as_many_modules_as_its_torque_allows),
         cmocka_unit_test(closed_loop_stays_closed_and_both_schedules_agree),

@@ -47,6 +47,9 @@ static bool is_loose(const ShoalScene *scene, size_t body)
     return true;
 }
 
+/* Fewer balls cannot make a heap. */
+#define HEAP_BALLS 12
+
 /* Whether a round body could come to rest on one that gives way. A pile wedges its own. */
 static bool may_roll_on_give(const ShoalScene *scene)
 {
@@ -61,7 +64,7 @@ static bool may_roll_on_give(const ShoalScene *scene)
         has_support |= body->collider.kind != COLLIDER_SPHERE;
         has_loose = has_loose || is_loose(scene, i);
     }
-    return moving > 1 && has_round && has_support && has_loose;
+    return moving > 1 && has_round && has_loose && (has_support || moving >= HEAP_BALLS);
 }
 
 static bool has_rich_friction(const ShoalScene *scene)

@@ -13,6 +13,8 @@
 /* The same against a point that bore a load in the last step: in its own seat, and in another. */
 #define SEATED_LEAD 2.0f
 #define RESEATED_LEAD 1.2f
+/* Of the lift of points that are apart, which must not take the last seat from a third foot. */
+#define LAST_LIFT_WEIGHT 100.0f
 
 /* The candidates that matter: the furthest in eight directions, the deepest, those of the last step
  * in order, and the one to come first. */
@@ -33,6 +35,7 @@ typedef struct Outline {
     float pressed;          /* Up to this separation, points count in full. */
     float give;             /* This much further apart, they count half. */
     float radius;           /* Of the smaller part. */
+    uint feet;              /* How many points bore a load in the last step. */
 } Outline;
 
 typedef struct ContactPoints {
@@ -66,6 +69,7 @@ INLINE void begin_outline(Outline *outline, float gap, float tolerance, float ra
     outline->pressed = max(gap, 0.0f);
     outline->give = give_of(gap, tolerance);
     outline->radius = radius;
+    outline->feet = 0;
 }
 
 INLINE float4 ranked(const Outline *outline, uint rank)
@@ -151,7 +155,10 @@ INLINE float8 claims_of(const Outline *outline, const Ranks *ranks, float least_
 {
     const float8 worth = worth_of(kept, ranks);
     const int8 is_worthy = (worth > least_worth) & (ranks->separation.all < FAR);
-    return is_worthy ? worth / (1.0f + lift_of(outline, ranks->separation.all)) : 0.0f;
+    const bool is_last = kept->count == MAX_POINTS - 1 && outline->feet >= 3 &&
+                         max(kept->point[1].w, kept->point[2].w) > outline->pressed;
+    const float8 lift = lift_of(outline, ranks->separation.all);
+    return is_worthy ? worth / (1.0f + (is_last ? LAST_LIFT_WEIGHT : 1.0f) * lift) : 0.0f;
 }
 
 /* Returns false if no candidate adds enough. */

@@ -160,6 +160,8 @@ INLINE ContactPoints find_points(const Couple *couple, const Parting *parting, f
     Candidates found;
     begin_outline(&found.outline, parting->gap, tolerance,
                   min(a.part.outer_radius, b.part.outer_radius));
+    for (uint k = 0; k < MAX_POINTS; k++)
+        found.outline.feet += loads->point[k].w > 0.0f;
     found.total = 0.0f;
     found.gap = parting->gap;
     found.margin = margin;

@@ -118,6 +118,12 @@ INLINE Vec3 offsets_between(const State *s, Index a, Index b)
     return from_quads(&offsets).xyz;
 }
 
+/* A bit for each contact or joint that a body has, or is about to. */
+INLINE Int colours_in_block(const State *s, uint first)
+{
+    return index_values(gather_index(s->colouring + first, colours_used, in_order()));
+}
+
 INLINE uint pack_contact_slots(const State *s)
 {
     return s->layout.largest_pack * s->layout.contact_slots;

@@ -17,6 +17,8 @@ enum Suit {
 #define LARGEST_TIE 63u
 #define SUITOR_BITS ((1u << TIE_SHIFT) - 1)
 
+/* In inner radii. */
+#define TOUCHING_GAP 0.004f
 /* Magnets whose axes are further from opposed than the angle with this cosine do not pull. */
 #define PULLING_COSINE 0.5f
 
@@ -220,7 +222,7 @@ INLINE Foothold foothold_of(const State *s, __global const Contact *contact, boo
 INLINE void court_surface(const State *s, const Foothold *hold, uint connector)
 {
     const uint port = port_slot(s, hold->world, connector);
-    if (s->docking[port] != DOCKING_GRAB || !is_seeking(s, hold->world, connector))
+    if (!is_seeking(s, hold->world, connector))
         return;
     __global const Connector *own = s->connectors + connector;
     const Placed face = placed(s, hold->world, connector, hold->origin);
@@ -249,6 +251,20 @@ INLINE void grab_surface(const State *s, const Foothold *hold, uint connector)
     s->ports[port] = (Port){PARTNER_IS_SURFACE | hold->surface, 0};
 }
 
+/* The points of a pair that is still apart lie somewhere in the gap, and do not tell where the
+ * surface is. Those on the ground, which has no arm, lie on the body. */
+INLINE bool shows_surface(const State *s, __global const Contact *contact)
+{
+    const float3 arm = contact->b_to_a.xyz;
+    if (dot_product(arm, arm) == 0.0f)
+        return true;
+    const Foothold hold = foothold_of(s, contact, true);
+    const float3 flown =
+        offset_between(s, contact->a, body_slot(s, hold.world, hold.surface)) - arm;
+    return contact->point[0].w - dot_product(flown, hold.normal) <
+           TOUCHING_GAP * s->inner_radius[contact->a];
+}
+
 STAGE void meet_surfaces(const State *s, __global const Contact *contact, bool has_heard_bids)
 {
     for (uint side = 0; contact->point_count && side < 2; side++) {
@@ -258,7 +274,8 @@ STAGE void meet_surfaces(const State *s, __global const Contact *contact, bool h
         FOR_EACH_CONNECTOR (connector, s, hold.body)
             if (has_heard_bids)
                 grab_surface(s, &hold, connector);
-            else
+            else if (s->docking[port_slot(s, hold.world, connector)] == DOCKING_GRAB &&
+                     shows_surface(s, contact))
                 court_surface(s, &hold, connector);
     }
 }

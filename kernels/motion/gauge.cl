@@ -1,4 +1,5 @@
 /* How fast bodies turn and how hard they are jolted, and what a crowd is allowed for that. */
+#include "motion/detour.cl"
 #include "solve/readings.cl"
 
 /* Among this many contacts some are always being struck, and no amount of work would resolve every
@@ -19,15 +20,11 @@
  * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
 INLINE void gauge_detours(const State *s, uint first, Int colours)
 {
-    const float time = s->stepping.timestep;
     const Real inner = REAL_AT(s->inner_radius, first), outer = REAL_AT(s->outer_radius, first);
-    const Real aside = length3(add_scaled(load_member(s->motion, shift, first).xyz,
-                                          load_block(s->velocity, first).xyz, -time));
-    const Real round = length3(
-        add_scaled(load_member(s->motion, turn, first).xyz, load_block(s->spin, first).xyz, -time));
+    const Detour own = detours_in_block(s, first);
     const Mask is_hemmed_in = (colours & (colours - 1)) != 0;
-    const Real detour = greater(choose(is_hemmed_in, aside / DETOUR_PER_RADIAN, 0.0f),
-                                choose(colours != 0, round * (outer - inner), 0.0f));
+    const Real detour = greater(choose(is_hemmed_in, own.aside / DETOUR_PER_RADIAN, 0.0f),
+                                choose(colours != 0, own.angle * (outer - inner), 0.0f));
     note_turn(s, clamped(first, first + WIDTH), detour / (inner + TINY));
 }
 
@@ -36,7 +33,7 @@ INLINE void gauge_detours(const State *s, uint first, Int colours)
 STAGE long gauge_bodies(const State *s, uint first)
 {
     const Vec3 i = load_block(s->mobility, first).xyz;
-    const Int colours = index_values(gather_index(s->colouring + first, colours_used, in_order()));
+    const Int colours = colours_in_block(s, first);
     const Mask is_held = colours != 0;
     const Real inner = REAL_AT(s->inner_radius, first);
     const Mask may_touch = is_held | (INT_AT(s->role, first) == ROLE_STATIC);

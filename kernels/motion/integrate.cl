@@ -66,8 +66,7 @@ INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
     if (s->settings[world].gravity.w == 0.0f)
         return shift;
     const Mask is_flying =
-        (index_values(gather_index(s->colouring + first, colours_used, in_order())) == 0) &
-        (INT_AT(s->role, first) == ROLE_DYNAMIC);
+        (colours_in_block(s, first) == 0) & (INT_AT(s->role, first) == ROLE_DYNAMIC);
     /* From the substeps' staircase to the true parabola. */
     __global const WorldSettings *settings = slice_settings(s, world);
     const float4 correction = settings->fall_correction -

@@ -2,6 +2,7 @@
  * what it had no contact with. Its world then takes the step again, with that much more leeway. */
 #include "collide/margins.cl"
 #include "collide/travel.cl"
+#include "motion/detour.cl"
 #include "solve/row.cl"
 
 /* Each attempt can follow the blow one body further. */
@@ -26,11 +27,16 @@ INLINE void repeat_with_leeway(const State *s, Index body, Mask wanted, Real lee
     }
 }
 
+INLINE Real longest_stride(Vec4 travel, Real inner_radius)
+{
+    return as_travel(travel).stride + FAST_STRIDE * inner_radius;
+}
+
 INLINE void check_strides(const State *s, Index body)
 {
     const Real distance = length3(gather_member(s->motion, shift, body).xyz);
-    const Real allowed = as_travel(gather(s->travel, body)).stride +
-                         FAST_STRIDE * gather_real(s->inner_radius, body);
+    const Real allowed =
+        longest_stride(gather(s->travel, body), gather_real(s->inner_radius, body));
     repeat_with_leeway(s, body, distance > allowed, distance);
 }
 
@@ -38,14 +44,10 @@ INLINE void check_strides(const State *s, Index body)
  * glance. */
 STAGE void find_detours(const State *s, uint world, uint first)
 {
-    const float time = s->stepping.timestep, crowding = s->gauges[world].allowance.z;
+    const float crowding = s->gauges[world].allowance.z;
     const Real inner = REAL_AT(s->inner_radius, first);
-    const Vec3 shift = add_scaled(load_member(s->motion, shift, first).xyz,
-                                  load_block(s->velocity, first).xyz, -time);
-    const Vec3 turn =
-        add_scaled(load_member(s->motion, turn, first).xyz, load_block(s->spin, first).xyz, -time);
-    const Real strayed =
-        length3(shift) + swing(length3(turn), inner, REAL_AT(s->outer_radius, first));
+    const Detour own = detours_in_block(s, first);
+    const Real strayed = own.aside + swing(own.angle, inner, REAL_AT(s->outer_radius, first));
     const Real detour = lesser(strayed, FAST_STRIDE * inner);
     const Real allowed = as_travel(load_block(s->travel, first)).leeway +
                          inner * (LONGEST_DETOUR / (1.0f - crowding));
@@ -56,13 +58,12 @@ STAGE void find_detours(const State *s, uint world, uint first)
 /* A scene can have many more rows than bodies, and a tank many fewer. */
 STAGE void find_knocked_among_held(const State *s, uint first)
 {
-    const Mask is_held =
-        index_values(gather_index(s->colouring + first, colours_used, in_order())) != 0;
+    const Mask is_held = colours_in_block(s, first) != 0;
     if (!any_lane(is_held))
         return;
     const Real distance = length3(load_member(s->motion, shift, first).xyz);
-    const Real allowed = as_travel(load_block(s->travel, first)).stride +
-                         FAST_STRIDE * REAL_AT(s->inner_radius, first);
+    const Real allowed =
+        longest_stride(load_block(s->travel, first), REAL_AT(s->inner_radius, first));
     repeat_with_leeway(s, clamped(first, first + WIDTH), is_held & (distance > allowed), distance);
 }
 

@@ -67,7 +67,7 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     const Vec3 spin = get3(&row->carrier_spin);
     const float lead = (pass == PASS_PUSH ? 0.5f : -0.5f) * substep_length(s);
     const float time = (float)(substep + (pass == PASS_RELAX)) * substep_length(s);
-    const Vec3 shift = transform_back(frame, shift_apart(s, row, 0.0f));
+    const Vec3 shift = transform_back(frame, shift_apart(s, row));
     const Vec3 velocity = transform_back(frame, sub(v->linear_a.xyz, v->linear_b.xyz));
     const Vec3 carried =
         cross3(spin, transform_back(frame, sub(get3(&row->arm_b), get3(&row->arm_a))));
@@ -94,7 +94,7 @@ STAGE void turn_load(const State *s, __global const Row *row, uint substep)
                             (float)substep * substep_length(s));
     const Velocities v = load_velocities(s, row);
     const Vec3 more = cross3(turn, force);
-    const Vec3 shift = shift_apart(s, row, 0.0f);
+    const Vec3 shift = shift_apart(s, row);
     const Vec3 apart = add(sub(get3(&row->arm_b), get3(&row->arm_a)), shift);
     const Vec3 orbital = add_cross(cross3(shift, force), apart, more);
     const Vec3 on_rider = cross3(

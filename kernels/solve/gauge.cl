@@ -4,8 +4,8 @@
 
 /* With no knee a contact sinks further, and those of a stack add up. */
 #define STRAIGHT_SPRING 1.27f
-/* Short of a pile, more stiffness costs little. A heap's arches load a few corners far more than the
- * rest, and a load that has been stopped dead sinks in as fast as the root of its give. */
+/* Short of a pile, more stiffness costs little. A heap's arches load a few corners far more than
+ * the rest, and a load that has been stopped dead sinks in as fast as the root of its give. */
 #define STIFF_SPRING 3.77f
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
@@ -49,14 +49,10 @@ STAGE void gauge_row(const State *s, uint first)
     __global const Row *row = row_at(s, first);
     const Index a = get_index(row->a), moved = get_index(row->moved);
     const Real radius = least_radius(s, row), per_size = 0.5f / radius;
-    const Real compliance = *row->softness / s->stepping.push_rate;
-    Real load = 0.0f, sunk = 0.0f;
-    for (uint k = 0; k < *row->point_count; k++) {
-        __global const RowPoint *point = row->point + k;
-        const Real lasting = lasting_impulse(point).z;
-        load += lasting;
-        sunk = greater(sunk, lasting / (*point->normal_mass + TINY) * compliance);
-    }
+    const Real sunk = heaviest_kick(row) * (*row->softness / s->stepping.push_rate);
+    Real load = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++)
+        load += lasting_impulse(row->point + k).z;
     /* An overlap that it was handed, as by a contact that was found late, is not its doing. */
     const Real before = greater(-least_separation(row, zero3()), 0.0f);
     const Real handed = greater(before - sunk, 0.0f);

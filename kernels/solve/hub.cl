@@ -111,9 +111,12 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
     const Vec3 force = force_of(row, impulse);
     Vec3 arm = get3(&row->arm_b);
     /* A load that is carried round acts where it was when the substep began. */
-    if (any_lane(*row->carrier != 0.0f))
-        arm = choose3(*row->carrier != 0.0f,
-                      add(arm, shift_apart(s, row, pass == PASS_RELAX ? -1.0f : 0.0f)), arm);
+    if (any_lane(*row->carrier != 0.0f)) {
+        const Velocities v = load_velocities(s, row);
+        const Vec3 shift = add_scaled(shift_apart(s, row), sub(v.linear_a.xyz, v.linear_b.xyz),
+                                      pass == PASS_RELAX ? -substep_length(s) : 0.0f);
+        arm = choose3(*row->carrier != 0.0f, add(arm, shift), arm);
+    }
     const Vec3 torque = add_cross(torque_of(row, impulse), arm, force);
     Quads linear, angular;
     to_quads(&linear, vec4(scale(force, gather_member(s->motion, velocity, b).w), 0.0f));

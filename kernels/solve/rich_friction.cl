@@ -6,8 +6,10 @@
 /* A body that rolls faster than the give's slope would make it in this many steps has been set
  * going. */
 #define STARTING_STEPS 5.0f
+/* A heap has over 32 contacts. */
 #define HEAP_CROWDING 0.032f
-#define SETTLING_FROUDE 0.2f
+/* Of the root of gravity times its radius. A body that rolls slower is settling. */
+#define SETTLING_SPEED 0.2f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
 INLINE Vec3 belt_velocity(const State *s, __global const Row *row, Index body)
@@ -26,36 +28,37 @@ INLINE void prepare_rich_friction(const State *s, __global Row *row, Vec4 of_a, 
     *row->rich.belt_y = belt.y;
 }
 
-/* Whether it has a contact or a joint with three others, or is about to. */
-INLINE Mask is_hemmed_in_heap(const State *s, Index body)
+INLINE Mask meets_three_others(const State *s, Index body)
 {
     const Int colours = index_values(gather_index(s->colouring, colours_used, body));
     const Int others = colours & (colours - 1);
     return (others & (others - 1)) != 0;
 }
 
+INLINE Mask is_in_heap(const State *s, __global const Row *row)
+{
+    const Index a = get_index(row->a);
+    return (allowances_of(s, a).crowding > HEAP_CROWDING) &
+           (meets_three_others(s, a) | meets_three_others(s, get_index(row->moved)));
+}
+
 /* A loose support gives way unevenly, and a round body would roll down the slope that its own
- * weight makes. So one that is at rest is held against that much. In a heap all give way together,
- * by up to the tolerance, and one that is slow is held against that. */
+ * weight makes. So one that is at rest is held against that much. The hollows of a heap are true
+ * only to the tolerance, and one that is settling there is held against that. */
 INLINE void hold_against_give(const State *s, __global Row *row, Real size)
 {
     const Index a = get_index(row->a), b = get_index(row->b);
     const Real radius = greater(gather(s->belts, a).w, gather(s->belts, b).w);
     const Velocities v = load_velocities(s, row);
-    Real sunk = 0.0f;
-    for (uint k = 0; k < *row->point_count; k++)
-        sunk = greater(sunk, *row->point[k].impulse.z / (*row->point[k].normal_mass + TINY));
-    const Real slope = lesser(sunk * (planned_substep(s) / s->stepping.substep_share) / size,
-                              s->stepping.tolerance);
+    const float time = planned_substep(s) / s->stepping.substep_share;
+    const Real slope = lesser(heaviest_kick(row) * time / size, s->stepping.tolerance);
     const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
     const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
-    const Mask holds =
+    const Mask rests =
         (v.linear_b.w > 0.0f) & (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
-    const Mask settles = (allowances_of(s, a).crowding > HEAP_CROWDING) &
-                         (is_hemmed_in_heap(s, a) | is_hemmed_in_heap(s, get_index(row->moved))) &
-                         (speed * speed < SETTLING_FROUDE * SETTLING_FROUDE * gravity * radius);
-    *row->rich.rolling =
-        greater(*row->rich.rolling, radius * choose(settles, s->stepping.tolerance, choose(holds, slope, 0.0f)));
+    const Mask settles = is_in_heap(s, row) & (speed < SETTLING_SPEED * sqrt(gravity * radius));
+    const Real held = choose(settles, s->stepping.tolerance, choose(rests, slope, 0.0f));
+    *row->rich.rolling = greater(*row->rich.rolling, held * radius);
 }
 
 /* Adds the change of torque to `total`, and what it does to `twist`. */

@@ -256,13 +256,11 @@ INLINE Velocities load_velocities(const State *s, __global const Row *row)
         gather_member(s->motion, spin, a).xyz, gather_member(s->motion, spin, b).xyz};
 }
 
-/* Of a's centre against b's, from when the step began until so many substeps from now. */
-INLINE Vec3 shift_apart(const State *s, __global const Row *row, float substeps)
+/* Of a's centre against b's, since the slice began. */
+INLINE Vec3 shift_apart(const State *s, __global const Row *row)
 {
-    const Velocities v = load_velocities(s, row);
-    return add_scaled(sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
-                          gather_member(s->motion, shift, get_index(row->b)).xyz),
-                      sub(v.linear_a.xyz, v.linear_b.xyz), substeps * substep_length(s));
+    return sub(gather_member(s->motion, shift, get_index(row->a)).xyz,
+               gather_member(s->motion, shift, get_index(row->b)).xyz);
 }
 
 /* How the press coordinates have changed since the step began. */
@@ -279,4 +277,15 @@ INLINE Vec3 press_moved(const State *s, __global const Row *row)
 INLINE Vec3 lasting_impulse(__global const RowPoint *point)
 {
     return choose3(*point->rebound != 0.0f, zero3(), get3(&point->impulse));
+}
+
+/* The most that a point's lasting impulse changes its own speed. Its spring gives in proportion. */
+INLINE Real heaviest_kick(__global const Row *row)
+{
+    Real most = 0.0f;
+    for (uint k = 0; k < *row->point_count; k++) {
+        __global const RowPoint *point = row->point + k;
+        most = greater(most, lasting_impulse(point).z / (*point->normal_mass + TINY));
+    }
+    return most;
 }
