@@ -9,7 +9,7 @@
 #define UPRIGHT_COSINE 0.9999f
 #define JUMP_COSINE 0.5f
 
-INLINE bool bore_load(__global const Memory *memory)
+INLINE bool was_pressed(__global const Memory *memory)
 {
     return as_int(memory->earned) < 0;
 }
@@ -84,7 +84,7 @@ INLINE bool may_be_seam(const State *s, __global const Contact *contact)
     if (!contact->point_count)
         return false;
     const uint slot = contact->recalled - 1;
-    const bool is_loaded = contact->recalled && bore_load(s->memories + slot);
+    const bool is_loaded = contact->recalled && was_pressed(s->memories + slot);
     if (contact->moved == contact->a)
         return !is_loaded ||
                dot_product(s->last_normals[slot].xyz, contact->normal.xyz) < JUMP_COSINE;
@@ -127,7 +127,7 @@ INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Par
         __global const Memory *memory = s->memories + slot;
         const uint part = memory->part_and_colour >> COLOUR_BITS;
         const ulong key = upsample(memory->key, part);
-        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !bore_load(memory) || key > least)
+        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !was_pressed(memory) || key > least)
             continue;
         const Partner bearer = partner_of(s, a, memory->key, part);
         if (!bearer.is_convex)

@@ -74,8 +74,8 @@ typedef struct Memory {
     uint32_t key;
     uint32_t part_and_colour;
     uint32_t next; /* Of the same body, plus one. */
-    float earned;  /* The overlap that motion has caused; see solve/jam.cl. Negated if it bore a
-                      load. */
+    float earned;  /* The overlap that motion has caused; see solve/jam.cl. Negated if the bodies
+                      were pressed together. */
 } Memory;
 ASSERT_SIZE(Memory, 96);
 

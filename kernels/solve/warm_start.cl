@@ -138,7 +138,8 @@ STAGE void remember_impulses(const State *s, uint first)
     const Index memory = gather_index(s->contacts, memory, contact);
     const Vec3 origin = first_point_place(row);
     const float per_share = 1.0f / s->stepping.substep_share;
-    Real y[MAX_POINTS], load = 0.0f;
+    Real y[MAX_POINTS];
+    Mask was_pressed = *row->deepest < 0.0f;
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++) {
         Vec4 kept = vec4(zero3(), 0.0f);
@@ -147,7 +148,7 @@ STAGE void remember_impulses(const State *s, uint first)
             __global const RowPoint *point = row->point + k;
             kept = vec4(scale(lasting_impulse(point), per_share), origin.x + *point->x);
             y[k] = origin.y + *point->y;
-            load += kept.xyz.z;
+            was_pressed |= (kept.xyz.z > 0.0f) | (*point->separation < 0.0f);
         }
         scatter_member(s->memories, point[k], memory, kept);
     }
@@ -158,7 +159,7 @@ STAGE void remember_impulses(const State *s, uint first)
     if (s->layout.has_rich_friction)
         scatter(s->last_torques, memory, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
     const Real overlap = s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR;
-    const Reals earned = {choose(load > 0.0f, -magnitude(overlap), magnitude(overlap))};
+    const Reals earned = {choose(was_pressed, -magnitude(overlap), magnitude(overlap))};
     FOR_EACH_LANE (lane)
         s->memories[memory.lane[lane]].earned = earned.lane[lane];
 }
