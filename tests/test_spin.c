@@ -288,6 +288,25 @@ static void cube_stays_on_the_wall_of_a_centrifuge(Dice *dice)
 }
 
 /* With over eight cubes, the drum is split among their contacts. */
+/* With no friction, nothing tells either that the other turns. */
+static void smooth_wheels_spin_side_by_side(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.01, 0.5), other = radius * dice_scale(dice, 0.3, 3);
+    const double spin = dice_scale(dice, 3, 300);
+    const char *kind = dice_roll(dice, 2) ? "cylinder" : "capsule";
+    Crowd crowd = CROWD(
+        "{'gravity': [0, 0, 0], 'bodies': [{'shape': {'%s': {'radius': %.17g, 'length': %.17g}}, "
+        "'friction': 0, "
+        "'angular_velocity': [0, 0, %.17g]}, {'shape': {'%s': {'radius': %.17g, 'length': %.17g}}, "
+        "'position': [%.17g, 0, 0], 'angular_velocity': [0, 0, %.17g]}]}",
+        kind, radius, radius, spin, kind, other, radius, radius + other,
+        spin * dice_between(dice, 0.9, 1.1));
+    crowd_run(&crowd, 0.2);
+    for (size_t i = 0; i < 2; i++)
+        assert_below(length(crowd.bodies[i].velocity) / (spin * radius), 1e-3);
+    crowd_free(&crowd);
+}
+
 static void free_drum_keeps_its_spin_whatever_it_carries(Dice *dice)
 {
     enum {
@@ -329,6 +348,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(tumbling_frame_with_a_flywheel_keeps_its_momentum, 6),
         PROPERTY(unbalanced_rotor_keeps_its_spin, 4),
         PROPERTY(cube_stays_on_the_wall_of_a_centrifuge, 4),
+        PROPERTY(smooth_wheels_spin_side_by_side, 6),
         PROPERTY(free_drum_keeps_its_spin_whatever_it_carries, 4),
         PROPERTY(leaning_coin_rolls_in_its_circle, 6),
     };

@@ -22,6 +22,14 @@ INLINE Mask fills_its_box(const State *s, Index body)
     return (shape.w == 0.0f) & (magnitude(length3(shape.xyz) - outer) < 1e-4f * outer);
 }
 
+/* Wheels in a row also spin alike, but their centres do not go round each other. */
+INLINE Mask orbit_each_other(const State *s, __global const Row *row, Vec3 spin)
+{
+    const Velocities v = load_velocities(s, row);
+    const Vec3 orbit = cross3(spin, sub(get3(&row->arm_b), get3(&row->arm_a)));
+    return magnitude(dot3(sub(v.linear_a.xyz, v.linear_b.xyz), orbit)) >= 0.5f * dot3(orbit, orbit);
+}
+
 /* The normal turns with the carrier only if its surface is flat or hollow there. A wheel's does
  * not. */
 INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
@@ -39,7 +47,9 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     const Vec3 spin = choose3(is_on_b, spin_b, spin_a), slip = sub(spin_a, spin_b);
     const float least = LEAST_SWIRL / s->stepping.timestep;
     const Real square = dot3(spin, spin);
-    const Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * square;
+    Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * square;
+    if (any_lane(turn_alike & (square > least * least)))
+        turn_alike &= orbit_each_other(s, row, spin);
     const Mask carries =
         (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
     *row->carrier = choose(carries, choose(is_on_b, 1.0f, -1.0f), 0.0f);
