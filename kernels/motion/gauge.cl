@@ -66,7 +66,7 @@ STAGE long gauge_bodies(const State *s, uint first)
     return sum;
 }
 
-INLINE void renew_allowance(const State *s, uint world)
+INLINE void renew_allowance(const State *s, uint world, float need)
 {
     __global Gauge *gauge = s->gauges + world;
     const float contacts = (float)s->worlds[world].contact_count;
@@ -78,5 +78,5 @@ INLINE void renew_allowance(const State *s, uint world)
     const float2 allowed =
         max(ALLOWANCE_KEPT * gauge->allowance.xy, crowding * min(wanted, MOST_ALLOWANCE));
     gauge->allowance =
-        (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, 0.0f);
+        (float4)(max(allowed.x, allowed.y), min(allowed.x, allowed.y), crowding, need);
 }

@@ -100,7 +100,7 @@ INLINE void adapt_refinement(const State *s, uint world)
     const uint planned = planned_substeps(s);
     const float share = s->stepping.substep_share, need = note_lasting_need(s, world);
     const float turn = reading_of(s, world, READING_TURN) * slices_in_step(s);
-    renew_allowance(s, world);
+    renew_allowance(s, world, need);
     gauge->peak_turn = max(gauge->peak_turn, turn);
     gauge->is_surveyed |= gauge->forgets_paths;
     gauge->window_steps += closes_step(s, world) << (max(s->stepping.halvings, 5u) - 5);

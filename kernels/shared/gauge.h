@@ -22,7 +22,7 @@ enum GaugeReading {
 
 typedef struct Gauge {
     /* What a crowd is allowed beyond the tolerance for its blows: of give, and of strain. Then how
-     * much of a crowd it is, from 0 to 1. */
+     * much of a crowd it is, from 0 to 1, and its lasting need. */
     Float4 allowance;
     uint32_t readings[READING_COUNT];
     uint32_t stride_sum[2]; /* In fixed point, as low and high words. */

@@ -22,12 +22,17 @@ INLINE Mask fills_its_box(const State *s, Index body)
     return (shape.w == 0.0f) & (magnitude(length3(shape.xyz) - outer) < 1e-4f * outer);
 }
 
-/* Wheels in a row also spin alike, but their centres do not go round each other. */
-INLINE Mask orbit_each_other(const State *s, __global const Row *row, Vec3 spin)
+/* Wheels in a row also spin alike, but their centres do not go round each other. What is on a flat
+ * carrier may slide, but only the orbit turns the normal of a ball. */
+INLINE Mask orbit_each_other(const State *s, __global const Row *row, Vec3 spin, Mask is_on_ball)
 {
     const Velocities v = load_velocities(s, row);
+    const Vec3 velocity = sub(v.linear_a.xyz, v.linear_b.xyz);
     const Vec3 orbit = cross3(spin, sub(get3(&row->arm_b), get3(&row->arm_a)));
-    return magnitude(dot3(sub(v.linear_a.xyz, v.linear_b.xyz), orbit)) >= 0.5f * dot3(orbit, orbit);
+    const Vec3 astray = sub(velocity, orbit);
+    const Real square = dot3(orbit, orbit);
+    return (is_on_ball & (dot3(astray, astray) < LIKE_SPINS * square)) |
+           (~is_on_ball & (magnitude(dot3(velocity, orbit)) >= 0.5f * square));
 }
 
 /* The normal turns with the carrier only if its surface is flat or hollow there. A wheel's does
@@ -48,10 +53,12 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     const float least = LEAST_SWIRL / s->stepping.timestep;
     const Real square = dot3(spin, spin);
     Mask turn_alike = dot3(slip, slip) < LIKE_SPINS * square;
-    if (any_lane(turn_alike & (square > least * least)))
-        turn_alike &= orbit_each_other(s, row, spin);
-    const Mask carries =
-        (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
+    Mask carries = (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
+    if (!any_lane(carries))
+        return;
+    const Mask is_on_ball = (is_on_b & is_ball(s, b)) | (~is_on_b & is_ball(s, a));
+    turn_alike &= orbit_each_other(s, row, spin, is_on_ball);
+    carries &= turn_alike | (is_larger & ~is_on_ball);
     *row->carrier = choose(carries, choose(is_on_b, 1.0f, -1.0f), 0.0f);
     if (!any_lane(carries))
         return;
@@ -93,6 +100,15 @@ INLINE void follow_carrier(const State *s, __global const Row *row, const Veloci
     moved->z = choose(carries, moved->z + sunk, moved->z);
 }
 
+/* Of the load, from having moved over its carrier. Where the tilt is not followed, a torque that
+ * tilts would do work that no speed at the contact answers for. */
+INLINE Vec3 torque_of_shift(__global const Row *row, Vec3 shift, Vec3 force)
+{
+    const Vec3 whole = cross3(shift, force), normal = get3(&row->frame.z);
+    const Mask tilts = (*row->carrier_spin.x != 0.0f) | (*row->carrier_spin.y != 0.0f);
+    return choose3(tilts, whole, scale(normal, dot3(whole, normal)));
+}
+
 /* The row's load has been given where and as it acted when the slice began. This adds what the turn
  * since then has changed, and leaves the carrier the torque that keeps angular momentum. */
 STAGE void turn_load(const State *s, __global const Row *row, uint substep)
@@ -106,7 +122,7 @@ STAGE void turn_load(const State *s, __global const Row *row, uint substep)
     const Vec3 more = cross3(turn, force);
     const Vec3 shift = shift_apart(s, row);
     const Vec3 apart = add(sub(get3(&row->arm_b), get3(&row->arm_a)), shift);
-    const Vec3 orbital = add_cross(cross3(shift, force), apart, more);
+    const Vec3 orbital = add_cross(torque_of_shift(row, shift, force), apart, more);
     const Vec3 on_rider = cross3(
         turn, add_cross(torque, choose3(*row->carrier > 0.0f, get3(&row->arm_a), get3(&row->arm_b)),
                         force));

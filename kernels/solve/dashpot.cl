@@ -3,6 +3,7 @@
  * lasting load, the heavy body feels each change of that load some substeps ahead, as from a
  * dashpot. */
 #include "solve/once.cl"
+#include "solve/readings.cl"
 
 /* Of the time in which the heavy body swings through a radian. */
 #define DASHPOT_LEAD 0.25f
@@ -21,7 +22,11 @@ INLINE void prepare_dashpot(const State *s, __global Row *row, Real size)
     const Real ratio = greater(of_a, of_b) / lesser(of_a, of_b);
     const Real sunk = normal_impulse(row) * (of_a + of_b) * substep_length(s);
     const Real lead = greater(DASHPOT_LEAD * sqrt(ratio) - 1.0f, 0.0f);
-    *row->lead = choose(sunk > DASHPOT_STRAIN * s->stepping.tolerance * size, lead, 0.0f);
+    /* The end of a blow would draw the heavy body on. */
+    const float share = s->stepping.substep_share;
+    const Mask lasts =
+        sunk < allowances_of(s, a).need * (2.0f * share * share * s->stepping.tolerance) * size;
+    *row->lead = choose(lasts & (sunk > DASHPOT_STRAIN * s->stepping.tolerance * size), lead, 0.0f);
 }
 
 INLINE void apply_dashpot(const State *s, __global const Row *row, const Velocities *v,

@@ -3,7 +3,7 @@
  * large bodies, and the small contacts share the rest. They all read one shadow of the hub, and
  * write to none, so they can share a colour. After each pass the shares merge, which conserves
  * momentum. */
-#include "solve/row.cl"
+#include "solve/carrying.cl"
 
 /* Pushes are summed in fixed point, as 2^-40 of a radian or an outer radius in each step. */
 #define PUSH_UNIT 0x1p40f
@@ -109,15 +109,15 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
         return;
     const Twist impulse = total_impulse(s, row);
     const Vec3 force = force_of(row, impulse);
-    Vec3 arm = get3(&row->arm_b);
+    Vec3 torque = add_cross(torque_of(row, impulse), get3(&row->arm_b), force);
     /* A load that is carried round acts where it was when the substep began. */
     if (any_lane(*row->carrier != 0.0f)) {
         const Velocities v = load_velocities(s, row);
         const Vec3 shift = add_scaled(shift_apart(s, row), sub(v.linear_a.xyz, v.linear_b.xyz),
                                       pass == PASS_RELAX ? -substep_length(s) : 0.0f);
-        arm = choose3(*row->carrier != 0.0f, add(arm, shift), arm);
+        torque =
+            choose3(*row->carrier != 0.0f, add(torque, torque_of_shift(row, shift, force)), torque);
     }
-    const Vec3 torque = add_cross(torque_of(row, impulse), arm, force);
     Quads linear, angular;
     to_quads(&linear, vec4(scale(force, gather_member(s->motion, velocity, b).w), 0.0f));
     to_quads(&angular, vec4(sym_times(get_sym3(&row->inverse_inertia_b), torque), 0.0f));

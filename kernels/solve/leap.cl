@@ -2,6 +2,7 @@
  * one under it, so it would take as many sweeps as their masses differ. Leaps make that the root.
  * They need the sweeps between them to go there and back, or they would feed on the error. */
 #include "solve/contact.cl"
+#include "solve/refinement.cl"
 
 typedef struct Leap {
     Column last[LEAP_WORDS];
@@ -15,7 +16,8 @@ INLINE __global Leap *leap_at(const State *s, uint first)
 
 INLINE float momentum_at(uint iteration)
 {
-    return (float)(iteration - 1) / (float)(iteration + 2);
+    const uint count = min(iteration, LONGEST_RUN_UP);
+    return (float)(count - 1) / (float)(count + 2);
 }
 
 /* Returns the change. The first two iterations only note where the impulse is. */

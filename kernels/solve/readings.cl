@@ -40,13 +40,14 @@ INLINE float reading_of(const State *s, uint world, enum GaugeReading which)
 }
 
 typedef struct Allowance {
-    Real give, strain, crowding, leniency;
+    Real give, strain, crowding, need, leniency;
 } Allowance;
 
 INLINE Allowance allowances_of(const State *s, Index body)
 {
-    const Vec3 own = gather_member(s->gauges, allowance, look_up(s->world_of, body)).xyz;
-    return (Allowance){own.x, own.y, own.z, 1.0f / (1.0f + CROWD_LENIENCY * own.z)};
+    const Vec4 own = gather_member(s->gauges, allowance, look_up(s->world_of, body));
+    return (Allowance){own.xyz.x, own.xyz.y, own.xyz.z, own.w,
+                       1.0f / (1.0f + CROWD_LENIENCY * own.xyz.z)};
 }
 
 INLINE Mask is_sparse(Allowance allowance)

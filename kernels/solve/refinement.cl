@@ -6,11 +6,14 @@
 /* Of substeps and iterations together. It bounds the time that a slice can take. */
 #define MOST_WORK_IN_SLICE 2048u
 
+/* In iterations. With more momentum, errors of rounding and of friction's cone would grow. */
+#define LONGEST_RUN_UP 128u
+
 /* What Nesterov's iterations can bear out. */
 INLINE float stiffening_by(uint iterations)
 {
     const float count = (float)iterations;
-    return 1.0f + 0.5f * count + 0.2f * count * count;
+    return 1.0f + 0.5f * count + 0.2f * count * (float)min(iterations, 2 * LONGEST_RUN_UP);
 }
 
 INLINE float substep_share_at(uint planned, Refinement refinement)
