@@ -67,8 +67,8 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
         choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
     const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) |
                          (~is_on_b & is_ball(s, b) & fills_its_box(s, a));
-    /* Between loose bodies that bounce, the impulse along the old normal would add energy. */
-    const Mask may_lead = has_joints(s) || !s->stepping.has_restitution ? carries : is_fixed;
+    /* Between loose bodies, a blow along the old normal would add energy. */
+    const Mask may_lead = has_joints(s) ? carries : is_fixed;
     const Mask is_swung = may_lead & (sqrt(square) * step_length(s) > SWUNG_TURN);
     const Mask tilts = carries & (turn_alike | is_hollow | (is_flat & is_swung));
     const Vec3 own = transform_back(frame, spin);
