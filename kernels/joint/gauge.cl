@@ -1,15 +1,12 @@
 /* How far a row of joints gives way under its load. */
 #include "joint/gear.cl"
+#include "joint/size.cl"
 #include "joint/solve.cl"
 #include "solve/load_path.cl"
 
-#define THINNEST 0.4f
-/* Of a gap, past what its load explains. */
-#define OVERSHOOT 1.5f
-/* In tolerances. A stiffened joint keeps the gap that it had, and a rising load adds to that. So
- * past this gap its give counts for more, by so much for each tolerance and at most. */
-#define WIDE_GAP 0.65f
-#define URGENCY_GROWTH 28.0f
+/* A stiffened joint keeps the gap that it had, and a rising load adds to that. So the give of one
+ * with a wide gap counts for more, by so much for each further such gap and at most. */
+#define URGENCY_GROWTH 18.0f
 #define MOST_URGENCY 8.0f
 
 typedef struct Flex {
@@ -39,21 +36,10 @@ INLINE Real strain_of(Flex flex, Real size, Allowance allowance)
     return greater(flex.gap / size, 0.25f * allowance.leniency * flex.bend);
 }
 
-/* The smaller body's thickness, but a plate is not judged by its thinness, nor a crowd. */
-INLINE Real size_for_gap(const State *s, Index child, Index moved, Allowance allowance)
+INLINE Real urgency_of(__global const JointRow *row)
 {
-    const Real edge = SIZE_PER_OUTER_RADIUS * lesser(gather_real(s->outer_radius, child),
-                                                     gather_real(s->outer_radius, moved));
-    const Real thickness =
-        2.0f * lesser(gather_real(s->inner_radius, child), gather_real(s->inner_radius, moved));
-    return choose(is_sparse(allowance), greater(thickness, THINNEST * edge) / OVERSHOOT, edge);
-}
-
-INLINE Real urgency_of(const State *s, __global const JointRow *row, Real size)
-{
-    const Real gap = choose(is_kind(row, JOINT_PULL), 0.0f, *row->gap);
-    const Real past = gap / (OVERSHOOT * size * s->stepping.tolerance) - WIDE_GAP;
-    return lesser(1.0f + URGENCY_GROWTH * greater(past, 0.0f), MOST_URGENCY);
+    const Real past = greater(*row->gap / *row->wide_gap - 1.0f, 0.0f);
+    return lesser(1.0f + URGENCY_GROWTH * past, MOST_URGENCY);
 }
 
 INLINE Real tilt_mobility(__global const Limb *limb)
@@ -78,7 +64,7 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Flex flex = flex_under(s, row, &v, &last, firm);
     const Real strain = strain_of(flex, size, allowance);
     const Real usual = strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
-    const Real worst = urgency_of(s, row, size) * greater(usual, strain);
+    const Real worst = urgency_of(row) * greater(usual, strain);
     const Real give = s->stepping.yield * choose(is_sparse(allowance), worst, usual);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);

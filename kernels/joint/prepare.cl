@@ -1,5 +1,6 @@
 /* Fills a row from its joints when a step begins, and hands the results back when it ends. */
 #include "joint/gait.cl"
+#include "joint/size.cl"
 #include "joint/slots.cl"
 #include "joint/solve.cl"
 
@@ -155,6 +156,8 @@ STAGE void prepare_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         *row->sum[i] = 0.0f;
     *row->motor_sum = 0.0f;
+    if (is_gauged(s))
+        set_wide_gap(s, row);
     *row->firmness = 1.0f / (1.0f + *row->leak);
     const Velocities v = load_limbs(s, row);
     linearise_joints(s, row, &v);

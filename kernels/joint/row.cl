@@ -52,6 +52,7 @@ typedef struct JointRow {
     Column3 axis; /* Of the third turn. */
     Column coordinate;
     Column gap;
+    Column wide_gap; /* Past this, a gap is near the tolerance. */
     Column bias[JOINT_AXES];
     /* The mobility of the held axes, as L D L^T. */
     Column factor[BELOW_DIAGONAL], inverse_pivot[HELD_AXES];

@@ -153,7 +153,7 @@ ASSERT_SIZE(Fittings, 16);
 
 /* The solver's form of a joint; joint/row.cl lays it out. */
 enum {
-    JOINT_ROW_WORDS = 134
+    JOINT_ROW_WORDS = 135
 };
 typedef struct JointRowStorage {
     uint32_t words[JOINT_ROW_WORDS];
