@@ -201,6 +201,42 @@ static void heavy_box_bounces_back_off_an_elastic_ball(Dice *dice)
     crowd_free(&crowd);
 }
 
+static double energy_of(const Crowd *crowd)
+{
+    double sum = 0;
+    for (const Solid *body = crowd->bodies; body < crowd->bodies + crowd->count; body++)
+        sum += solid_kinetic_energy(body) + body->mass * GRAVITY * body->position.z;
+    return sum;
+}
+
+static void unlike_bodies_tumble_onto_each_other_and_gain_no_energy(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.02, 0.3), heaviest = dice_scale(dice, 10, 1e4);
+    Text bodies = {0};
+    for (int i = 0; i < 4; i++) {
+        const double mass = i < 3 ? dice_scale(dice, 1, heaviest) : heaviest;
+        const Vec place =
+            vec(dice_between(dice, -0.2, 0.2), dice_between(dice, -0.2, 0.2), 1 + 2 * i);
+        text_printf(&bodies, "%s{'mass': %g, %s, 'shape': ", i ? ", " : "", mass,
+                    pose_json(times(place, edge), dice_rotation(dice)).text);
+        if (dice_roll(dice, 2))
+            text_printf(&bodies, "{'sphere': %g}}", edge / 2);
+        else
+            text_printf(&bodies, "{'box': " VEC "}}", 1.6 * edge, edge, 0.4 * edge);
+    }
+    Crowd crowd = CROWD("{'ground': {}, 'bodies': [%s]}", bodies.data);
+    crowd_step(&crowd, 1);
+    const double start = energy_of(&crowd);
+    double least = start;
+    for (int step = 0; step < 160 * sqrt(edge); step++) {
+        crowd_step(&crowd, 1);
+        least = fmin(least, energy_of(&crowd));
+        assert_below((energy_of(&crowd) - least) / start, 0.01);
+    }
+    text_free(&bodies);
+    crowd_free(&crowd);
+}
+
 static void lid_does_not_press_marbles_into_each_other(Dice *dice)
 {
     Crowd crowd =
@@ -241,6 +277,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(heavy_box_lands_dead_on_a_light_one, 6),
         PROPERTY(ball_that_rattles_before_a_heavy_one_keeps_the_energy, 4),
         PROPERTY(heavy_box_bounces_back_off_an_elastic_ball, 4),
+        PROPERTY(unlike_bodies_tumble_onto_each_other_and_gain_no_energy, 8),
         PROPERTY(lid_does_not_press_marbles_into_each_other, 2),
         PROPERTY(coin_clatters_without_dipping_through_the_floor, 4),
         PROPERTY(slow_ball_bounces_off_a_cushion, 6),

@@ -157,6 +157,30 @@ static Vec end_of(const Solid *link, double side)
     return plus(link->position, times(solid_axis(link, 2), side * link->edges.z / 2));
 }
 
+/* Iterations that ran away would throw the loads off. */
+static void light_bench_bears_a_load_at_each_end(Dice *dice)
+{
+    const double edge = dice_scale(dice, 0.025, 0.4), mass = dice_scale(dice, 500, 1e4);
+    const double thickness = 0.32 * edge, top = 1.5 * edge + thickness;
+    Text bodies = {0};
+    for (int side = -1; side <= 1; side += 2)
+        text_printf(&bodies,
+                    ", {'shape': {'box': " VEC "}, 'mass': %.17g, 'position': [%.17g, 0, %.17g]}"
+                    ", {'shape': {'box': " VEC "}, 'mass': 1, 'position': [%.17g, 0, %.17g]}",
+                    edge, edge, edge, mass, 6.4 * edge * side, top, edge, edge, edge,
+                    4 * edge * side, edge / 2);
+    Crowd crowd = CROWD("{'ground': {}, 'bodies': [{'shape': {'box': " VEC
+                        "}, 'mass': 1, 'position': [0, 0, %.17g]}%s]}",
+                        16 * edge, 1.5 * edge, thickness, edge + thickness / 2, bodies.data);
+    crowd_run(&crowd, 0.5);
+    for (int side = -1; side <= 1; side += 2)
+        assert_below(distance(crowd.bodies[2 + side].position, vec(6.4 * edge * side, 0, top)) /
+                         edge,
+                     TOLERANCE);
+    text_free(&bodies);
+    crowd_free(&crowd);
+}
+
 static void chain_bears_a_swinging_weight(Dice *dice)
 {
     const int count = 2 + dice_roll(dice, 7);
@@ -220,6 +244,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(aligned_tower_stands, 2),
         PROPERTY(aligned_tower_of_a_hundred_stands, 1),
         PROPERTY(welded_tower_bears_a_load_at_its_side, 3),
+        PROPERTY(light_bench_bears_a_load_at_each_end, 4),
         PROPERTY(chain_bears_a_swinging_weight, 3),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

@@ -307,6 +307,23 @@ static void smooth_wheels_spin_side_by_side(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void smooth_balls_slip_off_each_other_with_their_spin(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.01, 0.5), other = radius * dice_scale(dice, 0.3, 3);
+    const Vec spin = times(dice_direction(dice), dice_scale(dice, 3, 100));
+    const Vec above = plus(vec(0, 0, radius), times(vec(0.28, 0, 0.96), radius + other));
+    Crowd crowd =
+        CROWD("{'ground': {}, 'bodies': [{'shape': {'sphere': %.17g}, 'friction': 0, 'position': "
+              "[0, 0, %.17g], "
+              "'angular_velocity': " VEC "}, {'shape': {'sphere': %.17g}, 'position': " VEC
+              ", 'angular_velocity': " VEC "}]}",
+              radius, radius, XYZ(spin), other, XYZ(above), XYZ(spin));
+    crowd_run(&crowd, 1.5 * sqrt(radius / GRAVITY));
+    for (size_t i = 0; i < 2; i++)
+        assert_below(distance(crowd.bodies[i].spin, spin) / length(spin), 0.005);
+    crowd_free(&crowd);
+}
+
 static void free_drum_keeps_its_spin_whatever_it_carries(Dice *dice)
 {
     enum {
@@ -349,6 +366,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(unbalanced_rotor_keeps_its_spin, 4),
         PROPERTY(cube_stays_on_the_wall_of_a_centrifuge, 4),
         PROPERTY(smooth_wheels_spin_side_by_side, 6),
+        PROPERTY(smooth_balls_slip_off_each_other_with_their_spin, 6),
         PROPERTY(free_drum_keeps_its_spin_whatever_it_carries, 4),
         PROPERTY(leaning_coin_rolls_in_its_circle, 6),
     };

@@ -4,11 +4,6 @@
 #include "joint/solve.cl"
 #include "solve/load_path.cl"
 
-/* A stiffened joint keeps the gap that it had, and a rising load adds to that. So the give of one
- * with a wide gap counts for more, by so much for each further such gap and at most. */
-#define URGENCY_GROWTH 18.0f
-#define MOST_URGENCY 8.0f
-
 typedef struct Flex {
     Real gap, bend;
 } Flex;
@@ -36,12 +31,6 @@ INLINE Real strain_of(Flex flex, Real size, Allowance allowance)
     return greater(flex.gap / size, 0.25f * allowance.leniency * flex.bend);
 }
 
-INLINE Real urgency_of(__global const JointRow *row)
-{
-    const Real past = greater(*row->gap / *row->wide_gap - 1.0f, 0.0f);
-    return lesser(1.0f + URGENCY_GROWTH * past, MOST_URGENCY);
-}
-
 INLINE Real tilt_mobility(__global const Limb *limb)
 {
     return -least(scale(get3(&limb->mobility), -1.0f));
@@ -64,8 +53,8 @@ STAGE void gauge_joint_row(const State *s, uint first)
     const Flex flex = flex_under(s, row, &v, &last, firm);
     const Real strain = strain_of(flex, size, allowance);
     const Real usual = strain_of(flex_under(s, row, &v, &mean, firm), size, allowance);
-    const Real worst = urgency_of(row) * greater(usual, strain);
-    const Real give = s->stepping.yield * choose(is_sparse(allowance), worst, usual);
+    const Real give =
+        s->stepping.yield * choose(is_sparse(allowance), greater(usual, strain), usual);
     note_give(s, child, give - allowance.give, strain - allowance.strain);
     note_turn(s, child, greater(length3(v.angular_a), length3(v.angular_b)) * s->stepping.timestep);
 

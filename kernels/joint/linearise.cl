@@ -129,7 +129,8 @@ INLINE Six arc_speeds(const State *s, __global const JointRow *row, const Veloci
 }
 
 /* Of its gaps, that a joint feels. One that has been made stiffer takes back only slowly what its
- * load no longer explains, or it would fling its limb, unless the gap is wide. Gaps are weighed by their energy. */
+ * load no longer explains, or it would fling its limb, unless the gap is wide. Gaps are weighed by
+ * their energy. */
 INLINE Real felt_share(const State *s, __global const JointRow *row, const Velocities *v,
                        Real twist)
 {
@@ -151,7 +152,9 @@ INLINE Real felt_share(const State *s, __global const JointRow *row, const Veloc
     const Real turn = sqrt(dot3(v->angular_a, v->angular_a) + dot3(v->angular_b, v->angular_b)) *
                       substep_length(s);
     const Real excess = greater(1.0f - *row->wide_gap / (*row->gap + FLT_MIN), 0.0f);
-    return lesser(slow + excess * s->stepping.substep_share + CLOSING_BY_TURN * turn + explained / (stored + FLT_MIN), 1.0f);
+    return lesser(slow + excess * s->stepping.substep_share + CLOSING_BY_TURN * turn +
+                      explained / (stored + FLT_MIN),
+                  1.0f);
 }
 
 STAGE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)

@@ -16,6 +16,8 @@
 /* A slight excess that more iterations did not bring down this far is the shapes' doing. */
 #define SLIGHT_BLOW 6.0f
 #define LEAST_PROGRESS 0.8f
+/* Past this rung, friction can keep iterations from converging. */
+#define SURE_ITERATION_RUNG 16
 /* With this many contacts, a blow may give twice as far. */
 #define FEW_CONTACTS 16.0f
 /* In radians, in a slice. */
@@ -40,13 +42,13 @@ INLINE uint separate_contacts(const State *s, uint world)
 INLINE float excess_of_blow(const State *s, uint world)
 {
     const float impact = reading_of(s, world, READING_IMPACT);
-    if (impact <= LEAST_IMPACT * s->stepping.tolerance)
+    const float before = s->gauges[world].last_blow;
+    if (impact <= LEAST_IMPACT * s->stepping.tolerance || before == BEST_ATTEMPT)
         return 0.0f;
     const float excess =
         max(reading_of(s, world, READING_BLOW) / (BLOW_PER_IMPACT * s->stepping.substep_share),
             reading_of(s, world, READING_RESIDUAL) / RESIDUAL_PER_IMPACT) /
         impact;
-    const float before = s->gauges[world].last_blow;
     return before > 0.0f && excess < SLIGHT_BLOW && excess > LEAST_PROGRESS * before ? 0.0f
                                                                                      : excess;
 }
@@ -61,15 +63,35 @@ INLINE float excess_of_give(const State *s, uint world)
     return max(give, max(excess_of_blow(s, world), rebound) / (1.0f + many * many));
 }
 
+INLINE void repeat_slice(const State *s, uint world, Refinement next, float blow)
+{
+    __global WorldState *state = s->worlds + world;
+    __global Gauge *gauge = s->gauges + world;
+    gauge->last_blow = blow;
+    gauge->last_rung = state->refinement.iteration_rung;
+    gauge->window_steps = 0;
+    state->refinement = next;
+    state->must_repeat = REPEAT_REFINED;
+    shared_max(&s->packs->is_refined, 1);
+}
+
 /* Once the readings are in, has a slice that was too coarse taken again. */
 INLINE void judge_slice(const State *s, uint world)
 {
     __global WorldState *state = s->worlds + world;
     const Refinement old = state->refinement;
     const float excess = excess_of_give(s, world), blow = excess_of_blow(s, world);
-    if (state->must_repeat || (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN))
+    const float before = s->gauges[world].last_blow;
+    if (state->must_repeat)
         return;
     Refinement next = old;
+    if (old.iteration_rung > SURE_ITERATION_RUNG && before > 0.0f && blow > 2.0f * before) {
+        next.iteration_rung = (uchar)s->gauges[world].last_rung;
+        repeat_slice(s, world, next, BEST_ATTEMPT);
+        return;
+    }
+    if (excess <= 1.0f && reading_of(s, world, READING_TURN) <= LOST_TURN)
+        return;
     if (excess > 1.0f) {
         const int rungs = excess > 4.0f ? 4 : excess > 1.5f ? 2 : 1;
         next.iteration_rung = min(old.iteration_rung + rungs, MOST_ITERATION_RUNG);
@@ -83,9 +105,5 @@ INLINE void judge_slice(const State *s, uint world)
     next = sliced_for(planned_substeps(s), next, turn * slices_in_step(s));
     if (is_same_refinement(next, old))
         state->end = END_UNSOLVED;
-    state->refinement = next;
-    state->must_repeat = REPEAT_REFINED;
-    s->gauges[world].last_blow = next.iteration_rung > old.iteration_rung ? blow : 0.0f;
-    s->gauges[world].window_steps = 0;
-    shared_max(&s->packs->is_refined, 1);
+    repeat_slice(s, world, next, next.iteration_rung > old.iteration_rung ? blow : 0.0f);
 }

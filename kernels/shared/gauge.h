@@ -20,6 +20,8 @@ enum GaugeReading {
     READING_COUNT
 };
 
+#define BEST_ATTEMPT (-1.0f)
+
 typedef struct Gauge {
     /* What a crowd is allowed beyond the tolerance for its blows: of give, and of strain. Then how
      * much of a crowd it is, from 0 to 1, and its lasting need. */
@@ -42,8 +44,8 @@ typedef struct Gauge {
     float peak_turn;        /* In a whole step. */
     uint32_t most_substeps; /* In any step so far; 0 if none was refined. */
     uint32_t work;          /* In this step. */
-    float last_blow;        /* Its excess, in the last attempt at this slice. */
-    uint32_t unused;
+    float last_blow;        /* Its excess, in the last attempt at this slice; or BEST_ATTEMPT. */
+    uint32_t last_rung;     /* Of that attempt's iterations. */
 } Gauge;
 ASSERT_SIZE(Gauge, 160);
 

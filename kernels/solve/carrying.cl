@@ -9,6 +9,7 @@
 /* Of outer radii, and of the squares of spins. */
 #define CARRIER_SIZE 1.5f
 #define LIKE_SPINS 0.04f
+#define LIKE_ORBITS 0.0025f
 
 INLINE Mask is_ball(const State *s, Index body)
 {
@@ -31,7 +32,7 @@ INLINE Mask orbit_each_other(const State *s, __global const Row *row, Vec3 spin,
     const Vec3 orbit = cross3(spin, sub(get3(&row->arm_b), get3(&row->arm_a)));
     const Vec3 astray = sub(velocity, orbit);
     const Real square = dot3(orbit, orbit);
-    return (is_on_ball & (dot3(astray, astray) < LIKE_SPINS * square)) |
+    return (is_on_ball & (dot3(astray, astray) < LIKE_ORBITS * square)) |
            (~is_on_ball & (magnitude(dot3(velocity, orbit)) >= 0.5f * square));
 }
 
