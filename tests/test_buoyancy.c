@@ -4,6 +4,7 @@
 #include "base/count_of.h"
 #include "support/dice.h"
 #include "support/matter.h"
+#include "support/property.h"
 
 #define G 9.81
 
@@ -124,12 +125,13 @@ static void level_oil_under_water_overturns(UNUSED void **state)
 }
 
 /* `solid` lacks its braces and its place. The water is 8 spacings wide. */
-static Workshop *tank_round(const char *solid, double height, double depth)
+static Workshop *tank_round(size_t seed, const char *solid, double height, double depth)
 {
     return WORKSHOP(
-        "{'ground': {}, 'bodies': [%s], 'particles': [{%s, 'position': [0.081, 0.08, %g]}, "
+        "{'seed': %zu, 'ground': {}, 'bodies': [%s], 'particles': [{%s, 'position': [0.081, 0.08, "
+        "%g]}, "
         "{'type': 'water', 'shape': {'box': [0.16, 0.16, %g]}, 'position': [0.08, 0.08, %g]}]}",
-        walls_round(0.16, 0.16), solid, height, depth, depth / 2);
+        seed, walls_round(0.16, 0.16), solid, height, depth, depth / 2);
 }
 
 /* With so much drag of its own, each goes at its net weight over that drag. */
@@ -142,16 +144,17 @@ static void solid_particles_are_buoyed_by_their_true_volume(UNUSED void **state)
         {"'type': 'soft', 'shape': {'box': [0.04, 0.04, 0.06]}", 1},
         {"'type': 'sand', 'shape': {'box': [0.05, 0.05, 0.05]}", 1},
         {"'type': 'cloth', 'length': 0.04, 'width': 0.04, 'orientation': [1, 1, 0, 0]", 0.02}};
-    for (size_t i = 0; i < 2 * COUNT_OF(solids); i++) {
+    for (size_t run = 0; run < 2 * COUNT_OF(solids) * (size_t)seeds_or(1); run++) {
+        const size_t i = run % (2 * COUNT_OF(solids)), seed = 1 + run / (2 * COUNT_OF(solids));
         const double density = i % 2 ? 950 : 1050;
         Text solid = {0};
         text_printf(&solid, "%s, 'density': %g, 'drag': 100", solids[i / 2].keys,
                     density * solids[i / 2].thickness);
-        Workshop *shop = tank_round(solid.data, 0.1, 0.22);
+        Workshop *shop = tank_round(seed, solid.data, 0.1, 0.22);
         workshop_run(shop, 0.3);
         const double before = cloud_of(shop, 0).centre.at[2];
         workshop_run(shop, 1);
-        assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.04);
+        assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.02);
         workshop_close(shop);
         text_free(&solid);
     }
@@ -163,7 +166,7 @@ static void light_soft_body_and_debris_leave_the_floor(UNUSED void **state)
         "'type': 'soft', 'density': 200, 'shape': {'box': [0.06, 0.06, 0.04]}",
         "'type': 'debris', 'shape': {'box': [0.07, 0.07, 0.05]}"};
     for (size_t i = 0; i < COUNT_OF(solids); i++) {
-        Workshop *shop = tank_round(solids[i], 0.03, 0.14);
+        Workshop *shop = tank_round(1, solids[i], 0.03, 0.14);
         workshop_run(shop, 0.8);
         assert_above(cloud_of(shop, 0).centre.at[2], 0.1);
         workshop_close(shop);
@@ -173,7 +176,7 @@ static void light_soft_body_and_debris_leave_the_floor(UNUSED void **state)
 static void water_comes_to_rest_on_a_bed_of_sand(UNUSED void **state)
 {
     Workshop *shop =
-        tank_round("'type': 'sand', 'shape': {'box': [0.16, 0.16, 0.07]}", 0.035, 0.18);
+        tank_round(1, "'type': 'sand', 'shape': {'box': [0.16, 0.16, 0.07]}", 0.035, 0.18);
     workshop_run(shop, 1.5);
     const Cloud water = cloud_of(shop, 1);
     double squares = 0;

@@ -1,6 +1,6 @@
-/* Reading particles back, and their section of a checkpoint: the lists' slots, then five arrays.
- * The slots are state, since a step that outgrows them is taken twice. A section that lacks the
- * last two is of an earlier release, and measures places from the world's origin. */
+/* Reading particles back, and their section of a checkpoint: the lists' slots, then six arrays.
+ * The slots are state, since a step that outgrows them is taken twice. Earlier releases lack the
+ * last one or three, and with three measure places from the world's origin. */
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -11,12 +11,13 @@
 
 enum {
     MOST_SAVED_SLOTS = 1 << 16,
-    EARLY_FIELDS = 3
+    EARLY_FIELDS = 3,
+    FIELDS_TO_HASTE = 5
 };
 
-static const SwarmField saved_fields[] = {SWARM_FIELD_settled, SWARM_FIELD_first_step,
+static const SwarmField saved_fields[] = {SWARM_FIELD_settled,    SWARM_FIELD_first_step,
                                           SWARM_FIELD_kept_grips, SWARM_FIELD_touches,
-                                          SWARM_FIELD_haste};
+                                          SWARM_FIELD_haste,      SWARM_FIELD_kept_seeps};
 
 void *swarm_read_array(const Swarm *swarm, SwarmField field, ShoalError *error)
 {
@@ -99,15 +100,26 @@ static size_t saved_size(const Swarm *swarm, size_t field_count)
     return size;
 }
 
+/* 0 if no release saves that many bytes. */
+static size_t fields_in(const Swarm *swarm, size_t size)
+{
+    static const size_t counts[] = {COUNT_OF(saved_fields), FIELDS_TO_HASTE, EARLY_FIELDS};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (size == saved_size(swarm, counts[i]))
+            return counts[i];
+    return 0;
+}
+
 static bool fits(const Swarm *swarm, const uint32_t *slots, Cursor cursor)
 {
     bool ok = true;
     for (size_t i = 0; i < PARTICLE_LISTS; i++)
         ok &= slots[i] < MOST_SAVED_SLOTS && (slots[i] == 0) == (swarm->plan.slots[i] == 0);
-    if (cursor.left != saved_size(swarm, COUNT_OF(saved_fields)))
-        return ok && cursor.left == saved_size(swarm, EARLY_FIELDS);
+    const size_t fields = fields_in(swarm, cursor.left);
+    if (fields < FIELDS_TO_HASTE)
+        return ok && fields == EARLY_FIELDS;
     Haste haste;
-    memcpy(&haste, cursor.at + cursor.left - sizeof haste, sizeof haste);
+    memcpy(&haste, cursor.at + saved_size(swarm, FIELDS_TO_HASTE - 1), sizeof haste);
     return ok && haste.rung <= MOST_HASTE_RUNG && haste.widening >= 0 &&
            haste.widening <= MOST_WIDENING && haste.next_widening == 0;
 }
@@ -133,15 +145,15 @@ bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error)
     if (!CURSOR_READ(&cursor, slots) || !fits(swarm, slots, cursor))
         return BAD_INPUT(error,
                          "the checkpoint's particles do not fit this run; use an earlier one");
-    const bool is_early = cursor.left < saved_size(swarm, COUNT_OF(saved_fields));
+    const size_t fields = fields_in(swarm, cursor.left);
     memcpy(swarm->plan.slots, slots, sizeof slots);
     for (size_t i = EARLY_FIELDS; i < COUNT_OF(saved_fields); i++)
         buffer_free(&swarm->buffers[saved_fields[i]]);
     bool ok = swarm_fit(swarm, error);
-    for (size_t i = 0; ok && i < (is_early ? EARLY_FIELDS : COUNT_OF(saved_fields)); i++) {
+    for (size_t i = 0; ok && i < fields; i++) {
         const Buffer buffer = swarm->buffers[saved_fields[i]];
         ok = buffer_write(swarm->batch->storage.device, buffer, cursor_take(&cursor, buffer.size),
                           buffer.size, error);
     }
-    return ok && (!is_early || measure_from_origin(swarm, error));
+    return ok && (fields > EARLY_FIELDS || measure_from_origin(swarm, error));
 }

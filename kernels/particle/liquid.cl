@@ -26,7 +26,7 @@
 #define PRESSURE_PER_PULL 3.83f
 /* Of that pressure. A liquid with less load is ruled by its tension, and would boil if inside. */
 #define LEAST_LOAD 0.3f
-/* The share of its slope that the pressure in a soft body keeps at a wall. With all, it would never
+/* The share of its slope that the pressure in a solid keeps at a wall. With all, it would never
  * drain. */
 #define SEEPING_SLOPE 0.97f
 /* A determinant. */
@@ -99,6 +99,10 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
               area * inside * magnitude(pressure) *
                   choose(is_wet, 1.0f, load_block(w->traits, first).xyz.x / w->plan.liquid_mass));
 
+    if (w->plan.has_solids)
+        drive_seeps(w, first, add(bath.lift, remedy), pressure,
+                    choose(is_wet | is_linked, 0.0f, inside));
+
     const Real sliding =
         (SLIDE_PER_STRAIN + choose(bath.hard_area > 0.0f, 0.0f, DEEP_SLIDE * deep)) * w->time *
         bath.straining;
@@ -106,9 +110,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
     const Vec3 slide = scale(bath.room, choose(is_wet & (dot3(contact, bath.room) >= 0.0f),
                                                inside * lesser(sliding, MOST_SLIDE), 0.0f));
     /* An even slope of the pressure is no dent, though the neighbours lie to one side. */
-    const Real dent =
-        bath.dent - dot3(add(bath.lift, remedy), open) *
-                        choose(is_wet, 1.0f / area, choose(is_linked, SEEPING_SLOPE / area, 0.0f));
+    const Real dent = bath.dent - dot3(add(bath.lift, remedy), open) *
+                                      choose(is_wet, 1.0f / area, SEEPING_SLOPE / area);
     /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
     const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
     return (Flow){scale(add(bath.force, unpaired), bulk), scale(slide, spacing),

@@ -100,6 +100,8 @@ INLINE void settle_particle(const Swarm *w, uint particle)
     w->settled[particle] = own;
     if (w->plan.has_solids)
         save_grips(w, particle);
+    if (has_both(w))
+        w->kept_seeps[particle] = w->seeps[particle];
     if (particle >= w->plan.knot_count && is_in_drain(w, own.position.xyz))
         w->first_step[particle] = NEVER_PRESENT;
     if (!(dot_product(own.position.xyz, own.position.xyz) +

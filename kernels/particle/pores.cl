@@ -1,5 +1,6 @@
 /* Solid particles in a liquid. They count in its density by their bulk, and its pressure seeps
  * through them, so that they feel only its slope, as it does. */
+#include "particle/seeps.cl"
 #include "particle/walls.cl"
 
 /* A solid is enclosed from the first density to the second. They are low, since solids pack
@@ -9,9 +10,13 @@
 #define LEAST_SURROUNDING 0.48f
 #define SURE_SURROUNDING 0.58f
 #define BED_FADE 0.3f /* In spacings, up to BED_REACH. */
-/* The share of its own pressure that a linked particle shows a liquid. With none, a soft body is
- * kept shaking. Grains show none, or the liquid would boil in their gaps. */
-#define OWN_PRESSURE 0.6f
+/* The density falls this fast at the top of any bed, since grains pack closer than a liquid. */
+#define CHANCE_LACK 0.1f
+/* Of a body's mass for each particle near it, in particles of liquid. The pressure in the pores
+ * would shake a lighter one, so it follows the body less below the first, and pushes it less below
+ * the second. */
+#define FELT_HEFT 0.03f
+#define PRESSED_HEFT 0.004f
 
 /* 0 at `from`, and 1 at `to`. */
 INLINE Real ramp(Real value, float from, float to)
@@ -27,8 +32,8 @@ INLINE Real skin_of(const Swarm *w, uint first, Real bulk)
     return choose(lanes_in_use(first, w->plan.knot_count), 1.0f - bulk, 0.0f);
 }
 
-/* What to add to the sum of the pressures of a liquid and a solid. As a wall does, the solid gives
- * back the liquid's own, carried to it as if at rest. */
+/* What to add to the sum of the pressures of a liquid and a solid. As a wall does, one that is
+ * open to the air gives back the liquid's own, carried to it as if at rest. */
 INLINE Real mirrored_rise(const Swarm *w, uint first, Index other, Mask is_wet, Vec3 apart,
                           Real own, Real others)
 {
@@ -39,39 +44,84 @@ INLINE Real mirrored_rise(const Swarm *w, uint first, Index other, Mask is_wet, 
                    choose(is_wet, gather_real(w->enclosures, other), REAL_AT(w->enclosures, first));
     const Real head =
         weight * dot3(spread(w->plan.gravity), apart) / (w->plan.spacing * w->plan.spacing);
-    const Mask is_linked = (is_wet & (index_values(other) < (int)w->plan.knot_count)) |
-                           lanes_in_use(first, w->plan.knot_count);
-    return (1.0f - choose(is_linked, OWN_PRESSURE * enclosure, 0.0f)) *
-           (liquid + limited(head, greater(liquid, 0.0f)) - solid);
+    return (1.0f - enclosure) * (liquid + limited(head, greater(liquid, 0.0f)) - solid);
 }
 
-/* Liquid seeps between a solid and a still wall, which bears its pressure and makes up what the
- * solid lacks on that side. `cover` is the slope and the density. */
-STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover)
+/* Sums over a particle's neighbours, by their bulk. */
+typedef struct Pores {
+    Vec3 room;
+    Real burial;          /* The density that is due to grains. */
+    Real filling, filled; /* Their ratio is the mean mass of a particle of the liquid round it. */
+} Pores;
+
+INLINE void add_to_pores(const Swarm *w, Pores *pores, Index other, Vec3 apart, Real bulk,
+                         Real weight, Real slope, Real filling)
+{
+    const Mask is_grain = (bulk != 1.0f) & (index_values(other) >= (int)w->plan.knot_count);
+    pores->room = add_scaled(pores->room, apart, slope);
+    pores->burial += choose(is_grain, weight, 0.0f);
+    pores->filling += weight * filling;
+    pores->filled += choose(filling > 0.0f, weight, 0.0f);
+}
+
+/* The slope of a solid's density that is due to a wall, with no liquid between them. */
+INLINE float lack_toward(const Wetting *wall, float3 room)
+{
+    const float lack = max(-dot_product(room, wall->normal), 0.0f),
+                chance = CHANCE_LACK * clamp(2.0f * wall->gap - 1.0f, 0.0f, 1.0f);
+    return lack * (1.0f - by_chance(lack, chance)) *
+           clamp((BED_REACH - wall->gap) * (1.0f / BED_FADE), 0.0f, 1.0f);
+}
+
+/* The solid feels only the slope of that pressure, so the ledger bears the reaction. */
+INLINE void press_through_pores(const Swarm *w, uint particle, uint body, const Wetting *wall,
+                                float area)
+{
+    const float3 place = w->now[particle].position.xyz;
+    const float mass = w->fillings[particle], pressure = pressure_on_wall(w, particle, mass, wall);
+    const float3 force = wall->normal * (area * pressure);
+    shove_body(w, body, place, force);
+    enter_debt(w, in_fixed_point(w, (float4)(force * w->time, 0.0f)));
+    soak_face(w, mass, body, arm_in_spacings(w, body, place) - wall->normal * wall->gap,
+              wall->normal, area, pressure);
+}
+
+/* Liquid seeps between a solid and a wall, which bears its pressure and makes up what the solid
+ * lacks on that side. `cover` is the slope and the density, and `rate` is that of compression. */
+STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float *rate)
 {
     const float pressure = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
         __global const Brush *brush = brushes_of(w, particle) + k;
-        if (is_moving(w, brush->body))
-            continue;
         const Wetting wall = wetting_of(w, particle, brush);
-        const float share = clamp((BED_REACH - wall.gap) * (1.0f / BED_FADE), 0.0f, 1.0f) *
-                            max(-dot_product(cover.xyz, wall.normal), 0.0f);
+        const float share = lack_toward(&wall, cover.xyz), mass = w->plan.liquid_mass,
+                    heft = mass_against(w, mass, brush->body, load3(brush->arm)) / mass;
         cover += share * (float4)(wall.normal, 1.0f);
+        const float3 flow = w->seeps[particle].xyz +
+                            speed_past(w, particle, brush) * min(heft * (1.0f / FELT_HEFT), 1.0f);
+        *rate -= 2.0f * share * dot_product(wall.normal, flow) / w->plan.spacing;
+        if (pressure <= 0.0f)
+            continue;
         touch_body(w, brush->body, min(wall.area, 1.0f) * pressure);
-        ground_ledger(w, share * pressure);
+        if (is_moving(w, brush->body))
+            press_through_pores(w, particle, brush->body, &wall,
+                                2.0f * share * w->bulks[particle] *
+                                    min(heft * (1.0f / PRESSED_HEFT), 1.0f));
+        else
+            ground_ledger(w, share * pressure);
     }
     return cover;
 }
 
 /* `room` is the density's downward slope, and `lanes` are the solids. */
-INLINE Real enclosure_of_solids(const Swarm *w, uint first, uint lanes, Real density, Vec3 room)
+INLINE Real enclosure_of_solids(const Swarm *w, uint first, uint lanes, Real density, Vec3 room,
+                                Reals *rate)
 {
     Quads covers;
     to_quads(&covers, vec4(room, density));
     for (lanes &= lanes_by_bodies(w, first); lanes;) {
         const uint lane = take_lane(&lanes);
-        covers.lane[lane] = covered_by_beds(w, first + lane, covers.lane[lane]);
+        covers.lane[lane] = covered_by_beds(w, first + lane, covers.lane[lane], rate->lane + lane);
     }
     const Vec4 cover = from_quads(&covers);
     return ramp(cover.w, LEAST_PACKING, SURE_PACKING) *

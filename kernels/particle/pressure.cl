@@ -11,9 +11,15 @@
 #define MOST_LEAD 0.15f
 /* As a strain, in a substep. The pressure in a solid would otherwise only tend to nothing. */
 #define DRYING 1e-8f
-/* Of the pressure among grains, in a substep. No liquid can flow into their gaps, so a bed that
- * was left with all of it could swell freely, and would boil. */
-#define DRAINING 0.002f
+/* Of a liquid's stiffness, for the pressure among grains and for that in linked particles. */
+#define PORE_STIFFNESS 0.5f
+#define LINKED_STIFFNESS 0.15f
+/* Of that pressure, in a substep. So a dry solid gains none from being squeezed. */
+#define MOST_SURGE 0.5f
+/* A liquid is not recounted once grains add the second of these to its density. They pack closer
+ * than it does, so one that is buried would be a spring that never ran dry. */
+#define LEAST_BURIAL 0.3f
+#define SURE_BURIAL 0.5f
 /* A liquid is enclosed from the first density to the second. */
 #define LEAST_DENSITY 0.88f
 #define SURE_DENSITY 0.95f
@@ -29,6 +35,16 @@ INLINE Vec3 velocity_of_other(const Swarm *w, Index other)
 #endif
 }
 
+/* A solid has only what has seeped in, and none where it is open to the air. */
+INLINE Real pressure_in_pores(const Swarm *w, uint first, Real old, Real surge, Real enclosure)
+{
+    const Real stiffness =
+        choose(lanes_in_use(first, w->plan.knot_count), LINKED_STIFFNESS, PORE_STIFFNESS);
+    return enclosure * greater(old + limited(stiffness * surge, MOST_SURGE * greater(old, 0.0f)) -
+                                   DRYING * w->plan.modulus,
+                               0.0f);
+}
+
 STAGE void find_pressures(const Swarm *w, uint first)
 {
     const Vec4 own = load_member(w->now, position, first),
@@ -41,7 +57,8 @@ STAGE void find_pressures(const Swarm *w, uint first)
     const Int length = INT_AT(length_at(w, LIST_OF_LIQUID, first), 0);
     const float per_area = 1.0f / (w->plan.spacing * w->plan.spacing);
     Real sum = bulk * kernel_at(1.0f), closing = 0.0f;
-    Vec3 room = zero3();
+    Pores pores = {0};
+    const Vec3 seep = w->plan.has_solids ? load_block(w->seeps, first).xyz : zero3();
     for (uint k = 0; k < count; k++) {
         const Index other = listed(entries + k * LIST_TILE);
         const Vec3 apart = sub(own.xyz, gather_member(w->now, position, other).xyz),
@@ -52,7 +69,10 @@ STAGE void find_pressures(const Swarm *w, uint first)
             const Real share = gather_real(w->bulks, other);
             weight *= share;
             slope *= share;
-            room = add_scaled(room, apart, slope);
+            const Vec4 flow = gather(w->seeps, other);
+            closing += slope * dot3(sub(flow.xyz, seep), apart);
+            add_to_pores(w, &pores, other, apart, share, choose(length > (int)k, weight, 0.0f),
+                         slope, flow.w);
         }
         sum += choose(length > (int)k, weight, 0.0f);
         closing += slope * dot3(sub(speed, velocity.xyz), apart);
@@ -65,23 +85,26 @@ STAGE void find_pressures(const Swarm *w, uint first)
         rate.lane[lane] += walls.y;
     }
     Real enclosure = ramp(density.all, LEAST_DENSITY, SURE_DENSITY);
-    const uint solids = w->plan.has_solids ? lane_bits(!is_wet) : 0;
-    if (solids)
-        enclosure =
-            choose(is_wet, enclosure,
-                   enclosure_of_solids(w, first, solids, sum, scale(room, 1.0f / w->plan.spacing)));
+    if (w->plan.has_solids) {
+        REAL_AT(w->fillings, first) = choose(is_wet, load_block(w->traits, first).xyz.x,
+                                             pores.filling / (pores.filled + TINY));
+        if (any_lane(!is_wet))
+            enclosure =
+                choose(is_wet, enclosure,
+                       enclosure_of_solids(w, first, lane_bits(!is_wet), sum,
+                                           scale(pores.room, 1.0f / w->plan.spacing), &rate));
+    }
     REAL_AT(w->enclosures, first) = enclosure;
-    const Real flowed = velocity.w + (QUICK_STIFFNESS * w->plan.modulus * w->time) * rate.all,
-               counted = w->plan.modulus * (density.all - 1.0f);
+    const Real surge = (QUICK_STIFFNESS * w->plan.modulus * w->time) * rate.all,
+               flowed = velocity.w + surge, counted = w->plan.modulus * (density.all - 1.0f);
     /* One that has none yet starts from the count. */
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);
-    /* A solid has only what has seeped in, and none where it is open to the air. */
-    const Real stress = choose(
-        is_wet,
-        counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus),
-        greater(velocity.w - DRYING * w->plan.modulus, 0.0f) * enclosure *
-            choose(lanes_in_use(first, w->plan.knot_count), 1.0f,
-                   1.0f - DRAINING * w->share * w->firmness));
+    Real stress =
+        counted + limited((1.0f - RECOUNT_SHARE * w->share) * lead, MOST_LEAD * w->plan.modulus);
+    if (w->plan.has_solids)
+        stress = choose(is_wet,
+                        stress + ramp(pores.burial, LEAST_BURIAL, SURE_BURIAL) * (flowed - stress),
+                        pressure_in_pores(w, first, velocity.w, surge, enclosure));
     REAL_AT(w->stresses, first) = stress;
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)

@@ -92,12 +92,11 @@ INLINE Faces take_faces(const Swarm *w, __global FaceSum *sum)
                    weighed.x > 0.0f ? weighed.z / weighed.x : 0.0f};
 }
 
-INLINE void soak_face(const Swarm *w, uint particle, uint body, float3 arm, float3 normal,
-                      float area, float pressure)
+INLINE void soak_face(const Swarm *w, float mass, uint body, float3 arm, float3 normal, float area,
+                      float pressure)
 {
     add_face(w, &w->soaks[body].wet, arm, normal * area, area, pressure);
-    shared_add_long(w->soaks[body].mass,
-                    (long)(area * AREA_UNIT * (w->traits[particle].x / w->plan.liquid_mass)));
+    shared_add_long(w->soaks[body].mass, (long)(area * AREA_UNIT * (mass / w->plan.liquid_mass)));
 }
 
 INLINE void soak_rim(const Swarm *w, uint body, float3 arm, float3 area, float length,

@@ -50,11 +50,10 @@ STAGE float2 density_of_walls(const Swarm *w, uint particle)
 }
 
 /* The particle's own, carried to the wall as if at rest. It is given as a force on one face. */
-INLINE float pressure_on_wall(const Swarm *w, uint particle, const Wetting *wall)
+INLINE float pressure_on_wall(const Swarm *w, uint particle, float mass, const Wetting *wall)
 {
     const float own = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
-    const float head = -w->traits[particle].x * wall->gap *
-                       dot_product(w->plan.gravity.xyz, wall->normal),
+    const float head = -mass * wall->gap * dot_product(w->plan.gravity.xyz, wall->normal),
                 most = own > 0.0f ? own : 0.0f;
     return own + (head > most ? most : head < -most ? -most : head);
 }
@@ -74,7 +73,8 @@ INLINE void trace_rims(const Swarm *w, uint particle, uint body, const Wetting *
         const float length = bed.area * wall->area / wall->firmness;
         soak_rim(w, body, arm - bed.normal * bed.gap,
                  bed.normal * (0.5f * length * dot_product(arm, across)),
-                 length * dot_product(across, across), pressure_on_wall(w, particle, &bed));
+                 length * dot_product(across, across),
+                 pressure_on_wall(w, particle, w->traits[particle].x, &bed));
     }
 }
 
@@ -145,7 +145,7 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
         const Wetting wall = wetting_of(w, particle, brush);
         if (wall.area == 0.0f)
             continue;
-        const float pressure = pressure_on_wall(w, particle, &wall);
+        const float pressure = pressure_on_wall(w, particle, w->traits[particle].x, &wall);
         const float3 face = wall.normal * wall.area,
                      force = force_of_wall(w, particle, brush, &wall, pressure);
         dip.force += force;
@@ -162,7 +162,8 @@ STAGE Dip meet_walls(const Swarm *w, uint particle)
             continue;
         }
         const float3 spot = arm_in_spacings(w, brush->body, place) - wall.normal * wall.gap;
-        soak_face(w, particle, brush->body, spot, wall.normal, wall.area / wall.firmness, pressure);
+        soak_face(w, w->traits[particle].x, brush->body, spot, wall.normal,
+                  wall.area / wall.firmness, pressure);
         trace_rims(w, particle, brush->body, &wall, spot);
         dip.force +=
             drainage_of(w, particle, brush, &wall) * max(dot_product(force, wall.normal), 0.0f);

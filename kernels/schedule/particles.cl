@@ -28,6 +28,8 @@ SWARM_PHASE(clear_cells)
         w->haste->readings[reading] = 0;
     FOR_EACH_PARTICLE (particle, w)
         w->now[particle] = w->settled[particle];
+    FOR_EACH_ITEM (particle, 0, has_both(w) ? w->plan.count : 0)
+        w->seeps[particle] = w->kept_seeps[particle];
     FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
         store_knots(w, 0, first, load_member(w->settled, position, first).xyz);
 }

@@ -169,7 +169,7 @@ typedef struct SwarmPlan {
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 128);
 
-/* X(type, name, items), where `plan` is the SwarmPlan. The first five make up a checkpoint. */
+/* X(type, name, items), where `plan` is the SwarmPlan. The first six make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
@@ -184,6 +184,7 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
     X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
     X(Haste,    haste,       1)                                                                    \
+    X(Float4,   kept_seeps,  BOTH_ONLY(plan->count))      /* See particle/seeps.cl. */             \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
@@ -202,6 +203,8 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
     X(Float4,   normals,     MENISCI_ONLY(plan->count))   /* See particle/tension.cl. */           \
     X(float,    bulks,       BOTH_ONLY(plan->count))      /* See particle/pores.cl. */             \
+    X(Float4,   seeps,       BOTH_ONLY(plan->count))                                               \
+    X(float,    fillings,    BOTH_ONLY(plan->count))      /* The next fourth words of those. */    \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
     X(Ledger,   ledger,      1)                                                                    \
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
