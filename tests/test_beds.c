@@ -94,7 +94,7 @@ static void column_slumps_as_far_under_deep_water_as_under_shallow(Dice *dice)
 int main(UNUSED int count, char **arguments)
 {
     static const Property properties[] = {
-        PROPERTY(bed_bears_only_its_buoyant_weight_at_any_depth, 2),
+        PROPERTY(bed_bears_only_its_buoyant_weight_at_any_depth, 1),
         PROPERTY(only_a_light_box_leaves_a_bed, 1),
         PROPERTY(column_slumps_as_far_under_deep_water_as_under_shallow, 1),
     };

@@ -59,7 +59,7 @@ static void dam_break_follows_the_measured_front(UNUSED void **state)
     workshop_close(shop);
 }
 
-/* They start side by side. A film of oil, one particle thick, may stay on the floor. */
+/* They start side by side. */
 static void oil_ends_up_on_water(UNUSED void **state)
 {
     Workshop *shop = WORKSHOP(

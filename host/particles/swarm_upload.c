@@ -55,12 +55,11 @@ static void fill_traits(const Upload *upload, void *array)
 static void fill_substances(const Upload *upload, void *array)
 {
     const Particles *all = &upload->seeding->scene->particles;
-    const double pull =
-        (double)(PULL_PER_TENSION * (upload->swarm->plan.has_menisci ? PULLED_SHARE : 1.0f));
     Float4 *substances = array;
     for (size_t i = 0; i < all->group_count; i++) {
         const Matter *matter = &all->groups[i];
-        substances[i] = (Float4){(float)matter->viscosity, (float)(pull * matter->surface_tension),
+        substances[i] = (Float4){(float)matter->viscosity,
+                                 (float)((double)PULL_PER_TENSION * matter->surface_tension),
                                  (float)matter->cohesion, (float)(matter->kind == MATTER_LIQUID)};
     }
 }

@@ -45,6 +45,7 @@ INLINE Bath bathe(const Swarm *w, uint first, bool has_solids)
     const float spacing = w->plan.spacing, per_length = 1.0f / spacing, area = spacing * spacing;
     const float core = CORE_STIFFNESS * w->plan.liquid_mass / (w->plan.substep * w->plan.substep);
     const Real heft = load_block(w->traits, first).xyz.x / bulks_of(w, first);
+    const Real pull = w->plan.has_menisci ? 0.0f : substance.xyz.y;
     const float eddy = EDDY_VISCOSITY * w->plan.liquid_mass / area;
     const float per_head =
         area / (DAMPED_DEPTH * w->plan.liquid_mass * length_of(w->plan.gravity.xyz) + TINY);
@@ -56,15 +57,15 @@ INLINE Bath bathe(const Swarm *w, uint first, bool has_solids)
                    speed = gather_member(w->now, velocity, other);
         const Vec3 apart = scale(sub(position.xyz, place.xyz), per_length);
         const Real square = dot3(apart, apart), u = nearness_at(square);
-        Real slope = kernel_slope_at(u), viscosity = substance.xyz.x, tension = substance.xyz.y;
+        Real slope = kernel_slope_at(u), viscosity = substance.xyz.x, tension = pull;
         Mask meets_wet = is_wet;
         if ((has_solids || w->plan.has_mixture) && any_lane(place.w != position.w)) {
             const Vec4 unlike = gather(w->substances, substances_of(place));
             meets_wet = unlike.w > 0.0f;
             viscosity = choose(is_wet & meets_wet, lesser(viscosity, unlike.xyz.x),
                                viscosity + unlike.xyz.x);
-            tension =
-                choose(unlike.xyz.y == tension & unlike.xyz.x == substance.xyz.x, tension, 0.0f);
+            tension = choose(unlike.xyz.y == substance.xyz.y & unlike.xyz.x == substance.xyz.x,
+                             tension, 0.0f);
         }
         const Real closing = dot3(sub(speed.xyz, velocity.xyz), apart) / (square + 0.001f);
         const Real crowding = greater(1.0f - square * (1.0f / (CORE_RADIUS * CORE_RADIUS)), 0.0f);

@@ -3,6 +3,7 @@
  * Particles that pushed each other apart with their whole pressure would lock, as a heap of balls
  * does. So one that has liquid or walls all round feels only differences in pressure, and is kept
  * evenly spaced by sliding down the slope of the density, which changes no speed. */
+#include "particle/films.cl"
 #include "particle/tension.cl"
 
 /* An enclosed particle is inside from the first depth to the second, which are in spacings. It is
@@ -22,9 +23,7 @@
 #define MOST_SLIDE 0.3f
 /* Of a dent in the pressure, in a substep. That damps sound and leaves shear alone. */
 #define SMOOTHING_SHARE 0.35f
-/* The pressure that holds off the pull between particles, for a pull of 1 and a spacing of 1. */
-#define PRESSURE_PER_PULL 3.83f
-/* Of that pressure. A liquid with less load is ruled by its tension, and would boil if inside. */
+/* Of the pressure of its pull. With less load, tension rules a liquid, which would boil inside. */
 #define LEAST_LOAD 0.3f
 /* The share of its slope that the pressure in a solid keeps at a wall. With all, it would never
  * drain. */
@@ -80,11 +79,11 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
         add_walls(w, first, lanes, &bath);
     const float spacing = w->plan.spacing, area = spacing * spacing;
     const Real pressure = load_member(w->now, velocity, first).w,
-               inner = (PRESSURE_PER_PULL / spacing) * substance.xyz.y, load = pressure - inner,
+               ruling = (PRESSURE_PER_PULL / spacing) * substance.xyz.y,
+               load = w->plan.has_menisci ? pressure : pressure - ruling,
                deep = ramp(depth_at(w, &bath, load), SURE_DEPTH, GREAT_DEPTH);
     Real inside = inwardness_of(w, first, &bath, pressure, deep);
     /* Toward a surface the pull fades and the pressure with it, which is no load. */
-    const Real ruling = inner * (w->plan.has_menisci ? 1.0f / PULLED_SHARE : 1.0f);
     inside *= ramp(greater(load, -pressure) / (ruling + TINY), LEAST_LOAD, 2.0f * LEAST_LOAD);
     /* A solid cannot slide, so its neighbours lie as unevenly as they may. */
     inside = choose(is_wet, inside, REAL_AT(w->enclosures, first));
@@ -95,6 +94,11 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
     if (first < w->plan.knot_count)
         unpaired =
             add_scaled(unpaired, add_scaled(remedy, bath.lift, inside), -skin_of(w, first, bulk));
+    Escape escape = {0};
+    if (w->plan.has_mixture && !w->plan.has_menisci) {
+        escape = escape_of(w, first, substance);
+        unpaired = add_scaled(unpaired, sub(bath.room, open), escape.peeling * area * pressure);
+    }
     owe_block(w, first, scale(unpaired, -bulk),
               area * inside * magnitude(pressure) *
                   choose(is_wet, 1.0f, load_block(w->traits, first).xyz.x / w->plan.liquid_mass));
@@ -114,7 +118,8 @@ STAGE Flow flow_of(const Swarm *w, uint first, Vec4 substance, Vec3 contact)
                                       choose(is_wet, 1.0f / area, SEEPING_SLOPE / area);
     /* Sliding lowers the density, and the liquid would swell if its pressure did not follow. */
     const Real relief = (2.0f * QUICK_STIFFNESS) * w->plan.modulus * dot3(slide, bath.room);
-    return (Flow){scale(add(bath.force, unpaired), bulk), scale(slide, spacing),
+    return (Flow){scale(add(bath.force, unpaired), bulk),
+                  add_scaled(scale(slide, spacing), escape.slip, w->time),
                   REAL_AT(w->stresses, first) + (SMOOTHING_SHARE * w->share * w->firmness) * dent -
                       relief};
 }

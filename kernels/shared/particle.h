@@ -18,8 +18,6 @@
 /* The pull between two particles of a liquid, per metre and per unit of nearness, that gives a flat
  * surface a tension of 1. It follows from the work of parting two half spaces. */
 #define PULL_PER_TENSION 1.6711269f /* 21 / 4 pi */
-/* Of the tension, where the rest acts at the surface. It holds stray particles and thin sheets. */
-#define PULLED_SHARE 0.25f
 
 enum {
     MOST_SUBSTANCES = 256,
