@@ -81,14 +81,13 @@ static double slope_after_slump(int seed, double depth)
     return atan(centre.at[2] / centre.at[0]) * 180 / M_PI;
 }
 
-/* It starts loose, so the water that it sheds bears some of it, and it runs further than if dry.
- * It takes half a minute, so it runs only if SHOAL_TEST_SLOW is set. */
-static void column_slumps_as_far_under_deep_water_as_under_shallow(Dice *dice)
+/* It takes half a minute, so it runs only if SHOAL_TEST_SLOW is set. */
+static void column_slumps_as_a_dry_one_does_at_any_depth(Dice *dice)
 {
     const int seed = dice_roll(dice, 1000);
-    const double dry = slope_after_slump(seed, 0), shallow = slope_after_slump(seed, 0.34);
-    assert_between(shallow, 0.65 * dry, dry);
-    assert_near(slope_after_slump(seed, 0.8), shallow, 4);
+    const double dry = slope_after_slump(seed, 0);
+    assert_near(slope_after_slump(seed, 0.34), dry, 5);
+    assert_near(slope_after_slump(seed, 0.8), dry, 5);
 }
 
 int main(UNUSED int count, char **arguments)
@@ -96,7 +95,7 @@ int main(UNUSED int count, char **arguments)
     static const Property properties[] = {
         PROPERTY(bed_bears_only_its_buoyant_weight_at_any_depth, 1),
         PROPERTY(only_a_light_box_leaves_a_bed, 1),
-        PROPERTY(column_slumps_as_far_under_deep_water_as_under_shallow, 1),
+        PROPERTY(column_slumps_as_a_dry_one_does_at_any_depth, 1),
     };
     return run_properties(properties, COUNT_OF(properties) - !getenv("SHOAL_TEST_SLOW"), arguments);
 }

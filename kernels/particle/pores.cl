@@ -17,6 +17,8 @@
  * the second. */
 #define FELT_HEFT 0.03f
 #define PRESSED_HEFT 0.004f
+/* The share of its own pressure that a grain shows a liquid. With all, that would simmer. */
+#define OWN_PRESSURE 0.6f
 
 /* 0 at `from`, and 1 at `to`. */
 INLINE Real ramp(Real value, float from, float to)
@@ -44,12 +46,16 @@ INLINE Real mirrored_rise(const Swarm *w, uint first, Index other, Mask is_wet, 
                    choose(is_wet, gather_real(w->enclosures, other), REAL_AT(w->enclosures, first));
     const Real head =
         weight * dot3(spread(w->plan.gravity), apart) / (w->plan.spacing * w->plan.spacing);
-    return (1.0f - enclosure) * (liquid + limited(head, greater(liquid, 0.0f)) - solid);
+    const Mask is_linked = (is_wet & (index_values(other) < (int)w->plan.knot_count)) |
+                           lanes_in_use(first, w->plan.knot_count);
+    return (1.0f - enclosure * choose(is_linked, 1.0f, OWN_PRESSURE)) *
+           (liquid + limited(head, greater(liquid, 0.0f)) - solid);
 }
 
 /* Sums over a particle's neighbours, by their bulk. */
 typedef struct Pores {
     Vec3 room;
+    Reals seeping;        /* The rate of compression that is due to the flow through gaps. */
     Real burial;          /* The density that is due to grains. */
     Real filling, filled; /* Their ratio is the mean mass of a particle of the liquid round it. */
 } Pores;
@@ -87,8 +93,10 @@ INLINE void press_through_pores(const Swarm *w, uint particle, uint body, const 
 }
 
 /* Liquid seeps between a solid and a wall, which bears its pressure and makes up what the solid
- * lacks on that side. `cover` is the slope and the density, and `rate` is that of compression. */
-STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float *rate)
+ * lacks on that side. `cover` is the slope and the density, and the last two are rates of
+ * compression. */
+STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float *rate,
+                             float *seeping)
 {
     const float pressure = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
@@ -97,9 +105,10 @@ STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float 
         const float share = lack_toward(&wall, cover.xyz), mass = w->plan.liquid_mass,
                     heft = mass_against(w, mass, brush->body, load3(brush->arm)) / mass;
         cover += share * (float4)(wall.normal, 1.0f);
-        const float3 flow = w->seeps[particle].xyz +
-                            speed_past(w, particle, brush) * min(heft * (1.0f / FELT_HEFT), 1.0f);
-        *rate -= 2.0f * share * dot_product(wall.normal, flow) / w->plan.spacing;
+        const float3 face = wall.normal * (2.0f * share / w->plan.spacing);
+        *rate -= dot_product(face, speed_past(w, particle, brush)) *
+                 min(heft * (1.0f / FELT_HEFT), 1.0f);
+        *seeping -= dot_product(face, w->seeps[particle].xyz);
         if (pressure <= 0.0f)
             continue;
         touch_body(w, brush->body, min(wall.area, 1.0f) * pressure);
@@ -115,13 +124,14 @@ STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float 
 
 /* `room` is the density's downward slope, and `lanes` are the solids. */
 INLINE Real enclosure_of_solids(const Swarm *w, uint first, uint lanes, Real density, Vec3 room,
-                                Reals *rate)
+                                Reals *rate, Reals *seeping)
 {
     Quads covers;
     to_quads(&covers, vec4(room, density));
     for (lanes &= lanes_by_bodies(w, first); lanes;) {
         const uint lane = take_lane(&lanes);
-        covers.lane[lane] = covered_by_beds(w, first + lane, covers.lane[lane], rate->lane + lane);
+        covers.lane[lane] = covered_by_beds(w, first + lane, covers.lane[lane], rate->lane + lane,
+                                            seeping->lane + lane);
     }
     const Vec4 cover = from_quads(&covers);
     return ramp(cover.w, LEAST_PACKING, SURE_PACKING) *

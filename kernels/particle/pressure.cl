@@ -14,12 +14,17 @@
 /* Of a liquid's stiffness, for the pressure among grains and for that in linked particles. */
 #define PORE_STIFFNESS 0.5f
 #define LINKED_STIFFNESS 0.15f
-/* Of that pressure, in a substep. So a dry solid gains none from being squeezed. */
+/* Grains start looser than sand can lie, and would turn to quicksand as they closed up. So below
+ * the first density this share of the pressure from that is left out, and none above the second. */
+#define LOOSE_PACKING 1.06f
+#define FIRM_PACKING 1.15f
+#define LOOSE_YIELDING 0.65f
+/* Of the pressure in a solid, in a substep. So a dry solid gains none from being squeezed. */
 #define MOST_SURGE 0.5f
 /* A liquid is not recounted once grains add the second of these to its density. They pack closer
  * than it does, so one that is buried would be a spring that never ran dry. */
-#define LEAST_BURIAL 0.3f
-#define SURE_BURIAL 0.5f
+#define LEAST_BURIAL 0.1f
+#define SURE_BURIAL 0.35f
 /* A liquid is enclosed from the first density to the second. */
 #define LEAST_DENSITY 0.88f
 #define SURE_DENSITY 0.95f
@@ -35,14 +40,18 @@ INLINE Vec3 velocity_of_other(const Swarm *w, Index other)
 #endif
 }
 
-/* A solid has only what has seeped in, and none where it is open to the air. */
-INLINE Real pressure_in_pores(const Swarm *w, uint first, Real old, Real surge, Real enclosure)
+/* A solid has only what has seeped in, and none where it is open to the air. The surges are due to
+ * the particles and to the flow between them. */
+INLINE Real pressure_in_pores(const Swarm *w, uint first, Real old, Real surge, Real seeped,
+                              Real density, Real enclosure)
 {
-    const Real stiffness =
-        choose(lanes_in_use(first, w->plan.knot_count), LINKED_STIFFNESS, PORE_STIFFNESS);
-    return enclosure * greater(old + limited(stiffness * surge, MOST_SURGE * greater(old, 0.0f)) -
-                                   DRYING * w->plan.modulus,
-                               0.0f);
+    const Real yielding = LOOSE_YIELDING * ramp(density, FIRM_PACKING, LOOSE_PACKING);
+    const Real rise =
+        choose(lanes_in_use(first, w->plan.knot_count), LINKED_STIFFNESS * (surge + seeped),
+               PORE_STIFFNESS * (surge + seeped - yielding * greater(surge, 0.0f)));
+    return enclosure *
+           greater(old + limited(rise, MOST_SURGE * greater(old, 0.0f)) - DRYING * w->plan.modulus,
+                   0.0f);
 }
 
 STAGE void find_pressures(const Swarm *w, uint first)
@@ -70,7 +79,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
             weight *= share;
             slope *= share;
             const Vec4 flow = gather(w->seeps, other);
-            closing += slope * dot3(sub(flow.xyz, seep), apart);
+            pores.seeping.all += slope * per_area * dot3(sub(flow.xyz, seep), apart);
             add_to_pores(w, &pores, other, apart, share, choose(length > (int)k, weight, 0.0f),
                          slope, flow.w);
         }
@@ -89,14 +98,16 @@ STAGE void find_pressures(const Swarm *w, uint first)
         REAL_AT(w->fillings, first) = choose(is_wet, load_block(w->traits, first).xyz.x,
                                              pores.filling / (pores.filled + TINY));
         if (any_lane(!is_wet))
-            enclosure =
-                choose(is_wet, enclosure,
-                       enclosure_of_solids(w, first, lane_bits(!is_wet), sum,
-                                           scale(pores.room, 1.0f / w->plan.spacing), &rate));
+            enclosure = choose(is_wet, enclosure,
+                               enclosure_of_solids(w, first, lane_bits(!is_wet), sum,
+                                                   scale(pores.room, 1.0f / w->plan.spacing), &rate,
+                                                   &pores.seeping));
     }
     REAL_AT(w->enclosures, first) = enclosure;
-    const Real surge = (QUICK_STIFFNESS * w->plan.modulus * w->time) * rate.all,
-               flowed = velocity.w + surge, counted = w->plan.modulus * (density.all - 1.0f);
+    const float gain = QUICK_STIFFNESS * w->plan.modulus * w->time;
+    const Real surge = gain * rate.all, seeped = gain * pores.seeping.all,
+               flowed = velocity.w + surge + seeped,
+               counted = w->plan.modulus * (density.all - 1.0f);
     /* One that has none yet starts from the count. */
     const Real lead = choose(velocity.w == 0.0f, 0.0f, flowed - counted);
     Real stress =
@@ -104,7 +115,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
     if (w->plan.has_solids)
         stress = choose(is_wet,
                         stress + ramp(pores.burial, LEAST_BURIAL, SURE_BURIAL) * (flowed - stress),
-                        pressure_in_pores(w, first, velocity.w, surge, enclosure));
+                        pressure_in_pores(w, first, velocity.w, surge, seeped, sum, enclosure));
     REAL_AT(w->stresses, first) = stress;
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)

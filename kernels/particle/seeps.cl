@@ -6,9 +6,9 @@
 #include "particle/swarm.cl"
 
 /* Of the flow, in a substep, and its gain over that of a free liquid. Together they let as much
- * through as gravel does. With more, a deep liquid would ring on its bed. */
-#define SEEP_DRAG 0.02f
-#define SEEP_GAIN 2.0f
+ * through as gravel does. With more, a liquid would simmer on its bed. */
+#define SEEP_DRAG 0.025f
+#define SEEP_GAIN 1.3f
 
 /* `lift` is the force of the pressure's slope on a particle of liquid. `share` is 0 for all but
  * grains that have liquid in their gaps. */
