@@ -13,6 +13,7 @@ static void resist_bending(Seeding *seeding, uint32_t middle, uint32_t stride, d
 typedef struct Thread {
     uint32_t first, stride, segments;
     double pitch;
+    uint32_t onward, back; /* What each end of a segment has among its threads. */
 } Thread;
 
 /* Tension per unit of strain, and moment per unit of curvature. */
@@ -20,6 +21,8 @@ static void link_thread(Seeding *seeding, Thread thread, double stiffness, doubl
 {
     for (uint32_t i = 0, at = thread.first; i < thread.segments; i++, at += thread.stride) {
         seeding_link(seeding, at, at + thread.stride, thread.pitch, stiffness / thread.pitch, 0);
+        knot_at(seeding, at)->threads |= thread.onward;
+        knot_at(seeding, at + thread.stride)->threads |= thread.back;
         if (i > 0)
             resist_bending(seeding, at, thread.stride, bending / pow(thread.pitch, 3));
     }
@@ -62,11 +65,11 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
             knot_at(seeding, first + y * row + x)->sheet_row =
                 x > 0 && x < nx && y > 0 && y < ny ? row : ON_HEM;
     for (uint32_t y = 0; y <= ny; y++)
-        link_thread(seeding, (Thread){first + y * row, 1, nx, dx},
+        link_thread(seeding, (Thread){first + y * row, 1, nx, dx, THREAD_ALONG, THREAD_BACK_ALONG},
                     matter->stiffness * dy * share_at(y, ny),
                     matter->bending * dy * share_at(y, ny));
     for (uint32_t x = 0; x <= nx; x++)
-        link_thread(seeding, (Thread){first + x, row, ny, dy},
+        link_thread(seeding, (Thread){first + x, row, ny, dy, THREAD_ACROSS | row << THREAD_ROW_SHIFT, THREAD_BACK_ACROSS | row << THREAD_ROW_SHIFT},
                     matter->stiffness * dx * share_at(x, nx),
                     matter->bending * dx * share_at(x, nx));
     for (uint32_t cell = 0; cell < nx * ny; cell++) {
@@ -114,7 +117,7 @@ bool seed_rope(Seeding *seeding, const Matter *matter, ShoalError *error)
     }
     if (!text_check(&seeding->knots, error))
         return false;
-    link_thread(seeding, (Thread){first, 1, segments, length / segments}, matter->stiffness,
+    link_thread(seeding, (Thread){first, 1, segments, length / segments, THREAD_ALONG, THREAD_BACK_ALONG}, matter->stiffness,
                 matter->bending);
     return true;
 }

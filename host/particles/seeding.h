@@ -21,7 +21,7 @@ typedef struct Link {
 typedef struct Knot {
     Link links[MOST_LINKS];
     uint32_t link_count;
-    uint32_t pin, sheet_row; /* As the device has them. */
+    uint32_t pin, sheet_row, threads; /* As the device has them. */
 } Knot;
 
 typedef struct Seed {

@@ -19,6 +19,7 @@ enum {
     FIRST_LIQUID_SLOTS = 52,
     FIRST_GRAIN_SLOTS = 20,
     FIRST_BRUSH_SLOTS = 4,
+    FIRST_SNAG_SLOTS = 8,
     LEAST_SHARE = 8 /* Times a group's share of bodies, since a particle is less work. */
 };
 
@@ -94,6 +95,7 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
 {
     const Swarm *swarm = context;
     const bool has_liquid = swarm->plan.slots[LIST_OF_LIQUID];
+    const bool has_threads = swarm->plan.slots[LIST_OF_SNAGS];
     if (moment == MOMENT_CLOSED)
         return launch(swarm, SWARM_close_slice, substep, error);
     if (moment == MOMENT_JUDGED)
@@ -101,13 +103,14 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
     if (moment == MOMENT_SOLVED)
         return (!has_liquid || launch(swarm, SWARM_sum_debts, substep, error)) &&
                launch(swarm, SWARM_settle, substep, error);
-    for (SwarmKernel i = SWARM_clear_cells;
-         substep % swarm->listing_interval == 0 && i <= SWARM_make_lists; i++)
+    const SwarmKernel last = has_threads ? SWARM_list_snags : SWARM_make_lists;
+    for (SwarmKernel i = SWARM_clear_cells; substep % swarm->listing_interval == 0 && i <= last; i++)
         if (!launch(swarm, i, substep, error))
             return false;
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
            (!swarm->plan.has_menisci || launch(swarm, SWARM_find_normals, substep, error)) &&
            (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
+           (!has_threads || launch(swarm, SWARM_press_snags, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -131,10 +134,11 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
 {
     const Particles *all = &seeding->scene->particles;
     SwarmPlan *plan = &swarm->plan;
-    size_t liquids = 0, cloths = 0;
+    size_t liquids = 0, cloths = 0, ropes = 0;
     for (size_t i = 0; i < all->group_count; i++) {
         liquids += all->groups[i].kind == MATTER_LIQUID;
         cloths += all->groups[i].kind == MATTER_CLOTH;
+        ropes += all->groups[i].kind == MATTER_ROPE;
     }
     uint32_t keys = SMALLEST_TABLE_KEYS;
     while (keys < seed_count(seeding) / PARTICLES_PER_KEY + KEYS_PER_KNOT * knot_count(seeding))
@@ -146,7 +150,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .count = (seed_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .linked_count = (knot_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .slots = {liquids ? FIRST_LIQUID_SLOTS : 0, has_solids ? FIRST_GRAIN_SLOTS : 0,
-                  FIRST_BRUSH_SLOTS},
+                  FIRST_BRUSH_SLOTS, cloths + ropes ? FIRST_SNAG_SLOTS : 0},
         .drain_count = (uint32_t)all->drain_count,
         .has_solids = has_solids,
         .has_mixture = liquids > 1,

@@ -1,6 +1,7 @@
 /* Reading particles back, and their section of a checkpoint: the lists' slots, then five arrays.
  * The slots are state, since a step that outgrows them is taken twice. A section that lacks the
- * last two is of an earlier release, and measures places from the world's origin. */
+ * last two is of an earlier release, and measures places from the world's origin. The slots of
+ * snags are the high half of the brushes' word, and an earlier release has none. */
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -80,7 +81,10 @@ bool swarm_hash(const Swarm *swarm, uint64_t *hash, ShoalError *error)
 
 bool swarm_save(const Swarm *swarm, Text *bytes, ShoalError *error)
 {
-    TEXT_APPEND_RECORD(bytes, swarm->plan.slots);
+    uint32_t slots[LIST_OF_SNAGS];
+    memcpy(slots, swarm->plan.slots, sizeof slots);
+    slots[LIST_OF_BRUSHES] += swarm->plan.slots[LIST_OF_SNAGS] * MOST_SAVED_SLOTS;
+    TEXT_APPEND_RECORD(bytes, slots);
     for (size_t i = 0; i < COUNT_OF(saved_fields); i++) {
         char *array = swarm_read_array(swarm, saved_fields[i], error);
         if (!array)
@@ -127,10 +131,22 @@ static bool measure_from_origin(const Swarm *swarm, ShoalError *error)
     return ok;
 }
 
+static bool read_slots(const Swarm *swarm, Cursor *cursor, uint32_t slots[PARTICLE_LISTS])
+{
+    uint32_t saved[LIST_OF_SNAGS];
+    if (!CURSOR_READ(cursor, saved))
+        return false;
+    const uint32_t snags = saved[LIST_OF_BRUSHES] / MOST_SAVED_SLOTS;
+    memcpy(slots, saved, sizeof saved);
+    slots[LIST_OF_BRUSHES] %= MOST_SAVED_SLOTS;
+    slots[LIST_OF_SNAGS] = snags ? snags : swarm->plan.slots[LIST_OF_SNAGS];
+    return true;
+}
+
 bool swarm_restore(Swarm *swarm, Cursor cursor, ShoalError *error)
 {
     uint32_t slots[PARTICLE_LISTS];
-    if (!CURSOR_READ(&cursor, slots) || !fits(swarm, slots, cursor))
+    if (!read_slots(swarm, &cursor, slots) || !fits(swarm, slots, cursor))
         return BAD_INPUT(error,
                          "the checkpoint's particles do not fit this run; use an earlier one");
     const bool is_early = cursor.left < saved_size(swarm, COUNT_OF(saved_fields));

@@ -80,6 +80,12 @@ static void fill_sheet_rows(const Upload *upload, void *array)
         ((uint32_t *)array)[i] = knot_at(upload->seeding, i)->sheet_row;
 }
 
+static void fill_threads(const Upload *upload, void *array)
+{
+    for (uint32_t i = 0; i < knot_count(upload->seeding); i++)
+        ((uint32_t *)array)[i] = knot_at(upload->seeding, i)->threads;
+}
+
 static void fill_weave_of(const Upload *upload, void *array)
 {
     memcpy(array, upload->weaves->weave_of, upload->swarm->buffers[SWARM_FIELD_weave_of].size);
@@ -155,6 +161,7 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_weave_of] = fill_weave_of,
         [SWARM_FIELD_links] = fill_links,
         [SWARM_FIELD_sheet_rows] = fill_sheet_rows,
+        [SWARM_FIELD_threads] = fill_threads,
         [SWARM_FIELD_cells] = fill_cells,
         [SWARM_FIELD_cells_of] = fill_cells_of,
         [SWARM_FIELD_pins] = fill_pins,

@@ -248,6 +248,12 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       "times the planned substeps. Look for a kinematic body that closes on them. "
                       "With tolerance=0 they yield instead",
                       world->step);
+        else if (world->end == END_TORN)
+            error_set(error, SHOAL_FAILURE,
+                      "after step %u, something is forced through cloth or rope, even with 256 "
+                      "times the planned substeps. Look for a kinematic body or a motor that "
+                      "drives on into it, or raise its density",
+                      world->step);
         else
             continue;
         if (batch->run_count > 1)

@@ -51,15 +51,18 @@ INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float part
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
-INLINE float friction_of_brush(const State *s, __global const Brush *brush)
+INLINE float friction_of_part(const State *s, uint body, uint part)
 {
 #ifdef HAS_CONVEX
-    if (s->layout.has_part_surfaces && !is_terrain(s, brush->body))
-        return material_of_surface(s, brush->body,
-                                   surface_of_part(s, brush->body, brush->part & ~ON_DISC))
-            .x;
+    if (s->layout.has_part_surfaces && !is_terrain(s, body))
+        return material_of_surface(s, body, surface_of_part(s, body, part)).x;
 #endif
-    return s->material[brush->body].x;
+    return s->material[body].x;
+}
+
+INLINE float friction_of_brush(const State *s, __global const Brush *brush)
+{
+    return friction_of_part(s, brush->body, brush->part);
 }
 
 INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brush)
@@ -95,13 +98,6 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
            (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
 }
 
-INLINE float3 spot_of(const Swarm *w, uint particle, __global const Brush *brush)
-{
-    return brush->part & ON_DISC ? place_of_body(w, brush->body) +
-                                       w->world->motion[brush->body].shift.xyz + load3(brush->arm)
-                                 : w->now[particle].position.xyz;
-}
-
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)
 {
     const uint pin = pin_of(w, particle);
@@ -112,7 +108,7 @@ STAGE float3 force_of_bodies(const Swarm *w, uint particle)
             pin ? force_of_pin(w, particle, w->pins + pin - 1) : force_on_solid(w, particle, brush);
         if (is_gripping(force))
             shove_body(w, pin ? w->pins[pin - 1].body : brush->body,
-                       pin ? w->now[particle].position.xyz : spot_of(w, particle, brush), force);
+                       w->now[particle].position.xyz, force);
         total += force;
     }
     return total;

@@ -8,7 +8,6 @@
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
 #define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
-#define SLENDER_RADIUS 1.5f
 /* Of fixed point. */
 #define LOAD_UNIT 0x1p24f
 
@@ -42,7 +41,6 @@ INLINE uint lanes_by_bodies(const Swarm *w, uint first)
 typedef struct Brusher {
     const Grips *grips;
     float3 point;
-    float4 facing;
     uint particle, count;
     bool is_wet;
 } Brusher;
@@ -88,33 +86,23 @@ INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, fl
     brush->part = part;
 }
 
-/* Whether it could go between the balls of a cloth, or wedge them apart. */
-INLINE bool is_slender(const Convex *part, float spacing)
+INLINE Convex body_seen_from(const Swarm *w, uint body, float3 point)
 {
-    const float3 half_edges = part->half_edges;
-    const float middle =
-        max(min(half_edges.x, half_edges.y), min(max(half_edges.x, half_edges.y), half_edges.z));
-    return middle + part->skin < SLENDER_RADIUS * spacing;
-}
-
-/* Both are from the disc's centre. */
-INLINE float3 nearest_on_disc(float4 facing, float3 point)
-{
-    const float3 sideways = point - facing.xyz * dot_product(facing.xyz, point);
-    return sideways * min(facing.w / (length_of(sideways) + TINY), 1.0f);
+    const State *s = w->world;
+    Convex whole = body_at(s, body, place_of_body(w, body) - (point - s->motion[body].shift.xyz));
+    whole.axes = axes_turned_by(present_orientation(s, body));
+    return whole;
 }
 
 /* A particle that has been pressed past a surface is still pushed back the way it came. */
 STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
 {
     const State *s = w->world;
-    Convex whole =
-        body_at(s, body, place_of_body(w, body) - (brusher->point - s->motion[body].shift.xyz));
-    whole.axes = axes_turned_by(present_orientation(s, body));
+    const Convex whole = body_seen_from(w, body, brusher->point);
     const float3 arm = -whole.centre;
     reach += w->plan.listing_time * length_of(w->now[brusher->particle].velocity.xyz -
                                               speed_of_point(s->motion + body, arm));
-    if (distance_to_box(&whole, 0.0f) > reach + brusher->facing.w)
+    if (distance_to_box(&whole, 0.0f) > reach)
         return;
     const bool is_ground = is_terrain(s, body);
     float4 facets[MOST_FACETS];
@@ -124,24 +112,40 @@ STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
     for (uint i = 0; i < count; i++) {
         const float3 before = find_grip(brusher->grips, grip_key(GRIP_NORMAL, body, i));
         float4 plane;
-        float3 spot = 0.0f;
         if (is_ground) {
             plane = (float4)(out_of_axes(whole.axes, facets[i].xyz), facets[i].w);
             plane = dot(plane.xyz, before) < -SAME_FACET_COSINE ? -plane : plane;
         } else {
-            Convex part = part_of(s, body, &whole, i);
+            const Convex part = part_of(s, body, &whole, i);
             plane = nearest_on_part(&part);
-            if (brusher->facing.w > TINY && is_slender(&part, w->plan.spacing)) {
-                spot = nearest_on_disc(brusher->facing, plane.xyz * -(plane.w + part.inner_radius));
-                part.centre -= spot;
-                plane = nearest_on_part(&part);
-            }
             if (plane.w < 0.0f && is_gripping(before) && dot(plane.xyz, before) < SAME_FACET_COSINE)
                 plane = (float4)(before, -dot(before, support_point(&part, before)) - part.skin);
         }
         if (plane.w < reach)
-            add_brush(w, brusher, body, is_gripping(spot) ? i | ON_DISC : i, arm + spot, plane);
+            add_brush(w, brusher, body, i, arm, plane);
     }
+}
+
+/* Those that may come within `sweep` of it before the lists are made again. */
+INLINE uint lanes_near_body(const Swarm *w, uint body, Vec3 points, Real sweep)
+{
+    const State *s = w->world;
+    const Motion motion = s->motion[body];
+    const Vec3 apart = sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
+    const Real range =
+        sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
+    const uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));
+    if (!near || s->role[body] <= ROLE_ABSENT || is_ghost(s, 0, body))
+        return 0;
+    /* The ball round a wall holds the whole tank, so its box is tried too. */
+    const float4 turn = present_orientation(s, body), shape = s->shape[body];
+    const Vec3 beyond =
+        sub(magnitudes(turned(conjugate(vec4(spread(turn), turn.w)), apart)), spread(shape));
+    const float stride =
+        (length_of(motion.velocity.xyz) + length_of(motion.spin.xyz) * s->outer_radius[body]) *
+        w->plan.listing_time;
+    return near &
+           lane_bits(greater(greater(beyond.x, beyond.y), beyond.z) < sweep + (shape.w + stride));
 }
 
 /* Every block tries the ball round every body. */
@@ -150,24 +154,19 @@ STAGE void make_lists(const Swarm *w, uint first)
     const State *s = w->world;
     Grips grips[WIDTH];
     Brusher brushers[WIDTH];
-    Reals discs, reach, speed = {length3(load_member(w->now, velocity, first).xyz)};
+    Reals reach, speed = {length3(load_member(w->now, velocity, first).xyz)};
     for (uint lane = 0; lane < WIDTH; lane++) {
         const uint particle = first + lane, pin = pin_of(w, particle);
         recall_grips(w, particle, grips + lane);
         list_neighbours(w, particle, grips + lane);
         Brusher *brusher = brushers + lane;
-        *brusher = (Brusher){grips + lane,
-                             w->now[particle].position.xyz,
-                             s->settings->body_count ? facing_of(w, particle) : (float4)(0.0f),
-                             particle,
-                             0,
+        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0,
                              is_liquid(w, particle)};
         reach.lane[lane] = !is_present(w, particle) || pin
                                ? -FAR
                                : w->plan.spacing * (brusher->is_wet ? WALL_REACH
                                                     : has_both(w)   ? BED_REACH
                                                                     : 0.5f + BRUSH_SPARE);
-        discs.lane[lane] = brusher->facing.w;
         if (pin && pin != PINNED_TO_WORLD)
             shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
         const float height = brusher->point.z + w->plan.origin.z;
@@ -179,30 +178,12 @@ STAGE void make_lists(const Swarm *w, uint first)
     pad_lists(w, first);
 
     const Vec3 points = load_member(w->now, position, first).xyz;
-    const Real sweep = reach.all + discs.all + speed.all * w->plan.listing_time;
-    for (uint body = 0; body < s->settings->body_count; body++) {
-        const Motion motion = s->motion[body];
-        const Vec3 apart =
-            sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
-        const Real range =
-            sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
-        uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));
-        if (near && s->role[body] > ROLE_ABSENT && !is_ghost(s, 0, body)) {
-            /* The ball round a wall holds the whole tank, so its box is tried too. */
-            const float4 turn = present_orientation(s, body), shape = s->shape[body];
-            const Vec3 beyond = sub(
-                magnitudes(turned(conjugate(vec4(spread(turn), turn.w)), apart)), spread(shape));
-            const float stride = (length_of(motion.velocity.xyz) +
-                                  length_of(motion.spin.xyz) * s->outer_radius[body]) *
-                                 w->plan.listing_time;
-            near &= lane_bits(greater(greater(beyond.x, beyond.y), beyond.z) <
-                              sweep + (shape.w + stride));
-            for (uint lane; near;) {
-                lane = take_lane(&near);
-                brush_body(w, brushers + lane, body, reach.lane[lane]);
-            }
+    const Real sweep = reach.all + speed.all * w->plan.listing_time;
+    for (uint body = 0; body < s->settings->body_count; body++)
+        for (uint near = lanes_near_body(w, body, points, sweep); near;) {
+            const uint lane = take_lane(&near);
+            brush_body(w, brushers + lane, body, reach.lane[lane]);
         }
-    }
     for (uint lane = 0; lane < WIDTH; lane++)
         set_length(w, LIST_OF_BRUSHES, first + lane, brushers[lane].count);
 }

@@ -4,7 +4,7 @@
 
 /* The top bits of a key. The rest is a particle, or a body with the low bits of a part. */
 enum GripKind {
-    GRIP_NONE,
+    GRIP_OF_SNAG, /* Its part is never 0, since a key of 0 ends those that are kept. */
     GRIP_ON_PARTICLE,
     GRIP_ON_BODY,
     GRIP_NORMAL /* Not a grip: the side of a body that the particle was pressed on. */
@@ -67,6 +67,15 @@ STAGE void gather_grips(const Swarm *w, uint particle, Grips *grips)
     }
 }
 
+INLINE void add_snag_grips(const Swarm *w, uint particle, Grips *grips)
+{
+    for (uint k = 0; k < *length_at(w, LIST_OF_SNAGS, particle); k++) {
+        __global const Snag *snag = snags_of(w, particle) + k;
+        if (is_gripping(load3(snag->grip)))
+            keep_grip(grips, snag->key, load3(snag->grip));
+    }
+}
+
 /* As words, since a key may look like a number that a device would flush to zero. */
 INLINE __global uint4 *kept_grips_of(const Swarm *w, uint particle)
 {
@@ -77,6 +86,7 @@ INLINE void save_grips(const Swarm *w, uint particle)
 {
     Grips grips;
     gather_grips(w, particle, &grips);
+    add_snag_grips(w, particle, &grips);
     __global uint4 *kept = kept_grips_of(w, particle);
     for (uint i = 0; i < KEPT_GRIPS && (i < grips.count || kept[i].w); i++)
         kept[i] = i < grips.count
@@ -93,4 +103,13 @@ INLINE void recall_grips(const Swarm *w, uint particle, Grips *grips)
         for (__global const uint4 *kept = kept_grips_of(w, particle);
              grips->count < KEPT_GRIPS && kept->w; kept++)
             keep_grip(grips, kept->w, as_float4(*kept).xyz);
+}
+
+INLINE void recall_snag_grips(const Swarm *w, uint particle, Grips *grips)
+{
+    grips->count = 0;
+    if (w->substep > 0)
+        add_snag_grips(w, particle, grips);
+    else
+        recall_grips(w, particle, grips);
 }

@@ -11,6 +11,8 @@
 
 /* A need is met once it is this many times what the particles have. */
 #define HASTE_SLACK 1.5f
+/* That of a snag is met sooner, so that a load which grows slowly repeats no slice. */
+#define SNAG_SLACK 1.25f
 /* A splash, or the end of a rope, may go this many times faster than what drives it. */
 #define SPLASH_RATIO 2.0f
 /* Over the need of the bodies. Firmer contacts can flick a thread faster, which must not run away.
@@ -76,13 +78,15 @@ INLINE void take_rung(const Swarm *w, uint rung)
     w->haste->rung = rung;
 }
 
-/* Has a slice that was driven too fast taken again. Only once, since firmer particles may throw a
- * light body faster. */
+/* Has a slice taken again that was driven too fast, or in which a snag sank too deep. The first
+ * only once, since firmer particles may throw a light body faster. */
 INLINE void judge_drive(const Swarm *w)
 {
     __global Haste *haste = w->haste;
-    const float need = need_at(w, HASTE_DRIVE);
-    if (need <= HASTE_SLACK * w->firmness || haste->has_repeated)
+    const float drive = haste->has_repeated ? 0.0f : need_at(w, HASTE_DRIVE),
+                snag = haste->rung < MOST_HASTE_RUNG ? as_float(*w->snag_need) : 0.0f,
+                need = max(drive, snag);
+    if (need <= HASTE_SLACK * w->firmness)
         return;
     take_rung(w, rung_for(w, need));
     haste->has_repeated = true;
@@ -121,18 +125,23 @@ INLINE void adapt_haste(const Swarm *w)
     const float lasting = min(loads.y, min(haste->last_loads[0], haste->last_loads[1])),
                 drive = need_at(w, HASTE_DRIVE),
                 speed = max(drive, min(need_at(w, HASTE_WHIP), MOST_WHIP * max(drive, 1.0f))),
-                need = max(speed, lasting);
+                snag = as_float(*w->snag_need), need = max(speed, lasting);
     haste->last_loads[1] = haste->last_loads[0];
     haste->last_loads[0] = loads.y;
     haste->has_repeated = false;
-    haste->peak_need = max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(speed, loads.x));
+    haste->peak_need = max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
     haste->calm_steps += state->progress == 0;
 
     uint rung = haste->rung;
     if (need > HASTE_SLACK * w->firmness) {
         if (rung == MOST_HASTE_RUNG && state->end != END_NOT_FINITE)
             state->end = speed > lasting ? END_OUTRUN : END_CRUSHED;
-        rung = rung_for(w, need);
+        rung = rung_for(w, max(need, snag));
+        haste->calm_steps = 0;
+    } else if (snag > SNAG_SLACK * w->firmness) {
+        if (snag > HASTE_SLACK * w->firmness && state->end != END_NOT_FINITE)
+            state->end = END_TORN;
+        rung = rung_for(w, snag);
         haste->calm_steps = 0;
     } else if (haste->calm_steps >= UNHURRIED_STEPS) {
         rung = clamp(rung_for(w, haste->peak_need), rung - min(rung, (uint)RUNGS_TO_DOUBLE), rung);

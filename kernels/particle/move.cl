@@ -1,6 +1,7 @@
 /* A substep of a block of particles, and the end of their step. */
 #include "particle/cells.cl"
 #include "particle/liquid.cl"
+#include "particle/snags.cl"
 #include "particle/solids.cl"
 
 /* From -0.5 to 0.5, and as evenly spread as can be over any run of substeps. */
@@ -43,7 +44,8 @@ STAGE void move_particles(const Swarm *w, uint first)
     uint watched = first < w->plan.linked_count && w->plan.cell_count
                        ? lane_bits(INT_AT(w->watched, first) != 0)
                        : 0;
-    if (lanes | watched) {
+    uint snagged = lanes_in_snags(w, first);
+    if (lanes | watched | snagged) {
         Quads forces;
         to_quads(&forces, vec4(force, 0.0f));
         while (lanes) {
@@ -53,6 +55,10 @@ STAGE void move_particles(const Swarm *w, uint first)
         while (watched) {
             const uint lane = take_lane(&watched);
             forces.lane[lane].xyz += force_of_cells(w, first + lane);
+        }
+        while (snagged) {
+            const uint lane = take_lane(&snagged);
+            forces.lane[lane].xyz += force_of_snags(w, first + lane);
         }
         force = from_quads(&forces).xyz;
     }

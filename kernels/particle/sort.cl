@@ -43,12 +43,17 @@ INLINE float3 sorted_place(const Swarm *w, uint particle)
            w->now[particle].velocity.xyz * (0.5f * w->plan.listing_time);
 }
 
+INLINE Level grid_of(const Swarm *w)
+{
+    return (Level){0.996f / (longest_reach(w) * w->plan.spacing), 0, w->plan.key_mask,
+                   w->plan.pitch_y, w->plan.pitch_z};
+}
+
 INLINE void count_particle(const Swarm *w, uint particle)
 {
     if (!is_present(w, particle))
         return;
-    const Level grid = {0.996f / (longest_reach(w) * w->plan.spacing), 0, w->plan.key_mask,
-                        w->plan.pitch_y, w->plan.pitch_z};
+    const Level grid = grid_of(w);
     const uint key = cell_key(grid, sorted_place(w, particle)) & grid.mask;
     sorting(w, SORTING_KEY)[particle] = key;
     sorting(w, SORTING_RANK)[particle] = shared_add(w->starts + key, 1);

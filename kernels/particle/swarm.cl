@@ -51,6 +51,11 @@ INLINE __global Brush *brushes_of(const Swarm *w, uint particle)
     return w->brushes + (size_t)particle * w->plan.slots[LIST_OF_BRUSHES];
 }
 
+INLINE __global Snag *snags_of(const Swarm *w, uint particle)
+{
+    return w->snags + (size_t)particle * w->plan.slots[LIST_OF_SNAGS];
+}
+
 INLINE __global uint *length_at(const Swarm *w, enum ParticleList list, uint particle)
 {
     return w->lengths + (size_t)list * w->plan.count + particle;

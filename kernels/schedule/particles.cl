@@ -3,6 +3,7 @@
 #include "core/scan.cl"
 #include "particle/move.cl"
 #include "particle/sight.cl"
+#include "particle/snagging.cl"
 #include "particle/squeeze.cl"
 
 #define SWARM_PHASE(name) INLINE void run_##name(const Swarm *w, __local uint *sums)
@@ -20,6 +21,8 @@ SWARM_PHASE(clear_cells)
         ((__global uint4 *)w->starts)[quad] = 0;
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
         w->shoves[body] = (Shove){0};
+    if (w->plan.slots[LIST_OF_SNAGS])
+        clear_snags(w);
     if (w->substep > 0)
         return;
     FOR_EACH_ITEM (item, 0, 1)
@@ -66,8 +69,17 @@ SWARM_PHASE(order_cells)
 
 SWARM_PHASE(make_lists)
 {
-    FOR_PARTICLE_BLOCKS (first, w)
+    FOR_PARTICLE_BLOCKS (first, w) {
         make_lists(w, first);
+        if (w->plan.slots[LIST_OF_SNAGS] && first < w->plan.linked_count)
+            measure_threads(w, first);
+    }
+}
+
+SWARM_PHASE(list_snags)
+{
+    FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
+        list_snags(w, first);
 }
 
 SWARM_PHASE(find_pressures)
@@ -86,6 +98,12 @@ SWARM_PHASE(find_facings)
 {
     FOR_EACH_ITEM (particle, 0, w->plan.knot_count)
         w->facings[particle] = facing_of(w, particle);
+}
+
+SWARM_PHASE(press_snags)
+{
+    FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
+        press_snags(w, first);
 }
 
 SWARM_PHASE(move)

@@ -69,9 +69,6 @@ typedef struct Pin {
 } Pin;
 ASSERT_SIZE(Pin, 32);
 
-/* The body meets the disc of a particle of cloth, and is pushed at its arm. */
-#define ON_DISC 0x80000000u
-
 /* A body near a particle, as a plane that moves with the body until the lists are made again. */
 typedef struct Brush {
     float normal[3];
@@ -79,9 +76,42 @@ typedef struct Brush {
     float arm[3];
     uint32_t body;
     float grip[3]; /* How far friction has been stretched. */
-    uint32_t part; /* Perhaps with ON_DISC. */
+    uint32_t part;
 } Brush;
 ASSERT_SIZE(Brush, 48);
+
+/* A particle of cloth or rope has a bit for each way that a thread leaves it. Cloth has the number
+ * in a row above those. */
+enum {
+    THREAD_ALONG = 1,
+    THREAD_ACROSS = 2,
+    THREAD_BACK_ALONG = 4,
+    THREAD_BACK_ACROSS = 8,
+    THREAD_ROW_SHIFT = 4
+};
+
+/* A contact with a thread or a pane, as a plane. See particle/snags.cl. */
+#define NO_SNAGGED_BODY 0xffffffffu
+typedef struct Snag {
+    uint32_t knots[4];
+    float weights[4]; /* Negative on the far side. */
+    float normal[3];
+    float offset; /* The overlap, plus the normal's part of its place. */
+    float grip[3];
+    uint32_t key; /* Of the grip. */
+    float arm[3];
+    uint32_t body;
+    float friction;
+    uint32_t is_propped;
+} Snag;
+ASSERT_SIZE(Snag, 88);
+
+/* What snags have done to a particle in this substep, as low and high words. */
+typedef struct Tug {
+    uint32_t sum[3][2];
+    uint32_t first_overlap; /* Their deepest as the slice began, as the bits of a float. */
+} Tug;
+ASSERT_SIZE(Tug, 28);
 
 typedef struct Drain {
     Float4 low, high;
@@ -141,6 +171,7 @@ enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if the scene has a liquid. */
     LIST_OF_GRAINS, /* Neighbours, if either is solid. */
     LIST_OF_BRUSHES,
+    LIST_OF_SNAGS, /* Of linked particles, if the scene has cloth or rope. */
     PARTICLE_LISTS
 };
 
@@ -153,6 +184,7 @@ typedef struct SwarmPlan {
     uint32_t slots[PARTICLE_LISTS]; /* For each particle. */
     uint32_t drain_count;
     uint32_t has_solids, has_mixture;
+    uint32_t unused[3];
     uint32_t has_sheets; /* Cloth, and particles of another kind to meet it. */
     uint32_t key_mask, pitch_y, pitch_z;
     float spacing;
@@ -167,13 +199,14 @@ typedef struct SwarmPlan {
     uint32_t cell_count;  /* Of soft bodies. */
     uint32_t has_menisci; /* See particle/tension.cl. */
 } SwarmPlan;
-ASSERT_SIZE(SwarmPlan, 128);
+ASSERT_SIZE(SwarmPlan, 144);
 
 /* X(type, name, items), where `plan` is the SwarmPlan. The first five make up a checkpoint. */
 /* clang-format off */
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
 #define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
+#define THREADS_ONLY(items) (plan->slots[LIST_OF_SNAGS] ? (items) : 0)
 #define SOFT_ONLY(items) (plan->cell_count ? (items) : 0)
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define MENISCI_ONLY(items) (plan->has_menisci ? (items) : 0)
@@ -191,6 +224,13 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(LinkTile, links,       link_tiles)                  /* By weave, then by slot. */            \
     X(uint32_t, sheet_rows,  plan->knot_count)                                                     \
     X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
+    X(uint32_t, threads,     THREADS_ONLY(plan->linked_count))                                     \
+    X(float,    thread_squares, THREADS_ONLY(plan->linked_count))  /* Of each one's longest. */    \
+    X(float,    jolts,       THREADS_ONLY(plan->linked_count))  /* See particle/snagging.cl. */    \
+    X(Snag,     snags,       (size_t)plan->linked_count * plan->slots[LIST_OF_SNAGS])              \
+    X(uint32_t, snag_counts, THREADS_ONLY(plan->count))   /* By weight, in fixed point. */         \
+    X(Tug,      tugs,        THREADS_ONLY(plan->count))                                            \
+    X(uint32_t, snag_need,   1)                           /* As a HasteReading. */                 \
     X(Cell,     cells,       plan->cell_count)                                                     \
     X(uint32_t, cells_of,    SOFT_ONLY(8 * (size_t)plan->knot_count))  /* By corner, plus one. */  \
     X(uint32_t, watched,     SOFT_ONLY(plan->linked_count))                                        \
@@ -233,9 +273,11 @@ ASSERT_SIZE(SwarmPlan, 128);
     X(fill_cells,      BINDS_CLOCK)                                                                \
     X(order_cells,     BINDS_CLOCK)                                                                \
     X(make_lists,      BINDS_SHAPES)                                                               \
+    X(list_snags,      BINDS_SHAPES)                                                               \
     X(find_pressures,  BINDS_PUSHED)                                                               \
     X(find_normals,    BINDS_CLOCK)                                                                \
     X(find_facings,    BINDS_CLOCK)                                                                \
+    X(press_snags,     BINDS_SHAPES)                                                               \
     X(move,            BINDS_SHAPES)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
     X(judge_drive,     BINDS_CLOCK)                                                                \

@@ -38,8 +38,9 @@ enum WorldEnd {
     END_NOT_FINITE,
     END_BURST,
     END_UNSOLVED,
-    END_OUTRUN, /* This and the next are of particles. */
-    END_CRUSHED
+    END_OUTRUN, /* This and the next two are of particles. */
+    END_CRUSHED,
+    END_TORN
 };
 
 /* When a world's pairs must be found afresh. */

@@ -1,0 +1,185 @@
+/* Balls alone leave holes in cloth and rope, which a load wedges open. So the threads and panes
+ * between them are solid too. A contact with one is a snag. One particle lists it, and the force
+ * goes to up to four in fixed point, so in any order. */
+#include "particle/bodies.cl"
+#include "particle/threads.cl"
+
+/* In masses per substep squared, and per substep. */
+#define SNAG_STIFFNESS 0.15f
+#define SNAG_DAMPING 0.12f
+#define SNAG_GRIP_STIFFNESS 0.08f
+#define SNAG_GRIP_DAMPING 0.08f
+/* A particle with more whole snags than this meets each with a share of its mass. */
+#define BEARABLE_SNAGS 4.0f
+#define SNAG_UNIT 256.0f
+
+/* In spacings: the overlap to aim for, and that at which the slice is taken again. */
+#define AIMED_SNAG 0.09f
+#define DEEPEST_SNAG (HASTE_SLACK * HASTE_SLACK * AIMED_SNAG)
+/* What starts a slice deeper was placed there. It needs no haste unless it sinks this much more. */
+#define SNAG_SINKING 0.02f
+
+typedef struct Snagger {
+    Grips grips;
+    uint particle, count;
+} Snagger;
+
+INLINE float3 arm_of(const Snag *snag)
+{
+    return (float3)(snag->arm[0], snag->arm[1], snag->arm[2]);
+}
+
+/* The sum of the knots' places by their weights, which add up to one against a body and else to
+ * nothing. */
+INLINE float3 place_of_snag(const Swarm *w, const Snag *snag)
+{
+    const float3 first = place_of(w, snag->knots[0]);
+    float3 sum = 0.0f;
+    for (uint i = 1; i < 4; i++)
+        sum += (place_of(w, snag->knots[i]) - first) * snag->weights[i];
+    return snag->body == NO_SNAGGED_BODY
+               ? sum
+               : sum + (first - move_of_point(w->world->motion + snag->body, arm_of(snag)));
+}
+
+INLINE float3 speed_of_snag(const Swarm *w, const Snag *snag)
+{
+    float3 sum = snag->body == NO_SNAGGED_BODY
+                     ? (float3)(0.0f)
+                     : -speed_of_point(w->world->motion + snag->body, arm_of(snag));
+    for (uint i = 0; i < 4; i++)
+        sum += w->now[snag->knots[i]].velocity.xyz * snag->weights[i];
+    return sum;
+}
+
+INLINE void clear_snags(const Swarm *w)
+{
+    FOR_EACH_BLOCK (first, 0, w->plan.count)
+        INT_AT(w->snag_counts, first) = 0;
+    if (w->substep > 0)
+        return;
+    FOR_EACH_ITEM (particle, 0, w->plan.count)
+        w->tugs[particle].first_overlap = 0;
+    FOR_EACH_ITEM (item, 0, 1)
+        *w->snag_need = 0;
+}
+
+/* Lists it, unless it cannot come within `spare` before the lists are made again. */
+STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal, float overlap,
+                    float spare)
+{
+    const float closing = max(-dot_product(normal, speed_of_snag(w, snag)), 0.0f);
+    if (overlap + spare + closing * w->plan.listing_time <= 0.0f ||
+        snagger->count++ >= w->plan.slots[LIST_OF_SNAGS])
+        return;
+    for (uint i = 0; i < 4; i++) {
+        if (snag->weights[i] == 0.0f)
+            continue;
+        __global Tug *tug = w->tugs + snag->knots[i];
+        shared_add(w->snag_counts + snag->knots[i],
+                   1 + (uint)(SNAG_UNIT * fabs(snag->weights[i])));
+        if (w->substep == 0 && overlap > 0.0f)
+            shared_max(&tug->first_overlap, as_uint(overlap));
+    }
+    if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
+        shared_add(&w->shoves[snag->body].crowd, 1);
+    snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
+    __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
+    *listed = *snag;
+    store3(listed->normal, normal);
+    store3(listed->grip, find_grip(&snagger->grips, snag->key));
+}
+
+INLINE float mass_of_snag(const Swarm *w, const Snag *snag)
+{
+    float mobility = 0.0f;
+    for (uint i = 0; i < 4; i++)
+        mobility +=
+            snag->weights[i] * snag->weights[i] / w->traits[snag->knots[i]].x *
+            max((float)w->snag_counts[snag->knots[i]] * (1.0f / (SNAG_UNIT * BEARABLE_SNAGS)), 1.0f);
+    return snag->body == NO_SNAGGED_BODY
+               ? 1.0f / mobility
+               : mass_against(w, 1.0f / mobility, snag->body, arm_of(snag));
+}
+
+INLINE void gauge_snag(const Swarm *w, const Snag *snag, float overlap)
+{
+    const float spacing = w->plan.spacing,
+                need = w->firmness * sqrt(min(overlap / (AIMED_SNAG * spacing), 6.0f));
+    if (need <= 1.0f || snag->is_propped || as_uint(need) <= PEEK(w->snag_need))
+        return;
+    float first = 0.0f;
+    for (uint i = 0; i < 4; i++)
+        if (snag->weights[i] != 0.0f)
+            first = max(first, as_float(w->tugs[snag->knots[i]].first_overlap));
+    if (first < DEEPEST_SNAG * spacing || overlap > first + SNAG_SINKING * spacing)
+        shared_max(w->snag_need, as_uint(need));
+}
+
+INLINE void share_out(const Swarm *w, const Snag *snag, float3 force)
+{
+    for (uint i = 0; i < 4; i++) {
+        if (snag->weights[i] == 0.0f)
+            continue;
+        const float3 impulse = force * (snag->weights[i] * w->time * w->plan.shove_unit);
+        __global Tug *tug = w->tugs + snag->knots[i];
+        shared_add_long(tug->sum[0], (long)impulse.x);
+        shared_add_long(tug->sum[1], (long)impulse.y);
+        shared_add_long(tug->sum[2], (long)impulse.z);
+    }
+}
+
+STAGE void press_snag(const Swarm *w, __global Snag *listed)
+{
+    const Snag snag = *listed;
+    const float3 normal = load3(listed->normal), place = place_of_snag(w, &snag);
+    const float overlap = snag.offset - dot_product(normal, place);
+    if (overlap <= 0.0f) {
+        store3(listed->grip, 0.0f);
+        return;
+    }
+    gauge_snag(w, &snag, overlap);
+    const bool is_on_body = snag.body != NO_SNAGGED_BODY;
+    const float3 velocity = speed_of_snag(w, &snag), old = load3(listed->grip);
+    const float rate = 1.0f / w->plan.substep, parting = dot_product(normal, velocity),
+                firmness = rate * mass_of_snag(w, &snag);
+    const float pressing = max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
+    const float3 sliding =
+        is_on_body ? sliding_over(w, snag.body, normal, velocity) : velocity - normal * parting;
+    const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time,
+                 rubbing = SNAG_GRIP_STIFFNESS * rate * grip + SNAG_GRIP_DAMPING * sliding;
+    const float share = min(snag.friction * pressing / (length_of(rubbing) + TINY), 1.0f);
+    store3(listed->grip, grip * share);
+    const float3 force = (normal * pressing - rubbing * share) * firmness;
+    share_out(w, &snag, force);
+    if (!is_on_body)
+        return;
+    touch_body(w, snag.body, pressing * firmness);
+    shove_body(w, snag.body,
+               place + move_of_point(w->world->motion + snag.body, load3(listed->arm)), force);
+}
+
+INLINE void press_snags(const Swarm *w, uint first)
+{
+    __global const uint *lengths = length_at(w, LIST_OF_SNAGS, first);
+    for (uint lanes = lane_bits(INT_AT(lengths, 0) > 0); lanes;) {
+        const uint lane = take_lane(&lanes);
+        for (uint k = 0; k < lengths[lane]; k++)
+            press_snag(w, snags_of(w, first + lane) + k);
+    }
+}
+
+INLINE uint lanes_in_snags(const Swarm *w, uint first)
+{
+    return w->plan.slots[LIST_OF_SNAGS] ? lane_bits(INT_AT(w->snag_counts, first) != 0) : 0;
+}
+
+/* It leaves the sums empty for the next substep. */
+INLINE float3 force_of_snags(const Swarm *w, uint particle)
+{
+    __global Tug *tug = w->tugs + particle;
+    const float3 impulse = (float3)((float)total_of(tug->sum[0]), (float)total_of(tug->sum[1]),
+                                    (float)total_of(tug->sum[2]));
+    *tug = (Tug){.first_overlap = tug->first_overlap};
+    return impulse / (w->time * w->plan.shove_unit);
+}
