@@ -45,6 +45,14 @@ typedef struct Brusher {
     bool is_wet;
 } Brusher;
 
+INLINE float mobility_along(const Swarm *w, uint body, float3 arm, float3 normal)
+{
+    const float4 mobility = w->world->mobility[body];
+    const float3 lever =
+        rotated(undone(present_orientation(w->world, body)), cross_product(arm, normal));
+    return mobility.w + dot_product(mobility.xyz * lever, lever);
+}
+
 /* Counts the particle toward all that may press on a moving body. */
 INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3 arm, float4 plane)
 {
@@ -57,20 +65,19 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
     shared_add(&w->shoves[body].crowd, 1);
     if (!brusher->is_wet)
         return;
-    const float4 mobility = s->mobility[body];
-    const float3 lever =
-        rotated(undone(present_orientation(s, body)), cross_product(arm, plane.xyz));
     const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
     shared_add_long(w->shoves[body].load,
                     (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
-                           (mobility.w + dot_product(mobility.xyz * lever, lever))));
+                           mobility_along(w, body, arm, plane.xyz)));
 }
 
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
                       float4 plane)
 {
+    /* A speck that spins is slow at its own surface, and fast half a spacing out. */
+    const float3 surface = brusher->is_wet ? arm : arm - plane.xyz * max(plane.w, 0.0f);
     note_need(w, HASTE_DRIVE,
-              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, arm)));
+              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, surface)));
     if (is_moving(w, body))
         join_crowd(w, brusher, body, arm, plane);
     if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])

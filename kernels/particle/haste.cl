@@ -83,8 +83,12 @@ INLINE void take_rung(const Swarm *w, uint rung)
 INLINE void judge_drive(const Swarm *w)
 {
     __global Haste *haste = w->haste;
+    /* Snags sink too where a list had no room for their fellows. */
+    bool trusts_snags = haste->rung < MOST_HASTE_RUNG;
+    for (uint list = 0; list < PARTICLE_LISTS; list++)
+        trusts_snags &= !w->longest[list];
     const float drive = haste->has_repeated ? 0.0f : need_at(w, HASTE_DRIVE),
-                snag = haste->rung < MOST_HASTE_RUNG ? as_float(*w->snag_need) : 0.0f,
+                snag = trusts_snags ? as_float(*w->snag_need) : 0.0f,
                 need = max(drive, snag);
     if (need <= HASTE_SLACK * w->firmness)
         return;

@@ -56,7 +56,7 @@ STAGE void add_body_snag(const Swarm *w, Snagger *snagger, const Swatch *swatch,
                  .key = grip_key(GRIP_OF_SNAG, swatch->body, key + 8 * (swatch->part % 4)),
                  .body = swatch->body,
                  .friction = swatch->friction};
-    float3 arm = swatch->arm;
+    float3 arm = swatch->arm - plane.xyz * plane.w;
     float fixed = 0.0f;
     uint heaviest = 0;
     for (uint i = 0; i < 4; i++) {
@@ -67,6 +67,7 @@ STAGE void add_body_snag(const Swarm *w, Snagger *snagger, const Swatch *swatch,
     snag.is_propped = is_propped(w, snag.knots[heaviest], snag.body, plane.xyz);
     if (fixed > 0.5f || (snag.is_propped && key == KEY_BALL))
         return;
+    snag.body_mobility = mobility_along(w, snag.body, arm, plane.xyz);
     snag.arm[0] = arm.x;
     snag.arm[1] = arm.y;
     snag.arm[2] = arm.z;
@@ -197,11 +198,12 @@ STAGE void snag_body(const Swarm *w, Snagger *snagger, uint body)
                    .present = 1 | along << 1 | across << 2 | (along & across) << 3,
                    .body = body,
                    .arm = -whole.centre};
+    __global const Motion *motion = s->motion + body;
     float speed = 0.0f;
     for (uint i = 0; i < 4; i++) {
         swatch.corners[i] = place_of(w, swatch.knots[i]) - place_of(w, own);
-        const float3 relative = w->now[swatch.knots[i]].velocity.xyz -
-                                speed_of_point(s->motion + body, swatch.arm + swatch.corners[i]);
+        const float3 relative =
+            w->now[swatch.knots[i]].velocity.xyz - speed_of_point(motion, swatch.arm + swatch.corners[i]);
         speed = max(speed, dot_product(relative, relative));
     }
     if (is_terrain(s, body))

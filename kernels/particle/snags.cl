@@ -12,6 +12,8 @@
 /* A particle with more whole snags than this meets each with a share of its mass. */
 #define BEARABLE_SNAGS 4.0f
 #define SNAG_UNIT 256.0f
+/* Over its own. What is pinned to the world is as good as endlessly heavy. */
+#define PINNED_MOBILITY 1e-4f
 
 /* In spacings: the overlap to aim for, and that at which the slice is taken again. */
 #define AIMED_SNAG 0.09f
@@ -93,13 +95,19 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
 INLINE float mass_of_snag(const Swarm *w, const Snag *snag)
 {
     float mobility = 0.0f;
-    for (uint i = 0; i < 4; i++)
-        mobility +=
-            snag->weights[i] * snag->weights[i] / w->traits[snag->knots[i]].x *
-            max((float)w->snag_counts[snag->knots[i]] * (1.0f / (SNAG_UNIT * BEARABLE_SNAGS)), 1.0f);
-    return snag->body == NO_SNAGGED_BODY
-               ? 1.0f / mobility
-               : mass_against(w, 1.0f / mobility, snag->body, arm_of(snag));
+    for (uint i = 0; i < 4; i++) {
+        const uint knot = snag->knots[i];
+        const float crowd = (float)w->snag_counts[knot] * (1.0f / (SNAG_UNIT * BEARABLE_SNAGS));
+        mobility += snag->weights[i] * snag->weights[i] / w->traits[knot].x *
+                    (pin_of(w, knot) == PINNED_TO_WORLD ? PINNED_MOBILITY : max(crowd, 1.0f));
+    }
+    return 1.0f / mobility;
+}
+
+/* The reduced mass along the normal. A needle's worst is far less. */
+INLINE float mass_along(const Swarm *w, float mass, const Snag *snag)
+{
+    return mass / (1.0f + mass * snag->body_mobility * (float)w->shoves[snag->body].crowd);
 }
 
 INLINE void gauge_snag(const Swarm *w, const Snag *snag, float overlap)
@@ -142,21 +150,25 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
     const bool is_on_body = snag.body != NO_SNAGGED_BODY;
     const float3 velocity = speed_of_snag(w, &snag), old = load3(listed->grip);
     const float rate = 1.0f / w->plan.substep, parting = dot_product(normal, velocity),
-                firmness = rate * mass_of_snag(w, &snag);
-    const float pressing = max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
+                mass = mass_of_snag(w, &snag);
+    const float pressing = rate * (is_on_body ? mass_along(w, mass, &snag) : mass) *
+                           max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
     const float3 sliding =
         is_on_body ? sliding_over(w, snag.body, normal, velocity) : velocity - normal * parting;
-    const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time,
-                 rubbing = SNAG_GRIP_STIFFNESS * rate * grip + SNAG_GRIP_DAMPING * sliding;
+    const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time;
+    const float3 rubbing =
+        (SNAG_GRIP_STIFFNESS * rate * grip + SNAG_GRIP_DAMPING * sliding) *
+        (rate * (is_on_body ? mass_against(w, mass, snag.body, arm_of(&snag)) : mass));
     const float share = min(snag.friction * pressing / (length_of(rubbing) + TINY), 1.0f);
+    const float3 force = normal * pressing - rubbing * share;
     store3(listed->grip, grip * share);
-    const float3 force = (normal * pressing - rubbing * share) * firmness;
     share_out(w, &snag, force);
     if (!is_on_body)
         return;
-    touch_body(w, snag.body, pressing * firmness);
+    touch_body(w, snag.body, pressing);
     shove_body(w, snag.body,
-               place + move_of_point(w->world->motion + snag.body, load3(listed->arm)), force);
+               place_of_body(w, snag.body) + w->world->motion[snag.body].shift.xyz + arm_of(&snag),
+               force);
 }
 
 INLINE void press_snags(const Swarm *w, uint first)

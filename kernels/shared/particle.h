@@ -99,12 +99,13 @@ typedef struct Snag {
     float offset; /* The overlap, plus the normal's part of its place. */
     float grip[3];
     uint32_t key; /* Of the grip. */
-    float arm[3];
+    float arm[3]; /* To the body's surface. */
     uint32_t body;
+    float body_mobility; /* There, along the normal. */
     float friction;
     uint32_t is_propped;
 } Snag;
-ASSERT_SIZE(Snag, 88);
+ASSERT_SIZE(Snag, 92);
 
 /* What snags have done to a particle in this substep, as low and high words. */
 typedef struct Tug {
