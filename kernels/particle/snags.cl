@@ -18,8 +18,9 @@
 /* In spacings: the overlap to aim for, and that at which the slice is taken again. */
 #define AIMED_SNAG 0.09f
 #define DEEPEST_SNAG (HASTE_SLACK * HASTE_SLACK * AIMED_SNAG)
-/* What starts a slice deeper was placed there. It needs no haste unless it sinks this much more. */
-#define SNAG_SINKING 0.02f
+/* One that is listed deeper was placed there, or came from under a squeeze. It is given this
+ * overlap, so that it works its way out, and is not shot out however firm it grows. */
+#define EASED_SNAG 0.12f
 
 typedef struct Snagger {
     Grips grips;
@@ -58,11 +59,7 @@ INLINE void clear_snags(const Swarm *w)
 {
     FOR_EACH_BLOCK (first, 0, w->plan.count)
         INT_AT(w->snag_counts, first) = 0;
-    if (w->substep > 0)
-        return;
-    FOR_EACH_ITEM (particle, 0, w->plan.count)
-        w->tugs[particle].first_overlap = 0;
-    FOR_EACH_ITEM (item, 0, 1)
+    FOR_EACH_ITEM (item, 0, w->substep == 0)
         *w->snag_need = 0;
 }
 
@@ -74,17 +71,13 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
     if (overlap + spare + closing * w->plan.listing_time <= 0.0f ||
         snagger->count++ >= w->plan.slots[LIST_OF_SNAGS])
         return;
-    for (uint i = 0; i < 4; i++) {
-        if (snag->weights[i] == 0.0f)
-            continue;
-        __global Tug *tug = w->tugs + snag->knots[i];
-        shared_add(w->snag_counts + snag->knots[i],
-                   1 + (uint)(SNAG_UNIT * fabs(snag->weights[i])));
-        if (w->substep == 0 && overlap > 0.0f)
-            shared_max(&tug->first_overlap, as_uint(overlap));
-    }
+    for (uint i = 0; i < 4; i++)
+        if (snag->weights[i] != 0.0f)
+            shared_add(w->snag_counts + snag->knots[i],
+                       1 + (uint)(SNAG_UNIT * fabs(snag->weights[i])));
     if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
         shared_add(&w->shoves[snag->body].crowd, 1);
+    overlap = overlap > DEEPEST_SNAG * w->plan.spacing ? EASED_SNAG * w->plan.spacing : overlap;
     snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
     *listed = *snag;
@@ -112,15 +105,8 @@ INLINE float mass_along(const Swarm *w, float mass, const Snag *snag)
 
 INLINE void gauge_snag(const Swarm *w, const Snag *snag, float overlap)
 {
-    const float spacing = w->plan.spacing,
-                need = w->firmness * sqrt(min(overlap / (AIMED_SNAG * spacing), 6.0f));
-    if (need <= 1.0f || snag->is_propped || as_uint(need) <= PEEK(w->snag_need))
-        return;
-    float first = 0.0f;
-    for (uint i = 0; i < 4; i++)
-        if (snag->weights[i] != 0.0f)
-            first = max(first, as_float(w->tugs[snag->knots[i]].first_overlap));
-    if (first < DEEPEST_SNAG * spacing || overlap > first + SNAG_SINKING * spacing)
+    const float need = w->firmness * sqrt(min(overlap / (AIMED_SNAG * w->plan.spacing), 6.0f));
+    if (need > 1.0f && !snag->is_propped && as_uint(need) > PEEK(w->snag_need))
         shared_max(w->snag_need, as_uint(need));
 }
 
@@ -192,6 +178,6 @@ INLINE float3 force_of_snags(const Swarm *w, uint particle)
     __global Tug *tug = w->tugs + particle;
     const float3 impulse = (float3)((float)total_of(tug->sum[0]), (float)total_of(tug->sum[1]),
                                     (float)total_of(tug->sum[2]));
-    *tug = (Tug){.first_overlap = tug->first_overlap};
+    *tug = (Tug){0};
     return impulse / (w->time * w->plan.shove_unit);
 }

@@ -110,9 +110,8 @@ ASSERT_SIZE(Snag, 92);
 /* What snags have done to a particle in this substep, as low and high words. */
 typedef struct Tug {
     uint32_t sum[3][2];
-    uint32_t first_overlap; /* Their deepest as the slice began, as the bits of a float. */
 } Tug;
-ASSERT_SIZE(Tug, 28);
+ASSERT_SIZE(Tug, 24);
 
 typedef struct Drain {
     Float4 low, high;
