@@ -60,9 +60,14 @@ static void add_bare_faces(const Lattice *lattice, const size_t cell[3], const u
         const unsigned u = 1u << (axis + 2 - is_far) % 3, v = 1u << (axis + 1 + is_far) % 3;
         size_t beside[3] = {cell[0], cell[1], cell[2]};
         beside[axis] += 2 * (size_t)is_far - 1;
-        if (!is_filled(lattice, beside))
-            seeding_add_quad(lattice->seeding, (uint32_t[]){knots[base], knots[base + u],
-                                                            knots[base + u + v], knots[base + v]});
+        if (is_filled(lattice, beside))
+            continue;
+        seeding_add_quad(lattice->seeding, (uint32_t[]){knots[base], knots[base + u],
+                                                        knots[base + u + v], knots[base + v]});
+        seeding_add_pane(lattice->seeding,
+                         (uint32_t[]){knots[base], knots[base + (is_far ? u : v)],
+                                      knots[base + (is_far ? v : u)], knots[base + u + v]},
+                         axis);
     }
 }
 

@@ -13,7 +13,6 @@ static void resist_bending(Seeding *seeding, uint32_t middle, uint32_t stride, d
 typedef struct Thread {
     uint32_t first, stride, segments;
     double pitch;
-    uint32_t onward, back; /* What each end of a segment has among its threads. */
 } Thread;
 
 /* Tension per unit of strain, and moment per unit of curvature. */
@@ -21,8 +20,6 @@ static void link_thread(Seeding *seeding, Thread thread, double stiffness, doubl
 {
     for (uint32_t i = 0, at = thread.first; i < thread.segments; i++, at += thread.stride) {
         seeding_link(seeding, at, at + thread.stride, thread.pitch, stiffness / thread.pitch, 0);
-        knot_at(seeding, at)->threads |= thread.onward;
-        knot_at(seeding, at + thread.stride)->threads |= thread.back;
         if (i > 0)
             resist_bending(seeding, at, thread.stride, bending / pow(thread.pitch, 3));
     }
@@ -65,11 +62,11 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
             knot_at(seeding, first + y * row + x)->sheet_row =
                 x > 0 && x < nx && y > 0 && y < ny ? row : ON_HEM;
     for (uint32_t y = 0; y <= ny; y++)
-        link_thread(seeding, (Thread){first + y * row, 1, nx, dx, THREAD_ALONG, THREAD_BACK_ALONG},
+        link_thread(seeding, (Thread){first + y * row, 1, nx, dx},
                     matter->stiffness * dy * share_at(y, ny),
                     matter->bending * dy * share_at(y, ny));
     for (uint32_t x = 0; x <= nx; x++)
-        link_thread(seeding, (Thread){first + x, row, ny, dy, THREAD_ACROSS | row << THREAD_ROW_SHIFT, THREAD_BACK_ACROSS | row << THREAD_ROW_SHIFT},
+        link_thread(seeding, (Thread){first + x, row, ny, dy},
                     matter->stiffness * dx * share_at(x, nx),
                     matter->bending * dx * share_at(x, nx));
     for (uint32_t cell = 0; cell < nx * ny; cell++) {
@@ -77,6 +74,7 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
         const double stiffness = matter->shear * (dx * dx + dy * dy) / (2 * dx * dy);
         seeding_link(seeding, at, at + row + 1, hypot(dx, dy), stiffness, 0);
         seeding_link(seeding, at + 1, at + row, hypot(dx, dy), stiffness, 0);
+        seeding_add_pane(seeding, (uint32_t[]){at, at + 1, at + row, at + row + 1}, 2);
         seeding_add_quad(seeding, (uint32_t[]){at, at + 1, at + row + 1, at + row});
     }
     return true;
@@ -117,7 +115,9 @@ bool seed_rope(Seeding *seeding, const Matter *matter, ShoalError *error)
     }
     if (!text_check(&seeding->knots, error))
         return false;
-    link_thread(seeding, (Thread){first, 1, segments, length / segments, THREAD_ALONG, THREAD_BACK_ALONG}, matter->stiffness,
+    link_thread(seeding, (Thread){first, 1, segments, length / segments}, matter->stiffness,
                 matter->bending);
+    for (uint32_t at = first; at < first + segments; at++)
+        seeding_add_thread(seeding, at, at + 1, 0);
     return true;
 }

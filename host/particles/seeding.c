@@ -74,6 +74,24 @@ void seeding_link(Seeding *seeding, uint32_t a, uint32_t b, double rest, double 
     link_one_way(knot_at(seeding, b), a, rest, stiffness, tether);
 }
 
+void seeding_add_thread(Seeding *seeding, uint32_t from, uint32_t to, uint32_t axis)
+{
+    knot_at(seeding, from)->threads |= 1u << axis;
+    knot_at(seeding, from)->thread_ends[axis] = (int32_t)to - (int32_t)from;
+    knot_at(seeding, to)->threads |= 1u << (THREAD_AXES + axis);
+    knot_at(seeding, to)->thread_ends[THREAD_AXES + axis] = (int32_t)from - (int32_t)to;
+}
+
+void seeding_add_pane(Seeding *seeding, const uint32_t corners[4], uint32_t axis)
+{
+    for (size_t k = 0; k < 2; k++) {
+        seeding_add_thread(seeding, corners[2 * k], corners[2 * k + 1], (axis + 1) % THREAD_AXES);
+        seeding_add_thread(seeding, corners[k], corners[k + 2], (axis + 2) % THREAD_AXES);
+    }
+    for (uint32_t k = 0; k < 4; k++)
+        knot_at(seeding, corners[k])->threads |= 1u << (THREAD_WAYS + 4 * axis + k);
+}
+
 void seeding_add_quad(Seeding *seeding, const uint32_t corners[4])
 {
     const uint32_t triangles[] = {corners[0], corners[1], corners[2],

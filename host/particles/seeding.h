@@ -22,6 +22,7 @@ typedef struct Knot {
     Link links[MOST_LINKS];
     uint32_t link_count;
     uint32_t pin, sheet_row, threads; /* As the device has them. */
+    int32_t thread_ends[THREAD_WAYS]; /* How far onward. */
 } Knot;
 
 typedef struct Seed {
@@ -94,6 +95,9 @@ bool seed_soft(Seeding *seeding, const Matter *matter, ShoalError *error);
 /* These add to a link that is there already. */
 void seeding_link(Seeding *seeding, uint32_t a, uint32_t b, double rest, double stiffness,
                   double tether);
+void seeding_add_thread(Seeding *seeding, uint32_t from, uint32_t to, uint32_t axis);
+/* With its threads. Corner k is a step along the next axis if it is odd, and the last from 2. */
+void seeding_add_pane(Seeding *seeding, const uint32_t corners[4], uint32_t axis);
 void seeding_add_quad(Seeding *seeding, const uint32_t corners[4]);
 
 /* Cells of one pitch that cover a collider's box, about its middle. */

@@ -20,6 +20,7 @@ enum {
     FIRST_GRAIN_SLOTS = 20,
     FIRST_BRUSH_SLOTS = 4,
     FIRST_SNAG_SLOTS = 8,
+    MOST_FOR_ONE_GROUP = 512, /* Which presses snags as it moves, and so saves a launch. */
     LEAST_SHARE = 8 /* Times a group's share of bodies, since a particle is less work. */
 };
 
@@ -110,7 +111,7 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
            (!swarm->plan.has_menisci || launch(swarm, SWARM_find_normals, substep, error)) &&
            (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
-           (!has_threads || launch(swarm, SWARM_press_snags, substep, error)) &&
+           (!has_threads || swarm->group_count == 1 || launch(swarm, SWARM_press_snags, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -134,11 +135,10 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
 {
     const Particles *all = &seeding->scene->particles;
     SwarmPlan *plan = &swarm->plan;
-    size_t liquids = 0, cloths = 0, ropes = 0;
+    size_t liquids = 0, cloths = 0;
     for (size_t i = 0; i < all->group_count; i++) {
         liquids += all->groups[i].kind == MATTER_LIQUID;
         cloths += all->groups[i].kind == MATTER_CLOTH;
-        ropes += all->groups[i].kind == MATTER_ROPE;
     }
     uint32_t keys = SMALLEST_TABLE_KEYS;
     while (keys < seed_count(seeding) / PARTICLES_PER_KEY + KEYS_PER_KNOT * knot_count(seeding))
@@ -150,7 +150,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .count = (seed_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .linked_count = (knot_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .slots = {liquids ? FIRST_LIQUID_SLOTS : 0, has_solids ? FIRST_GRAIN_SLOTS : 0,
-                  FIRST_BRUSH_SLOTS, cloths + ropes ? FIRST_SNAG_SLOTS : 0},
+                  FIRST_BRUSH_SLOTS, knot_count(seeding) ? FIRST_SNAG_SLOTS : 0},
         .drain_count = (uint32_t)all->drain_count,
         .has_solids = has_solids,
         .has_mixture = liquids > 1,
@@ -171,6 +171,8 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
     swarm->group_count = grid_group_count(swarm->batch->storage.device, plan->count / LEAST_SHARE);
     if (device_limits(swarm->batch->storage.device)->fixed_group != 1)
         swarm->group_count = grid_group_count(swarm->batch->storage.device, plan->count);
+    else if (plan->knot_count && plan->count <= MOST_FOR_ONE_GROUP)
+        swarm->group_count = 1;
 }
 
 static bool describe_groups(Swarm *swarm, Seeding *seeding, ShoalError *error)

@@ -86,6 +86,14 @@ static void fill_threads(const Upload *upload, void *array)
         ((uint32_t *)array)[i] = knot_at(upload->seeding, i)->threads;
 }
 
+static void fill_thread_ends(const Upload *upload, void *array)
+{
+    for (size_t way = 0; way < THREAD_WAYS; way++)
+        for (uint32_t i = 0; i < knot_count(upload->seeding); i++)
+            ((int32_t *)array)[way * upload->swarm->plan.linked_count + i] =
+                knot_at(upload->seeding, i)->thread_ends[way];
+}
+
 static void fill_weave_of(const Upload *upload, void *array)
 {
     memcpy(array, upload->weaves->weave_of, upload->swarm->buffers[SWARM_FIELD_weave_of].size);
@@ -162,6 +170,7 @@ bool swarm_upload(const Swarm *swarm, const Seeding *seeding, const Weaves *weav
         [SWARM_FIELD_links] = fill_links,
         [SWARM_FIELD_sheet_rows] = fill_sheet_rows,
         [SWARM_FIELD_threads] = fill_threads,
+        [SWARM_FIELD_thread_ends] = fill_thread_ends,
         [SWARM_FIELD_cells] = fill_cells,
         [SWARM_FIELD_cells_of] = fill_cells_of,
         [SWARM_FIELD_pins] = fill_pins,

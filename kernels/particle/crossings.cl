@@ -1,4 +1,4 @@
-/* Snags of cloth and rope on each other, on themselves and on other solid particles. Each is found
+/* Snags of threads and panes on each other, and on solid particles. Each is found
  * from the two of its particles that are nearest, by the one whose threads are longer. */
 #include "particle/snags.cl"
 
@@ -13,11 +13,11 @@
 #define LISTED_THREAD 1.3f
 #define SEARCH_SPARE 0.4f
 
-/* Of the grips. A particle has a pane, or a thread of rope, along each way. */
+/* Of the grips. They are folded into those below the bodies'. */
 enum CrossingKey {
-    KEY_OWN_PANE = 1,
-    KEY_OTHER_PANE = KEY_OWN_PANE + THREAD_WAYS,
-    KEY_THREADS = KEY_OTHER_PANE + THREAD_WAYS
+    KEY_OWN_PANE,
+    KEY_OTHER_PANE = KEY_OWN_PANE + PANE_WAYS,
+    KEY_THREADS = KEY_OTHER_PANE + PANE_WAYS
 };
 
 typedef struct Meeting {
@@ -40,7 +40,7 @@ INLINE void add_crossing(const Swarm *w, Snagger *snagger, const Meeting *pair, 
 {
     Snag snag = {{knots.x, knots.y, knots.z, knots.w},
                  {weights.x, weights.y, weights.z, weights.w},
-                 .key = grip_key(GRIP_OF_SNAG, pair->other, key),
+                 .key = grip_key(GRIP_OF_SNAG, pair->other, 1 + key % 31),
                  .body = NO_SNAGGED_BODY,
                  .friction = w->traits[pair->own].z * w->traits[pair->other].z};
     const float3 apart = place_of_snag(w, &snag);
@@ -53,29 +53,28 @@ INLINE void add_crossing(const Swarm *w, Snagger *snagger, const Meeting *pair, 
 /* One of the pair against the panes round the other, or against its threads if that is of rope. */
 STAGE void cross_panes(const Swarm *w, Snagger *snagger, const Meeting *pair, uint point, uint hub)
 {
-    const uint threads = threads_of(w, hub),
-               key = hub == pair->own ? KEY_OWN_PANE : KEY_OTHER_PANE;
+    const uint threads = w->threads[hub], key = hub == pair->own ? KEY_OWN_PANE : KEY_OTHER_PANE;
     const float3 from = place_of(w, point);
-    for (uint way = 0; way < THREAD_WAYS; way++) {
-        const uint next = (way + 1) % THREAD_WAYS, a = hub + stride_of(threads, way),
-                   b = hub + stride_of(threads, next), far = a + b - hub;
-        if (!has_thread(threads, way) || is_nearer(w, pair, point, a))
+    for (uint ways = panes_of(threads) ? 0 : threads; ways;) {
+        const uint way = take_lane(&ways), end = end_of(w, hub, way);
+        if (is_nearer(w, pair, point, end))
             continue;
-        if (!(threads >> THREAD_ROW_SHIFT)) {
-            const float share = share_of_nearest(place_of(w, hub) - from, place_of(w, a) - from);
-            add_crossing(w, snagger, pair, key + way, (uint4)(point, hub, a, a),
-                         (float4)(1.0f, share - 1.0f, -share, 0.0f));
+        const float share = share_of_nearest(place_of(w, hub) - from, place_of(w, end) - from);
+        add_crossing(w, snagger, pair, key + way, (uint4)(point, hub, end, end),
+                     (float4)(1.0f, share - 1.0f, -share, 0.0f));
+    }
+    for (uint panes = panes_of(threads); panes;) {
+        const uint pane = take_lane(&panes);
+        const uint4 round = corners_of_pane(w, hub, pane);
+        if (is_nearer(w, pair, point, round.y) || is_nearer(w, pair, point, round.z) ||
+            is_nearer(w, pair, point, round.w))
             continue;
-        }
-        if (!has_thread(threads, next) || is_nearer(w, pair, point, b) ||
-            is_nearer(w, pair, point, far))
-            continue;
-        /* The diagonal that parts its triangles leads onward along both threads. */
-        const uint4 corners = way % 2 ? (uint4)(a, b, hub, far) : (uint4)(hub, far, a, b);
+        /* The diagonal that parts its triangles leads onward along both axes. */
+        const uint4 corners = (pane ^ pane >> 1) & 1 ? round.yzxw : round.xwyz;
         const float3 start = place_of(w, corners.x) - from, end = place_of(w, corners.y) - from;
         const float4 left = nearest_on_triangle(start, end, place_of(w, corners.z) - from),
                      right = nearest_on_triangle(start, end, place_of(w, corners.w) - from);
-        add_crossing(w, snagger, pair, key + way,
+        add_crossing(w, snagger, pair, key + pane,
                      (uint4)(point, corners.xy, left.w < right.w ? corners.z : corners.w),
                      (float4)(1.0f, left.w < right.w ? -left.xyz : -right.xyz));
     }
@@ -83,15 +82,12 @@ STAGE void cross_panes(const Swarm *w, Snagger *snagger, const Meeting *pair, ui
 
 STAGE void cross_threads(const Swarm *w, Snagger *snagger, const Meeting *pair)
 {
-    const uint own = pair->own, other = pair->other, owns = threads_of(w, own),
-               others = threads_of(w, other);
-    for (uint i = 0; i < THREAD_WAYS; i++) {
-        const uint a = own + stride_of(owns, i);
-        if (!has_thread(owns, i) || is_nearer(w, pair, a, other))
-            continue;
-        for (uint k = 0; k < THREAD_WAYS; k++) {
-            const uint b = other + stride_of(others, k);
-            if (!has_thread(others, k) || is_nearer(w, pair, own, b) || is_nearer(w, pair, a, b))
+    const uint own = pair->own, other = pair->other;
+    for (uint owns = ways_of(w->threads[own]); owns;) {
+        const uint i = take_lane(&owns), a = end_of(w, own, i);
+        for (uint others = is_nearer(w, pair, a, other) ? 0 : ways_of(w->threads[other]); others;) {
+            const uint k = take_lane(&others), b = end_of(w, other, k);
+            if (is_nearer(w, pair, own, b) || is_nearer(w, pair, a, b))
                 continue;
             const float2 at = nearest_on_lines(place_of(w, own) - place_of(w, other),
                                                place_of(w, a) - place_of(w, own),
@@ -169,6 +165,14 @@ STAGE void search_for_crossings(const Swarm *w, Snagger *snagger, float range)
                         try_crossing(w, snagger, sorting(w, SORTING_ORDERED)[at] & ~IS_SOLID_BIT);
                 }
             }
+}
+
+/* The others can have none. */
+INLINE uint lanes_with_crossings(const Swarm *w, uint first)
+{
+    const float listed = 0.999f * LISTED_THREAD * w->plan.spacing;
+    return lane_bits((INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) > 0) |
+                     (REAL_AT(w->thread_squares, first) > listed * listed));
 }
 
 INLINE void list_crossings(const Swarm *w, Snagger *snagger)

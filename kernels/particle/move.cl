@@ -35,8 +35,10 @@ STAGE void move_particles(const Swarm *w, uint first)
         force = add(force, flow.force);
     }
     Int pin = 0;
+    Vec3 pull = zero3();
     if (first < w->plan.linked_count) {
-        force = add(force, force_of_links(w, first));
+        pull = force_of_links(w, first);
+        force = add(force, pull);
         pin = index_values(gather_index_spaced((__global const uint *)(w->rest_places + first) + 3,
                                                4, in_order()));
     }
@@ -56,9 +58,10 @@ STAGE void move_particles(const Swarm *w, uint first)
             const uint lane = take_lane(&watched);
             forces.lane[lane].xyz += force_of_cells(w, first + lane);
         }
+        const Reals tensions = {length3(pull)};
         while (snagged) {
             const uint lane = take_lane(&snagged);
-            forces.lane[lane].xyz += force_of_snags(w, first + lane);
+            forces.lane[lane].xyz += force_of_snags(w, first + lane, tensions.lane[lane]);
         }
         force = from_quads(&forces).xyz;
     }

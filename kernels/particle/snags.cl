@@ -1,4 +1,4 @@
-/* Balls alone leave holes in cloth and rope, which a load wedges open. So the threads and panes
+/* Balls alone leave holes in cloth, rope and soft bodies, which a load wedges open. So the threads and panes
  * between them are solid too. A contact with one is a snag. One particle lists it, and the force
  * goes to up to four in fixed point, so in any order. */
 #include "particle/bodies.cl"
@@ -21,6 +21,7 @@
 /* One that is listed deeper was placed there, or came from under a squeeze. It is given this
  * overlap, so that it works its way out, and is not shot out however firm it grows. */
 #define EASED_SNAG 0.12f
+#define TENSION_SPARE 2.0f
 
 typedef struct Snagger {
     Grips grips;
@@ -57,8 +58,10 @@ INLINE float3 speed_of_snag(const Swarm *w, const Snag *snag)
 
 INLINE void clear_snags(const Swarm *w)
 {
-    FOR_EACH_BLOCK (first, 0, w->plan.count)
+    FOR_EACH_BLOCK (first, 0, w->plan.count) {
         INT_AT(w->snag_counts, first) = 0;
+        REAL_AT(w->tensions, first) = 0.0f;
+    }
     FOR_EACH_ITEM (item, 0, w->substep == 0)
         *w->snag_need = 0;
 }
@@ -71,6 +74,8 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
     if (overlap + spare + closing * w->plan.listing_time <= 0.0f ||
         snagger->count++ >= w->plan.slots[LIST_OF_SNAGS])
         return;
+    if (snagger->count == 1)
+        recall_snag_grips(w, snagger->particle, &snagger->grips);
     for (uint i = 0; i < 4; i++)
         if (snag->weights[i] != 0.0f)
             shared_add(w->snag_counts + snag->knots[i],
@@ -103,10 +108,19 @@ INLINE float mass_along(const Swarm *w, float mass, const Snag *snag)
     return mass / (1.0f + mass * snag->body_mobility * (float)w->shoves[snag->body].crowd);
 }
 
-INLINE void gauge_snag(const Swarm *w, const Snag *snag, float overlap)
+/* It needs no more than bears what its particles' links pull with. One that is deep for another
+ * reason is squeezed against something, and would only be shot out if it grew firmer. */
+INLINE void gauge_snag(const Swarm *w, const Snag *snag, float overlap, float stiffness)
 {
-    const float need = w->firmness * sqrt(min(overlap / (AIMED_SNAG * w->plan.spacing), 6.0f));
-    if (need > 1.0f && !snag->is_propped && as_uint(need) > PEEK(w->snag_need))
+    const float aimed = AIMED_SNAG * w->plan.spacing;
+    if (overlap <= aimed * w->softness || snag->is_propped)
+        return;
+    float tension = 0.0f;
+    for (uint i = 0; i < 4; i++)
+        tension += snag->weights[i] != 0.0f ? w->tensions[snag->knots[i]] : 0.0f;
+    const float borne = min(overlap, TENSION_SPARE * tension / stiffness),
+                need = w->firmness * sqrt(min(borne / aimed, 6.0f));
+    if (need > 1.0f && as_uint(need) > PEEK(w->snag_need))
         shared_max(w->snag_need, as_uint(need));
 }
 
@@ -132,12 +146,13 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
         store3(listed->grip, 0.0f);
         return;
     }
-    gauge_snag(w, &snag, overlap);
     const bool is_on_body = snag.body != NO_SNAGGED_BODY;
     const float3 velocity = speed_of_snag(w, &snag), old = load3(listed->grip);
     const float rate = 1.0f / w->plan.substep, parting = dot_product(normal, velocity),
                 mass = mass_of_snag(w, &snag);
-    const float pressing = rate * (is_on_body ? mass_along(w, mass, &snag) : mass) *
+    const float firmness = rate * (is_on_body ? mass_along(w, mass, &snag) : mass);
+    gauge_snag(w, &snag, overlap, SNAG_STIFFNESS * rate * firmness);
+    const float pressing = firmness *
                            max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
     const float3 sliding =
         is_on_body ? sliding_over(w, snag.body, normal, velocity) : velocity - normal * parting;
@@ -173,8 +188,9 @@ INLINE uint lanes_in_snags(const Swarm *w, uint first)
 }
 
 /* It leaves the sums empty for the next substep. */
-INLINE float3 force_of_snags(const Swarm *w, uint particle)
+INLINE float3 force_of_snags(const Swarm *w, uint particle, float tension)
 {
+    w->tensions[particle] = tension;
     __global Tug *tug = w->tugs + particle;
     const float3 impulse = (float3)((float)total_of(tug->sum[0]), (float)total_of(tug->sum[1]),
                                     (float)total_of(tug->sum[2]));

@@ -1,25 +1,39 @@
-/* Which particles a thread of cloth or rope joins, and the nearest points of threads and panes. A
- * pane is the cloth between four particles. */
+/* Which particles threads and panes join, and the nearest points of those. */
 #include "particle/swarm.cl"
-
-/* Way k leads along the row if it is even, and onward if it is under two. */
-#define THREAD_WAYS 4
 
 INLINE uint threads_of(const Swarm *w, uint particle)
 {
     return particle < w->plan.linked_count ? w->threads[particle] : 0;
 }
 
-INLINE bool has_thread(uint threads, uint way)
+INLINE uint ways_of(uint threads)
 {
-    return threads >> way & 1;
+    return threads & ((1u << THREAD_WAYS) - 1);
 }
 
-/* It wraps round where the way leads back. */
-INLINE uint stride_of(uint threads, uint way)
+INLINE uint panes_of(uint threads)
 {
-    const uint stride = way % 2 ? threads >> THREAD_ROW_SHIFT : 1;
-    return way < 2 ? stride : -stride;
+    return threads >> THREAD_WAYS;
+}
+
+INLINE __global const int *ends_along(const Swarm *w, uint way)
+{
+    return w->thread_ends + (size_t)way * w->plan.linked_count;
+}
+
+/* Itself, where no thread leads that way. */
+INLINE uint end_of(const Swarm *w, uint particle, uint way)
+{
+    return particle + ends_along(w, way)[particle];
+}
+
+/* The particle, the ends of its two threads that bound the pane, and the corner beyond both. */
+INLINE uint4 corners_of_pane(const Swarm *w, uint particle, uint pane)
+{
+    const uint first = (pane / 4 + 1) % THREAD_AXES + THREAD_AXES * (pane & 1),
+               second = (pane / 4 + 2) % THREAD_AXES + THREAD_AXES * (pane >> 1 & 1),
+               beside = end_of(w, particle, first);
+    return (uint4)(particle, beside, end_of(w, particle, second), end_of(w, beside, second));
 }
 
 INLINE float3 place_of(const Swarm *w, uint particle)
@@ -33,20 +47,29 @@ INLINE float squared_gap(const Swarm *w, uint a, uint b)
     return dot_product(apart, apart);
 }
 
-/* The square of each particle's longest thread. */
+/* The square of each particle's longest thread. Those of a block mostly lead equally far. */
 INLINE Real longest_threads(const Swarm *w, uint first)
 {
-    const Vec3 own = load_member(w->now, position, first).xyz;
+    const Vec3 own = load_knots(w, first);
     Real longest = 0.0f;
-    UNROLL
     for (uint way = 0; way < THREAD_WAYS; way++) {
-        Index other;
-        FOR_EACH_LANE (lane) {
-            const uint threads = w->threads[first + lane];
-            other.lane[lane] = first + lane + has_thread(threads, way) * stride_of(threads, way);
+        const Int ends = INT_AT(ends_along(w, way), first);
+        uint lanes = lane_bits(ends != 0);
+        if (!lanes)
+            continue;
+        const int onward = ends_along(w, way)[first + take_lane(&lanes)],
+                  start = (int)first + onward;
+        Vec3 other;
+        if (start >= 0 && (uint)start + WIDTH <= w->plan.linked_count &&
+            !any_lane((ends != 0) & (ends != onward))) {
+            other = choose3(ends != 0, load_knots(w, start), own);
+        } else {
+            Index index;
+            FOR_EACH_LANE (lane)
+                index.lane[lane] = end_of(w, first + lane, way);
+            other = gather_member(w->now, position, index).xyz;
         }
-        const Vec3 apart = sub(gather_member(w->now, position, other).xyz, own);
-        longest = greater(longest, dot3(apart, apart));
+        longest = greater(longest, dot3(sub(other, own), sub(other, own)));
     }
     return longest;
 }

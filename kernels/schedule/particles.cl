@@ -108,6 +108,10 @@ SWARM_PHASE(press_snags)
 
 SWARM_PHASE(move)
 {
+    if (w->plan.knot_count && get_num_groups(0) == 1) {
+        run_press_snags(w, sums);
+        group_barrier();
+    }
     FOR_PARTICLE_BLOCKS (first, w)
         move_particles(w, first);
 }

@@ -80,14 +80,14 @@ typedef struct Brush {
 } Brush;
 ASSERT_SIZE(Brush, 48);
 
-/* A particle of cloth or rope has a bit for each way that a thread leaves it. Cloth has the number
- * in a row above those. */
+/* Threads join the particles of rope, of cloth and of a soft body's surface, and a pane lies between
+ * four of them. A particle has a bit for each thread: onward along three axes, and then back. Above
+ * those are four for each axis, for the panes across it: one more where the pane lies back along
+ * the next axis, and two more where it does along the last. */
 enum {
-    THREAD_ALONG = 1,
-    THREAD_ACROSS = 2,
-    THREAD_BACK_ALONG = 4,
-    THREAD_BACK_ACROSS = 8,
-    THREAD_ROW_SHIFT = 4
+    THREAD_AXES = 3,
+    THREAD_WAYS = 2 * THREAD_AXES,
+    PANE_WAYS = 4 * THREAD_AXES
 };
 
 /* A contact with a thread or a pane, as a plane. See particle/snags.cl. */
@@ -171,7 +171,7 @@ enum ParticleList {
     LIST_OF_LIQUID, /* Neighbours, if the scene has a liquid. */
     LIST_OF_GRAINS, /* Neighbours, if either is solid. */
     LIST_OF_BRUSHES,
-    LIST_OF_SNAGS, /* Of linked particles, if the scene has cloth or rope. */
+    LIST_OF_SNAGS, /* Of linked particles. */
     PARTICLE_LISTS
 };
 
@@ -206,7 +206,7 @@ ASSERT_SIZE(SwarmPlan, 144);
 #define SOLIDS_ONLY(items) (plan->has_solids ? (items) : 0)
 #define LIQUIDS_ONLY(items) (plan->slots[LIST_OF_LIQUID] ? (items) : 0)
 #define BOTH_ONLY(items) SOLIDS_ONLY(LIQUIDS_ONLY(items))
-#define THREADS_ONLY(items) (plan->slots[LIST_OF_SNAGS] ? (items) : 0)
+#define THREADS_ONLY(items) (plan->knot_count ? (items) : 0)
 #define SOFT_ONLY(items) (plan->cell_count ? (items) : 0)
 #define SHEETS_ONLY(items) (plan->has_sheets ? (items) : 0)
 #define MENISCI_ONLY(items) (plan->has_menisci ? (items) : 0)
@@ -225,6 +225,8 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(uint32_t, sheet_rows,  plan->knot_count)                                                     \
     X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
     X(uint32_t, threads,     THREADS_ONLY(plan->linked_count))                                     \
+    X(int32_t,  thread_ends, THREADS_ONLY(THREAD_WAYS * (size_t)plan->linked_count))               \
+    X(float,    tensions,    THREADS_ONLY(plan->count))   /* See particle/snags.cl. */             \
     X(float,    thread_squares, THREADS_ONLY(plan->linked_count))  /* Of each one's longest. */    \
     X(float,    jolts,       THREADS_ONLY(plan->linked_count))  /* See particle/snagging.cl. */    \
     X(Snag,     snags,       (size_t)plan->linked_count * plan->slots[LIST_OF_SNAGS])              \
