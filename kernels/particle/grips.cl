@@ -4,11 +4,14 @@
 
 /* The top bits of a key. The rest is a particle, or a body with the low bits of a part. */
 enum GripKind {
-    GRIP_OF_SNAG, /* Its part is never 0, since a key of 0 ends those that are kept. */
+    GRIP_OF_SNAG, /* Its part is never 0. */
     GRIP_ON_PARTICLE,
     GRIP_ON_BODY,
     GRIP_NORMAL /* Not a grip: the side of a body that the particle was pressed on. */
 };
+
+/* Not a grip either. It is kept first. See particle/dents.cl. */
+#define KEY_OF_DENT 1u
 
 typedef struct Grips {
     float3 value[KEPT_GRIPS];
@@ -49,6 +52,8 @@ INLINE bool is_gripping(float3 grip)
 STAGE void gather_grips(const Swarm *w, uint particle, Grips *grips)
 {
     grips->count = 0;
+    if (dent_of(w, particle) > 0.0f)
+        keep_grip(grips, KEY_OF_DENT, dent_of(w, particle));
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
         __global const Brush *brush = brushes_of(w, particle) + k;
         if (!is_gripping(load3(brush->grip)))
@@ -80,6 +85,12 @@ INLINE void add_snag_grips(const Swarm *w, uint particle, Grips *grips)
 INLINE __global uint4 *kept_grips_of(const Swarm *w, uint particle)
 {
     return (__global uint4 *)w->kept_grips + (size_t)particle * KEPT_GRIPS;
+}
+
+INLINE float kept_dent(const Swarm *w, uint particle)
+{
+    const uint4 kept = *kept_grips_of(w, particle);
+    return kept.w == KEY_OF_DENT ? as_float(kept.x) : 0.0f;
 }
 
 INLINE void save_grips(const Swarm *w, uint particle)

@@ -18,9 +18,9 @@
 /* In spacings: the overlap to aim for, and that at which the slice is taken again. */
 #define AIMED_SNAG 0.09f
 #define DEEPEST_SNAG (HASTE_SLACK * HASTE_SLACK * AIMED_SNAG)
-/* One that is listed deeper was placed there, or came from under a squeeze. It is given this
- * overlap, so that it works its way out, and is not shot out however firm it grows. */
-#define EASED_SNAG 0.12f
+/* One that is listed deeper was placed there, or came from under a squeeze. It goes on with the
+ * overlap that it had and this much more, so that it works its way out and is not shot out. */
+#define SNAG_EASING 0.01f
 #define TENSION_SPARE 2.0f
 
 typedef struct Snagger {
@@ -60,7 +60,8 @@ INLINE void clear_snags(const Swarm *w)
 {
     FOR_EACH_BLOCK (first, 0, w->plan.count) {
         INT_AT(w->snag_counts, first) = 0;
-        REAL_AT(w->tensions, first) = 0.0f;
+        if (w->substep == 0)
+            REAL_AT(w->tensions, first) = 0.0f;
     }
     FOR_EACH_ITEM (item, 0, w->substep == 0)
         *w->snag_need = 0;
@@ -82,12 +83,16 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
                        1 + (uint)(SNAG_UNIT * fabs(snag->weights[i])));
     if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
         shared_add(&w->shoves[snag->body].crowd, 1);
-    overlap = overlap > DEEPEST_SNAG * w->plan.spacing ? EASED_SNAG * w->plan.spacing : overlap;
+    const float3 grip = find_grip(&snagger->grips, snag->key);
+    const float before = max(dot_product(normal, grip), 0.0f), spacing = w->plan.spacing;
+    if (overlap > DEEPEST_SNAG * spacing)
+        overlap = max(min(before, DEEPEST_SNAG * spacing),
+                      min(before + SNAG_EASING * spacing * w->softness, AIMED_SNAG * spacing));
     snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
     *listed = *snag;
     store3(listed->normal, normal);
-    store3(listed->grip, find_grip(&snagger->grips, snag->key));
+    store3(listed->grip, grip - normal * dot_product(normal, grip));
 }
 
 INLINE float mass_of_snag(const Swarm *w, const Snag *snag)
@@ -162,7 +167,7 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
         (rate * (is_on_body ? mass_against(w, mass, snag.body, arm_of(&snag)) : mass));
     const float share = min(snag.friction * pressing / (length_of(rubbing) + TINY), 1.0f);
     const float3 force = normal * pressing - rubbing * share;
-    store3(listed->grip, grip * share);
+    store3(listed->grip, grip * share + normal * overlap);
     share_out(w, &snag, force);
     if (!is_on_body)
         return;
@@ -184,7 +189,7 @@ INLINE void press_snags(const Swarm *w, uint first)
 
 INLINE uint lanes_in_snags(const Swarm *w, uint first)
 {
-    return w->plan.slots[LIST_OF_SNAGS] ? lane_bits(INT_AT(w->snag_counts, first) != 0) : 0;
+    return w->plan.knot_count ? lane_bits(INT_AT(w->snag_counts, first) != 0) : 0;
 }
 
 /* It leaves the sums empty for the next substep. */

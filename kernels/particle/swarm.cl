@@ -3,6 +3,9 @@
 #include "core/state.cl"
 #include "shared/particle.h"
 
+/* Of a dent, over the speed that the planned substep allows for. */
+#define FILLING_SPEED 0.05f
+
 #define SWARM_MEMBER(type, name, items) __global type *name;
 typedef struct Swarm {
     SWARM_FIELDS(SWARM_MEMBER)
@@ -149,6 +152,17 @@ INLINE uint pin_of(const Swarm *w, uint particle)
 {
     return particle < w->plan.linked_count ? ((__global const uint *)(w->rest_places + particle))[3]
                                            : 0;
+}
+
+/* How far dents have filled out since the slice began. They are stored as they were then. */
+INLINE float filled_by_now(const Swarm *w)
+{
+    return FILLING_SPEED * w->plan.top_speed * w->time * (float)w->substep;
+}
+
+INLINE float dent_of(const Swarm *w, uint particle)
+{
+    return particle < w->plan.knot_count ? max(w->dents[particle] - filled_by_now(w), 0.0f) : 0.0f;
 }
 
 /* As the particles measure places, at the start of its step. */

@@ -1,6 +1,7 @@
 /* The particles' phases, which the host queues among those of the grid schedule. */
 #define GRID
 #include "core/scan.cl"
+#include "particle/dents.cl"
 #include "particle/move.cl"
 #include "particle/sight.cl"
 #include "particle/snagging.cl"
@@ -21,7 +22,7 @@ SWARM_PHASE(clear_cells)
         ((__global uint4 *)w->starts)[quad] = 0;
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
         w->shoves[body] = (Shove){0};
-    if (w->plan.slots[LIST_OF_SNAGS])
+    if (w->plan.knot_count)
         clear_snags(w);
     if (w->substep > 0)
         return;
@@ -71,8 +72,10 @@ SWARM_PHASE(make_lists)
 {
     FOR_PARTICLE_BLOCKS (first, w) {
         make_lists(w, first);
-        if (w->plan.slots[LIST_OF_SNAGS] && first < w->plan.linked_count)
-            measure_threads(w, first);
+        if (first >= w->plan.linked_count)
+            continue;
+        find_dents(w, first);
+        measure_threads(w, first);
     }
 }
 

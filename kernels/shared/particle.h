@@ -97,7 +97,7 @@ typedef struct Snag {
     float weights[4]; /* Negative on the far side. */
     float normal[3];
     float offset; /* The overlap, plus the normal's part of its place. */
-    float grip[3];
+    float grip[3]; /* With the last overlap along the normal. */
     uint32_t key; /* Of the grip. */
     float arm[3]; /* To the body's surface. */
     uint32_t body;
@@ -227,6 +227,7 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(uint32_t, threads,     THREADS_ONLY(plan->linked_count))                                     \
     X(int32_t,  thread_ends, THREADS_ONLY(THREAD_WAYS * (size_t)plan->linked_count))               \
     X(float,    tensions,    THREADS_ONLY(plan->count))   /* See particle/snags.cl. */             \
+    X(float,    dents,       THREADS_ONLY(plan->count))   /* See particle/dents.cl. */             \
     X(float,    thread_squares, THREADS_ONLY(plan->linked_count))  /* Of each one's longest. */    \
     X(float,    jolts,       THREADS_ONLY(plan->linked_count))  /* See particle/snagging.cl. */    \
     X(Snag,     snags,       (size_t)plan->linked_count * plan->slots[LIST_OF_SNAGS])              \
