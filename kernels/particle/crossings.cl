@@ -9,9 +9,6 @@
 #define LEAST_CROSSING 0.03f
 /* Nearer than this at rest, two of one fabric are held apart by their links. */
 #define WOVEN_REACH 2.9f
-/* The list of grains holds all that a particle can snag, until a thread of it is this long. */
-#define LISTED_THREAD 1.3f
-#define SEARCH_SPARE 0.4f
 
 /* Of the grips. They are folded into those below the bodies'. */
 enum CrossingKey {
@@ -112,7 +109,7 @@ INLINE float rank_of(const Swarm *w, uint particle)
 {
     return threads_of(w, particle)
                ? 1.0f + floor(w->thread_squares[particle] /
-                              (LISTED_THREAD * LISTED_THREAD * w->plan.spacing * w->plan.spacing))
+                              (TAUT_THREAD * TAUT_THREAD * w->plan.spacing * w->plan.spacing))
                : 0.0f;
 }
 
@@ -170,18 +167,19 @@ STAGE void search_for_crossings(const Swarm *w, Snagger *snagger, float range)
 /* The others can have none. */
 INLINE uint lanes_with_crossings(const Swarm *w, uint first)
 {
-    const float listed = 0.999f * LISTED_THREAD * w->plan.spacing;
+    const float listed = 0.999f * TAUT_THREAD * w->plan.spacing;
     return lane_bits((INT_AT(length_at(w, LIST_OF_GRAINS, first), 0) > 0) |
                      (REAL_AT(w->thread_squares, first) > listed * listed));
 }
 
+/* Its list of grains holds all that it can snag, until a thread of it is taut. */
 INLINE void list_crossings(const Swarm *w, Snagger *snagger)
 {
     const uint own = snagger->particle;
     if (rank_of(w, own) > 1.0f)
         search_for_crossings(w, snagger,
                              range_of_crossing(w, 1.1f * w->thread_squares[own]) +
-                                 SEARCH_SPARE * w->plan.spacing);
+                                 1.5f * TAUT_SPARE * w->plan.spacing);
     else
         for (uint k = 0; k < *length_at(w, LIST_OF_GRAINS, own); k++)
             try_crossing(w, snagger, neighbours_of(w, LIST_OF_GRAINS, own)[k * LIST_TILE]);

@@ -1,25 +1,49 @@
-/* A ball of cloth, rope or a soft body that is pressed far in is dented, and then slowly fills out.
- * As a spring it would shoot off what it started in, and the harder the firmer it had grown. Snags
- * keep things from passing meanwhile. */
+/* A ball of cloth, rope or a soft body that starts in something, or is pinched hard, is dented and
+ * then slowly fills out. As a spring it would shoot things apart, and the harder the firmer it had
+ * grown. */
 #include "particle/brushes.cl"
 
-/* In spacings. */
-#define DENTING_OVERLAP 0.18f
+/* In spacings, of the two sides together. */
+#define DENTING_OVERLAP 0.3f
+#define PINCHING_COSINE (-0.5f)
 
-/* With a body, or its half of that with another linked particle. */
-INLINE float deepest_press(const Swarm *w, uint particle)
+/* The way that its k-th contact pushes, with the overlap in w. Bodies come first, and against
+ * another linked particle it has half. */
+INLINE float4 press_on(const Swarm *w, uint particle, uint k)
 {
     const float3 place = w->now[particle].position.xyz;
     const float radius = w->traits[particle].y;
-    float gap = radius, square = 4.0f * radius * radius;
-    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++)
-        gap = min(gap, gap_of_brush(w, brushes_of(w, particle) + k, place));
-    for (uint k = 0; k < *length_at(w, LIST_OF_GRAINS, particle); k++) {
-        const uint other = neighbours_of(w, LIST_OF_GRAINS, particle)[k * LIST_TILE];
-        const float3 apart = place - w->now[other].position.xyz;
-        square = other < w->plan.knot_count ? min(square, dot_product(apart, apart)) : square;
+    const uint brushes = *length_at(w, LIST_OF_BRUSHES, particle);
+    if (k < brushes) {
+        __global const Brush *brush = brushes_of(w, particle) + k;
+        return (float4)(load3(brush->normal), radius - gap_of_brush(w, brush, place));
     }
-    return radius - min(gap, 0.5f * sqrt(square));
+    const uint other = neighbours_of(w, LIST_OF_GRAINS, particle)[(k - brushes) * LIST_TILE];
+    const float3 apart = place - w->now[other].position.xyz;
+    const float distance = length_of(apart);
+    return (float4)(apart / (distance + TINY),
+                    other < w->plan.knot_count ? radius - 0.5f * distance : 0.0f);
+}
+
+INLINE float next_dent(const Swarm *w, uint particle)
+{
+    const uint count =
+        *length_at(w, LIST_OF_BRUSHES, particle) + *length_at(w, LIST_OF_GRAINS, particle);
+    const float old = dent_of(w, particle), denting = DENTING_OVERLAP * w->plan.spacing;
+    float4 deepest = 0.0f;
+    for (uint k = 0; k < count; k++) {
+        const float4 press = press_on(w, particle, k);
+        deepest = press.w > deepest.w ? press : deepest;
+    }
+    if (w->step == 0 && w->substep == 0 && w->world->worlds->progress == 0)
+        return deepest.w;
+    for (uint k = 0; deepest.w - old > 0.5f * denting && k < count; k++) {
+        const float4 press = press_on(w, particle, k);
+        if (press.w > old && dot_product(press.xyz, deepest.xyz) < PINCHING_COSINE &&
+            (press.w - old) + (deepest.w - old) > denting)
+            return 0.5f * (press.w + deepest.w);
+    }
+    return min(old, deepest.w);
 }
 
 /* Once the block's lists are made. */
@@ -31,8 +55,7 @@ INLINE void find_dents(const Swarm *w, uint first)
                           INT_AT(length_at(w, LIST_OF_GRAINS, first), 0)) != 0;
     for (uint lanes = lane_bits((is_near | (REAL_AT(w->dents, first) > 0.0f)) & lanes_in_use(first, w->plan.knot_count)); lanes;) {
         const uint particle = first + take_lane(&lanes);
-        const float press = deepest_press(w, particle), old = dent_of(w, particle);
-        const float dent = press - old > DENTING_OVERLAP * w->plan.spacing ? press : min(old, press);
+        const float dent = next_dent(w, particle);
         w->dents[particle] = dent > 0.0f ? dent + filled_by_now(w) : 0.0f;
     }
 }

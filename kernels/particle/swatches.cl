@@ -24,7 +24,7 @@ typedef struct Swatch {
     uint body, part;
     float3 arm;   /* Of the particle. */
     float travel; /* Toward the body, at most, until the lists are made again. */
-    float reach, range;
+    float reach, spare, range;
 } Swatch;
 
 /* The nearest point of one of a swatch's edges or triangles, and the plane that parts it from the
@@ -59,17 +59,20 @@ INLINE void open_swatch(const Swarm *w, Swatch *swatch, uint own, uint body, flo
         swatch->knots[FIRST_DIAGONAL + axis] =
             panes_of(w->threads[own]) >> 4 * axis & 1 ? corners_of_pane(w, own, 4 * axis).w : own;
     }
-    float speed = 0.0f;
+    float speed = 0.0f, longest = 0.0f;
     swatch->present = 0;
     for (uint i = 0; i < SWATCH_CORNERS; i++) {
         swatch->corners[i] = place_of(w, swatch->knots[i]) - place_of(w, own);
         if (i > 0 && swatch->knots[i] == own)
             continue;
         swatch->present |= 1u << i;
+        longest = max(longest, w->thread_squares[swatch->knots[i]]);
         const float3 relative = w->now[swatch->knots[i]].velocity.xyz -
                                 speed_of_point(w->world->motion + body, arm + swatch->corners[i]);
         speed = max(speed, dot_product(relative, relative));
     }
+    const float taut = TAUT_THREAD * w->plan.spacing;
+    swatch->spare = (longest > taut * taut ? TAUT_SPARE : SNAG_SPARE) * w->plan.spacing;
     swatch->body = body;
     swatch->part = 0;
     swatch->arm = arm;
@@ -79,7 +82,7 @@ INLINE void open_swatch(const Swarm *w, Swatch *swatch, uint own, uint body, flo
 INLINE void set_reach(const Swarm *w, Swatch *swatch, float reach)
 {
     swatch->reach = reach * w->plan.spacing;
-    swatch->range = swatch->reach + SNAG_SPARE * w->plan.spacing + swatch->travel;
+    swatch->range = swatch->reach + swatch->spare + swatch->travel;
 }
 
 /* Whether another body holds it up from behind, so that it has nowhere to be pushed through to. */
@@ -129,5 +132,5 @@ STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, con
               need_of_speed(w, place_of(w, own), speed_of_point(w->world->motion + body, arm)));
     add_snag(w, snagger, &snag, normal,
              (corners.x ? swatch->reach : BLUNT_SNAG_REACH * w->plan.spacing) - spot->plane.w,
-             SNAG_SPARE * w->plan.spacing);
+swatch->spare);
 }

@@ -74,6 +74,10 @@ INLINE Real longest_threads(const Swarm *w, uint first)
     return longest;
 }
 
+/* In spacings. A thread this long is taut enough to snap this far before the lists are made again. */
+#define TAUT_THREAD 1.3f
+#define TAUT_SPARE 0.4f
+
 /* Of the corners, for the point of the triangle's plane that is nearest to the origin. */
 INLINE float3 weights_on_plane(float3 a, float3 b, float3 c)
 {
