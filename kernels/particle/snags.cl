@@ -84,10 +84,12 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
     if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
         shared_add(&w->shoves[snag->body].crowd, 1);
     const float3 grip = find_grip(&snagger->grips, snag->key);
-    const float before = max(dot_product(normal, grip), 0.0f), spacing = w->plan.spacing;
-    if (overlap > DEEPEST_SNAG * spacing)
-        overlap = max(min(before, DEEPEST_SNAG * spacing),
-                      min(before + SNAG_EASING * spacing * w->softness, AIMED_SNAG * spacing));
+    const float before = dot_product(normal, grip), spacing = w->plan.spacing,
+                eased = max(min(fabs(before), DEEPEST_SNAG * spacing),
+                            min(fabs(before) + SNAG_EASING * spacing * w->softness,
+                                AIMED_SNAG * spacing));
+    snag->is_eased = overlap > (before < 0.0f ? eased : DEEPEST_SNAG * spacing);
+    overlap = snag->is_eased ? eased : overlap;
     snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
     *listed = *snag;
@@ -148,7 +150,7 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
     const float3 normal = load3(listed->normal), place = place_of_snag(w, &snag);
     const float overlap = snag.offset - dot_product(normal, place);
     if (overlap <= 0.0f) {
-        store3(listed->grip, 0.0f);
+        store3(listed->grip, normal * (snag.is_eased ? -LEAST_GRIP : 0.0f));
         return;
     }
     const bool is_on_body = snag.body != NO_SNAGGED_BODY;
@@ -156,18 +158,18 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
     const float rate = 1.0f / w->plan.substep, parting = dot_product(normal, velocity),
                 mass = mass_of_snag(w, &snag);
     const float firmness = rate * (is_on_body ? mass_along(w, mass, &snag) : mass);
-    gauge_snag(w, &snag, overlap, SNAG_STIFFNESS * rate * firmness);
     const float pressing = firmness *
                            max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
     const float3 sliding =
         is_on_body ? sliding_over(w, snag.body, normal, velocity) : velocity - normal * parting;
+    gauge_snag(w, &snag, overlap, SNAG_STIFFNESS * rate * firmness);
     const float3 grip = old - normal * dot_product(normal, old) + sliding * w->time;
     const float3 rubbing =
         (SNAG_GRIP_STIFFNESS * rate * grip + SNAG_GRIP_DAMPING * sliding) *
         (rate * (is_on_body ? mass_against(w, mass, snag.body, arm_of(&snag)) : mass));
     const float share = min(snag.friction * pressing / (length_of(rubbing) + TINY), 1.0f);
     const float3 force = normal * pressing - rubbing * share;
-    store3(listed->grip, grip * share + normal * overlap);
+    store3(listed->grip, grip * share + normal * (snag.is_eased ? -overlap : overlap));
     share_out(w, &snag, force);
     if (!is_on_body)
         return;

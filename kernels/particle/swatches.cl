@@ -59,20 +59,20 @@ INLINE void open_swatch(const Swarm *w, Swatch *swatch, uint own, uint body, flo
         swatch->knots[FIRST_DIAGONAL + axis] =
             panes_of(w->threads[own]) >> 4 * axis & 1 ? corners_of_pane(w, own, 4 * axis).w : own;
     }
-    float speed = 0.0f, longest = 0.0f;
+    float speed = 0.0f;
+    swatch->spare = SNAG_SPARE * w->plan.spacing;
     swatch->present = 0;
     for (uint i = 0; i < SWATCH_CORNERS; i++) {
         swatch->corners[i] = place_of(w, swatch->knots[i]) - place_of(w, own);
         if (i > 0 && swatch->knots[i] == own)
             continue;
         swatch->present |= 1u << i;
-        longest = max(longest, w->thread_squares[swatch->knots[i]]);
+        if (is_taut(w, swatch->knots[i]))
+ swatch->spare = TAUT_SPARE * w->plan.spacing;
         const float3 relative = w->now[swatch->knots[i]].velocity.xyz -
                                 speed_of_point(w->world->motion + body, arm + swatch->corners[i]);
         speed = max(speed, dot_product(relative, relative));
     }
-    const float taut = TAUT_THREAD * w->plan.spacing;
-    swatch->spare = (longest > taut * taut ? TAUT_SPARE : SNAG_SPARE) * w->plan.spacing;
     swatch->body = body;
     swatch->part = 0;
     swatch->arm = arm;

@@ -78,6 +78,12 @@ INLINE Real longest_threads(const Swarm *w, uint first)
 #define TAUT_THREAD 1.3f
 #define TAUT_SPARE 0.4f
 
+INLINE bool is_taut(const Swarm *w, uint particle)
+{
+    const float taut = TAUT_THREAD * w->plan.spacing;
+    return particle < w->plan.knot_count && w->thread_squares[particle] > taut * taut;
+}
+
 /* Of the corners, for the point of the triangle's plane that is nearest to the origin. */
 INLINE float3 weights_on_plane(float3 a, float3 b, float3 c)
 {

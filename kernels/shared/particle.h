@@ -97,15 +97,15 @@ typedef struct Snag {
     float weights[4]; /* Negative on the far side. */
     float normal[3];
     float offset; /* The overlap, plus the normal's part of its place. */
-    float grip[3]; /* With the last overlap along the normal. */
+    float grip[3]; /* With the last overlap along the normal, or against it if eased. */
     uint32_t key; /* Of the grip. */
     float arm[3]; /* To the body's surface. */
     uint32_t body;
     float body_mobility; /* There, along the normal. */
     float friction;
-    uint32_t is_propped;
+    uint32_t is_propped, is_eased;
 } Snag;
-ASSERT_SIZE(Snag, 92);
+ASSERT_SIZE(Snag, 96);
 
 /* What snags have done to a particle in this substep, as low and high words. */
 typedef struct Tug {
