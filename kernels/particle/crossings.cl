@@ -10,9 +10,9 @@
 /* Nearer than this at rest, two of one fabric are held apart by their links. */
 #define WOVEN_REACH 2.9f
 
-/* Of the grips. They are folded into those below the bodies'. */
+/* Of the grips. */
 enum CrossingKey {
-    KEY_OWN_PANE,
+    KEY_OWN_PANE = 1,
     KEY_OTHER_PANE = KEY_OWN_PANE + PANE_WAYS,
     KEY_THREADS = KEY_OTHER_PANE + PANE_WAYS
 };
@@ -37,7 +37,7 @@ INLINE void add_crossing(const Swarm *w, Snagger *snagger, const Meeting *pair, 
 {
     Snag snag = {{knots.x, knots.y, knots.z, knots.w},
                  {weights.x, weights.y, weights.z, weights.w},
-                 .key = grip_key(GRIP_OF_SNAG, pair->other, 1 + key % 31),
+                 .key = grip_key(GRIP_OF_SNAG, pair->other, key),
                  .body = NO_SNAGGED_BODY,
                  .friction = w->traits[pair->own].z * w->traits[pair->other].z};
     const float3 apart = place_of_snag(w, &snag);

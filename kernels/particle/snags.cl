@@ -67,6 +67,16 @@ INLINE void clear_snags(const Swarm *w)
         *w->snag_need = 0;
 }
 
+/* A taut thread may be bearing a load, which a gentle push would let creep through. */
+INLINE float eased_overlap(const Swarm *w, const Snag *snag, float before)
+{
+    const float spacing = w->plan.spacing, aimed = AIMED_SNAG * spacing;
+    const float least = is_taut(w, snag->knots[0]) || is_taut(w, snag->knots[2])
+                            ? SNAG_SLACK * aimed
+                            : min(before + SNAG_EASING * spacing * w->softness, aimed);
+    return max(min(before, DEEPEST_SNAG * spacing), least);
+}
+
 /* Lists it, unless it cannot come within `spare` before the lists are made again. */
 STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal, float overlap,
                     float spare)
@@ -84,11 +94,8 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
     if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
         shared_add(&w->shoves[snag->body].crowd, 1);
     const float3 grip = find_grip(&snagger->grips, snag->key);
-    const float before = dot_product(normal, grip), spacing = w->plan.spacing,
-                eased = max(min(fabs(before), DEEPEST_SNAG * spacing),
-                            min(fabs(before) + SNAG_EASING * spacing * w->softness,
-                                AIMED_SNAG * spacing));
-    snag->is_eased = overlap > (before < 0.0f ? eased : DEEPEST_SNAG * spacing);
+    const float before = dot_product(normal, grip), eased = eased_overlap(w, snag, fabs(before));
+    snag->is_eased = overlap > (before < 0.0f ? eased : DEEPEST_SNAG * w->plan.spacing);
     overlap = snag->is_eased ? eased : overlap;
     snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;

@@ -4,8 +4,11 @@
 /* In spacings. */
 #define SLENDER_RADIUS 1.5f
 #define FINEST_BRACKET 0.1f
+#define SPOTS_APART 0.3f
 /* A body that is further through started there. */
 #define DEEPEST_PIERCING 0.5f
+/* The slope by which a taut edge or triangle may turn before the lists are made again. */
+#define ROCKING 0.25f
 
 /* The plane that parts a point from a part, with its distance from the particle in w. */
 OUT_OF_LINE float4 plane_toward(const Convex *part, float3 point)
@@ -16,35 +19,29 @@ OUT_OF_LINE float4 plane_toward(const Convex *part, float3 point)
     return (float4)(plane.xyz, plane.w - dot_product(plane.xyz, point));
 }
 
-/* It closes in on where the thread stops nearing the part. The blend of the planes on both sides
- * of that lies along the thread, and is never further from it than the part is. */
-STAGE void snag_edge(const Swarm *w, Snagger *snagger, const Swatch *swatch, const Convex *part,
-                     uint corner, float4 before)
+/* It closes in on where the edge leaves the part at this slope, and returns how far along that is,
+ * or -1. A blend of the planes on both sides is never further from a point than the part is. */
+STAGE float find_slope(const Swarm *w, const Convex *part, float3 edge, float slope, float range,
+                       float4 before, float4 after, float4 *found)
 {
-    const float3 edge = swatch->corners[corner];
-    if (dot_product(before.xyz, edge) >= 0.0f ||
-        before.w + dot_product(before.xyz, edge) > swatch->range)
-        return;
-    float4 after = plane_toward(part, edge);
-    if (dot_product(after.xyz, edge) <= 0.0f)
-        return;
-    const float finest = max(FINEST_BRACKET * w->plan.spacing / length_of(edge), 0x1p-12f);
+    const float length = length_of(edge), rise = slope * length,
+                finest = max(FINEST_BRACKET * w->plan.spacing / length, 0x1p-12f);
+    if (dot_product(before.xyz, edge) >= rise || dot_product(after.xyz, edge) <= rise)
+        return -1.0f;
     for (float low = 0.0f, width = 1.0f;; width *= 0.5f) {
-        const float down = -dot_product(before.xyz, edge),
-                    share = down / (down + dot_product(after.xyz, edge));
+        const float share = (rise - dot_product(before.xyz, edge)) /
+                            dot_product(after.xyz - before.xyz, edge);
         const float4 blend = before + (after - before) * share;
-        const float size = length_of(blend.xyz);
-        if (blend.w > swatch->range * size)
-            return;
+        const float size = length_of(blend.xyz), at = low + width * share;
+        if (blend.w + min(rise * low, rise * (low + width)) > range * size)
+            return -1.0f;
         if (width <= finest) {
-            if (size > 0.3f && blend.w > -DEEPEST_PIERCING * w->plan.spacing)
-                { const Spot spot = spot_on_edge(corner, low + width * share, blend / size);
- snag_spot(w, snagger, swatch, &spot); }
-            return;
+            *found = (float4)(blend.xyz, blend.w + rise * at) / (size + TINY);
+            return size > 0.3f && found->w > -DEEPEST_PIERCING * w->plan.spacing ? at : -1.0f;
         }
         const float middle = low + 0.5f * width;
         const float4 plane = plane_toward(part, edge * middle);
-        if (dot_product(plane.xyz, edge) < 0.0f) {
+        if (dot_product(plane.xyz, edge) < rise) {
             before = plane;
             low = middle;
         } else {
@@ -53,18 +50,53 @@ STAGE void snag_edge(const Swarm *w, Snagger *snagger, const Swatch *swatch, con
     }
 }
 
-INLINE void snag_triangle(const Swarm *w, Snagger *snagger, const Swatch *swatch,
-                          const Convex *part, uint2 corners)
+/* At its nearest point and, if it is taut, just past the two ends of a face that it lies along. */
+INLINE void snag_edge(const Swarm *w, Snagger *snagger, const Swatch *swatch, const Convex *part,
+                      uint corner, float4 start)
 {
+    const float3 edge = swatch->corners[corner];
+    const float rise = dot_product(start.xyz, edge);
+    if (start.w + min(rise, 0.0f) > swatch->range || (rise >= 0.0f && !swatch->is_taut))
+        return;
+    const float4 end = plane_toward(part, edge);
+    float nearest = -FAR;
+    for (uint k = 0; k < (swatch->is_taut ? SPOTS_ON_EDGE : 1); k++) {
+        float4 plane = 0.0f;
+        const float at = find_slope(w, part, edge, k == 0 ? 0.0f : k == 1 ? -ROCKING : ROCKING,
+                                    swatch->range, start, end, &plane);
+        const Spot spot = spot_on_edge(corner, at, plane);
+        if (at < 0.0f || fabs(at - nearest) * length_of(edge) < SPOTS_APART * w->plan.spacing)
+            continue;
+        nearest = k == 0 ? at : nearest;
+        snag_spot(w, snagger, swatch, SPOTS_ON_EDGE * corner + k, &spot);
+    }
+}
+
+/* On the part's nearest tip and, if it is taut, on those that would be nearest if it rocked. */
+INLINE void snag_triangle(const Swarm *w, Snagger *snagger, const Swatch *swatch,
+                          const Convex *part, uint triangle)
+{
+    const uint2 corners = corners_of_triangle(triangle);
     const float3 side = swatch->corners[corners.x], diagonal = swatch->corners[corners.y],
                  front = unit_or(cross_product(side, diagonal), 0.0f),
-                 normal = dot_product(front, part->centre) < 0.0f ? front : -front;
-    const float3 tip = support_point(part, normal);
-    const float3 weights = weights_on_plane(-tip, side - tip, diagonal - tip);
-    const Spot spot = {corners, weights.yz, (float4)(normal, -dot_product(normal, tip) - part->skin)};
-    if (is_inside(weights) && spot.plane.w < swatch->range &&
-        spot.plane.w > -DEEPEST_PIERCING * w->plan.spacing)
-        snag_spot(w, snagger, swatch, &spot);
+                 normal = dot_product(front, part->centre) < 0.0f ? front : -front,
+                 along = ROCKING * unit_or(side, 0.0f), across = cross_product(normal, along);
+    float3 tips[SPOTS_ON_TRIANGLE];
+    for (uint k = 0; k < (swatch->is_taut ? SPOTS_ON_TRIANGLE : 1); k++) {
+        const float3 tip = tips[k] = support_point(
+            part, normal + (k < 3 ? along : across) * (k == 0 ? 0.0f : k % 2 ? 1.0f : -1.0f));
+        const float gap = -dot_product(normal, tip) - part->skin;
+        if (k == 0 && (gap >= swatch->range || gap <= -DEEPEST_PIERCING * w->plan.spacing))
+            return;
+        const float3 weights = weights_on_plane(-tip, side - tip, diagonal - tip);
+        bool is_new = is_inside(weights);
+        for (uint earlier = 0; earlier < k; earlier++)
+            is_new &= length_of(tip - tips[earlier]) > SPOTS_APART * w->plan.spacing;
+        const Spot spot = {corners, weights.yz, (float4)(normal, gap)};
+        if (is_new)
+            snag_spot(w, snagger, swatch, FIRST_TRIANGLE_SPOT + SPOTS_ON_TRIANGLE * triangle + k,
+                      &spot);
+    }
 }
 
 /* Whether it would settle in the dimples between the balls. */
@@ -98,10 +130,10 @@ INLINE void snag_part(const Swarm *w, Snagger *snagger, Swatch *swatch, const Co
         return;
     const Spot ball = spot_on_edge(0, 0.0f, plane);
     if (plane.w > 0.0f && plane.w < swatch->range)
-        snag_spot(w, snagger, swatch, &ball);
+        snag_spot(w, snagger, swatch, 0, &ball);
     for (uint corners = open & ~1u; corners;)
         snag_edge(w, snagger, swatch, part, take_lane(&corners), plane);
     for (uint i = 0; i < SWATCH_TRIANGLES; i++)
         if (has_both_corners(open, corners_of_triangle(i)))
-            snag_triangle(w, snagger, swatch, part, corners_of_triangle(i));
+            snag_triangle(w, snagger, swatch, part, i);
 }

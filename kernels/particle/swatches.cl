@@ -8,12 +8,17 @@
 #define SNAG_SPARE 0.04f
 #define OPPOSED_COSINE (-0.7f)
 
-/* A pane is two triangles, each between its diagonal and one of the threads. */
+/* A pane is two triangles, each between its diagonal and one of the threads. A long edge or a
+ * wide triangle has several spots, since it would rock on one where it lies on a flat face. */
 enum {
     FIRST_DIAGONAL = 1 + THREAD_AXES,
     SWATCH_CORNERS = FIRST_DIAGONAL + THREAD_AXES,
     SWATCH_TRIANGLES = 2 * THREAD_AXES,
-    FIRST_BODY_KEY = 32
+    SPOTS_ON_EDGE = 3,
+    SPOTS_ON_TRIANGLE = 5,
+    FIRST_TRIANGLE_SPOT = SPOTS_ON_EDGE * SWATCH_CORNERS,
+    SWATCH_SPOTS = FIRST_TRIANGLE_SPOT + SPOTS_ON_TRIANGLE * SWATCH_TRIANGLES,
+    KEY_OF_BODY = 63 /* Of the grips, past those of crossings. */
 };
 
 /* Its corners are the particle, the ends of its threads, and those of its panes' diagonals. */
@@ -25,9 +30,10 @@ typedef struct Swatch {
     float3 arm;   /* Of the particle. */
     float travel; /* Toward the body, at most, until the lists are made again. */
     float reach, spare, range;
+    bool is_taut;
 } Swatch;
 
-/* The nearest point of one of a swatch's edges or triangles, and the plane that parts it from the
+/* A near point of one of a swatch's edges or triangles, and the plane that parts it from the
  * body. */
 typedef struct Spot {
     uint2 corners; /* Besides the particle. They are the same on an edge. */
@@ -60,19 +66,19 @@ INLINE void open_swatch(const Swarm *w, Swatch *swatch, uint own, uint body, flo
             panes_of(w->threads[own]) >> 4 * axis & 1 ? corners_of_pane(w, own, 4 * axis).w : own;
     }
     float speed = 0.0f;
-    swatch->spare = SNAG_SPARE * w->plan.spacing;
+    swatch->is_taut = false;
     swatch->present = 0;
     for (uint i = 0; i < SWATCH_CORNERS; i++) {
         swatch->corners[i] = place_of(w, swatch->knots[i]) - place_of(w, own);
         if (i > 0 && swatch->knots[i] == own)
             continue;
         swatch->present |= 1u << i;
-        if (is_taut(w, swatch->knots[i]))
- swatch->spare = TAUT_SPARE * w->plan.spacing;
+        swatch->is_taut |= is_taut(w, swatch->knots[i]);
         const float3 relative = w->now[swatch->knots[i]].velocity.xyz -
                                 speed_of_point(w->world->motion + body, arm + swatch->corners[i]);
         speed = max(speed, dot_product(relative, relative));
     }
+    swatch->spare = (swatch->is_taut ? TAUT_SPARE : SNAG_SPARE) * w->plan.spacing;
     swatch->body = body;
     swatch->part = 0;
     swatch->arm = arm;
@@ -104,17 +110,16 @@ INLINE bool is_fixed_against(const Swarm *w, uint particle, uint body)
     return pin && (!is_moving(w, body) || (pin != PINNED_TO_WORLD && w->pins[pin - 1].body == body));
 }
 
-STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, const Spot *spot)
+STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uint number, const Spot *spot)
 {
     const uint2 corners = spot->corners;
-    const uint own = snagger->particle, body = swatch->body,
-               key = corners.x == corners.y ? corners.x : 2 * corners.y + (corners.x + 6 - corners.y) % 3 / 2;
+    const uint own = snagger->particle, body = swatch->body;
     const float3 normal = spot->plane.xyz,
                  arm = swatch->arm + swatch->corners[corners.x] * spot->weights.x +
                        swatch->corners[corners.y] * spot->weights.y - normal * spot->plane.w;
     Snag snag = {{own, swatch->knots[corners.x], swatch->knots[corners.y], own},
                  {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
-                 .key = grip_key(GRIP_OF_SNAG, body, FIRST_BODY_KEY + 16 * (swatch->part % 2) + key),
+                 .key = grip_key(GRIP_OF_SNAG, (body << 10 | swatch->part % 16 << 6 | number) & 0xffffff, KEY_OF_BODY),
                  .arm = {arm.x, arm.y, arm.z},
                  .body = body,
                  .body_mobility = mobility_along(w, body, arm, normal),
