@@ -102,13 +102,22 @@ static const char *falling_body(Dice *dice, double floor)
     "-0.1, 0]" c "}, {'min': [-1, 0.1, 0], 'max': [1, 1, 0]" d "}]}"
 #define FRAMED_CLOTH HEMS("", "", "", "")
 
+/* For each kilogram, from far enough below to be positive. Spin is left out. */
+static double energy_of(Workshop *shop)
+{
+    const ShoalBodyState body = workshop_body(shop, "b");
+    return G * body.position[2] + pow(vector_length(vector_of(body.velocity)), 2) / 2;
+}
+static double e0, emax;
+static void track(Workshop *shop, int step) { if (!step) e0 = energy_of(shop), emax = 0; emax = fmax(emax, energy_of(shop) / e0); }
+
 static void report(Workshop *shop, double lowest)
 {
     static clock_t last;
     uint32_t substeps = 0;
     shoal_sim_most_substeps(shop->sim, 0, &substeps, NULL);
     if (getenv("V"))
-    printf("substeps %u of %u lowest %.3f %.2fs %.330s\n", substeps, shoal_sim_info(shop->sim).substeps, lowest, (double)(clock()-last)/1e6, scene_last_text());
+    printf("substeps %u of %u E %.2f lowest %.3f %.2fs %.330s\n", substeps, shoal_sim_info(shop->sim).substeps, emax, lowest, (double)(clock()-last)/1e6, scene_last_text());
     last = clock();
 }
 
@@ -119,6 +128,7 @@ static void watch_cloth(Workshop *shop, int steps, double frame, bool has_load)
     bool has_left[KNOTS + 1] = {0};
     double lowest = 0;
     for (int step = 0; step < steps; step++) {
+        track(shop, step);
         workshop_step(shop, 1);
         read_places(shop, 0, cloth);
         lowest = fmin(lowest, workshop_body(shop, "b").position[2]);
@@ -199,6 +209,7 @@ static void rope_catches_any_bar(Dice *dice)
                               shape, mass, x, -speed);
     double lowest = 0;
     for (int step = 0; step < 30; step++) {
+        track(shop, step);
         workshop_step(shop, 1);
         const double z = workshop_body(shop, "b").position[2];
         lowest = fmin(lowest, z);
@@ -221,6 +232,7 @@ static void rope_catches_a_rope(Dice *dice)
     double lowest = 0;
     for (int step = 0; step < 30; step++) {
         Vector second[KNOTS];
+        track(shop, step);
         workshop_step(shop, 1);
         lowest = fmin(lowest, workshop_body(shop, "b").position[2]);
         assert_over_rope(shop, second, read_places(shop, 1, second));

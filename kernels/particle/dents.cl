@@ -1,6 +1,5 @@
-/* A ball of cloth, rope or a soft body that starts in something, or is pinched hard, is dented and
- * then slowly fills out. As a spring it would shoot things apart, and the harder the firmer it had
- * grown. */
+/* A ball of cloth, rope or a soft body that starts in something, is pinched hard or grows firmer under a load is dented, and
+ * then slowly fills out. As a spring it would shoot things apart. */
 #include "particle/brushes.cl"
 
 /* In spacings, of the two sides together. */
@@ -43,7 +42,12 @@ INLINE float next_dent(const Swarm *w, uint particle)
             (press.w - old) + (deepest.w - old) > denting)
             return 0.5f * (press.w + deepest.w);
     }
-    return min(old, deepest.w);
+    if (w->substep > 0 || w->haste->last_rung >= w->haste->rung)
+        return min(old, deepest.w);
+    /* It pushes no harder than before it grew firmer. */
+    const float before = firmness_at(w->world, w->haste->last_rung),
+                firm = max(deepest.w - old - 0.5f * SOFT_OVERLAP * w->plan.spacing, 0.0f);
+    return min(old, deepest.w) + firm * (1.0f - before * before * w->softness);
 }
 
 /* Once the block's lists are made. */

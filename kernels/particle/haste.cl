@@ -133,6 +133,7 @@ INLINE void adapt_haste(const Swarm *w)
     haste->last_loads[1] = haste->last_loads[0];
     haste->last_loads[0] = loads.y;
     haste->has_repeated = false;
+    haste->last_rung = (uchar)haste->rung;
     haste->peak_need = max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
     haste->calm_steps += state->progress == 0;
 
