@@ -121,17 +121,31 @@ static void report(Workshop *shop, double lowest)
     last = clock();
 }
 
-/* The first group is the cloth. The second, if `has_load`, lies on it. */
-static void watch_cloth(Workshop *shop, int steps, double frame, bool has_load)
+/* The first group's particles at a height of nothing, by rows. */
+static void find_sheet(Workshop *shop, size_t sheet[KNOTS])
 {
-    Vector cloth[KNOTS], load[KNOTS];
+    const Cloud cloud = cloud_of(shop, 0);
+    for (size_t i = 0; i < cloud.count; i++) {
+        const double *at = cloud.particles[i].position;
+        if (fabs(at[2]) < 1e-4)
+            sheet[lround((at[0] + HALF) / 0.02) + SIDE * lround((at[1] + HALF) / 0.02)] = i;
+    }
+}
+
+/* The body stays on that sheet and gains no energy. So does a second group, if `has_load`. */
+static void watch_sheet(Workshop *shop, int steps, double frame, bool has_load)
+{
+    size_t sheet[KNOTS] = {0};
+    find_sheet(shop, sheet);
     bool has_left[KNOTS + 1] = {0};
     double lowest = 0;
     for (int step = 0; step < steps; step++) {
+        Vector cloth[KNOTS], load[KNOTS];
         track(shop, step);
         workshop_step(shop, 1);
-        read_places(shop, 0, cloth);
-        lowest = fmin(lowest, workshop_body(shop, "b").position[2]);
+        const Cloud cloud = cloud_of(shop, 0);
+        for (size_t i = 0; i < KNOTS; i++)
+            cloth[i] = vector_of(cloud.particles[sheet[i]].position);
         assert_on_cloth(cloth, vector_of(workshop_body(shop, "b").position), frame, has_left + KNOTS);
         for (size_t i = has_load ? read_places(shop, 1, load) : 0; i-- > 0;)
             assert_on_cloth(cloth, load[i], frame, has_left + i);
@@ -142,7 +156,7 @@ static void watch_cloth(Workshop *shop, int steps, double frame, bool has_load)
 
 static void cloth_catches_any_body(Dice *dice)
 {
-    watch_cloth(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH "]}", falling_body(dice, 0)),
+    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH "]}", falling_body(dice, 0)),
                 25, HALF, false);
 }
 
@@ -153,9 +167,25 @@ static void cloth_catches_what_a_body_drives_into_it(Dice *dice)
         "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'position': [0.01, 0.01, 0.02]",
         "'type': 'rope', 'position': [-0.07, -0.02, 0.02], 'to': [0.07, 0.03, 0.02]"};
     const char *load = loads[dice_roll(dice, COUNT_OF(loads))];
-    watch_cloth(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH ", {%s}]}",
+    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH ", {%s}]}",
                          falling_body(dice, 0.02), load),
                 20, HALF, true);
+}
+
+#define SLAB "{'type': 'soft', 'shape': {'box': [0.2, 0.2, 0.06]}, 'position': [0, 0, -0.03], 'pins': [{'min': [-1, -1, -1], 'max': [1, 1, -0.06]}]}"
+
+static void soft_slab_keeps_out_any_body(Dice *dice)
+{
+    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" SLAB "]}", falling_body(dice, 0)), 10, 0.7 * HALF, false);
+}
+
+static void soft_slab_keeps_out_what_a_body_drives_into_it(Dice *dice)
+{
+    static const char *const loads[] = {
+        "'type': 'soft', 'shape': {'box': [0.06, 0.06, 0.02]}, 'position': [0.01, 0.01, 0.03]",
+        "'type': 'rope', 'position': [-0.06, 0.01, 0.02], 'to': [0.06, 0.01, 0.02]"};
+    const char *load = loads[dice_roll(dice, COUNT_OF(loads))];
+    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" SLAB ", {%s}]}", falling_body(dice, 0.04), load), 10, 0.7 * HALF, true);
 }
 
 #define RAIL(name, x, y, z)                                                                           \
@@ -167,7 +197,7 @@ static void cloth_that_is_drawn_out_still_catches(Dice *dice)
 {
     const double along = dice_between(dice, 0.5, 2), across = dice_between(dice, 0, 2),
                  mass = dice_scale(dice, 0.01, 1), height = dice_between(dice, 0.03, 0.1);
-    watch_cloth(
+    watch_sheet(
         WORKSHOP("{'bodies': [" RAIL("w", "-%g", "0", 1) "," RAIL("e", "%g", "0", 2) "," RAIL("s", "0", "-%g", 3) "," RAIL("n", "0", "%g", 4)
                  ", {'name': 'b', 'shape': {'box': [0.05, 0.05, 0.05]}, 'mass': %g, 'position': [0.01, 0, %g]}], 'particles': ["
                  HEMS(", 'body': 'w'", ", 'body': 'e'", ", 'body': 's'", ", 'body': 'n'")
@@ -241,12 +271,51 @@ static void rope_catches_a_rope(Dice *dice)
     workshop_close(shop);
 }
 
+/* The mesh is a thin blade along y, or a spike if that has almost no length. */
+static void heavy_cloth_and_rope_hang_on_a_sharp_mesh(Dice *dice)
+{
+    const bool is_rope = dice_roll(dice, 2);
+    const double x = dice_between(dice, -0.01, 0.01), y = dice_between(dice, -0.01, 0.01),
+                 density = dice_scale(dice, 1, 30), half = is_rope ? 0.3 : 0.001;
+    Workshop *shop = WORKSHOP(
+        "{'bodies': [{'name': 'b', 'position': [%g, %g, 0], 'shape': {'mesh': {'vertices': [[0, %g, 0], [0, %g, 0], "
+        "[-0.02, 0, -0.5], [0.02, 0, -0.5]], 'triangles': [[0, 1, 2], [1, 0, 3], [0, 2, 3], [1, 3, 2]]}}, 'static': true}], "
+        "'particles': [{%s, 'density': %g, 'velocity': [0, 0, -2]}]}",
+        x, y, -half, half,
+        is_rope ? "'type': 'rope', 'position': [-0.2, 0, 0.02], 'to': [0.2, 0, 0.02]"
+                : "'type': 'cloth', 'length': 0.2, 'width': 0.2, 'position': [0, 0, 0.02]",
+        density);
+    workshop_step(shop, 15);
+    assert_above(cloud_of(shop, 0).high.at[2], -0.06);
+    workshop_close(shop);
+}
+
+static void what_starts_in_the_ground_or_under_a_box_is_not_thrown(Dice *dice)
+{
+    static const char *const kinds[] = {"'type': 'cloth', 'length': 0.2, 'width': 0.2",
+                                        "'type': 'rope', 'position': [-0.1, 0, 0], 'to': [0.1, 0, 0]",
+                                        "'type': 'soft', 'shape': {'box': [0.06, 0.06, 0.04]}, 'position': [0.2, 0, 0.02]"};
+    const char *kind = kinds[dice_roll(dice, COUNT_OF(kinds))];
+    Workshop *shop = WORKSHOP("{'ground': {}, 'bodies': [{'name': 'b', 'shape': {'box': [0.1, 0.1, 0.1]}, 'mass': %g, "
+                              "'position': [0, 0, 0.05]}], 'particles': [{%s}]}", dice_scale(dice, 0.1, 3), kind);
+    for (int step = 0; step < 30; step++) {
+        workshop_step(shop, 1);
+        assert_below(workshop_body(shop, "b").position[2], 0.09);
+        assert_below(cloud_of(shop, 0).centre.at[2], 0.04);
+    }
+    workshop_close(shop);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     static const Property properties[] = {
         PROPERTY(cloth_catches_any_body, 6),
         PROPERTY(cloth_catches_what_a_body_drives_into_it, 3),
         PROPERTY(cloth_that_is_drawn_out_still_catches, 2),
+        PROPERTY(soft_slab_keeps_out_any_body, 2),
+        PROPERTY(soft_slab_keeps_out_what_a_body_drives_into_it, 2),
+        PROPERTY(heavy_cloth_and_rope_hang_on_a_sharp_mesh, 3),
+        PROPERTY(what_starts_in_the_ground_or_under_a_box_is_not_thrown, 3),
         PROPERTY(rope_catches_any_bar, 3),
         PROPERTY(rope_catches_a_rope, 3),
     };

@@ -98,6 +98,18 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
            (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
 }
 
+INLINE float3 end_of_arm(const Swarm *w, uint body, float3 arm)
+{
+    return place_of_body(w, body) + w->world->motion[body].shift.xyz + arm;
+}
+
+INLINE float3 spot_of(const Swarm *w, uint particle, __global const Brush *brush)
+{
+    return particle < w->plan.knot_count && is_moving(w, brush->body)
+               ? end_of_arm(w, brush->body, load3(brush->arm))
+               : w->now[particle].position.xyz;
+}
+
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)
 {
     const uint pin = pin_of(w, particle);
@@ -108,7 +120,7 @@ STAGE float3 force_of_bodies(const Swarm *w, uint particle)
             pin ? force_of_pin(w, particle, w->pins + pin - 1) : force_on_solid(w, particle, brush);
         if (is_gripping(force))
             shove_body(w, pin ? w->pins[pin - 1].body : brush->body,
-                       w->now[particle].position.xyz, force);
+                       pin ? w->now[particle].position.xyz : spot_of(w, particle, brush), force);
         total += force;
     }
     return total;

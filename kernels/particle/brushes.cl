@@ -74,10 +74,11 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
                       float4 plane)
 {
-    /* A speck that spins is slow at its own surface, and fast half a spacing out. */
-    const float3 surface = brusher->is_wet ? arm : arm - plane.xyz * max(plane.w, 0.0f);
+    /* A linked particle meets it at its surface. From further out it would spin a speck wildly. */
+    if (brusher->particle < w->plan.knot_count)
+        arm -= plane.xyz * plane.w;
     note_need(w, HASTE_DRIVE,
-              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, surface)));
+              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, arm)));
     if (is_moving(w, body))
         join_crowd(w, brusher, body, arm, plane);
     if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])

@@ -182,7 +182,7 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
         return;
     touch_body(w, snag.body, pressing);
     shove_body(w, snag.body,
-               place_of_body(w, snag.body) + w->world->motion[snag.body].shift.xyz + arm_of(&snag),
+               end_of_arm(w, snag.body, arm_of(&snag)),
                force);
 }
 
