@@ -125,7 +125,7 @@ STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
             plane = dot(plane.xyz, before) < -SAME_FACET_COSINE ? -plane : plane;
         } else {
             const Convex part = part_of(s, body, &whole, i);
-            plane = nearest_on_part(&part);
+            plane = nearest_on_part(&part, brusher->particle < w->plan.knot_count ? reach : 0.0f);
             if (plane.w < 0.0f && is_gripping(before) && dot(plane.xyz, before) < SAME_FACET_COSINE)
                 plane = (float4)(before, -dot(before, support_point(&part, before)) - part.skin);
         }

@@ -48,7 +48,8 @@ STAGE void move_particles(const Swarm *w, uint first)
                        : 0;
     uint snagged = lanes_in_snags(w, first);
     if (lanes | watched | snagged) {
-        Quads forces;
+        Quads forces, pulls;
+        to_quads(&pulls, vec4(pull, 0.0f));
         to_quads(&forces, vec4(force, 0.0f));
         while (lanes) {
             const uint lane = take_lane(&lanes);
@@ -56,12 +57,13 @@ STAGE void move_particles(const Swarm *w, uint first)
         }
         while (watched) {
             const uint lane = take_lane(&watched);
-            forces.lane[lane].xyz += force_of_cells(w, first + lane);
+            const float3 push = force_of_cells(w, first + lane);
+            forces.lane[lane].xyz += push;
+            pulls.lane[lane].xyz += push;
         }
-        const Reals tensions = {length3(pull)};
         while (snagged) {
             const uint lane = take_lane(&snagged);
-            forces.lane[lane].xyz += force_of_snags(w, first + lane, tensions.lane[lane]);
+            forces.lane[lane].xyz += force_of_snags(w, first + lane, length_of(pulls.lane[lane].xyz));
         }
         force = from_quads(&forces).xyz;
     }

@@ -15,7 +15,7 @@ OUT_OF_LINE float4 plane_toward(const Convex *part, float3 point)
 {
     Convex moved = *part;
     moved.centre -= point;
-    const float4 plane = nearest_on_part(&moved);
+    const float4 plane = nearest_on_part(&moved, FAR);
     return (float4)(plane.xyz, plane.w - dot_product(plane.xyz, point));
 }
 

@@ -17,6 +17,30 @@ INLINE float4 nearest_on_hull(const Convex *hull, float3 point)
     return best;
 }
 
+/* Beside an edge, the planes of the faces say too little: round a sharp one they meet far out. */
+OUT_OF_LINE float4 truly_nearest_on_hull(const Convex *hull, float3 point, float4 by_planes)
+{
+    float3 least = FAR;
+    for (__global const PartFace *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        if (dot(face->plane.xyz, point) <= face->plane.w)
+            continue;
+        __global const float4 *corners = hull->points + face->first_corner;
+        bool is_over = true;
+        float3 start = corners[face->corner_count - 1].xyz;
+        for (uint i = 0; i < face->corner_count; start = corners[i++].xyz) {
+            const float3 edge = corners[i].xyz - start, from = point - start;
+            if (dot(cross(edge, from), face->plane.xyz) >= 0.0f)
+                continue;
+            const float3 apart = from - edge * clamp(dot(from, edge) / (dot(edge, edge) + TINY), 0.0f, 1.0f);
+            least = dot(apart, apart) < dot(least, least) ? apart : least;
+            is_over = false;
+        }
+        if (is_over)
+            return by_planes;
+    }
+    return least.x < FAR ? (float4)(unit_or(least, by_planes.xyz), norm_of(least)) : by_planes;
+}
+
 INLINE float4 nearest_on_box(float3 half_edges, float3 point)
 {
     const float3 beyond = fabs(point) - half_edges, side = point < 0.0f ? -1.0f : 1.0f;
@@ -30,13 +54,15 @@ INLINE float4 nearest_on_box(float3 half_edges, float3 point)
     return (float4)(side * axis, widest);
 }
 
-/* The part is placed from the point. */
-INLINE float4 nearest_on_part(const Convex *part)
+/* The part is placed from the point. A hull is taken exactly within `exact_range` of its faces. */
+INLINE float4 nearest_on_part(const Convex *part, float exact_range)
 {
     const float3 point = into_axes(part->axes, -part->centre);
     float4 found;
     if (part->kind == PART_HULL) {
         found = nearest_on_hull(part, point);
+        if (found.w > 0.0f && found.w < exact_range)
+            found = truly_nearest_on_hull(part, point, found);
     } else if (part->kind == PART_CYLINDER) {
         const float3 off_axis = (float3)(point.xy, 0.0f);
         found = nearest_on_box((float3)(part->half_edges.x, FAR, part->half_edges.z),

@@ -4,7 +4,7 @@
 #include "shared/particle.h"
 
 /* Of a dent, over the speed that the planned substep allows for. */
-#define FILLING_SPEED 0.05f
+#define FILLING_SPEED 0.015f
 
 #define SWARM_MEMBER(type, name, items) __global type *name;
 typedef struct Swarm {
