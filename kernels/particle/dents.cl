@@ -42,12 +42,9 @@ INLINE float next_dent(const Swarm *w, uint particle)
             (press.w - old) + (deepest.w - old) > denting)
             return 0.5f * (press.w + deepest.w);
     }
-    if (w->substep > 0 || w->haste->last_rung >= w->haste->rung)
-        return min(old, deepest.w);
     /* It pushes no harder than before it grew firmer. */
-    const float before = firmness_at(w->world, w->haste->last_rung),
-                firm = max(deepest.w - old - 0.5f * SOFT_OVERLAP * w->plan.spacing, 0.0f);
-    return min(old, deepest.w) + firm * (1.0f - before * before * w->softness);
+    const float firm = max(deepest.w - old - 0.5f * SOFT_OVERLAP * w->plan.spacing, 0.0f);
+    return min(old, deepest.w) + (w->substep == 0 ? firm * (1.0f - former_share(w)) : 0.0f);
 }
 
 /* Once the block's lists are made. */

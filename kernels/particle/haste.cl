@@ -29,6 +29,16 @@ INLINE float firmness_at(const State *s, uint rung)
     return 1.0f / substep_share_at(planned_substeps(s), (Refinement){0, (uchar)rung});
 }
 
+/* Of the firmness squared, the share that the last slice had. */
+INLINE float former_share(const Swarm *w)
+{
+    const uint rung = w->haste->last_rung;
+    if (rung >= w->haste->rung)
+        return 1.0f;
+    const float before = firmness_at(w->world, rung);
+    return before * before * w->softness;
+}
+
 INLINE SwarmPlan hastened(SwarmPlan plan, float firmness)
 {
     plan.substep /= firmness;

@@ -59,7 +59,7 @@ STAGE void move_particles(const Swarm *w, uint first)
             const uint lane = take_lane(&watched);
             const float3 push = force_of_cells(w, first + lane);
             forces.lane[lane].xyz += push;
-            pulls.lane[lane].xyz += push;
+            pulls.lane[lane].xyz += push * former_share(w); /* Or haste would feed on itself. */
         }
         while (snagged) {
             const uint lane = take_lane(&snagged);

@@ -95,7 +95,7 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
         shared_add(&w->shoves[snag->body].crowd, 1);
     const float3 grip = find_grip(&snagger->grips, snag->key);
     const float before = dot_product(normal, grip), eased = eased_overlap(w, snag, fabs(before));
-    snag->is_eased = overlap > (before < 0.0f ? eased : DEEPEST_SNAG * w->plan.spacing);
+    snag->is_eased = overlap > (before < 0.0f || snag->is_propped ? eased : DEEPEST_SNAG * w->plan.spacing);
     overlap = snag->is_eased ? eased : overlap;
     snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
