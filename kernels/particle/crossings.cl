@@ -181,6 +181,9 @@ INLINE void list_crossings(const Swarm *w, Snagger *snagger)
                              range_of_crossing(w, 1.1f * w->thread_squares[own]) +
                                  1.5f * TAUT_SPARE * w->plan.spacing);
     else
-        for (uint k = 0; k < *length_at(w, LIST_OF_GRAINS, own); k++)
-            try_crossing(w, snagger, neighbours_of(w, LIST_OF_GRAINS, own)[k * LIST_TILE]);
+        for (uint k = 0; k < *length_at(w, LIST_OF_GRAINS, own); k++) {
+            const uint other = neighbours_of(w, LIST_OF_GRAINS, own)[k * LIST_TILE];
+            if (other > own || !threads_of(w, other))
+                try_crossing(w, snagger, other);
+        }
 }

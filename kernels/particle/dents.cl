@@ -47,13 +47,28 @@ INLINE float next_dent(const Swarm *w, uint particle)
     return min(old, deepest.w) + (w->substep == 0 ? firm * (1.0f - former_share(w)) : 0.0f);
 }
 
+/* Those by a body, or this far into another particle. */
+INLINE Mask is_hard_pressed(const Swarm *w, uint first, float overlap)
+{
+    const Vec3 own = load_knots(w, first);
+    const float near = w->plan.spacing - 2.0f * overlap;
+    const Int length = INT_AT(length_at(w, LIST_OF_GRAINS, first), 0);
+    Mask is_pressed = INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0;
+    for (uint k = 0, count = longest_in_block(w, LIST_OF_GRAINS, first); k < count; k++) {
+        const Index other = listed(neighbours_of(w, LIST_OF_GRAINS, first) + k * LIST_TILE);
+        const Vec3 apart = sub(own, gather_member(w->now, position, other).xyz);
+        is_pressed |= (length > (int)k) & (dot3(apart, apart) < near * near);
+    }
+    return is_pressed;
+}
+
 /* Once the block's lists are made. */
 INLINE void find_dents(const Swarm *w, uint first)
 {
     for (uint particle = first; w->substep == 0 && particle < first + WIDTH; particle++)
         w->dents[particle] = kept_dent(w, particle);
-    const Mask is_near = (INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) |
-                          INT_AT(length_at(w, LIST_OF_GRAINS, first), 0)) != 0;
+    const Mask is_near = is_hard_pressed(
+        w, first, w->substep == 0 ? 0.0f : 0.5f * DENTING_OVERLAP * w->plan.spacing);
     for (uint lanes = lane_bits((is_near | (REAL_AT(w->dents, first) > 0.0f)) & lanes_in_use(first, w->plan.knot_count)); lanes;) {
         const uint particle = first + take_lane(&lanes);
         const float dent = next_dent(w, particle);

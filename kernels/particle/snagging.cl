@@ -38,24 +38,37 @@ INLINE void measure_threads(const Swarm *w, uint first)
     }
 }
 
-STAGE void list_snags(const Swarm *w, uint first)
+/* Few lanes have any, so each is opened when it is first tried. */
+INLINE Snagger *snagger_at(Snagger *snaggers, uint *opened, uint first, uint lane)
 {
-    Snagger snaggers[WIDTH];
-    FOR_EACH_LANE (lane) {
+    if (!(*opened >> lane & 1)) {
         snaggers[lane].particle = first + lane;
         snaggers[lane].count = 0;
     }
+    *opened |= 1u << lane;
+    return snaggers + lane;
+}
+
+STAGE void list_snags(const Swarm *w, uint first)
+{
+    Snagger snaggers[WIDTH];
     const uint woven = lane_bits(INT_AT(w->threads, first) != 0);
+    uint opened = 0;
     for (uint lanes = woven & lanes_with_crossings(w, first); lanes;)
-        list_crossings(w, snaggers + take_lane(&lanes));
-    /* No corner of a pane is further than two threads. */
-    const Real sweep = 2.0f * sqrt(REAL_AT(w->thread_squares, first)) +
-                       (SNAG_REACH + SNAG_SPARE) * w->plan.spacing +
-                       length3(load_member(w->now, velocity, first).xyz) * w->plan.listing_time;
-    const Vec3 points = load_knots(w, first);
-    for (uint body = 0; woven && body < w->world->settings->body_count; body++)
-        for (uint near = woven & lanes_near_body(w, body, points, sweep); near;)
-            snag_body(w, snaggers + take_lane(&near), body);
-    for (uint lane = 0; lane < WIDTH; lane++)
+        list_crossings(w, snagger_at(snaggers, &opened, first, take_lane(&lanes)));
+    if (w->world->settings->body_count) {
+        /* No corner of a pane is further than two threads. */
+        const Real sweep = 2.0f * sqrt(REAL_AT(w->thread_squares, first)) +
+                           (SNAG_REACH + SNAG_SPARE) * w->plan.spacing +
+                           length3(load_member(w->now, velocity, first).xyz) * w->plan.listing_time;
+        const Vec3 points = load_knots(w, first);
+        for (uint body = 0; woven && body < w->world->settings->body_count; body++)
+            for (uint near = woven & lanes_near_body(w, body, points, sweep); near;)
+                snag_body(w, snagger_at(snaggers, &opened, first, take_lane(&near)), body);
+    }
+    INT_AT(length_at(w, LIST_OF_SNAGS, first), 0) = 0;
+    while (opened) {
+        const uint lane = take_lane(&opened);
         set_length(w, LIST_OF_SNAGS, first + lane, snaggers[lane].count);
+    }
 }

@@ -111,12 +111,17 @@ INLINE bool is_slender(const Convex *part, float spacing)
 INLINE void snag_part(const Swarm *w, Snagger *snagger, Swatch *swatch, const Convex *part)
 {
     set_reach(w, swatch, is_slender(part, w->plan.spacing) ? SNAG_REACH : BLUNT_SNAG_REACH);
-    const float4 plane = plane_toward(part, 0.0f);
+    /* A plane that is taken at its middle clears most, if the part is flat or gently curved. */
+    float3 middle = 0.0f;
+    for (uint i = 1; i < SWATCH_CORNERS; i++)
+        middle += swatch->corners[i];
+    const float4 clearing = plane_toward(part, middle / (float)popcount(swatch->present));
     float nearest = 0.0f;
     for (uint i = 1; i < SWATCH_CORNERS; i++)
-        nearest = min(nearest, dot_product(plane.xyz, swatch->corners[i]));
-    if (plane.w + nearest > swatch->range)
+        nearest = min(nearest, dot_product(clearing.xyz, swatch->corners[i]));
+    if (clearing.w + nearest > swatch->range)
         return;
+    const float4 plane = plane_toward(part, 0.0f);
     /* A pin may be in a body. What hangs from it there is left to the balls. */
     uint open = swatch->present;
     for (uint corners = open; corners;) {
