@@ -21,6 +21,7 @@
 /* One that is listed deeper was placed there, or came from under a squeeze. It goes on with the
  * overlap that it had and this much more, so that it works its way out and is not shot out. */
 #define SNAG_EASING 0.01f
+#define SNAG_ROOM 0.12f
 #define TENSION_SPARE 2.0f
 
 typedef struct Snagger {
@@ -67,14 +68,28 @@ INLINE void clear_snags(const Swarm *w)
         *w->snag_need = 0;
 }
 
-/* A taut thread may be bearing a load, which a gentle push would let creep through. */
-INLINE float eased_overlap(const Swarm *w, const Snag *snag, float before)
+/* Once it has grown firmer it pushes no harder than before, as far as it has the room. */
+INLINE float firmed_overlap(const Swarm *w, float overlap, float pushing)
 {
-    const float spacing = w->plan.spacing, aimed = AIMED_SNAG * spacing;
-    const float least = is_taut(w, snag->knots[0]) || is_taut(w, snag->knots[2])
-                            ? SNAG_SLACK * aimed
-                            : min(before + SNAG_EASING * spacing * w->softness, aimed);
-    return max(min(before, DEEPEST_SNAG * spacing), least);
+    if (w->substep > 0 || pushing <= 0.0f)
+        return pushing;
+    return max(pushing * former_share(w), min(pushing, overlap - SNAG_ROOM * w->plan.spacing));
+}
+
+/* The overlap that it pushes with. `before` is its last one, and negative if that was eased. */
+INLINE float eased_overlap(const Swarm *w, const Snag *snag, float overlap, float before)
+{
+    const float spacing = w->plan.spacing, aimed = AIMED_SNAG * spacing,
+                deepest = DEEPEST_SNAG * spacing;
+    if (overlap > deepest || before < 0.0f || snag->is_propped) {
+        /* A taut thread may be bearing a load, which a gentle push would let creep through. */
+        const bool bears =
+            overlap > deepest && (is_taut(w, snag->knots[0]) || is_taut(w, snag->knots[2]));
+        const float least = bears ? SNAG_SLACK * aimed
+                                  : min(fabs(before) + SNAG_EASING * spacing * w->softness, aimed);
+        return firmed_overlap(w, overlap, min(overlap, max(min(fabs(before), deepest), least)));
+    }
+    return firmed_overlap(w, overlap, overlap);
 }
 
 /* Lists it, unless it cannot come within `spare` before the lists are made again. */
@@ -94,10 +109,9 @@ STAGE void add_snag(const Swarm *w, Snagger *snagger, Snag *snag, float3 normal,
     if (snag->body != NO_SNAGGED_BODY && is_moving(w, snag->body))
         shared_add(&w->shoves[snag->body].crowd, 1);
     const float3 grip = find_grip(&snagger->grips, snag->key);
-    const float before = dot_product(normal, grip), eased = eased_overlap(w, snag, fabs(before));
-    snag->is_eased = overlap > (before < 0.0f || snag->is_propped ? eased : DEEPEST_SNAG * w->plan.spacing);
-    overlap = snag->is_eased ? eased : overlap;
-    snag->offset = overlap + dot_product(normal, place_of_snag(w, snag));
+    const float eased = eased_overlap(w, snag, overlap, dot_product(normal, grip));
+    snag->is_eased = eased < overlap;
+    snag->offset = eased + dot_product(normal, place_of_snag(w, snag));
     __global Snag *listed = snags_of(w, snagger->particle) + snagger->count - 1;
     *listed = *snag;
     store3(listed->normal, normal);
