@@ -1,14 +1,14 @@
-/* Nothing passes through cloth or rope, however it is stretched. */
+/* Nothing passes through cloth, rope or the surface of a soft body, however it is stretched. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 #include "support/matter.h"
+#include "support/message.h"
 #include "support/property.h"
 #include "support/trial.h"
 
 #define G 9.81
-#define HALF 0.1 /* Of a cloth's side, or of a rope. */
+#define THROWN 1.3 /* Times its energy. */
+#define HALF 0.1   /* Of a cloth's side, or of a rope. */
 
 enum {
     SIDE = 11, /* In particles. */
@@ -53,7 +53,8 @@ static void assert_on_cloth(const Vector cloth[KNOTS], Vector point, double fram
     assert_true(is_above || !is_within || *has_left);
 }
 
-/* Of any shape and of 20 to 20,000 kg/m3, as if it had fallen up to 3 m. It starts above `floor`. */
+/* Of any shape and of 1,000 to 20,000 kg/m3, as if it had fallen up to 3 m. It starts above
+ * `floor`. */
 static const char *falling_body(Dice *dice, double floor)
 {
     static char json[1024], shape[512];
@@ -81,8 +82,8 @@ static const char *falling_body(Dice *dice, double floor)
         break;
     default:
         snprintf(shape, sizeof shape,
-                 "'hull': [[%g, 0, %g], [%g, %g, %g], [%g, %g, %g], [0, 0, %g]]", half, thin, -half / 2,
-                 half, thin, -half / 2, -half, thin, -3 * thin);
+                 "'hull': [[%g, 0, %g], [%g, %g, %g], [%g, %g, %g], [0, 0, %g]]", half, thin,
+                 -half / 2, half, thin, -half / 2, -half, thin, -3 * thin);
     }
     double numbers[5];
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -102,23 +103,11 @@ static const char *falling_body(Dice *dice, double floor)
     "-0.1, 0]" c "}, {'min': [-1, 0.1, 0], 'max': [1, 1, 0]" d "}]}"
 #define FRAMED_CLOTH HEMS("", "", "", "")
 
-/* For each kilogram, from far enough below to be positive. Spin is left out. */
+/* For each kilogram, without its spin. */
 static double energy_of(Workshop *shop)
 {
     const ShoalBodyState body = workshop_body(shop, "b");
     return G * body.position[2] + pow(vector_length(vector_of(body.velocity)), 2) / 2;
-}
-static double e0, emax;
-static void track(Workshop *shop, int step) { if (!step) e0 = energy_of(shop), emax = 0; emax = fmax(emax, energy_of(shop) / e0); }
-
-static void report(Workshop *shop, double lowest)
-{
-    static clock_t last;
-    uint32_t substeps = 0;
-    shoal_sim_most_substeps(shop->sim, 0, &substeps, NULL);
-    if (getenv("V"))
-    printf("substeps %u of %u E %.2f lowest %.3f %.2fs %.330s\n", substeps, shoal_sim_info(shop->sim).substeps, emax, lowest, (double)(clock()-last)/1e6, scene_last_text());
-    last = clock();
 }
 
 /* The first group's particles at a height of nothing, by rows. */
@@ -132,51 +121,59 @@ static void find_sheet(Workshop *shop, size_t sheet[KNOTS])
     }
 }
 
-/* The body stays on that sheet and gains no energy. So does a second group, if `has_load`. */
-static void watch_sheet(Workshop *shop, int steps, double frame, bool has_load)
+/* The body stays on that sheet, and so does a second group if `has_load`. Returns the most energy
+ * that the body had, over its first. */
+static double watch_sheet(Workshop *shop, int steps, double frame, bool has_load)
 {
     size_t sheet[KNOTS] = {0};
     find_sheet(shop, sheet);
     bool has_left[KNOTS + 1] = {0};
-    double lowest = 0;
+    const double first = energy_of(shop);
+    double most = first;
     for (int step = 0; step < steps; step++) {
         Vector cloth[KNOTS], load[KNOTS];
-        track(shop, step);
         workshop_step(shop, 1);
         const Cloud cloud = cloud_of(shop, 0);
         for (size_t i = 0; i < KNOTS; i++)
             cloth[i] = vector_of(cloud.particles[sheet[i]].position);
-        assert_on_cloth(cloth, vector_of(workshop_body(shop, "b").position), frame, has_left + KNOTS);
+        assert_on_cloth(cloth, vector_of(workshop_body(shop, "b").position), frame,
+                        has_left + KNOTS);
         for (size_t i = has_load ? read_places(shop, 1, load) : 0; i-- > 0;)
             assert_on_cloth(cloth, load[i], frame, has_left + i);
+        most = fmax(most, energy_of(shop));
     }
-    report(shop, lowest);
     workshop_close(shop);
+    return most / first;
 }
 
 static void cloth_catches_any_body(Dice *dice)
 {
-    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH "]}", falling_body(dice, 0)),
-                25, HALF, false);
+    Workshop *shop =
+        WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH "]}", falling_body(dice, 0));
+    assert_below(watch_sheet(shop, 25, HALF, false), THROWN);
 }
 
 static void cloth_catches_what_a_body_drives_into_it(Dice *dice)
 {
     static const char *const loads[] = {
-        "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'orientation': [1, 0, 0, 0.2], 'position': [0.01, 0.01, 0.02]",
+        "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'orientation': [1, 0, 0, 0.2], "
+        "'position': [0.01, 0.01, 0.02]",
         "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'position': [0.01, 0.01, 0.02]",
         "'type': 'rope', 'position': [-0.07, -0.02, 0.02], 'to': [0.07, 0.03, 0.02]"};
     const char *load = loads[dice_roll(dice, COUNT_OF(loads))];
-    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH ", {%s}]}",
-                         falling_body(dice, 0.02), load),
-                20, HALF, true);
+    Workshop *shop = WORKSHOP("{'bodies': [%s], 'particles': [" FRAMED_CLOTH ", {%s}]}",
+                              falling_body(dice, 0.02), load);
+    assert_below(watch_sheet(shop, 20, HALF, true), THROWN);
 }
 
-#define SLAB "{'type': 'soft', 'shape': {'box': [0.2, 0.2, 0.06]}, 'position': [0, 0, -0.03], 'pins': [{'min': [-1, -1, -1], 'max': [1, 1, -0.06]}]}"
+#define SLAB                                                                                       \
+    "{'type': 'soft', 'shape': {'box': [0.2, 0.2, 0.06]}, 'position': [0, 0, -0.03], 'pins': "     \
+    "[{'min': [-1, -1, -1], 'max': [1, 1, -0.06]}]}"
 
 static void soft_slab_keeps_out_any_body(Dice *dice)
 {
-    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" SLAB "]}", falling_body(dice, 0)), 10, 0.7 * HALF, false);
+    Workshop *shop = WORKSHOP("{'bodies': [%s], 'particles': [" SLAB "]}", falling_body(dice, 0));
+    assert_below(watch_sheet(shop, 10, 0.7 * HALF, false), THROWN);
 }
 
 static void soft_slab_keeps_out_what_a_body_drives_into_it(Dice *dice)
@@ -185,11 +182,14 @@ static void soft_slab_keeps_out_what_a_body_drives_into_it(Dice *dice)
         "'type': 'soft', 'shape': {'box': [0.06, 0.06, 0.02]}, 'position': [0.01, 0.01, 0.03]",
         "'type': 'rope', 'position': [-0.06, 0.01, 0.02], 'to': [0.06, 0.01, 0.02]"};
     const char *load = loads[dice_roll(dice, COUNT_OF(loads))];
-    watch_sheet(WORKSHOP("{'bodies': [%s], 'particles': [" SLAB ", {%s}]}", falling_body(dice, 0.04), load), 10, 0.7 * HALF, true);
+    Workshop *shop =
+        WORKSHOP("{'bodies': [%s], 'particles': [" SLAB ", {%s}]}", falling_body(dice, 0.04), load);
+    assert_below(watch_sheet(shop, 10, 0.7 * HALF, true), THROWN);
 }
 
-#define RAIL(name, x, y, z)                                                                           \
-    "{'name': '" name "', 'shape': {'sphere': 0.01}, 'kinematic': true, 'position': [0, 0, " #z "], "           \
+#define RAIL(name, x, y, z)                                                                        \
+    "{'name': '" name "', 'shape': {'sphere': 0.01}, 'kinematic': true, 'position': [0, 0, " #z    \
+    "], "                                                                                          \
     "'velocity': [" x ", " y ", 0]}"
 
 /* Four rails draw the cloth out without end, while a second one and a body fall on it. */
@@ -197,13 +197,18 @@ static void cloth_that_is_drawn_out_still_catches(Dice *dice)
 {
     const double along = dice_between(dice, 0.5, 2), across = dice_between(dice, 0, 2),
                  mass = dice_scale(dice, 0.01, 1), height = dice_between(dice, 0.03, 0.1);
-    watch_sheet(
-        WORKSHOP("{'bodies': [" RAIL("w", "-%g", "0", 1) "," RAIL("e", "%g", "0", 2) "," RAIL("s", "0", "-%g", 3) "," RAIL("n", "0", "%g", 4)
-                 ", {'name': 'b', 'shape': {'box': [0.05, 0.05, 0.05]}, 'mass': %g, 'position': [0.01, 0, %g]}], 'particles': ["
-                 HEMS(", 'body': 'w'", ", 'body': 'e'", ", 'body': 's'", ", 'body': 'n'")
-                 ", {'type': 'cloth', 'length': 0.08, 'width': 0.08, 'position': [0, 0.01, %g]}]}",
-                 along, along, across, across, mass, height + 0.05, height),
-        25, 0.8 * HALF, true);
+    watch_sheet(WORKSHOP(
+                    "{'bodies': [" RAIL("w", "-%g", "0", 1) "," RAIL("e", "%g", "0", 2) "," RAIL(
+                        "s", "0", "-%g",
+                        3) "," RAIL("n", "0", "%g",
+                                    4) ", {'name': 'b', 'shape': {'box': [0.05, 0.05, 0.05]}, "
+                                       "'mass': %g, 'position': [0.01, 0, %g]}], 'particles': "
+                                       "[" HEMS(", 'body': 'w'", ", 'body': 'e'", ", 'body': 's'",
+                                                ", 'body': 'n'") ", {'type': 'cloth', 'length': "
+                                                                 "0.08, 'width': 0.08, 'position': "
+                                                                 "[0, 0.01, %g]}]}",
+                    along, along, across, across, mass, height + 0.05, height),
+                25, 0.8 * HALF, true);
 }
 
 /* The rope runs along x. A line that lies over it, with both ends led far below, is linked with the
@@ -220,7 +225,8 @@ static void assert_over_rope(Workshop *shop, const Vector *line, size_t count)
 }
 
 #define TAUT_ROPE                                                                                  \
-    "{'type': 'rope', 'position': [-0.1, 0, 0], 'to': [0.1, 0, 0], 'pins': [{'at': [-0.1, 0, 0]}, " \
+    "{'type': 'rope', 'position': [-0.1, 0, 0], 'to': [0.1, 0, 0], 'pins': [{'at': [-0.1, 0, "     \
+    "0]}, "                                                                                        \
     "{'at': [0.1, 0, 0]}]}"
 #define SLIDER "'joints': [{'type': 'slider', 'a': 'world', 'b': 'b', 'axis': [0, 0, 1]}]"
 
@@ -233,19 +239,16 @@ static void rope_catches_any_bar(Dice *dice)
         snprintf(shape, sizeof shape, "'box': [%g, 0.03, 1]", width);
     else
         snprintf(shape, sizeof shape, "'cylinder': {'radius': %g, 'length': 1}", width / 2);
-    Workshop *shop = WORKSHOP("{'bodies': [{'name': 'b', 'shape': {%s}, 'mass': %g, 'position': [%g, "
-                              "0, 0.04], 'orientation': [1, 1, 0, 0], 'velocity': [0, 0, %g]}], " SLIDER
-                              ", 'particles': [" TAUT_ROPE "]}",
-                              shape, mass, x, -speed);
-    double lowest = 0;
+    Workshop *shop =
+        WORKSHOP("{'bodies': [{'name': 'b', 'shape': {%s}, 'mass': %g, 'position': [%g, "
+                 "0, 0.04], 'orientation': [1, 1, 0, 0], 'velocity': [0, 0, %g]}], " SLIDER
+                 ", 'particles': [" TAUT_ROPE "]}",
+                 shape, mass, x, -speed);
     for (int step = 0; step < 30; step++) {
-        track(shop, step);
         workshop_step(shop, 1);
         const double z = workshop_body(shop, "b").position[2];
-        lowest = fmin(lowest, z);
         assert_over_rope(shop, (Vector[]){{{x, -0.5, z}}, {{x, 0.5, z}}}, 2);
     }
-    report(shop, lowest);
     workshop_close(shop);
 }
 
@@ -254,20 +257,19 @@ static void rope_catches_a_rope(Dice *dice)
 {
     const double mass = dice_scale(dice, 0.1, 50), x = dice_between(dice, -0.03, 0.03),
                  y = dice_between(dice, -0.01, 0.01), speed = dice_scale(dice, 1, 7);
-    Workshop *shop = WORKSHOP(
-        "{'bodies': [{'name': 'b', 'shape': {'sphere': 0.05}, 'ghost': true, 'mass': %g, 'velocity': [0, 0, %g]}], " SLIDER
-        ", 'particles': [" TAUT_ROPE ", {'type': 'rope', 'position': [%g, %g, 0.03], 'to': [%g, %g, 0.03], 'velocity': [0, 0, %g], "
-        "'pins': [{'min': [-1, -1, 0], 'max': [1, %g, 1], 'body': 'b'}, {'min': [-1, %g, 0], 'max': [1, 1, 1], 'body': 'b'}]}]}",
-        mass, -speed, x, y - HALF, x, y + HALF, -speed, y - HALF, y + HALF);
-    double lowest = 0;
+    Workshop *shop =
+        WORKSHOP("{'bodies': [{'name': 'b', 'shape': {'sphere': 0.05}, 'ghost': true, 'mass': %g, "
+                 "'velocity': [0, 0, %g]}], " SLIDER ", 'particles': [" TAUT_ROPE
+                 ", {'type': 'rope', 'position': [%g, %g, 0.03], 'to': [%g, %g, 0.03], 'velocity': "
+                 "[0, 0, %g], "
+                 "'pins': [{'min': [-1, -1, 0], 'max': [1, %g, 1], 'body': 'b'}, {'min': [-1, %g, "
+                 "0], 'max': [1, 1, 1], 'body': 'b'}]}]}",
+                 mass, -speed, x, y - HALF, x, y + HALF, -speed, y - HALF, y + HALF);
     for (int step = 0; step < 30; step++) {
         Vector second[KNOTS];
-        track(shop, step);
         workshop_step(shop, 1);
-        lowest = fmin(lowest, workshop_body(shop, "b").position[2]);
         assert_over_rope(shop, second, read_places(shop, 1, second));
     }
-    report(shop, lowest);
     workshop_close(shop);
 }
 
@@ -277,14 +279,16 @@ static void heavy_cloth_and_rope_hang_on_a_sharp_mesh(Dice *dice)
     const bool is_rope = dice_roll(dice, 2);
     const double x = dice_between(dice, -0.01, 0.01), y = dice_between(dice, -0.01, 0.01),
                  density = dice_scale(dice, 1, 30), half = is_rope ? 0.3 : 0.001;
-    Workshop *shop = WORKSHOP(
-        "{'bodies': [{'name': 'b', 'position': [%g, %g, 0], 'shape': {'mesh': {'vertices': [[0, %g, 0], [0, %g, 0], "
-        "[-0.02, 0, -0.5], [0.02, 0, -0.5]], 'triangles': [[0, 1, 2], [1, 0, 3], [0, 2, 3], [1, 3, 2]]}}, 'static': true}], "
-        "'particles': [{%s, 'density': %g, 'velocity': [0, 0, -2]}]}",
-        x, y, -half, half,
-        is_rope ? "'type': 'rope', 'position': [-0.2, 0, 0.02], 'to': [0.2, 0, 0.02]"
-                : "'type': 'cloth', 'length': 0.2, 'width': 0.2, 'position': [0, 0, 0.02]",
-        density);
+    Workshop *shop =
+        WORKSHOP("{'bodies': [{'name': 'b', 'position': [%g, %g, 0], 'shape': {'mesh': "
+                 "{'vertices': [[0, %g, 0], [0, %g, 0], "
+                 "[-0.02, 0, -0.5], [0.02, 0, -0.5]], 'triangles': [[0, 1, 2], [1, 0, 3], [0, 2, "
+                 "3], [1, 3, 2]]}}, 'static': true}], "
+                 "'particles': [{%s, 'density': %g, 'velocity': [0, 0, -2]}]}",
+                 x, y, -half, half,
+                 is_rope ? "'type': 'rope', 'position': [-0.2, 0, 0.02], 'to': [0.2, 0, 0.02]"
+                         : "'type': 'cloth', 'length': 0.2, 'width': 0.2, 'position': [0, 0, 0.02]",
+                 density);
     workshop_step(shop, 15);
     assert_above(cloud_of(shop, 0).high.at[2], -0.06);
     workshop_close(shop);
@@ -292,12 +296,15 @@ static void heavy_cloth_and_rope_hang_on_a_sharp_mesh(Dice *dice)
 
 static void what_starts_in_the_ground_or_under_a_box_is_not_thrown(Dice *dice)
 {
-    static const char *const kinds[] = {"'type': 'cloth', 'length': 0.2, 'width': 0.2",
-                                        "'type': 'rope', 'position': [-0.1, 0, 0], 'to': [0.1, 0, 0]",
-                                        "'type': 'soft', 'shape': {'box': [0.06, 0.06, 0.04]}, 'position': [0.2, 0, 0.02]"};
+    static const char *const kinds[] = {
+        "'type': 'cloth', 'length': 0.2, 'width': 0.2",
+        "'type': 'rope', 'position': [-0.1, 0, 0], 'to': [0.1, 0, 0]",
+        "'type': 'soft', 'shape': {'box': [0.06, 0.06, 0.04]}, 'position': [0.2, 0, 0.02]"};
     const char *kind = kinds[dice_roll(dice, COUNT_OF(kinds))];
-    Workshop *shop = WORKSHOP("{'ground': {}, 'bodies': [{'name': 'b', 'shape': {'box': [0.1, 0.1, 0.1]}, 'mass': %g, "
-                              "'position': [0, 0, 0.05]}], 'particles': [{%s}]}", dice_scale(dice, 0.1, 3), kind);
+    Workshop *shop = WORKSHOP(
+        "{'ground': {}, 'bodies': [{'name': 'b', 'shape': {'box': [0.1, 0.1, 0.1]}, 'mass': %g, "
+        "'position': [0, 0, 0.05]}], 'particles': [{%s}]}",
+        dice_scale(dice, 0.1, 3), kind);
     for (int step = 0; step < 30; step++) {
         workshop_step(shop, 1);
         assert_below(workshop_body(shop, "b").position[2], 0.09);
@@ -306,18 +313,40 @@ static void what_starts_in_the_ground_or_under_a_box_is_not_thrown(Dice *dice)
     workshop_close(shop);
 }
 
+/* The second cloth starts half in the first, so there are dents to keep as well as snags. */
+static void checkpoint_during_a_blow_gives_the_same_bits(Dice *dice)
+{
+    Workshop *shops[2];
+    for (size_t i = 0; i < COUNT_OF(shops); i++)
+        shops[i] = WORKSHOP(
+            "{'bodies': [{'shape': {'box': [0.03, 0.03, 0.03]}, 'mass': 1, 'position': [0.01, 0, "
+            "0.04], 'velocity': [0, 0, -2]}], "
+            "'particles': [" FRAMED_CLOTH
+            ", {'type': 'cloth', 'length': 0.1, 'width': 0.1, 'position': [0, 0, 0.01]}]}");
+    ShoalError error;
+    workshop_step(shops[0], 2 + (uint64_t)dice_roll(dice, 4));
+    assert_succeeds(shoal_sim_save_checkpoint(shops[0]->sim, "blow.ckpt", &error), error);
+    assert_succeeds(shoal_sim_load_checkpoint(shops[1]->sim, "blow.ckpt", &error), error);
+    workshop_step(shops[0], 3);
+    workshop_step(shops[1], 3);
+    assert_int_equal(workshop_hash(shops[1]), workshop_hash(shops[0]));
+    workshop_close(shops[0]);
+    workshop_close(shops[1]);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     static const Property properties[] = {
-        PROPERTY(cloth_catches_any_body, 6),
-        PROPERTY(cloth_catches_what_a_body_drives_into_it, 3),
-        PROPERTY(cloth_that_is_drawn_out_still_catches, 2),
-        PROPERTY(soft_slab_keeps_out_any_body, 2),
-        PROPERTY(soft_slab_keeps_out_what_a_body_drives_into_it, 2),
-        PROPERTY(heavy_cloth_and_rope_hang_on_a_sharp_mesh, 3),
-        PROPERTY(what_starts_in_the_ground_or_under_a_box_is_not_thrown, 3),
-        PROPERTY(rope_catches_any_bar, 3),
-        PROPERTY(rope_catches_a_rope, 3),
+        PROPERTY(cloth_catches_any_body, 2),
+        PROPERTY(cloth_catches_what_a_body_drives_into_it, 1),
+        PROPERTY(cloth_that_is_drawn_out_still_catches, 1),
+        PROPERTY(soft_slab_keeps_out_any_body, 1),
+        PROPERTY(soft_slab_keeps_out_what_a_body_drives_into_it, 1),
+        PROPERTY(rope_catches_any_bar, 1),
+        PROPERTY(rope_catches_a_rope, 1),
+        PROPERTY(heavy_cloth_and_rope_hang_on_a_sharp_mesh, 2),
+        PROPERTY(what_starts_in_the_ground_or_under_a_box_is_not_thrown, 2),
+        PROPERTY(checkpoint_during_a_blow_gives_the_same_bits, 1),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);
 }

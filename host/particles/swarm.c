@@ -19,9 +19,9 @@ enum {
     FIRST_LIQUID_SLOTS = 52,
     FIRST_GRAIN_SLOTS = 20,
     FIRST_BRUSH_SLOTS = 4,
-    FIRST_SNAG_SLOTS = 8,
+    FIRST_SNAG_SLOTS = 4,
     MOST_FOR_ONE_GROUP = 512, /* Which presses snags as it moves, and so saves a launch. */
-    LEAST_SHARE = 8 /* Times a group's share of bodies, since a particle is less work. */
+    LEAST_SHARE = 8           /* Times a group's share of bodies, since a particle is less work. */
 };
 
 #define FIELD_LIST(name, binds) static const Field name##_fields[] = {binds(FIELD_ID)};
@@ -105,13 +105,15 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
         return (!has_liquid || launch(swarm, SWARM_sum_debts, substep, error)) &&
                launch(swarm, SWARM_settle, substep, error);
     const SwarmKernel last = has_threads ? SWARM_list_snags : SWARM_make_lists;
-    for (SwarmKernel i = SWARM_clear_cells; substep % swarm->listing_interval == 0 && i <= last; i++)
+    for (SwarmKernel i = SWARM_clear_cells; substep % swarm->listing_interval == 0 && i <= last;
+         i++)
         if (!launch(swarm, i, substep, error))
             return false;
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
            (!swarm->plan.has_menisci || launch(swarm, SWARM_find_normals, substep, error)) &&
            (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
-           (!has_threads || swarm->group_count == 1 || launch(swarm, SWARM_press_snags, substep, error)) &&
+           (!has_threads || swarm->group_count == 1 ||
+            launch(swarm, SWARM_press_snags, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -126,7 +128,7 @@ static bool make_room(void *context, ShoalError *error)
         return false;
     for (size_t i = 0; i < PARTICLE_LISTS; i++)
         if (longest[i])
-            swarm->plan.slots[i] = longest[i] + longest[i] / 8 + 1;
+            swarm->plan.slots[i] = longest[i] + longest[i] / (i == LIST_OF_SNAGS ? 2 : 8) + 1;
     buffer_free(buffer);
     return swarm_fit(swarm, error);
 }

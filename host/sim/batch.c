@@ -250,9 +250,10 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       world->step);
         else if (world->end == END_TORN)
             error_set(error, SHOAL_FAILURE,
-                      "after step %u, something is forced through cloth or rope, even with 256 "
+                      "after step %u, something is forced through cloth, rope or a soft body, even "
+                      "with 256 "
                       "times the planned substeps. Look for a kinematic body or a motor that "
-                      "drives on into it, or raise its density",
+                      "drives on into it, or for groups that start tangled",
                       world->step);
         else
             continue;

@@ -69,7 +69,8 @@ INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brus
 {
     const Sample own = w->now[particle];
     const float4 traits = w->traits[particle];
-    const float overlap = traits.y - dent_of(w, particle) - gap_of_brush(w, brush, own.position.xyz);
+    const float overlap =
+        traits.y - dent_of(w, particle) - gap_of_brush(w, brush, own.position.xyz);
     if (overlap <= 0.0f) {
         store3(brush->grip, 0.0f);
         return 0.0f;

@@ -66,9 +66,8 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
     if (!brusher->is_wet)
         return;
     const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
-    shared_add_long(w->shoves[body].load,
-                    (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
-                           mobility_along(w, body, arm, plane.xyz)));
+    shared_add_long(w->shoves[body].load, (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
+                                                 mobility_along(w, body, arm, plane.xyz)));
 }
 
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,

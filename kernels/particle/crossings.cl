@@ -32,8 +32,8 @@ INLINE bool is_nearer(const Swarm *w, const Meeting *pair, uint a, uint b)
                                   : max(a, b) < max(pair->own, pair->other);
 }
 
-INLINE void add_crossing(const Swarm *w, Snagger *snagger, const Meeting *pair, uint key, uint4 knots,
-                         float4 weights)
+INLINE void add_crossing(const Swarm *w, Snagger *snagger, const Meeting *pair, uint key,
+                         uint4 knots, float4 weights)
 {
     Snag snag = {{knots.x, knots.y, knots.z, knots.w},
                  {weights.x, weights.y, weights.z, weights.w},

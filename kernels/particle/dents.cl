@@ -1,5 +1,5 @@
-/* A ball of cloth, rope or a soft body that starts in something, is pinched hard or grows firmer under a load is dented, and
- * then slowly fills out. As a spring it would shoot things apart. */
+/* A ball of cloth, rope or a soft body that starts in something, is pinched hard or grows firmer
+ * under a load is dented, and then slowly fills out. As a spring it would shoot things apart. */
 #include "particle/brushes.cl"
 
 /* In spacings, of the two sides together. */
@@ -69,7 +69,9 @@ INLINE void find_dents(const Swarm *w, uint first)
         w->dents[particle] = kept_dent(w, particle);
     const Mask is_near = is_hard_pressed(
         w, first, w->substep == 0 ? 0.0f : 0.5f * DENTING_OVERLAP * w->plan.spacing);
-    for (uint lanes = lane_bits((is_near | (REAL_AT(w->dents, first) > 0.0f)) & lanes_in_use(first, w->plan.knot_count)); lanes;) {
+    for (uint lanes = lane_bits((is_near | (REAL_AT(w->dents, first) > 0.0f)) &
+                                lanes_in_use(first, w->plan.knot_count));
+         lanes;) {
         const uint particle = first + take_lane(&lanes);
         const float dent = next_dent(w, particle);
         w->dents[particle] = dent > 0.0f ? dent + filled_by_now(w) : 0.0f;

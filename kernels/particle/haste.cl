@@ -98,8 +98,7 @@ INLINE void judge_drive(const Swarm *w)
     for (uint list = 0; list < PARTICLE_LISTS; list++)
         trusts_snags &= !w->longest[list];
     const float drive = haste->has_repeated ? 0.0f : need_at(w, HASTE_DRIVE),
-                snag = trusts_snags ? as_float(*w->snag_need) : 0.0f,
-                need = max(drive, snag);
+                snag = trusts_snags ? as_float(*w->snag_need) : 0.0f, need = max(drive, snag);
     if (need <= HASTE_SLACK * w->firmness)
         return;
     take_rung(w, rung_for(w, need));
@@ -144,7 +143,8 @@ INLINE void adapt_haste(const Swarm *w)
     haste->last_loads[0] = loads.y;
     haste->has_repeated = false;
     haste->last_rung = (uchar)haste->rung;
-    haste->peak_need = max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
+    haste->peak_need =
+        max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
     haste->calm_steps += state->progress == 0;
 
     uint rung = haste->rung;

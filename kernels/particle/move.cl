@@ -63,7 +63,8 @@ STAGE void move_particles(const Swarm *w, uint first)
         }
         while (snagged) {
             const uint lane = take_lane(&snagged);
-            forces.lane[lane].xyz += force_of_snags(w, first + lane, length_of(pulls.lane[lane].xyz));
+            forces.lane[lane].xyz +=
+                force_of_snags(w, first + lane, length_of(pulls.lane[lane].xyz));
         }
         force = from_quads(&forces).xyz;
     }

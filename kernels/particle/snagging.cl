@@ -19,12 +19,14 @@ STAGE void snag_body(const Swarm *w, Snagger *snagger, uint body)
     }
 }
 
-/* With the brushes. A jolt is how far a particle may go that its speed does not foretell: a taut thread snaps across, or a body that is about to strike carries it. */
+/* With the brushes. A jolt is how far a particle may go that its speed does not foretell: a taut
+ * thread snaps across, or a body that is about to strike carries it. */
 INLINE void measure_threads(const Swarm *w, uint first)
 {
     REAL_AT(w->thread_squares, first) = longest_threads(w, first);
     const float taut = TAUT_THREAD * w->plan.spacing;
-    REAL_AT(w->jolts, first) = choose(REAL_AT(w->thread_squares, first) > taut * taut, TAUT_SPARE * w->plan.spacing, 0.0f);
+    REAL_AT(w->jolts, first) =
+        choose(REAL_AT(w->thread_squares, first) > taut * taut, TAUT_SPARE * w->plan.spacing, 0.0f);
     for (uint lanes = lanes_by_bodies(w, first); lanes;) {
         const uint own = first + take_lane(&lanes);
         for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, own); k++) {

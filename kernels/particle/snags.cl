@@ -1,6 +1,6 @@
-/* Balls alone leave holes in cloth, rope and soft bodies, which a load wedges open. So the threads and panes
- * between them are solid too. A contact with one is a snag. One particle lists it, and the force
- * goes to up to four in fixed point, so in any order. */
+/* Balls alone leave holes in cloth, rope and soft bodies, which a load wedges open. So the threads
+ * and panes between them are solid too. A contact with one is a snag. One particle lists it, and
+ * the force goes to up to four in fixed point, so in any order. */
 #include "particle/bodies.cl"
 #include "particle/threads.cl"
 
@@ -179,8 +179,8 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
     const float rate = 1.0f / w->plan.substep, parting = dot_product(normal, velocity),
                 mass = mass_of_snag(w, &snag);
     const float firmness = rate * (is_on_body ? mass_along(w, mass, &snag) : mass);
-    const float pressing = firmness *
-                           max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
+    const float pressing =
+        firmness * max(SNAG_STIFFNESS * rate * overlap - SNAG_DAMPING * parting, 0.0f);
     const float3 sliding =
         is_on_body ? sliding_over(w, snag.body, normal, velocity) : velocity - normal * parting;
     gauge_snag(w, &snag, overlap, SNAG_STIFFNESS * rate * firmness);
@@ -195,9 +195,7 @@ STAGE void press_snag(const Swarm *w, __global Snag *listed)
     if (!is_on_body)
         return;
     touch_body(w, snag.body, pressing);
-    shove_body(w, snag.body,
-               end_of_arm(w, snag.body, arm_of(&snag)),
-               force);
+    shove_body(w, snag.body, end_of_arm(w, snag.body, arm_of(&snag)), force);
 }
 
 INLINE void press_snags(const Swarm *w, uint first)

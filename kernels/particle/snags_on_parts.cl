@@ -29,8 +29,8 @@ STAGE float find_slope(const Swarm *w, const Convex *part, float3 edge, float sl
     if (dot_product(before.xyz, edge) >= rise || dot_product(after.xyz, edge) <= rise)
         return -1.0f;
     for (float low = 0.0f, width = 1.0f;; width *= 0.5f) {
-        const float share = (rise - dot_product(before.xyz, edge)) /
-                            dot_product(after.xyz - before.xyz, edge);
+        const float share =
+            (rise - dot_product(before.xyz, edge)) / dot_product(after.xyz - before.xyz, edge);
         const float4 blend = before + (after - before) * share;
         const float size = length_of(blend.xyz), at = low + width * share;
         if (blend.w + min(rise * low, rise * (low + width)) > range * size)
@@ -62,7 +62,10 @@ INLINE void snag_edge(const Swarm *w, Snagger *snagger, const Swatch *swatch, co
     float nearest = -FAR;
     for (uint k = 0; k < (swatch->is_taut ? SPOTS_ON_EDGE : 1); k++) {
         float4 plane = 0.0f;
-        const float at = find_slope(w, part, edge, k == 0 ? 0.0f : k == 1 ? -ROCKING : ROCKING,
+        const float at = find_slope(w, part, edge,
+                                    k == 0   ? 0.0f
+                                    : k == 1 ? -ROCKING
+                                             : ROCKING,
                                     swatch->range, start, end, &plane);
         const Spot spot = spot_on_edge(corner, at, plane);
         if (at < 0.0f || fabs(at - nearest) * length_of(edge) < SPOTS_APART * w->plan.spacing)
@@ -83,8 +86,10 @@ INLINE void snag_triangle(const Swarm *w, Snagger *snagger, const Swatch *swatch
                  along = ROCKING * unit_or(side, 0.0f), across = cross_product(normal, along);
     float3 tips[SPOTS_ON_TRIANGLE];
     for (uint k = 0; k < (swatch->is_taut ? SPOTS_ON_TRIANGLE : 1); k++) {
-        const float3 tip = tips[k] = support_point(
-            part, normal + (k < 3 ? along : across) * (k == 0 ? 0.0f : k % 2 ? 1.0f : -1.0f));
+        const float3 tip = tips[k] =
+            support_point(part, normal + (k < 3 ? along : across) * (k == 0  ? 0.0f
+                                                                     : k % 2 ? 1.0f
+                                                                             : -1.0f));
         const float gap = -dot_product(normal, tip) - part->skin;
         if (k == 0 && (gap >= swatch->range || gap <= -DEEPEST_PIERCING * w->plan.spacing))
             return;

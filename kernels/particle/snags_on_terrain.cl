@@ -44,9 +44,12 @@ STAGE void offer_ridge_to_drape(Drape *drape, uint present, float3 start, float3
             continue;
         const float3 weights = weights_on_plane(-start, drape->corners[corners.x] - start,
                                                 drape->corners[corners.y] - start);
-        const uint third = weights.x > max(weights.y, weights.z) ? 0 : weights.y > weights.z ? 1 : 2;
+        const uint third = weights.x > max(weights.y, weights.z) ? 0
+                           : weights.y > weights.z               ? 1
+                                                                 : 2;
         if (is_inside(weights))
-            offer_spot(drape, FIRST_TRIANGLE_SPOT + SPOTS_ON_TRIANGLE * i + third, corners, weights.yz, start);
+            offer_spot(drape, FIRST_TRIANGLE_SPOT + SPOTS_ON_TRIANGLE * i + third, corners,
+                       weights.yz, start);
     }
 }
 

@@ -49,8 +49,11 @@ STAGE Vec3 force_of_grains(const Swarm *w, uint first, Mask is_wet)
                             0.5f + 0.5f * bulks_of(w, first) * gather_real(w->bulks, other), 1.0f);
         }
         if (first < w->plan.knot_count)
-            reach -= choose(lanes_in_use(first, w->plan.knot_count) & (index_values(other) < (int)w->plan.knot_count),
-                            greater(REAL_AT(w->dents, first) - filled_by_now(w), 0.0f) + greater(gather_real(w->dents, other) - filled_by_now(w), 0.0f), 0.0f);
+            reach -= choose(lanes_in_use(first, w->plan.knot_count) &
+                                (index_values(other) < (int)w->plan.knot_count),
+                            greater(REAL_AT(w->dents, first) - filled_by_now(w), 0.0f) +
+                                greater(gather_real(w->dents, other) - filled_by_now(w), 0.0f),
+                            0.0f);
         const Real distance = length3(apart), overlap = reach - distance;
         const Mask touches = (overlap > 0.0f) & (length > (int)k);
         if (!any_lane(touches)) {

@@ -15,7 +15,8 @@ INLINE float deepest_overlap(const Swarm *w, uint particle)
         if (is_liquid(w, other))
             continue;
         deepest =
-            max(deepest, w->traits[particle].y + w->traits[other].y - dent_of(w, particle) - dent_of(w, other) -
+            max(deepest, w->traits[particle].y + w->traits[other].y - dent_of(w, particle) -
+                             dent_of(w, other) -
                              length_of(w->now[particle].position.xyz - w->now[other].position.xyz));
     }
     return deepest;
@@ -26,7 +27,8 @@ INLINE float squeeze_of(const Swarm *w, uint particle, float gap)
 {
     if (is_liquid(w, particle))
         return max(w->now[particle].velocity.w, 0.0f) / (AIMED_COMPRESSION * w->plan.modulus);
-    const float overlap = max(w->traits[particle].y - dent_of(w, particle) - gap, deepest_overlap(w, particle));
+    const float overlap =
+        max(w->traits[particle].y - dent_of(w, particle) - gap, deepest_overlap(w, particle));
     return FIRM_OVERLAP(w, overlap, max) / (AIMED_OVERLAP * w->plan.spacing);
 }
 

@@ -21,7 +21,8 @@ INLINE float4 nearest_on_hull(const Convex *hull, float3 point)
 OUT_OF_LINE float4 truly_nearest_on_hull(const Convex *hull, float3 point, float4 by_planes)
 {
     float3 least = FAR;
-    for (__global const PartFace *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+    for (__global const PartFace *face = hull->faces; face < hull->faces + hull->face_count;
+         face++) {
         if (dot(face->plane.xyz, point) <= face->plane.w)
             continue;
         __global const float4 *corners = hull->points + face->first_corner;
@@ -31,7 +32,8 @@ OUT_OF_LINE float4 truly_nearest_on_hull(const Convex *hull, float3 point, float
             const float3 edge = corners[i].xyz - start, from = point - start;
             if (dot(cross(edge, from), face->plane.xyz) >= 0.0f)
                 continue;
-            const float3 apart = from - edge * clamp(dot(from, edge) / (dot(edge, edge) + TINY), 0.0f, 1.0f);
+            const float3 apart =
+                from - edge * clamp(dot(from, edge) / (dot(edge, edge) + TINY), 0.0f, 1.0f);
             least = dot(apart, apart) < dot(least, least) ? apart : least;
             is_over = false;
         }

@@ -107,10 +107,12 @@ INLINE bool is_propped(const Swarm *w, uint particle, uint body, float3 normal)
 INLINE bool is_fixed_against(const Swarm *w, uint particle, uint body)
 {
     const uint pin = pin_of(w, particle);
-    return pin && (!is_moving(w, body) || (pin != PINNED_TO_WORLD && w->pins[pin - 1].body == body));
+    return pin &&
+           (!is_moving(w, body) || (pin != PINNED_TO_WORLD && w->pins[pin - 1].body == body));
 }
 
-STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uint number, const Spot *spot)
+STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uint number,
+                     const Spot *spot)
 {
     const uint2 corners = spot->corners;
     const uint own = snagger->particle, body = swatch->body;
@@ -119,7 +121,9 @@ STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uin
                        swatch->corners[corners.y] * spot->weights.y - normal * spot->plane.w;
     Snag snag = {{own, swatch->knots[corners.x], swatch->knots[corners.y], own},
                  {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
-                 .key = grip_key(GRIP_OF_SNAG, (body << 10 | swatch->part % 16 << 6 | number) & 0xffffff, KEY_OF_BODY),
+                 .key = grip_key(GRIP_OF_SNAG,
+                                 (body << 10 | swatch->part % 16 << 6 | number) & 0xffffff,
+                                 KEY_OF_BODY),
                  .arm = {arm.x, arm.y, arm.z},
                  .body = body,
                  .body_mobility = mobility_along(w, body, arm, normal),
@@ -137,5 +141,5 @@ STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uin
               need_of_speed(w, place_of(w, own), speed_of_point(w->world->motion + body, arm)));
     add_snag(w, snagger, &snag, normal,
              (corners.x ? swatch->reach : BLUNT_SNAG_REACH * w->plan.spacing) - spot->plane.w,
-swatch->spare);
+             swatch->spare);
 }

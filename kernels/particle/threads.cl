@@ -74,7 +74,8 @@ INLINE Real longest_threads(const Swarm *w, uint first)
     return longest;
 }
 
-/* In spacings. A thread this long is taut enough to snap this far before the lists are made again. */
+/* In spacings. A thread this long is taut enough to snap this far before the lists are made again.
+ */
 #define TAUT_THREAD 1.3f
 #define TAUT_SPARE 0.4f
 

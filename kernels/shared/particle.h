@@ -80,10 +80,10 @@ typedef struct Brush {
 } Brush;
 ASSERT_SIZE(Brush, 48);
 
-/* Threads join the particles of rope, of cloth and of a soft body's surface, and a pane lies between
- * four of them. A particle has a bit for each thread: onward along three axes, and then back. Above
- * those are four for each axis, for the panes across it: one more where the pane lies back along
- * the next axis, and two more where it does along the last. */
+/* Threads join the particles of rope, of cloth and of a soft body's surface, and a pane lies
+ * between four of them. A particle has a bit for each thread: onward along three axes, and then
+ * back. Above those are four for each axis, for the panes across it: one more where the pane lies
+ * back along the next axis, and two more where it does along the last. */
 enum {
     THREAD_AXES = 3,
     THREAD_WAYS = 2 * THREAD_AXES,
@@ -96,10 +96,10 @@ typedef struct Snag {
     uint32_t knots[4];
     float weights[4]; /* Negative on the far side. */
     float normal[3];
-    float offset; /* The overlap, plus the normal's part of its place. */
+    float offset;  /* The overlap, plus the normal's part of its place. */
     float grip[3]; /* With the last overlap along the normal, or against it if eased. */
-    uint32_t key; /* Of the grip. */
-    float arm[3]; /* To the body's surface. */
+    uint32_t key;  /* Of the grip. */
+    float arm[3];  /* To the body's surface. */
     uint32_t body;
     float body_mobility; /* There, along the normal. */
     float friction;
