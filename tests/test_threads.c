@@ -156,8 +156,8 @@ static void cloth_catches_any_body(Dice *dice)
 static void cloth_catches_what_a_body_drives_into_it(Dice *dice)
 {
     static const char *const loads[] = {
-        "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'orientation': [1, 0, 0, 0.2], "
-        "'position': [0.01, 0.01, 0.02]",
+        ("'type': 'cloth', 'length': 0.12, 'width': 0.12, 'orientation': [1, 0, 0, 0.2], "
+         "'position': [0.01, 0.01, 0.02]"),
         "'type': 'cloth', 'length': 0.12, 'width': 0.12, 'position': [0.01, 0.01, 0.02]",
         "'type': 'rope', 'position': [-0.07, -0.02, 0.02], 'to': [0.07, 0.03, 0.02]"};
     const char *load = loads[dice_roll(dice, COUNT_OF(loads))];
@@ -197,18 +197,18 @@ static void cloth_that_is_drawn_out_still_catches(Dice *dice)
 {
     const double along = dice_between(dice, 0.5, 2), across = dice_between(dice, 0, 2),
                  mass = dice_scale(dice, 0.01, 1), height = dice_between(dice, 0.03, 0.1);
-    watch_sheet(WORKSHOP(
-                    "{'bodies': [" RAIL("w", "-%g", "0", 1) "," RAIL("e", "%g", "0", 2) "," RAIL(
-                        "s", "0", "-%g",
-                        3) "," RAIL("n", "0", "%g",
-                                    4) ", {'name': 'b', 'shape': {'box': [0.05, 0.05, 0.05]}, "
-                                       "'mass': %g, 'position': [0.01, 0, %g]}], 'particles': "
-                                       "[" HEMS(", 'body': 'w'", ", 'body': 'e'", ", 'body': 's'",
-                                                ", 'body': 'n'") ", {'type': 'cloth', 'length': "
-                                                                 "0.08, 'width': 0.08, 'position': "
-                                                                 "[0, 0.01, %g]}]}",
-                    along, along, across, across, mass, height + 0.05, height),
-                25, 0.8 * HALF, true);
+    watch_sheet(
+        WORKSHOP("{'bodies': [" RAIL("w", "-%g", "0", 1) "," RAIL("e", "%g", "0", 2) "," RAIL(
+                     "s", "0", "-%g",
+                     3) "," RAIL("n", "0", "%g",
+                                 4) ", {'name': 'b', 'shape': {'box': [0.05, 0.05, 0.05]}, "
+                                    "'mass': %g, 'position': [0.01, 0, %g]}], 'particles': "
+                                    "[" HEMS(", 'body': 'w'", ", 'body': 'e'", ", 'body': 's'",
+                                             ", 'body': 'n'") ", {'type': 'cloth', 'length': "
+                                                              "0.08, 'width': 0.08, 'position': "
+                                                              "[0, 0.01, %g]}]}",
+                 along, along, across, across, mass, height + 0.05, height),
+        25, 0.8 * HALF, true);
 }
 
 /* The rope runs along x. A line that lies over it, with both ends led far below, is linked with the
