@@ -313,6 +313,20 @@ static void what_starts_in_the_ground_or_under_a_box_is_not_thrown(Dice *dice)
     workshop_close(shop);
 }
 
+static void run_stops_before_a_ram_is_through_a_cloth(Dice *dice)
+{
+    const double radius = dice_scale(dice, 0.003, 0.03), x = dice_between(dice, -0.02, 0.02),
+                 y = dice_between(dice, -0.02, 0.02);
+    Workshop *shop =
+        WORKSHOP("{'bodies': [{'shape': {'sphere': %g}, 'kinematic': true, 'position': "
+                 "[%g, %g, 0.04], 'velocity': [0, 0, -8]}], 'particles': [" FRAMED_CLOTH "]}",
+                 radius, x, y);
+    ShoalError error;
+    assert_false(shoal_sim_step(shop->sim, 30, &error));
+    assert_contains(error.message, "would tear");
+    workshop_close(shop);
+}
+
 /* The second cloth starts half in the first, so there are dents to keep as well as snags. */
 static void checkpoint_during_a_blow_gives_the_same_bits(Dice *dice)
 {
@@ -346,6 +360,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(rope_catches_a_rope, 1),
         PROPERTY(heavy_cloth_and_rope_hang_on_a_sharp_mesh, 2),
         PROPERTY(what_starts_in_the_ground_or_under_a_box_is_not_thrown, 2),
+        PROPERTY(run_stops_before_a_ram_is_through_a_cloth, 1),
         PROPERTY(checkpoint_during_a_blow_gives_the_same_bits, 1),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

@@ -249,12 +249,12 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       "With tolerance=0 they yield instead",
                       world->step);
         else if (world->end == END_TORN)
-            error_set(error, SHOAL_FAILURE,
-                      "after step %u, something is forced through cloth, rope or a soft body, even "
-                      "with 256 "
-                      "times the planned substeps. Look for a kinematic body or a motor that "
-                      "drives on into it, or for groups that start tangled",
-                      world->step);
+            error_set(
+                error, SHOAL_FAILURE,
+                "after step %u, something would tear through cloth, rope or a soft body. Look "
+                "for a kinematic body or a motor that drives on into it, or raise its "
+                "stiffness",
+                world->step);
         else
             continue;
         if (batch->run_count > 1)

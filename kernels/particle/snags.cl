@@ -22,6 +22,7 @@
  * overlap that it had and this much more, so that it works its way out and is not shot out. */
 #define SNAG_EASING 0.01f
 #define SNAG_ROOM 0.12f
+#define TEARING_THREAD 12.0f
 #define TENSION_SPARE 2.0f
 
 typedef struct Snagger {
@@ -206,6 +207,15 @@ INLINE void press_snags(const Swarm *w, uint first)
         for (uint k = 0; k < lengths[lane]; k++)
             press_snag(w, snags_of(w, first + lane) + k);
     }
+}
+
+/* Panes this drawn out fold into slivers round what presses on them, and can no longer hold it. */
+INLINE void gauge_tearing(const Swarm *w, uint particle)
+{
+    const float longest = TEARING_THREAD * w->plan.spacing;
+    if (is_gauged(w->world) && panes_of(threads_of(w, particle)) && w->snag_counts[particle] &&
+        w->thread_squares[particle] > longest * longest)
+        shared_max(&w->world->worlds->end, END_TORN);
 }
 
 INLINE uint lanes_in_snags(const Swarm *w, uint first)

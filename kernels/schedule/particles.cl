@@ -146,6 +146,7 @@ SWARM_PHASE(settle)
     FOR_EACH_PARTICLE (particle, w) {
         gauge_particle(w, particle);
         gauge_holes(w, particle);
+        gauge_tearing(w, particle);
         settle_particle(w, particle);
     }
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
