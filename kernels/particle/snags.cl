@@ -22,7 +22,7 @@
  * overlap that it had and this much more, so that it works its way out and is not shot out. */
 #define SNAG_EASING 0.01f
 #define SNAG_ROOM 0.12f
-#define TEARING_THREAD 12.0f
+#define TEARING_THREAD 16.0f
 #define TENSION_SPARE 2.0f
 
 typedef struct Snagger {

@@ -9,6 +9,8 @@
 #define DEEPEST_PIERCING 0.5f
 /* The slope by which a taut edge or triangle may turn before the lists are made again. */
 #define ROCKING 0.25f
+/* The panes whose diagonal ends at the particle. */
+#define ON_DIAGONALS 0x999u
 
 /* The plane that parts a point from a part, with its distance from the particle in w. */
 OUT_OF_LINE float4 plane_toward(const Convex *part, float3 point)
@@ -104,6 +106,26 @@ INLINE void snag_triangle(const Swarm *w, Snagger *snagger, const Swatch *swatch
     }
 }
 
+/* A taut pane is solid when parted along its other diagonal too. Otherwise a body could wedge
+ * between two of its threads, into the pocket that it makes when it folds. */
+STAGE void snag_other_halves(const Swarm *w, Snagger *snagger, const Swatch *swatch,
+                             const Convex *part)
+{
+    const uint own = snagger->particle;
+    const uint2 slots = corners_of_triangle(0);
+    Swatch half_pane = *swatch;
+    for (uint panes = panes_of(w->threads[own]) & ON_DIAGONALS; panes;) {
+        const uint pane = take_lane(&panes);
+        const uint4 round = corners_of_pane(w, own, pane);
+        half_pane.fold = 1 + pane;
+        half_pane.knots[slots.x] = round.y;
+        half_pane.knots[slots.y] = round.z;
+        half_pane.corners[slots.x] = place_of(w, round.y) - place_of(w, own);
+        half_pane.corners[slots.y] = place_of(w, round.z) - place_of(w, own);
+        snag_triangle(w, snagger, &half_pane, part, 0);
+    }
+}
+
 /* Whether it would settle in the dimples between the balls. */
 INLINE bool is_slender(const Convex *part, float spacing)
 {
@@ -116,6 +138,8 @@ INLINE bool is_slender(const Convex *part, float spacing)
 INLINE void snag_part(const Swarm *w, Snagger *snagger, Swatch *swatch, const Convex *part)
 {
     set_reach(w, swatch, is_slender(part, w->plan.spacing) ? SNAG_REACH : BLUNT_SNAG_REACH);
+    if (is_taut(w, snagger->particle) && !is_fixed_against(w, snagger->particle, swatch->body))
+        snag_other_halves(w, snagger, swatch, part);
     /* A plane that is taken at its middle clears most, if the part is flat or gently curved. */
     float3 middle = 0.0f;
     for (uint i = 1; i < SWATCH_CORNERS; i++)

@@ -27,6 +27,7 @@ typedef struct Swatch {
     float3 corners[SWATCH_CORNERS]; /* From the particle. */
     uint present;                   /* A bit for each. */
     uint body, part;
+    uint fold;    /* Tells the grips of a second swatch from the first's. */
     float3 arm;   /* Of the particle. */
     float travel; /* Toward the body, at most, until the lists are made again. */
     float reach, spare, range;
@@ -80,7 +81,7 @@ INLINE void open_swatch(const Swarm *w, Swatch *swatch, uint own, uint body, flo
     }
     swatch->spare = (swatch->is_taut ? TAUT_SPARE : SNAG_SPARE) * w->plan.spacing;
     swatch->body = body;
-    swatch->part = 0;
+    swatch->part = swatch->fold = 0;
     swatch->arm = arm;
     swatch->travel = sqrt(speed) * w->plan.listing_time;
 }
@@ -119,15 +120,16 @@ STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uin
     const float3 normal = spot->plane.xyz,
                  arm = swatch->arm + swatch->corners[corners.x] * spot->weights.x +
                        swatch->corners[corners.y] * spot->weights.y - normal * spot->plane.w;
-    Snag snag = {{own, swatch->knots[corners.x], swatch->knots[corners.y], own},
-                 {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
-                 .key = grip_key(GRIP_OF_SNAG,
-                                 (body << 10 | swatch->part % 16 << 6 | number) & 0xffffff,
-                                 KEY_OF_BODY),
-                 .arm = {arm.x, arm.y, arm.z},
-                 .body = body,
-                 .body_mobility = mobility_along(w, body, arm, normal),
-                 .friction = w->traits[own].z * friction_of_part(w->world, body, swatch->part)};
+    Snag snag = {
+        {own, swatch->knots[corners.x], swatch->knots[corners.y], own},
+        {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
+        .key = grip_key(GRIP_OF_SNAG,
+                        (body << 10 | (swatch->part + swatch->fold) % 16 << 6 | number) & 0xffffff,
+                        KEY_OF_BODY),
+        .arm = {arm.x, arm.y, arm.z},
+        .body = body,
+        .body_mobility = mobility_along(w, body, arm, normal),
+        .friction = w->traits[own].z * friction_of_part(w->world, body, swatch->part)};
     float fixed = 0.0f;
     uint heaviest = 0;
     for (uint i = 0; i < 3; i++) {
