@@ -74,6 +74,7 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
         const double stiffness = matter->shear * (dx * dx + dy * dy) / (2 * dx * dy);
         seeding_link(seeding, at, at + row + 1, hypot(dx, dy), stiffness, 0);
         seeding_link(seeding, at + 1, at + row, hypot(dx, dy), stiffness, 0);
+        seeding_add_pane(seeding, (uint32_t[]){at, at + 1, at + row, at + row + 1}, 2);
         seeding_add_quad(seeding, (uint32_t[]){at, at + 1, at + row + 1, at + row});
     }
     return true;
@@ -116,5 +117,7 @@ bool seed_rope(Seeding *seeding, const Matter *matter, ShoalError *error)
         return false;
     link_thread(seeding, (Thread){first, 1, segments, length / segments}, matter->stiffness,
                 matter->bending);
+    for (uint32_t at = first; at < first + segments; at++)
+        seeding_add_thread(seeding, at, at + 1, 0);
     return true;
 }

@@ -19,7 +19,9 @@ enum {
     FIRST_LIQUID_SLOTS = 52,
     FIRST_GRAIN_SLOTS = 20,
     FIRST_BRUSH_SLOTS = 4,
-    LEAST_SHARE = 8 /* Times a group's share of bodies, since a particle is less work. */
+    FIRST_SNAG_SLOTS = 4,
+    MOST_FOR_ONE_GROUP = 512, /* Which presses snags as it moves, and so saves a launch. */
+    LEAST_SHARE = 8           /* Times a group's share of bodies, since a particle is less work. */
 };
 
 #define FIELD_LIST(name, binds) static const Field name##_fields[] = {binds(FIELD_ID)};
@@ -94,6 +96,7 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
 {
     const Swarm *swarm = context;
     const bool has_liquid = swarm->plan.slots[LIST_OF_LIQUID];
+    const bool has_threads = swarm->plan.slots[LIST_OF_SNAGS];
     if (moment == MOMENT_CLOSED)
         return launch(swarm, SWARM_close_slice, substep, error);
     if (moment == MOMENT_JUDGED)
@@ -101,13 +104,16 @@ static bool queue(void *context, Moment moment, uint32_t substep, ShoalError *er
     if (moment == MOMENT_SOLVED)
         return (!has_liquid || launch(swarm, SWARM_sum_debts, substep, error)) &&
                launch(swarm, SWARM_settle, substep, error);
-    for (SwarmKernel i = SWARM_clear_cells;
-         substep % swarm->listing_interval == 0 && i <= SWARM_make_lists; i++)
+    const SwarmKernel last = has_threads ? SWARM_list_snags : SWARM_make_lists;
+    for (SwarmKernel i = SWARM_clear_cells; substep % swarm->listing_interval == 0 && i <= last;
+         i++)
         if (!launch(swarm, i, substep, error))
             return false;
     return (!has_liquid || launch(swarm, SWARM_find_pressures, substep, error)) &&
            (!swarm->plan.has_menisci || launch(swarm, SWARM_find_normals, substep, error)) &&
            (!swarm->plan.has_sheets || launch(swarm, SWARM_find_facings, substep, error)) &&
+           (!has_threads || swarm->group_count == 1 ||
+            launch(swarm, SWARM_press_snags, substep, error)) &&
            launch(swarm, SWARM_move, substep, error) &&
            (swarm->batch->grid.companion.moves_alone ||
             launch(swarm, SWARM_kick_bodies, substep, error));
@@ -122,7 +128,7 @@ static bool make_room(void *context, ShoalError *error)
         return false;
     for (size_t i = 0; i < PARTICLE_LISTS; i++)
         if (longest[i])
-            swarm->plan.slots[i] = longest[i] + longest[i] / 8 + 1;
+            swarm->plan.slots[i] = longest[i] + longest[i] / (i == LIST_OF_SNAGS ? 2 : 8) + 1;
     buffer_free(buffer);
     return swarm_fit(swarm, error);
 }
@@ -146,7 +152,7 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
         .count = (seed_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .linked_count = (knot_count(seeding) + ROW_TILE - 1) / ROW_TILE * ROW_TILE,
         .slots = {liquids ? FIRST_LIQUID_SLOTS : 0, has_solids ? FIRST_GRAIN_SLOTS : 0,
-                  FIRST_BRUSH_SLOTS},
+                  FIRST_BRUSH_SLOTS, knot_count(seeding) ? FIRST_SNAG_SLOTS : 0},
         .drain_count = (uint32_t)all->drain_count,
         .has_solids = has_solids,
         .has_mixture = liquids > 1,
@@ -167,6 +173,8 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
     swarm->group_count = grid_group_count(swarm->batch->storage.device, plan->count / LEAST_SHARE);
     if (device_limits(swarm->batch->storage.device)->fixed_group != 1)
         swarm->group_count = grid_group_count(swarm->batch->storage.device, plan->count);
+    else if (plan->knot_count && plan->count <= MOST_FOR_ONE_GROUP)
+        swarm->group_count = 1;
 }
 
 static bool describe_groups(Swarm *swarm, Seeding *seeding, ShoalError *error)

@@ -248,6 +248,13 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                       "times the planned substeps. Look for a kinematic body that closes on them. "
                       "With tolerance=0 they yield instead",
                       world->step);
+        else if (world->end == END_TORN)
+            error_set(
+                error, SHOAL_FAILURE,
+                "after step %u, something would tear through cloth, rope or a soft body. Look "
+                "for a kinematic body or a motor that drives on into it, or raise its "
+                "stiffness",
+                world->step);
         else
             continue;
         if (batch->run_count > 1)

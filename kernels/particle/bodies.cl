@@ -51,22 +51,26 @@ INLINE float push_of_brush(const Swarm *w, float mass, float overlap, float part
     return overlap > 0.0f && push > 0.0f ? push : 0.0f;
 }
 
-INLINE float friction_of_brush(const State *s, __global const Brush *brush)
+INLINE float friction_of_part(const State *s, uint body, uint part)
 {
 #ifdef HAS_CONVEX
-    if (s->layout.has_part_surfaces && !is_terrain(s, brush->body))
-        return material_of_surface(s, brush->body,
-                                   surface_of_part(s, brush->body, brush->part & ~ON_DISC))
-            .x;
+    if (s->layout.has_part_surfaces && !is_terrain(s, body))
+        return material_of_surface(s, body, surface_of_part(s, body, part)).x;
 #endif
-    return s->material[brush->body].x;
+    return s->material[body].x;
+}
+
+INLINE float friction_of_brush(const State *s, __global const Brush *brush)
+{
+    return friction_of_part(s, brush->body, brush->part);
 }
 
 INLINE float3 force_on_solid(const Swarm *w, uint particle, __global Brush *brush)
 {
     const Sample own = w->now[particle];
     const float4 traits = w->traits[particle];
-    const float overlap = traits.y - gap_of_brush(w, brush, own.position.xyz);
+    const float overlap =
+        traits.y - dent_of(w, particle) - gap_of_brush(w, brush, own.position.xyz);
     if (overlap <= 0.0f) {
         store3(brush->grip, 0.0f);
         return 0.0f;
@@ -95,11 +99,16 @@ INLINE float3 force_of_pin(const Swarm *w, uint particle, __global const Pin *pi
            (mass_against(w, w->traits[particle].x, pin->body, arm) / planned);
 }
 
+INLINE float3 end_of_arm(const Swarm *w, uint body, float3 arm)
+{
+    return place_of_body(w, body) + w->world->motion[body].shift.xyz + arm;
+}
+
 INLINE float3 spot_of(const Swarm *w, uint particle, __global const Brush *brush)
 {
-    return brush->part & ON_DISC ? place_of_body(w, brush->body) +
-                                       w->world->motion[brush->body].shift.xyz + load3(brush->arm)
-                                 : w->now[particle].position.xyz;
+    return particle < w->plan.knot_count && is_moving(w, brush->body)
+               ? end_of_arm(w, brush->body, load3(brush->arm))
+               : w->now[particle].position.xyz;
 }
 
 STAGE float3 force_of_bodies(const Swarm *w, uint particle)

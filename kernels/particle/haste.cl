@@ -11,6 +11,8 @@
 
 /* A need is met once it is this many times what the particles have. */
 #define HASTE_SLACK 1.5f
+/* That of a snag is met sooner, so that a load which grows slowly repeats no slice. */
+#define SNAG_SLACK 1.25f
 /* A splash, or the end of a rope, may go this many times faster than what drives it. */
 #define SPLASH_RATIO 2.0f
 /* Over the need of the bodies. Firmer contacts can flick a thread faster, which must not run away.
@@ -25,6 +27,16 @@
 INLINE float firmness_at(const State *s, uint rung)
 {
     return 1.0f / substep_share_at(planned_substeps(s), (Refinement){0, (uchar)rung});
+}
+
+/* Of the firmness squared, the share that the last slice had. */
+INLINE float former_share(const Swarm *w)
+{
+    const uint rung = w->haste->last_rung;
+    if (rung >= w->haste->rung)
+        return 1.0f;
+    const float before = firmness_at(w->world, rung);
+    return before * before * w->softness;
 }
 
 INLINE SwarmPlan hastened(SwarmPlan plan, float firmness)
@@ -76,13 +88,18 @@ INLINE void take_rung(const Swarm *w, uint rung)
     w->haste->rung = rung;
 }
 
-/* Has a slice that was driven too fast taken again. Only once, since firmer particles may throw a
- * light body faster. */
+/* Has a slice taken again that was driven too fast, or in which a snag sank too deep. The first
+ * only once, since firmer particles may throw a light body faster. */
 INLINE void judge_drive(const Swarm *w)
 {
     __global Haste *haste = w->haste;
-    const float need = need_at(w, HASTE_DRIVE);
-    if (need <= HASTE_SLACK * w->firmness || haste->has_repeated)
+    /* Snags sink too where a list had no room for their fellows. */
+    bool trusts_snags = haste->rung < MOST_HASTE_RUNG;
+    for (uint list = 0; list < PARTICLE_LISTS; list++)
+        trusts_snags &= !w->longest[list];
+    const float drive = haste->has_repeated ? 0.0f : need_at(w, HASTE_DRIVE),
+                snag = trusts_snags ? as_float(*w->snag_need) : 0.0f, need = max(drive, snag);
+    if (need <= HASTE_SLACK * w->firmness)
         return;
     take_rung(w, rung_for(w, need));
     haste->has_repeated = true;
@@ -121,18 +138,25 @@ INLINE void adapt_haste(const Swarm *w)
     const float lasting = min(loads.y, min(haste->last_loads[0], haste->last_loads[1])),
                 drive = need_at(w, HASTE_DRIVE),
                 speed = max(drive, min(need_at(w, HASTE_WHIP), MOST_WHIP * max(drive, 1.0f))),
-                need = max(speed, lasting);
+                snag = as_float(*w->snag_need), need = max(speed, lasting);
     haste->last_loads[1] = haste->last_loads[0];
     haste->last_loads[0] = loads.y;
     haste->has_repeated = false;
-    haste->peak_need = max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(speed, loads.x));
+    haste->last_rung = (uchar)haste->rung;
+    haste->peak_need =
+        max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
     haste->calm_steps += state->progress == 0;
 
     uint rung = haste->rung;
     if (need > HASTE_SLACK * w->firmness) {
         if (rung == MOST_HASTE_RUNG && state->end != END_NOT_FINITE)
             state->end = speed > lasting ? END_OUTRUN : END_CRUSHED;
-        rung = rung_for(w, need);
+        rung = rung_for(w, max(need, snag));
+        haste->calm_steps = 0;
+    } else if (snag > SNAG_SLACK * w->firmness) {
+        if (snag > HASTE_SLACK * w->firmness && state->end != END_NOT_FINITE)
+            state->end = END_TORN;
+        rung = rung_for(w, snag);
         haste->calm_steps = 0;
     } else if (haste->calm_steps >= UNHURRIED_STEPS) {
         rung = clamp(rung_for(w, haste->peak_need), rung - min(rung, (uint)RUNGS_TO_DOUBLE), rung);

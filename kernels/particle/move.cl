@@ -1,6 +1,7 @@
 /* A substep of a block of particles, and the end of their step. */
 #include "particle/cells.cl"
 #include "particle/liquid.cl"
+#include "particle/snags.cl"
 #include "particle/solids.cl"
 
 /* From -0.5 to 0.5, and as evenly spread as can be over any run of substeps. */
@@ -34,8 +35,10 @@ STAGE void move_particles(const Swarm *w, uint first)
         force = add(force, flow.force);
     }
     Int pin = 0;
+    Vec3 pull = zero3();
     if (first < w->plan.linked_count) {
-        force = add(force, force_of_links(w, first));
+        pull = force_of_links(w, first);
+        force = add(force, pull);
         pin = index_values(gather_index_spaced((__global const uint *)(w->rest_places + first) + 3,
                                                4, in_order()));
     }
@@ -43,8 +46,10 @@ STAGE void move_particles(const Swarm *w, uint first)
     uint watched = first < w->plan.linked_count && w->plan.cell_count
                        ? lane_bits(INT_AT(w->watched, first) != 0)
                        : 0;
-    if (lanes | watched) {
-        Quads forces;
+    uint snagged = lanes_in_snags(w, first);
+    if (lanes | watched | snagged) {
+        Quads forces, pulls;
+        to_quads(&pulls, vec4(pull, 0.0f));
         to_quads(&forces, vec4(force, 0.0f));
         while (lanes) {
             const uint lane = take_lane(&lanes);
@@ -52,7 +57,14 @@ STAGE void move_particles(const Swarm *w, uint first)
         }
         while (watched) {
             const uint lane = take_lane(&watched);
-            forces.lane[lane].xyz += force_of_cells(w, first + lane);
+            const float3 push = force_of_cells(w, first + lane);
+            forces.lane[lane].xyz += push;
+            pulls.lane[lane].xyz += push * former_share(w); /* Or haste would feed on itself. */
+        }
+        while (snagged) {
+            const uint lane = take_lane(&snagged);
+            forces.lane[lane].xyz +=
+                force_of_snags(w, first + lane, length_of(pulls.lane[lane].xyz));
         }
         force = from_quads(&forces).xyz;
     }

@@ -1,8 +1,10 @@
 /* The particles' phases, which the host queues among those of the grid schedule. */
 #define GRID
 #include "core/scan.cl"
+#include "particle/dents.cl"
 #include "particle/move.cl"
 #include "particle/sight.cl"
+#include "particle/snagging.cl"
 #include "particle/squeeze.cl"
 
 #define SWARM_PHASE(name) INLINE void run_##name(const Swarm *w, __local uint *sums)
@@ -20,6 +22,8 @@ SWARM_PHASE(clear_cells)
         ((__global uint4 *)w->starts)[quad] = 0;
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)
         w->shoves[body] = (Shove){0};
+    if (w->plan.knot_count)
+        clear_snags(w);
     if (w->substep > 0)
         return;
     FOR_EACH_ITEM (item, 0, 1)
@@ -68,8 +72,19 @@ SWARM_PHASE(order_cells)
 
 SWARM_PHASE(make_lists)
 {
-    FOR_PARTICLE_BLOCKS (first, w)
+    FOR_PARTICLE_BLOCKS (first, w) {
         make_lists(w, first);
+        if (first >= w->plan.linked_count)
+            continue;
+        find_dents(w, first);
+        measure_threads(w, first);
+    }
+}
+
+SWARM_PHASE(list_snags)
+{
+    FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
+        list_snags(w, first);
 }
 
 SWARM_PHASE(find_pressures)
@@ -90,8 +105,18 @@ SWARM_PHASE(find_facings)
         w->facings[particle] = facing_of(w, particle);
 }
 
+SWARM_PHASE(press_snags)
+{
+    FOR_EACH_BLOCK (first, 0, w->plan.linked_count)
+        press_snags(w, first);
+}
+
 SWARM_PHASE(move)
 {
+    if (w->plan.knot_count && get_num_groups(0) == 1) {
+        run_press_snags(w, sums);
+        group_barrier();
+    }
     FOR_PARTICLE_BLOCKS (first, w)
         move_particles(w, first);
 }
@@ -123,6 +148,7 @@ SWARM_PHASE(settle)
     FOR_EACH_PARTICLE (particle, w) {
         gauge_particle(w, particle);
         gauge_holes(w, particle);
+        gauge_tearing(w, particle);
         settle_particle(w, particle);
     }
     FOR_EACH_ITEM (body, 0, w->world->layout.body_slots)

@@ -8,7 +8,7 @@
 #define STARTING_STEPS 5.0f
 /* A heap has over 32 contacts. */
 #define HEAP_CROWDING 0.032f
-/* Of the root of gravity times its radius. A body that rolls slower is settling. */
+/* Of the root of gravity times its radius. A body whose rim turns slower is settling. */
 #define SETTLING_SPEED 0.2f
 
 /* Along the tangents. A belt that is tilted to the contact keeps only that part of its speed. */
@@ -53,12 +53,16 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
     const float time = planned_substep(s) / s->stepping.substep_share;
     const Real slope = lesser(heaviest_kick(row) * time / size, s->stepping.tolerance);
     const Real gravity = gather_member(s->settings, gravity, look_up(s->world_of, a)).w;
-    const Real speed = radius * length3(cross3(sub(v.angular_a, v.angular_b), get3(&row->frame.z)));
+    const Vec3 spin = sub(v.angular_a, v.angular_b);
+    const Real speed = radius * length3(cross3(spin, get3(&row->frame.z)));
     const Mask rests =
         (v.linear_b.w > 0.0f) & (speed < slope * gravity * (STARTING_STEPS * step_length(s)));
-    const Mask settles = is_in_heap(s, row) & (speed < SETTLING_SPEED * sqrt(gravity * radius));
-    const Real held = choose(settles, s->stepping.tolerance, choose(rests, slope, 0.0f));
-    *row->rich.rolling = greater(*row->rich.rolling, held * radius);
+    const Mask settles =
+        is_in_heap(s, row) & (radius * length3(spin) < SETTLING_SPEED * sqrt(gravity * radius));
+    const Real arm = choose(settles, s->stepping.tolerance * radius, 0.0f);
+    *row->rich.rolling =
+        greater(greater(*row->rich.rolling, arm), choose(rests, slope * radius, 0.0f));
+    *row->rich.twisting = greater(*row->rich.twisting, arm);
 }
 
 /* Adds the change of torque to `total`, and what it does to `twist`. */
