@@ -253,7 +253,7 @@ static bool check_ends(const Batch *batch, ShoalError *error)
                 error, SHOAL_FAILURE,
                 "after step %u, something would tear through cloth, rope or a soft body. Look "
                 "for a kinematic body or a motor that drives on into it, or raise its "
-                "stiffness",
+                "stiffness. With tolerance=0 it passes through instead",
                 world->step);
         else
             continue;

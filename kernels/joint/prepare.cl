@@ -156,7 +156,7 @@ STAGE void prepare_joint_row(const State *s, uint first)
     FOR_EACH_AXIS (i, JOINT_AXES)
         *row->sum[i] = 0.0f;
     *row->motor_sum = 0.0f;
-    if (is_gauged(s))
+    if (is_stiffened(&s->stepping))
         set_wide_gap(s, row);
     *row->firmness = 1.0f / (1.0f + *row->leak);
     const Velocities v = load_limbs(s, row);

@@ -32,6 +32,15 @@ INLINE void solve_spring(__global JointRow *row, FreeAxis *axis, float time, flo
     set_effort(row, axis, EFFORT_SPRING, old - excess * (axis->mass / (grip + axis->mass)));
 }
 
+INLINE void solve_joint_friction(__global JointRow *row, FreeAxis *axis)
+{
+    const Real old = *row->effort[EFFORT_FRICTION];
+    if (any_lane((*row->friction > 0.0f) | (old != 0.0f)))
+        set_effort(row, axis, EFFORT_FRICTION,
+                   choose(*row->friction > 0.0f,
+                          limited(old - axis->mass * axis->speed, *row->friction), 0.0f));
+}
+
 /* A servo yields under load as the held axes do, for the same reason. */
 INLINE void solve_motor(__global JointRow *row, FreeAxis *axis, float yield)
 {
@@ -55,6 +64,10 @@ INLINE Real stop_impulse(Real impulse, Real speed, Real room, Real mass, float t
 INLINE void solve_limits(__global JointRow *row, FreeAxis *axis, float time, float leak)
 {
     const Real old = *row->effort[EFFORT_LIMIT], at = *row->settled;
+    const Real room = lesser(at - *row->lower, *row->upper - at);
+    /* Far from both stops, the rest would give 0. */
+    if (!any_lane((old != 0.0f) | (room <= (2.0f * time) * magnitude(axis->speed))))
+        return;
     set_effort(row, axis, EFFORT_LIMIT,
                stop_impulse(old, axis->speed, at - *row->lower, axis->mass, time, leak) -
                    stop_impulse(-old, -axis->speed, *row->upper - at, axis->mass, time, leak));
@@ -82,8 +95,7 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
 
     const float time = substep_length(s);
     solve_spring(row, &axis, time, leak);
-    set_effort(row, &axis, EFFORT_FRICTION,
-               limited(*row->effort[EFFORT_FRICTION] - axis.mass * axis.speed, *row->friction));
+    solve_joint_friction(row, &axis);
     solve_motor(row, &axis, time * s->stepping.yield);
     solve_limits(row, &axis, time, leak);
 

@@ -32,7 +32,7 @@ INLINE float firmness_at(const State *s, uint rung)
 /* Of the firmness squared, the share that the last slice had. */
 INLINE float former_share(const Swarm *w)
 {
-    const uint rung = w->haste->last_rung;
+    const uint rung = w->haste->last_rung ? w->haste->last_rung - 1u : w->haste->rung;
     if (rung >= w->haste->rung)
         return 1.0f;
     const float before = firmness_at(w->world, rung);
@@ -142,7 +142,7 @@ INLINE void adapt_haste(const Swarm *w)
     haste->last_loads[1] = haste->last_loads[0];
     haste->last_loads[0] = loads.y;
     haste->has_repeated = false;
-    haste->last_rung = (uchar)haste->rung;
+    haste->last_rung = (uchar)(haste->rung + 1);
     haste->peak_need =
         max(max(haste->peak_need, need_at(w, HASTE_SPLASH)), max(max(speed, snag), loads.x));
     haste->calm_steps += state->progress == 0;

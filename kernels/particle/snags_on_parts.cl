@@ -37,7 +37,7 @@ STAGE float find_slope(const Swarm *w, const Convex *part, float3 edge, float sl
         const float size = length_of(blend.xyz), at = low + width * share;
         if (blend.w + min(rise * low, rise * (low + width)) > range * size)
             return -1.0f;
-        if (width <= finest) {
+        if (!(width > finest)) {
             *found = (float4)(blend.xyz, blend.w + rise * at) / (size + TINY);
             return size > 0.3f && found->w > -DEEPEST_PIERCING * w->plan.spacing ? at : -1.0f;
         }

@@ -14,9 +14,10 @@ INLINE float deepest_overlap(const Swarm *w, uint particle)
         const uint other = neighbours_of(w, LIST_OF_GRAINS, particle)[k * LIST_TILE];
         if (is_liquid(w, other))
             continue;
+        const bool are_linked = max(particle, other) < w->plan.knot_count;
+        const float dents = are_linked ? dent_of(w, particle) + dent_of(w, other) : 0.0f;
         deepest =
-            max(deepest, w->traits[particle].y + w->traits[other].y - dent_of(w, particle) -
-                             dent_of(w, other) -
+            max(deepest, w->traits[particle].y + w->traits[other].y - dents -
                              length_of(w->now[particle].position.xyz - w->now[other].position.xyz));
     }
     return deepest;

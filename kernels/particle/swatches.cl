@@ -120,16 +120,16 @@ STAGE void snag_spot(const Swarm *w, Snagger *snagger, const Swatch *swatch, uin
     const float3 normal = spot->plane.xyz,
                  arm = swatch->arm + swatch->corners[corners.x] * spot->weights.x +
                        swatch->corners[corners.y] * spot->weights.y - normal * spot->plane.w;
-    Snag snag = {
-        {own, swatch->knots[corners.x], swatch->knots[corners.y], own},
-        {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
-        .key = grip_key(GRIP_OF_SNAG,
-                        (body << 10 | (swatch->part + swatch->fold) % 16 << 6 | number) & 0xffffff,
-                        KEY_OF_BODY),
-        .arm = {arm.x, arm.y, arm.z},
-        .body = body,
-        .body_mobility = mobility_along(w, body, arm, normal),
-        .friction = w->traits[own].z * friction_of_part(w->world, body, swatch->part)};
+    Snag snag = {{own, swatch->knots[corners.x], swatch->knots[corners.y], own},
+                 {1.0f - spot->weights.x - spot->weights.y, spot->weights.x, spot->weights.y},
+                 .key = grip_key(
+                     GRIP_OF_SNAG,
+                     (body << 13 | swatch->fold << 10 | swatch->part % 16 << 6 | number) & 0xffffff,
+                     KEY_OF_BODY),
+                 .arm = {arm.x, arm.y, arm.z},
+                 .body = body,
+                 .body_mobility = mobility_along(w, body, arm, normal),
+                 .friction = w->traits[own].z * friction_of_part(w->world, body, swatch->part)};
     float fixed = 0.0f;
     uint heaviest = 0;
     for (uint i = 0; i < 3; i++) {

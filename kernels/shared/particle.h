@@ -156,7 +156,7 @@ typedef struct Haste {
     uint32_t rung; /* As a Refinement's of substeps. */
     uint32_t readings[HASTE_READINGS];
     uint8_t has_repeated; /* This slice. */
-    uint8_t last_rung;    /* Of the last slice that stood. */
+    uint8_t last_rung;    /* Of the last slice that stood, plus one; or 0 if unknown. */
     uint8_t unused[2];
     uint32_t calm_steps;
     float peak_need; /* In those steps. */
