@@ -33,7 +33,7 @@ INLINE Mask orbit_each_other(const State *s, __global const Row *row, Vec3 spin,
     const Vec3 astray = sub(velocity, orbit);
     const Real square = dot3(orbit, orbit);
     return (is_on_ball & (dot3(astray, astray) < LIKE_ORBITS * square)) |
-           (!is_on_ball & (magnitude(dot3(velocity, orbit)) >= 0.5f * square));
+           ((!is_on_ball) & (magnitude(dot3(velocity, orbit)) >= 0.5f * square));
 }
 
 /* The normal turns with the carrier only if its surface is flat or hollow there. A wheel's does
@@ -57,7 +57,7 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     Mask carries = (minds_peers ? is_larger | turn_alike : is_larger) & (square > least * least);
     if (!any_lane(carries))
         return;
-    const Mask is_on_ball = (is_on_b & is_ball(s, b)) | (!is_on_b & is_ball(s, a));
+    const Mask is_on_ball = (is_on_b & is_ball(s, b)) | ((!is_on_b) & is_ball(s, a));
     turn_alike &= orbit_each_other(s, row, spin, is_on_ball);
     carries &= turn_alike | (is_larger & !is_on_ball);
     *row->carrier = choose(carries, choose(is_on_b, 1.0f, -1.0f), 0.0f);
@@ -67,7 +67,7 @@ INLINE void find_carrier(const State *s, __global Row *row, bool minds_peers)
     const Mask is_hollow =
         choose(is_on_b, dot3(get3(&row->arm_b), frame.z), -dot3(get3(&row->arm_a), frame.z)) < 0.0f;
     const Mask is_flat = (is_on_b & is_ball(s, a) & fills_its_box(s, b)) |
-                         (!is_on_b & is_ball(s, b) & fills_its_box(s, a));
+                         ((!is_on_b) & is_ball(s, b) & fills_its_box(s, a));
     /* Between loose bodies, a blow along the old normal would add energy. */
     const Mask may_lead = has_joints(s) ? carries : is_fixed;
     const Mask is_swung = may_lead & (sqrt(square) * step_length(s) > SWUNG_TURN);
