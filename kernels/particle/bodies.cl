@@ -19,7 +19,7 @@ INLINE float mass_against(const Swarm *w, float mass, uint body, float3 arm)
     const float turning = mobility.x > mobility.y ? mobility.x : mobility.y;
     const float own =
         mobility.w + (turning > mobility.z ? turning : mobility.z) * dot_product(arm, arm);
-    return mass / (1.0f + mass * own * (float)w->shoves[body].crowd);
+    return mass / (1.0f + mass * own * crowd_of(w, body));
 }
 
 /* The part of a velocity that friction acts on, where the surface may be a conveyor's. */

@@ -8,8 +8,10 @@
 /* In spacings. */
 #define BRUSH_SPARE 0.25f
 #define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
-/* Of fixed point. */
-#define LOAD_UNIT 0x1p24f
+/* A soaked solid loads a wall as a face of liquid would that had this area for each spacing that it
+ * is nearer than that. Pores are softer. */
+#define PORE_AREA 0.7f
+#define PORE_REACH 1.5f
 
 INLINE bool is_moving(const Swarm *w, uint body)
 {
@@ -63,11 +65,13 @@ INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3
                                                      speed_of_point(s->motion + body, arm)),
                           0.0f);
     shared_add(&w->shoves[body].crowd, 1);
-    if (!brusher->is_wet)
+    const bool is_soaked = has_both(w) && w->now[brusher->particle].velocity.w > 0.0f;
+    if (!brusher->is_wet && !is_soaked)
         return;
-    const float area = soft_cover(max(gap / w->plan.spacing, 0.5f)).area;
-    shared_add_long(w->shoves[body].load, (long)(LOAD_UNIT * area * area * w->plan.liquid_mass *
-                                                 mobility_along(w, body, arm, plane.xyz)));
+    const float spacings = max(gap / w->plan.spacing, 0.5f);
+    const float area =
+        brusher->is_wet ? soft_cover(spacings).area : PORE_AREA * max(PORE_REACH - spacings, 0.0f);
+    add_load(w, body, area, mobility_along(w, body, arm, plane.xyz));
 }
 
 INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,

@@ -5,7 +5,7 @@
  * A need is how many times shorter than planned the substep should be. Only bodies and links raise
  * it. Loose particles that start inside each other part as fast as they are firm, and would raise
  * it without end. */
-#include "particle/swarm.cl"
+#include "particle/lightness.cl"
 #include "solve/readings.cl"
 #include "solve/refinement.cl"
 
@@ -23,6 +23,8 @@
 /* Steps in which nothing needed it, before haste is halved. */
 #define UNHURRIED_STEPS 16
 #define RUNGS_TO_DOUBLE 4
+/* By which a slice may have been too coarse for a light body, and still stand. */
+#define FAINT_RUNGS 2u
 
 INLINE float firmness_at(const State *s, uint rung)
 {
@@ -78,21 +80,43 @@ INLINE uint rung_for(const Swarm *w, float need)
                (uint)MOST_HASTE_RUNG);
 }
 
-/* The world's own refinement may be finer, but never coarser. */
+/* The coarsest that the world may take, with its particles on this rung. */
+INLINE uint rung_of_world(const Swarm *w, uint rung)
+{
+    const float lightness = need_of_lightness(w);
+    return lightness > 1.0f ? max(rung, rung_for(w, firmness_at(w->world, rung) * lightness))
+                            : rung;
+}
+
 INLINE void take_rung(const Swarm *w, uint rung)
 {
     __global WorldState *state = w->world->worlds;
     Refinement next = state->refinement;
-    next.substep_rung = max(next.substep_rung, (uchar)rung);
+    next.substep_rung = max(next.substep_rung, (uchar)rung_of_world(w, rung));
     state->refinement = sliced_for(planned_substeps(w->world), next, 0.0f);
     w->haste->rung = rung;
 }
 
-/* Has a slice taken again that was driven too fast, or in which a snag sank too deep. The first
- * only once, since firmer particles may throw a light body faster. */
+INLINE void repeat_on_rung(const Swarm *w, uint rung)
+{
+    take_rung(w, rung);
+    w->haste->calm_steps = 0;
+    w->world->worlds->must_repeat = REPEAT_REFINED;
+    w->world->packs->is_refined = true;
+    /* Lists that overflowed in so coarse a slice say nothing of what is needed. */
+    for (uint list = 0; list < PARTICLE_LISTS; list++)
+        w->longest[list] = 0;
+}
+
+/* Has a slice taken again that shook a light body, that was driven too fast, or in which a snag
+ * sank too deep. The second only once, since firmer particles may throw a light body faster. */
 INLINE void judge_drive(const Swarm *w)
 {
     __global Haste *haste = w->haste;
+    if (rung_of_world(w, haste->rung) > w->world->worlds->refinement.substep_rung + FAINT_RUNGS) {
+        repeat_on_rung(w, haste->rung);
+        return;
+    }
     /* Snags sink too where a list had no room for their fellows. */
     bool trusts_snags = haste->rung < MOST_HASTE_RUNG;
     for (uint list = 0; list < PARTICLE_LISTS; list++)
@@ -101,14 +125,8 @@ INLINE void judge_drive(const Swarm *w)
                 snag = trusts_snags ? as_float(*w->snag_need) : 0.0f, need = max(drive, snag);
     if (need <= HASTE_SLACK * w->firmness)
         return;
-    take_rung(w, rung_for(w, need));
+    repeat_on_rung(w, rung_for(w, need));
     haste->has_repeated = true;
-    haste->calm_steps = 0;
-    w->world->worlds->must_repeat = REPEAT_REFINED;
-    w->world->packs->is_refined = true;
-    /* Lists that overflowed in so coarse a slice say nothing of what is needed. */
-    for (uint list = 0; list < PARTICLE_LISTS; list++)
-        w->longest[list] = 0;
 }
 
 /* The greatest, over all bodies and over those that can drive. Firmness grows as the square. */

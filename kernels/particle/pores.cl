@@ -12,11 +12,6 @@
 #define BED_FADE 0.3f /* In spacings, up to BED_REACH. */
 /* The density falls this fast at the top of any bed, since grains pack closer than a liquid. */
 #define CHANCE_LACK 0.1f
-/* Of a body's mass for each particle near it, in particles of liquid. The pressure in the pores
- * would shake a lighter one, so it follows the body less below the first, and pushes it less below
- * the second. */
-#define FELT_HEFT 0.03f
-#define PRESSED_HEFT 0.004f
 /* The share of its own pressure that a grain shows a liquid. With all, that would simmer. */
 #define OWN_PRESSURE 0.6f
 
@@ -90,36 +85,52 @@ INLINE void press_through_pores(const Swarm *w, uint particle, uint body, const 
     enter_debt(w, in_fixed_point(w, (float4)(force * w->time, 0.0f)));
     soak_face(w, mass, body, arm_in_spacings(w, body, place) - wall->normal * wall->gap,
               wall->normal, area, pressure);
+    soak_pore(w, body, wall->normal * area);
 }
 
-/* Liquid seeps between a solid and a wall, which bears its pressure and makes up what the solid
- * lacks on that side. `cover` is the slope and the density, and the last two are rates of
- * compression. */
+/* Liquid seeps between a solid and a wall, which makes up what the solid lacks on that side.
+ * `cover` is the slope and the density, and the last two are rates of compression. */
 STAGE float4 covered_by_beds(const Swarm *w, uint particle, float4 cover, float *rate,
                              float *seeping)
+{
+    for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
+        __global const Brush *brush = brushes_of(w, particle) + k;
+        const Wetting wall = wetting_of(w, particle, brush);
+        const float share = lack_toward(&wall, cover.xyz);
+        cover += share * (float4)(wall.normal, 1.0f);
+        const float3 face = wall.normal * (2.0f * share / w->plan.spacing);
+        *rate -= dot_product(face, speed_past(w, particle, brush)) * wall.firmness;
+        *seeping -= dot_product(face, w->seeps[particle].xyz);
+    }
+    return cover;
+}
+
+/* Those walls bear its pressure. It must be this substep's: one that lagged would shake them. */
+STAGE void press_on_beds(const Swarm *w, uint particle, float3 room)
 {
     const float pressure = w->now[particle].velocity.w * w->plan.spacing * w->plan.spacing;
     for (uint k = 0; k < *length_at(w, LIST_OF_BRUSHES, particle); k++) {
         __global const Brush *brush = brushes_of(w, particle) + k;
         const Wetting wall = wetting_of(w, particle, brush);
-        const float share = lack_toward(&wall, cover.xyz), mass = w->plan.liquid_mass,
-                    heft = mass_against(w, mass, brush->body, load3(brush->arm)) / mass;
-        cover += share * (float4)(wall.normal, 1.0f);
-        const float3 face = wall.normal * (2.0f * share / w->plan.spacing);
-        *rate -= dot_product(face, speed_past(w, particle, brush)) *
-                 min(heft * (1.0f / FELT_HEFT), 1.0f);
-        *seeping -= dot_product(face, w->seeps[particle].xyz);
-        if (pressure <= 0.0f)
-            continue;
+        const float share = lack_toward(&wall, room);
+        room += share * wall.normal;
         touch_body(w, brush->body, min(wall.area, 1.0f) * pressure);
         if (is_moving(w, brush->body))
             press_through_pores(w, particle, brush->body, &wall,
-                                2.0f * share * w->bulks[particle] *
-                                    min(heft * (1.0f / PRESSED_HEFT), 1.0f));
+                                2.0f * share * w->bulks[particle] * wall.firmness);
         else
             ground_ledger(w, share * pressure);
     }
-    return cover;
+}
+
+INLINE void press_solids_on_beds(const Swarm *w, uint first, uint lanes, Vec3 room)
+{
+    Quads rooms;
+    to_quads(&rooms, vec4(room, 0.0f));
+    for (lanes &= lanes_by_bodies(w, first); lanes;) {
+        const uint lane = take_lane(&lanes);
+        press_on_beds(w, first + lane, rooms.lane[lane].xyz);
+    }
 }
 
 /* `room` is the density's downward slope, and `lanes` are the solids. */

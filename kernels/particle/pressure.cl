@@ -49,8 +49,10 @@ INLINE Real pressure_in_pores(const Swarm *w, uint first, Real old, Real surge, 
     const Real rise =
         choose(lanes_in_use(first, w->plan.knot_count), LINKED_STIFFNESS * (surge + seeped),
                PORE_STIFFNESS * (surge + seeped - yielding * greater(surge, 0.0f)));
-    return enclosure *
-           greater(old + limited(rise, MOST_SURGE * greater(old, 0.0f)) - DRYING * w->plan.modulus,
+    const float taken = taken_share(w);
+    return (1.0f - taken + taken * enclosure) *
+           greater(old + limited(rise, MOST_SURGE * greater(old, 0.0f)) -
+                       DRYING * taken * w->plan.modulus,
                    0.0f);
 }
 
@@ -120,4 +122,7 @@ STAGE void find_pressures(const Swarm *w, uint first)
     const Reals pressure = {greater(stress, -substance.xyz.z)};
     FOR_EACH_LANE (lane)
         ((__global float *)&w->now[first + lane].velocity)[3] = pressure.lane[lane];
+    const uint soaked = lane_bits((!is_wet) & (pressure.all > 0.0f));
+    if (w->plan.has_solids && soaked)
+        press_solids_on_beds(w, first, soaked, scale(pores.room, 1.0f / w->plan.spacing));
 }

@@ -6,8 +6,6 @@
 #include "particle/brushes.cl"
 #include "particle/ledger.cl"
 
-/* A body that its liquid would shake more than this is a fainter wall. */
-#define FIRM_LOAD 6.0f
 /* A wall that is fainter than this is no longer smooth to a liquid. */
 #define LEAST_FIRMNESS 0.75f
 /* Of fixed point. */
@@ -22,14 +20,11 @@
 #define LEAST_VOLUME 0.25f
 /* A body counts as under the surface until it stands this far out, and not from twice as far. */
 #define AWASH 0.3f
+/* The area of soaked solids that shows a body's dry side to lie on a bed, and not open to the air.
+ */
+#define LEAST_BED 0.5f
 /* A dry patch over what its rim marks out, since few particles lie deep in the corner. */
 #define PATCH_PER_RIM 1.5f
-
-INLINE float wall_firmness(const Swarm *w, uint body)
-{
-    const float load = (float)total_of(w->shoves[body].load) * (1.0f / LOAD_UNIT);
-    return load > FIRM_LOAD ? sqrt(FIRM_LOAD / load) : 1.0f;
-}
 
 /* Faces have their areas as vectors. */
 typedef struct Faces {
@@ -99,6 +94,11 @@ INLINE void soak_face(const Swarm *w, float mass, uint body, float3 arm, float3 
     shared_add_long(w->soaks[body].mass, (long)(area * AREA_UNIT * (mass / w->plan.liquid_mass)));
 }
 
+INLINE void soak_pore(const Swarm *w, uint body, float3 area)
+{
+    add_vector(w->soaks[body].pores, area * AREA_UNIT);
+}
+
 INLINE void soak_rim(const Swarm *w, uint body, float3 arm, float3 area, float length,
                      float pressure)
 {
@@ -137,8 +137,8 @@ INLINE Faces patched(const Faces *wet, const Faces *rim, float patch)
 }
 
 /* For a body under the surface. `mass` is that of a particle of the liquid round it. */
-INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float chance,
-                         float mass)
+INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry_way, float3 pores,
+                         float chance, float mass)
 {
     const float3 down = downward(w), excess = all->volume - down * w->volumes[body];
     const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
@@ -149,7 +149,8 @@ INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry
         chance = FREE_OPENING;
     float closed = by_chance(length_of(all->area), chance * all->weight),
           whole = by_chance(length_of(excess), CHANCE_VOLUME * volume);
-    if (closed * whole < 1.0f && is_backed(w->world, body, dry_way, w->plan.spacing)) {
+    if (closed * whole < 1.0f && (dot_product(pores, dry_way) > LEAST_BED ||
+                                  is_backed(w->world, body, dry_way, w->plan.spacing))) {
         closed = 1.0f;
         whole = by_chance(dot_product(excess, down), CHANCE_VOLUME * volume);
     }
@@ -171,6 +172,7 @@ INLINE Wrench close_surface(const Swarm *w, uint body)
     if (!total_of(soak->wet.weighed[0]))
         return (Wrench){0.0f, 0.0f};
     const Faces wet = take_faces(w, &soak->wet), rim = take_faces(w, &soak->rim);
+    const float3 pores = take_vector(soak->pores) / AREA_UNIT;
     const float mass = w->plan.liquid_mass * take_total(soak->mass) / (AREA_UNIT * wet.weight);
     const bool is_bedded =
         rim.weight > 0.0f &&
@@ -183,7 +185,7 @@ INLINE Wrench close_surface(const Swarm *w, uint body)
     if (share == 0.0f)
         return seeping;
     const Faces all = patched(&wet, &rim, patch);
-    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)),
+    const Wrench mending = mend_faces(w, body, &all, unit_or(-wet.area, downward(w)), pores,
                                       rim.weight > 0.0f ? RIMMED_OPENING : FREE_OPENING, mass);
     enter_debt(w, in_fixed_point(w, (float4)(mending.force * (-share * w->time), 0.0f)));
     return (Wrench){seeping.force + share * mending.force, seeping.moment + share * mending.moment};

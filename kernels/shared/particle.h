@@ -133,9 +133,10 @@ typedef struct FaceSum {
 
 typedef struct Soak {
     FaceSum wet, rim;
-    uint32_t mass[2]; /* Of the particles, by area, in those of the lightest. */
+    uint32_t pores[3][2]; /* The part of the wet area that lies against soaked solids. */
+    uint32_t mass[2];     /* Of the particles, by area, in those of the lightest. */
 } Soak;
-ASSERT_SIZE(Soak, 248);
+ASSERT_SIZE(Soak, 272);
 
 /* The momentum that liquids are owed in this step, and the sum of their stakes in it. */
 typedef struct Ledger {
@@ -266,6 +267,7 @@ ASSERT_SIZE(SwarmPlan, 144);
 #define BINDS_CLOCK(F) BIND(F, packs) BIND(F, worlds)
 #define BINDS_PUSHED(F) BINDS_CLOCK(F) BIND(F, settings) BIND(F, motion) BIND(F, position)         \
     BIND(F, position_low) BIND(F, orientation) BIND(F, mobility) BIND(F, material) BIND(F, belts)
+#define BINDS_JUDGED(F) BINDS_PUSHED(F) BIND(F, outer_radius)
 #define BINDS_SHAPES(F) BINDS_PUSHED(F) BIND(F, role) BIND(F, shape) BIND(F, inner_radius)         \
     BIND(F, outer_radius) COLLIDER_FIELDS(F) BIND(F, fittings)
 #define BINDS_KICKED(F) BINDS_SHAPES(F) BIND(F, world_of) BIND(F, substep_start) BIND(F, colouring)
@@ -286,10 +288,10 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(press_snags,     BINDS_SHAPES)                                                               \
     X(move,            BINDS_SHAPES)                                                               \
     X(kick_bodies,     BINDS_KICKED)                                                               \
-    X(judge_drive,     BINDS_CLOCK)                                                                \
+    X(judge_drive,     BINDS_JUDGED)                                                               \
     X(sum_debts,       BINDS_CLOCK)                                                                \
     X(settle,          BINDS_PUSHED)                                                               \
-    X(close_slice,     BINDS_PUSHED)
+    X(close_slice,     BINDS_JUDGED)
 /* clang-format on */
 
 #define SWARM_KERNEL_ID(name, binds) SWARM_##name,
