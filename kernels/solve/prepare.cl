@@ -202,6 +202,9 @@ STAGE void prepare_row(const State *s, uint first)
     if (s->packs->forgives)
         forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);
+    /* The limit is on how fast an overlap opens, and not on the load that a spring can bear. */
+    if (!is_tank(s) && !is_stiffened(&s->stepping))
+        *row->push_limit += *row->softness * heaviest_kick(row);
     if (s->layout.has_rich_friction)
         hold_against_give(s, row, size);
     if (may_have_dashpots(s))
