@@ -209,13 +209,13 @@ INLINE void press_snags(const Swarm *w, uint first)
     }
 }
 
-/* Panes this drawn out fold into slivers round what presses on them, and can no longer hold it. */
+/* Panes this drawn out fold into slivers round what presses on them, and no haste would hold it. */
 INLINE void gauge_tearing(const Swarm *w, uint particle)
 {
     const float longest = TEARING_THREAD * w->plan.spacing;
-    if (is_gauged(w->world) && panes_of(threads_of(w, particle)) && w->snag_counts[particle] &&
+    if (panes_of(threads_of(w, particle)) && w->snag_counts[particle] &&
         w->thread_squares[particle] > longest * longest)
-        shared_max(&w->world->worlds->end, END_TORN);
+        shared_max(w->snag_need, as_uint(HIGHEST_READING));
 }
 
 INLINE uint lanes_in_snags(const Swarm *w, uint first)
