@@ -1,6 +1,4 @@
 /* Beds of sand under a liquid, against Terzaghi's effective stress and against dry ones. */
-#include <stdlib.h>
-
 #include "support/matter.h"
 #include "support/property.h"
 #include "support/trial.h"
@@ -81,9 +79,9 @@ static double slope_after_slump(int seed, double depth)
     return atan(centre.at[2] / centre.at[0]) * 180 / M_PI;
 }
 
-/* It takes half a minute, so it runs only if SHOAL_TEST_SLOW is set. */
 static void column_slumps_as_a_dry_one_does_at_any_depth(Dice *dice)
 {
+    skip_if_in_a_hurry();
     const int seed = dice_roll(dice, 1000);
     const double dry = slope_after_slump(seed, 0);
     assert_near(slope_after_slump(seed, 0.34), dry, 5);
@@ -97,5 +95,5 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(only_a_light_box_leaves_a_bed, 1),
         PROPERTY(column_slumps_as_a_dry_one_does_at_any_depth, 1),
     };
-    return run_properties(properties, COUNT_OF(properties) - !getenv("SHOAL_TEST_SLOW"), arguments);
+    return run_properties(properties, COUNT_OF(properties), arguments);
 }

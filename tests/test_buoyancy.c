@@ -1,6 +1,4 @@
 /* Bodies and liquids that are a little lighter or heavier than the water round them. */
-#include <stdlib.h>
-
 #include "base/count_of.h"
 #include "support/dice.h"
 #include "support/matter.h"
@@ -47,11 +45,9 @@ static void body_five_percent_off_the_density_rises_or_sinks(UNUSED void **state
     }
 }
 
-/* It takes a minute, so it runs only if SHOAL_TEST_SLOW is set. */
 static void ball_six_spacings_wide_reaches_the_speed_of_the_drag_law(UNUSED void **state)
 {
-    if (!getenv("SHOAL_TEST_SLOW"))
-        skip();
+    skip_if_in_a_hurry();
     for (int way = -1; way <= 1; way += 2) {
         Workshop *shop = tank_with(0.02, 18, 50,
                                    way > 0 ? "'shape': {'sphere': 0.06}, 'density': 950"
@@ -153,7 +149,10 @@ static void solid_particles_are_buoyed_by_their_true_volume(UNUSED void **state)
         Workshop *shop = tank_round(seed, solid.data, 0.1, 0.22);
         workshop_run(shop, 0.3);
         const double before = cloud_of(shop, 0).centre.at[2];
-        workshop_run(shop, 1);
+        workshop_run(shop, 0.4);
+        assert_near((cloud_of(shop, 0).centre.at[2] - before) / 0.4 * 100 / G, 1000 / density - 1,
+                    0.02);
+        workshop_run(shop, 0.6);
         assert_near((cloud_of(shop, 0).centre.at[2] - before) * 100 / G, 1000 / density - 1, 0.02);
         workshop_close(shop);
         text_free(&solid);

@@ -1,6 +1,4 @@
 /* Drops and films of a liquid, which must flow under the least stress. */
-#include <stdlib.h>
-
 #include "support/matter.h"
 #include "support/property.h"
 #include "support/trial.h"
@@ -45,10 +43,10 @@ static void film_of_oil_leaves_the_floor(Dice *dice)
     workshop_close(shop);
 }
 
-/* Half of Rayleigh's period is from one time at which it is round to the next. It takes a quarter
- * of a minute, so it runs only if SHOAL_TEST_SLOW is set. */
+/* Half of Rayleigh's period is from one time at which it is round to the next. */
 static void drop_swings_at_the_period_of_its_tension(Dice *dice)
 {
+    skip_if_in_a_hurry();
     Workshop *shop =
         WORKSHOP("{'seed': %d, 'gravity': [0, 0, 0], 'particle_spacing': 0.005, 'particles': "
                  "[{'type': 'water', 'shape': {'capsule': {'radius': 0.05, 'length': 0.025}}, "
@@ -73,5 +71,5 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(film_of_oil_leaves_the_floor, 1),
         PROPERTY(drop_swings_at_the_period_of_its_tension, 1),
     };
-    return run_properties(properties, COUNT_OF(properties) - !getenv("SHOAL_TEST_SLOW"), arguments);
+    return run_properties(properties, COUNT_OF(properties), arguments);
 }

@@ -59,22 +59,36 @@ static void touch_wakes_one_whole_island_with_its_load_borne(UNUSED void **state
     crowd_free(&crowd);
 }
 
-/* The struck cube is unstable, and slips out sideways. The ram is off centre, so that the scene
- * decides which way, and not rounding. */
-static void blow_moves_sleepers_as_it_would_waking_bodies(UNUSED void **state)
+/* The struck cube is unstable, and slips out sideways in the last five steps. Under a centred blow
+ * rounding decides which way, so that slip is left out of the last comparison. */
+static void compare_blows(double off_centre)
 {
-    const char *ram = "{'shape': {'box': [0.8, 0.8, 0.8]}, 'mass': 3000, 'friction': 0, "
-                      "'position': [-40.02, 0.05, 0.4], "
-                      "'velocity': [10, 0, 0]}";
-    Crowd sleepy = stacks(true, ram), awake = stacks(false, ram);
+    Text ram = {0};
+    text_printf(&ram,
+                "{'shape': {'box': [0.8, 0.8, 0.8]}, 'mass': 3000, 'friction': 0, 'position': "
+                "[-40.02, %g, 0.4], 'velocity': [10, 0, 0]}",
+                off_centre);
+    Crowd sleepy = stacks(true, ram.data), awake = stacks(false, ram.data);
     crowd_step(&sleepy, 380);
     assert_int_equal(sleepers(&sleepy), 20);
-    crowd_step(&sleepy, 25);
-    crowd_step(&awake, 405);
+    crowd_step(&sleepy, 20);
+    crowd_step(&awake, 400);
+    assert_below(furthest_apart(&sleepy, &awake), 0.02);
+    crowd_step(&sleepy, 5);
+    crowd_step(&awake, 5);
     assert_above(awake.bodies[1].position.x, 0.5);
+    for (size_t i = 0; off_centre == 0 && i < sleepy.count; i++)
+        sleepy.bodies[i].position.y = awake.bodies[i].position.y;
     assert_below(furthest_apart(&sleepy, &awake), 0.02);
     crowd_free(&sleepy);
     crowd_free(&awake);
+    text_free(&ram);
+}
+
+static void blow_moves_sleepers_as_it_would_waking_bodies(UNUSED void **state)
+{
+    compare_blows(0.05);
+    compare_blows(0);
 }
 
 static void slow_drift_and_a_moving_island_do_not_sleep(UNUSED void **state)

@@ -15,8 +15,11 @@ typedef struct Attempt {
     bool has_held;
 } Attempt;
 
+static bool is_skipped;
+
 static void make_attempt(void **state)
 {
+    is_skipped = false;
     Attempt *attempt = *state;
     Dice dice = {hash_bytes(HASH_START, attempt->name, strlen(attempt->name))};
     attempt->check(&dice);
@@ -26,9 +29,16 @@ static void make_attempt(void **state)
 static int show_failed_scene(void **state)
 {
     const Attempt *attempt = *state;
-    if (!attempt->has_held)
+    if (!attempt->has_held && !is_skipped)
         printf("The scene of %s: %s\n", attempt->name, scene_last_text());
     return fflush(stdout);
+}
+
+void skip_if_in_a_hurry(void)
+{
+    is_skipped = !getenv("SHOAL_TEST_SLOW");
+    if (is_skipped)
+        skip();
 }
 
 int seeds_or(int usual)

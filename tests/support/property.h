@@ -24,6 +24,9 @@ int run_properties(const Property *properties, size_t count, char **arguments);
 /* SHOAL_TEST_SEEDS, for a longer search, if it is set. */
 int seeds_or(int usual);
 
+/* For a test that takes too long to run by default. It is skipped unless SHOAL_TEST_SLOW is set. */
+void skip_if_in_a_hurry(void);
+
 /* Evenly in the logarithm, but each end comes up one time in six, as faults lie there. */
 double dice_scale(Dice *dice, double low, double high);
 
