@@ -13,30 +13,15 @@
 /* More than any load that settles gives a body. */
 #define JOLT_IN_WEIGHTS 6.0f
 
-/* In inner radii. A detour this long is as hard to follow as a turn of one radian. */
-#define DETOUR_PER_RADIAN 0.2f
-/* In tolerances. */
-#define JOLTED_ALLOWANCE 0.5f
-
 /* Contacts are sought along each body's foreseen course. One that is thrown far off it among its
  * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
 INLINE void gauge_detours(const State *s, uint first, Int colours)
 {
-    const Real inner = REAL_AT(s->inner_radius, first), outer = REAL_AT(s->outer_radius, first);
     const Detour own = detours_in_block(s, first);
     const Mask is_hemmed_in = (colours & (colours - 1)) != 0;
-    const Real detour = greater(choose(is_hemmed_in, own.aside / DETOUR_PER_RADIAN, 0.0f),
-                                choose(colours != 0, own.angle * (outer - inner), 0.0f));
-    note_turn(s, clamped(first, first + WIDTH), detour / (inner + TINY));
-}
-
-/* In a pile, slices cost more than they save. But a joint hands a blow on as a swing, so that one
- * of robots needs them while it is being jolted. */
-INLINE bool minds_detours(const State *s, uint world)
-{
-    return s->settings[world].body_count < PILE_BODIES ||
-           (has_joints(s) &&
-            s->gauges[world].allowance.y > JOLTED_ALLOWANCE * s->stepping.tolerance);
+    note_detours(
+        s, clamped(first, first + WIDTH),
+        (Detour){choose(is_hemmed_in, own.aside, 0.0f), choose(colours != 0, own.angle, 0.0f)});
 }
 
 /* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches
@@ -57,7 +42,7 @@ STAGE long gauge_bodies(const State *s, uint first)
         lesser(greater(0.5f * sqrt(REAL_AT(s->outer_radius, first) / inner), 1.0f), 2.0f);
     note_turn(s, body, choose(minds_turn, turn * choose(is_held, thinness, 1.0f), 0.0f));
 
-    if (minds_detours(s, s->world_of[first]))
+    if (s->settings[s->world_of[first]].body_count < PILE_BODIES)
         gauge_detours(s, first, colours);
 
     const Real jolt = length3(

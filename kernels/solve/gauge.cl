@@ -1,4 +1,5 @@
 /* How far a row of contacts has given way, and how far its load would make it. */
+#include "motion/detour.cl"
 #include "solve/jam.cl"
 #include "solve/load_path.cl"
 
@@ -44,6 +45,19 @@ INLINE Real closing_speed(const State *s, __global const Row *row)
                 .press.z;
 }
 
+/* In a pile of loose bodies, slices cost more than they save. But a joint hands a blow on as a
+ * swing, so robots need them where they meet each other. */
+INLINE void gauge_robots(const State *s, Index a, Index moved)
+{
+    const Mask meets = index_values(a) != index_values(moved);
+    for (uint side = 0; side < 2 && any_lane(meets); side++) {
+        const Index body = side ? moved : a;
+        const Detour own = detours_of(s, body);
+        note_detours(s, body,
+                     (Detour){choose(meets, own.aside, 0.0f), choose(meets, own.angle, 0.0f)});
+    }
+}
+
 STAGE void gauge_row(const State *s, uint first)
 {
     __global const Row *row = row_at(s, first);
@@ -62,6 +76,8 @@ STAGE void gauge_row(const State *s, uint first)
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
+    if (is_pile_of_robots(s))
+        gauge_robots(s, a, moved);
     Mask minds_blows = is_sparse(allowance);
     if (s->layout.hub_slots) {
         const Mask is_alone = index_values(a) == index_values(moved);
