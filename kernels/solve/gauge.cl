@@ -11,6 +11,7 @@
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
 #define TILT_WEIGHT 5.0f
+#define ROBOT_DETOURS 3.0f
 
 /* Against tilting the way that is easiest, were each point a spring of its own mass. */
 INLINE Real tilt_inertia(__global const Row *row, Real radius)
@@ -50,11 +51,12 @@ INLINE Real closing_speed(const State *s, __global const Row *row)
 INLINE void gauge_robots(const State *s, Index a, Index moved)
 {
     const Mask meets = index_values(a) != index_values(moved);
+    const Real weight = choose(meets, ROBOT_DETOURS, 0.0f);
     for (uint side = 0; side < 2 && any_lane(meets); side++) {
         const Index body = side ? moved : a;
         const Detour own = detours_of(s, body);
         note_detours(s, body,
-                     (Detour){choose(meets, own.aside, 0.0f), choose(meets, own.angle, 0.0f)});
+                     (Detour){weight * own.aside, weight * own.angle});
     }
 }
 
