@@ -69,6 +69,46 @@ static void overlap_and_normal_are_those_of_brute_force(UNUSED void **state)
     assert_below(worst_normal, 0.003);
 }
 
+/* A block whose top is all but flat, as one of a mesh's is. */
+static void add_faceted_block(Text *text, Dice *dice)
+{
+    const double roughness = pow(10, dice_between(dice, -2.5, -1.3));
+    text_printf(text, "'shape': {'hull': [[-1, -1, -1], [1, -1, -1], [-1, 1, -1], [1, 1, -1]");
+    for (int x = -1; x <= 1; x++)
+        for (int y = -1; y <= 1; y++)
+            text_printf(text, ", [%d, %d, %g]", x, y,
+                        roughness * (dice_between(dice, 0, 1) - 0.5 * (x * x + y * y)));
+    text_printf(text, "]}");
+}
+
+static void facets_that_lie_almost_flush_have_a_contact(UNUSED void **state)
+{
+    Dice dice = {7};
+    double worst = 0;
+    for (int round = 0; round < 200; round++) {
+        Text bodies = {0};
+        const Vec place = vec(dice_between(&dice, -1, 1), dice_between(&dice, -1, 1), 0.1);
+        const double twist = dice_between(&dice, 0, M_PI);
+        const Vec axis = unit(vec(cos(twist), sin(twist), dice_between(&dice, -0.005, 0.005)));
+        text_printf(&bodies, "{%s, ", pose_json(place, rotation(axis, M_PI)).text);
+        add_faceted_block(&bodies, &dice);
+        text_printf(&bodies, "}, {");
+        add_faceted_block(&bodies, &dice);
+        Trial *trial =
+            trial_of(scene_printf("{'gravity': [0, 0, 0], 'bodies': [%s}]}", bodies.data));
+        Vec way;
+        const double depth = dice_between(&dice, 0.005, 0.02);
+        const double apart = trial_overlap(trial, 0, 1, &way);
+        trial_move(trial, 0, times(way, apart - depth));
+        const double overlap = trial_overlap(trial, 0, 1, NULL);
+        trial_step(trial, 1);
+        worst = fmax(worst, overlap - shoal_sim_info(trial->sim).peak_penetration);
+        trial_free(trial);
+        text_free(&bodies);
+    }
+    assert_below(worst, 0.003);
+}
+
 static void deep_overlaps_open_without_exploding(UNUSED void **state)
 {
     Dice dice = {2};
@@ -186,6 +226,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlap_and_normal_are_those_of_brute_force),
+        cmocka_unit_test(facets_that_lie_almost_flush_have_a_contact),
         cmocka_unit_test(deep_overlaps_open_without_exploding),
         cmocka_unit_test(collisions_keep_momentum_and_add_no_energy),
         cmocka_unit_test(nothing_passes_a_thin_wall_at_100_m_s),

@@ -5,6 +5,7 @@
 
 /* Faces whose normals agree this well lie flat on each other. */
 #define FLUSH_COSINE 0.9999f
+#define FACET_COSINE 0.998f
 
 /* A part in the contact's frame, and the patch that it shows the other. */
 typedef struct Side {
@@ -122,6 +123,16 @@ INLINE void seat_old_points(Candidates *found, const Loads *loads, Axes frame, c
     }
 }
 
+/* Whether a patch is one facet of a surface that goes on past its edges. */
+INLINE bool is_facet(const Side *side)
+{
+    const float3 normal = into_axes(side->part.axes, side->patch.normal);
+    uint alike = 0;
+    for (uint i = 0; i < side->part.face_count; i++)
+        alike += dot(side->part.faces[i].plane.xyz, normal) > FACET_COSINE;
+    return alike > 1;
+}
+
 /* Faces that are flush with each other, as across a seam, overlap in a mere sliver or not at all. A
  * contact there would come and go, and catch a sliding body. */
 INLINE bool only_share_an_edge(const Candidates *found, const Side *a, const Side *b,
@@ -172,7 +183,8 @@ INLINE ContactPoints find_points(const Couple *couple, const Parting *parting, f
         seat_old_points(&found, loads, frame, &a, &b, tolerance);
     }
     ContactPoints kept = {{(float4)(0.0f)}, FAR, 0};
-    if (are_flush && only_share_an_edge(&found, &a, &b, tolerance))
+    if (are_flush && only_share_an_edge(&found, &a, &b, tolerance) && !is_facet(&a) &&
+        !is_facet(&b))
         return kept;
 
     /* Patches miss the nearest point where a rim meets an edge, or two lines cross. */
