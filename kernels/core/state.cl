@@ -119,11 +119,6 @@ INLINE Vec3 offsets_between(const State *s, Index a, Index b)
 }
 
 /* A bit for each contact or joint that a body has, or is about to. */
-INLINE bool is_pile_of_robots(const State *s)
-{
-    return has_joints(s) && s->settings->body_count >= PILE_BODIES;
-}
-
 INLINE Int colours_in_block(const State *s, uint first)
 {
     return index_values(gather_index(s->colouring + first, colours_used, in_order()));

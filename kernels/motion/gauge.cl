@@ -13,15 +13,19 @@
 /* More than any load that settles gives a body. */
 #define JOLT_IN_WEIGHTS 6.0f
 
+/* In inner radii. A detour this long is as hard to follow as a turn of one radian. */
+#define DETOUR_PER_RADIAN 0.2f
+
 /* Contacts are sought along each body's foreseen course. One that is thrown far off it among its
  * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
 INLINE void gauge_detours(const State *s, uint first, Int colours)
 {
+    const Real inner = REAL_AT(s->inner_radius, first), outer = REAL_AT(s->outer_radius, first);
     const Detour own = detours_in_block(s, first);
     const Mask is_hemmed_in = (colours & (colours - 1)) != 0;
-    note_detours(
-        s, clamped(first, first + WIDTH),
-        (Detour){choose(is_hemmed_in, own.aside, 0.0f), choose(colours != 0, own.angle, 0.0f)});
+    const Real detour = greater(choose(is_hemmed_in, own.aside / DETOUR_PER_RADIAN, 0.0f),
+                                choose(colours != 0, own.angle * (outer - inner), 0.0f));
+    note_turn(s, clamped(first, first + WIDTH), detour / (inner + TINY));
 }
 
 /* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches
