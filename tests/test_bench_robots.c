@@ -9,6 +9,7 @@
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/program.h"
+#include "support/property.h"
 #include "support/scene_text.h"
 #include "support/scratch.h"
 #include "support/verdicts.h"
@@ -189,6 +190,18 @@ static void snake_crawls_with_its_joints_shut(UNUSED void **state)
     outcome_free(&outcome);
 }
 
+/* Robots that fall onto each other, in every step of their landing and writhing. */
+static void pile_of_robots_overlaps_by_under_3_mm(UNUSED void **state)
+{
+    for (int seed = 0; seed < seeds_or(1); seed++) {
+        Outcome outcome =
+            program_succeed("bench superbot-pile --sizes %d --no-profile --json", 200 + seed);
+        const cJSON *result = cJSON_GetArrayItem(member_of(outcome.json, "results"), 0);
+        assert_below(number_of(result, "peak_penetration"), 0.003);
+        outcome_free(&outcome);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +212,7 @@ int main(void)
         cmocka_unit_test(cylinders_and_slopes_have_their_depths),
         cmocka_unit_test(each_check_can_fail),
         cmocka_unit_test(snake_crawls_with_its_joints_shut),
+        cmocka_unit_test(pile_of_robots_overlaps_by_under_3_mm),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -30,7 +30,7 @@ INLINE Real twist_near(Quat q, Real near)
 }
 
 /* Leaves the gaps of the held axes in `bias`. */
-STAGE void measure_joints(const State *s, __global JointRow *row)
+INLINE void measure_joints(const State *s, __global JointRow *row)
 {
     const Quat parent = pose_limb(s, &row->parent), child = pose_limb(s, &row->child);
     const Vec3 shift = sub(gather_member(s->motion, shift, get_index(row->child.body)).xyz,
@@ -157,7 +157,7 @@ INLINE Real felt_share(const State *s, __global const JointRow *row, const Veloc
                   1.0f);
 }
 
-STAGE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)
+INLINE void linearise_joints(const State *s, __global JointRow *row, const Velocities *v)
 {
     measure_joints(s, row);
     const Real inverse_mass = v->linear_a.w + v->linear_b.w;
@@ -166,10 +166,13 @@ STAGE void linearise_joints(const State *s, __global JointRow *row, const Veloci
     FOR_EACH_AXIS (i, JOINT_AXES)
         FOR_EACH_AXIS (j, i + 1)
             mobility[i][j] = i == j ? own.at[i] : (Real)(0.0f);
+    FETCH_NEXT_JOINTS(row, parent.orientation, parent.arm);
     add_limb_mobility(row, &row->child, mobility);
+    FETCH_NEXT_JOINTS(row, child.orientation, child.arm);
     add_limb_mobility(row, &row->parent, mobility);
     factor_mobility(row, mobility);
 
+    FETCH_NEXT_JOINTS(row, sum, drag_damper);
     const Six arcs = arc_speeds(s, row, v);
     Real offset = 0.0f, felt = 1.0f;
     FOR_EACH_AXIS (i, HELD_AXES)

@@ -87,6 +87,27 @@ INLINE __global JointRow *joint_row_at(const State *s, uint first)
                                  first % TILE);
 }
 
+/* Asks for the members of the next block from one offset up to another. A long robot's rows do not
+ * fit in the nearer caches. */
+#define FETCH_NEXT_JOINTS(row, from, until)                                                        \
+    fetch_next_joints(row, __builtin_offsetof(JointRow, from), __builtin_offsetof(JointRow, until))
+
+INLINE void fetch_next_joints(__global const JointRow *row, uint from, uint until)
+{
+    UNROLL
+    for (uint offset = from; offset < until; offset += CACHE_LINE)
+        fetch_ahead((__global const char *)(row + 1) + offset);
+}
+
+INLINE void fetch_next_limbs(const State *s, __global const JointRow *row, uint first)
+{
+    if (FETCHES_AHEAD && first + WIDTH < s->packs->joint_row_count)
+        FOR_EACH_LANE (lane) {
+            fetch_ahead(s->motion + row[1].child.body[lane]);
+            fetch_ahead(s->motion + row[1].parent.body[lane]);
+        }
+}
+
 INLINE Vec4 get4(__global const Column4 *c)
 {
     return vec4(get3(&c->xyz), *c->w);

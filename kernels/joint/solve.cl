@@ -22,12 +22,14 @@ INLINE void set_effort(__global JointRow *row, FreeAxis *axis, enum Effort which
 INLINE void solve_spring(__global JointRow *row, FreeAxis *axis, float time, float leak)
 {
     const Mask is_fixed = is_welded(row);
+    const Real old = *row->effort[EFFORT_SPRING];
+    if (!any_lane(is_fixed | (*row->spring + *row->damper > 0.0f) | (old != 0.0f)))
+        return;
     const Real spring =
         choose(is_fixed, axis->mass * (JOINT_CLOSING / (leak * time)), *row->spring);
     const Real grip =
         choose(is_fixed, axis->mass * (1.0f / leak),
                *row->damper + time * spring * lesser(time * spring * axis->per_mass, 1.0f));
-    const Real old = *row->effort[EFFORT_SPRING];
     const Real excess = grip * axis->speed + spring * (*row->settled - *row->rest) + old;
     set_effort(row, axis, EFFORT_SPRING, old - excess * (axis->mass / (grip + axis->mass)));
 }
@@ -81,6 +83,8 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
     FreeAxis axis = {change.at[FREE_AXIS], *row->free_mass, 1.0f / *row->free_mass, 0.0f};
     FOR_EACH_AXIS (i, HELD_AXES)
         axis.speed -= *row->reaction[i] * change.at[i];
+    FETCH_NEXT_JOINTS(row, parent.arm, child.orientation);
+    FETCH_NEXT_JOINTS(row, child.arm, frame);
     solve_held_axes(row, change.at);
     /* What only answers the free axis's impulse must not leak, or a motor would tear a small body
      * off a long arm. */
@@ -96,9 +100,11 @@ INLINE void visit_joints(const State *s, __global JointRow *row, Velocities *v)
     const float time = substep_length(s);
     solve_spring(row, &axis, time, leak);
     solve_joint_friction(row, &axis);
+    FETCH_NEXT_JOINTS(row, frame, factor);
     solve_motor(row, &axis, time * s->stepping.yield);
     solve_limits(row, &axis, time, leak);
 
+    FETCH_NEXT_JOINTS(row, factor, sum);
     change.at[FREE_AXIS] = axis.change;
     FOR_EACH_AXIS (i, HELD_AXES) {
         change.at[i] -= *row->reaction[i] * axis.change;
@@ -149,7 +155,11 @@ STAGE void leap_joints(const State *s, uint first, uint iteration)
 STAGE void solve_joint_row(const State *s, uint first, const SolverSweep *sweep, uint substep)
 {
     __global JointRow *row = joint_row_at(s, first);
+    /* The next block's limbs are found through its own members, so those come a block sooner. */
+    FETCH_NEXT_JOINTS(row + 1, joint, parent.orientation);
+    FETCH_NEXT_JOINTS(row + 1, child.body, child.orientation);
     Velocities v = load_limbs(s, row);
+    fetch_next_limbs(s, row, first);
     if (sweep->opens_push && substep > 0)
         follow_bodies(s, row, &v);
     if (sweep->pass == PASS_WARM) {

@@ -45,7 +45,8 @@ INLINE float note_in_slices(__global Gauge *gauge, float need)
 }
 
 /* A strain counts once three slices in four have had it, and a sag once three waves have found it.
- * A wave ends early where a body is lifted for a moment, so what any of three has found is kept. */
+ * A wave ends early where a body is lifted for a moment, so a sag is kept while two of three find
+ * it, and buckling while any does. */
 INLINE float note_lasting_need(const State *s, uint world)
 {
     __global Gauge *gauge = s->gauges + world;
@@ -61,7 +62,8 @@ INLINE float note_lasting_need(const State *s, uint world)
     const float buckling = reading_of(s, world, READING_BUCKLING) / AIMED_BUCKLING;
     const float3 sags = note_in_waves(gauge, gauge->sag_needs,
                                       reading_of(s, world, READING_SAG) / (AIMED_SAG * tolerance));
-    const float3 kept = max(sags, note_in_waves(gauge, gauge->buckling_needs, buckling));
+    const float sag = max(min(sags.x, sags.y), min(max(sags.x, sags.y), sags.z));
+    const float3 kept = max(note_in_waves(gauge, gauge->buckling_needs, buckling), sag);
     gauge->peak_need = max(max(gauge->peak_need, strain), max(kept.x, max(kept.y, kept.z)));
     gauge->forgets_paths = !gauge->has_new_paths && !gauge->forgets_paths;
     return max(max(strain, buckling), min(sags.x, min(sags.y, sags.z)));
@@ -125,8 +127,10 @@ INLINE void adapt_refinement(const State *s, uint world)
             next.halvings++;
     }
     const float spare = gauge->allowance.z < 1.0f ? SPARE_NEED : 1.0f;
-    /* Only a whole wave of load paths shows all that is needed. */
-    if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && gauge->is_surveyed) {
+    /* Only a whole wave of load paths shows all that is needed. One goes on for as long as a heap
+     * is landing, but then it shows nothing. */
+    const bool is_known = gauge->is_surveyed || (gauge->is_shaken && gauge->allowance.z >= 1.0f);
+    if (closes_step(s, world) && gauge->window_steps >= CALM_STEPS && is_known) {
         next.substep_rung =
             min(next.substep_rung, substep_rung_for(planned, spare * gauge->peak_need));
         /* Slices that are too thin to hold the fewest substeps would keep those up. */
