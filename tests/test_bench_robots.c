@@ -1,4 +1,5 @@
 /* The benchmark's scenes of robots, and the referee that judges every engine on them. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/count_of.h"
@@ -194,8 +195,10 @@ static void snake_crawls_with_its_joints_shut(UNUSED void **state)
 static void pile_of_robots_overlaps_by_under_3_mm(UNUSED void **state)
 {
     for (int seed = 0; seed < seeds_or(1); seed++) {
-        Outcome outcome =
-            program_succeed("bench superbot-pile --sizes %d --no-profile --json", 200 + seed);
+        char line[64];
+        snprintf(line, sizeof line, "bench superbot-pile --sizes %d --no-profile --json",
+                 200 + seed);
+        Outcome outcome = program_succeed(line);
         const cJSON *result = cJSON_GetArrayItem(member_of(outcome.json, "results"), 0);
         assert_below(number_of(result, "peak_penetration"), 0.003);
         outcome_free(&outcome);
