@@ -1,6 +1,8 @@
 /* How fast bodies turn and how hard they are jolted, and what a crowd is allowed for that. */
+#include "collide/travel.cl"
 #include "motion/detour.cl"
 #include "solve/readings.cl"
+#include "solve/row.cl"
 
 /* Among this many contacts some are always being struck, and no amount of work would resolve every
  * blow. They may give by so many strides of the most jolted body, and of the mean one. */
@@ -15,6 +17,9 @@
 
 /* In inner radii. A detour this long is as hard to follow as a turn of one radian. */
 #define DETOUR_PER_RADIAN 0.2f
+/* The same for robots in a pile. It is in outer radii, of at most so many inner ones. */
+#define SWING_PER_RADIAN 0.035f
+#define MOST_SLENDERNESS 5.0f
 
 /* Contacts are sought along each body's foreseen course. One that is thrown far off it among its
  * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
@@ -26,6 +31,28 @@ INLINE void gauge_detours(const State *s, uint first, Int colours)
     const Real detour = greater(choose(is_hemmed_in, own.aside / DETOUR_PER_RADIAN, 0.0f),
                                 choose(colours != 0, own.angle * (outer - inner), 0.0f));
     note_turn(s, clamped(first, first + WIDTH), detour / (inner + TINY));
+}
+
+INLINE void gauge_swing(const State *s, Index body, Mask meets)
+{
+    const Real aside = length3(add_scaled(gather_member(s->motion, shift, body).xyz,
+                                          gather(s->velocity, body).xyz, -s->stepping.timestep));
+    const Real size = lesser(gather_real(s->outer_radius, body),
+                             MOST_SLENDERNESS * gather_real(s->inner_radius, body));
+    const Real unforeseen = aside - as_travel(gather(s->travel, body)).leeway;
+    note_turn(s, body, choose(meets, unforeseen / (SWING_PER_RADIAN * size), 0.0f));
+}
+
+/* In a pile of loose bodies, slices cost more than they save. But a joint hands a blow on as a
+ * swing into what had no contact, so robots that meet each other need them. */
+STAGE void gauge_swings_in_row(const State *s, uint first)
+{
+    const Index a = get_index(row_at(s, first)->a), moved = get_index(row_at(s, first)->moved);
+    const Mask meets = index_values(a) != index_values(moved);
+    if (!any_lane(meets))
+        return;
+    gauge_swing(s, a, meets);
+    gauge_swing(s, moved, meets);
 }
 
 /* Returns the sum of the strides. A ball's turn moves no contact point, and a body that touches

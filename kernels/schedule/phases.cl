@@ -324,8 +324,11 @@ INLINE void merge_hubs_phase(const State *s, Pack pack, enum Pass pass)
 
 INLINE void read_gauges_phase(const State *s, Pack pack)
 {
-    FOR_EACH_BLOCK (first, 0, s->packs->row_count)
+    FOR_EACH_BLOCK (first, 0, s->packs->row_count) {
         gauge_row(s, first);
+        if (has_joints(s) && s->settings->body_count >= PILE_BODIES)
+            gauge_swings_in_row(s, first);
+    }
     FOR_JOINT_BLOCKS (first, s)
         gauge_joint_row(s, first);
     FOR_EACH_WORLD (world, s, pack) {

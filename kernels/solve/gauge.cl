@@ -1,5 +1,4 @@
 /* How far a row of contacts has given way, and how far its load would make it. */
-#include "collide/travel.cl"
 #include "solve/jam.cl"
 #include "solve/load_path.cl"
 
@@ -11,10 +10,6 @@
 
 /* Of a carrier's turn that tilts the normal, since impulses keep to the old one. */
 #define TILT_WEIGHT 5.0f
-/* In outer radii, which count as at most so many inner ones. A swing this far off course is as hard
- * to follow as a turn of one radian. */
-#define SWING_PER_RADIAN 0.035f
-#define MOST_SLENDERNESS 5.0f
 
 /* Against tilting the way that is easiest, were each point a spring of its own mass. */
 INLINE Real tilt_inertia(__global const Row *row, Real radius)
@@ -49,18 +44,6 @@ INLINE Real closing_speed(const State *s, __global const Row *row)
                 .press.z;
 }
 
-/* In a pile of loose bodies, slices cost more than they save. But a joint hands a blow on as a
- * swing into what had no contact, so robots that meet each other need them. */
-INLINE void gauge_swings(const State *s, Index body, Mask meets)
-{
-    const Real aside = length3(add_scaled(gather_member(s->motion, shift, body).xyz,
-                                          gather(s->velocity, body).xyz, -s->stepping.timestep));
-    const Real size = lesser(gather_real(s->outer_radius, body),
-                             MOST_SLENDERNESS * gather_real(s->inner_radius, body));
-    const Real unforeseen = aside - as_travel(gather(s->travel, body)).leeway;
-    note_turn(s, body, choose(meets, unforeseen / (SWING_PER_RADIAN * size), 0.0f));
-}
-
 STAGE void gauge_row(const State *s, uint first)
 {
     __global const Row *row = row_at(s, first);
@@ -75,20 +58,15 @@ STAGE void gauge_row(const State *s, uint first)
     const Real handed = greater(before - sunk, 0.0f);
     const Allowance allowance = allowances_of(s, a);
     const Real strain = sunk * per_size / s->stepping.yield;
-    const bool is_pile = s->settings->body_count >= PILE_BODIES;
-    const float straight = is_pile ? STRAIGHT_SPRING : STIFF_SPRING;
+    const float straight = s->settings->body_count < PILE_BODIES ? STIFF_SPRING : STRAIGHT_SPRING;
     note_give(s, a, (-*row->deepest - handed) * per_size - allowance.give,
               (strain - allowance.strain) * choose(*row->knee < FAR, allowance.leniency, straight));
     note_reading(s, a, READING_MISSED, handed * per_size, 0.5f * s->stepping.tolerance);
-    const Mask both_move = index_values(a) != index_values(moved);
-    if (has_joints(s) && is_pile && any_lane(both_move)) {
-        gauge_swings(s, a, both_move);
-        gauge_swings(s, moved, both_move);
-    }
     Mask minds_blows = is_sparse(allowance);
     if (s->layout.hub_slots) {
+        const Mask is_alone = index_values(a) == index_values(moved);
         const Real inverse_mass = gather_member(s->motion, velocity, get_index(row->b)).w;
-        minds_blows |= (!both_move) & (inverse_mass > 0.0f);
+        minds_blows |= is_alone & (inverse_mass > 0.0f);
     }
     if (any_lane(minds_blows)) {
         const Mask is_carried = is_sparse(allowance) & (*row->carrier != 0.0f);
@@ -111,7 +89,7 @@ STAGE void gauge_row(const State *s, uint first)
     if (!lanes)
         return;
     const float time = substep_length(s), planned = planned_substep(s);
-    const Vec3 arm_b = choose3(both_move, get3(&row->arm_b), zero3());
+    const Vec3 arm_b = choose3(index_values(a) == index_values(moved), zero3(), get3(&row->arm_b));
     const Real height = magnitude(dot3(get3(&row->frame.z), sub(arm_b, get3(&row->arm_a))));
     const Real force = load / time * lasting_share(allowance, strain) * sqrt(allowance.leniency);
     const PathLink link = {planned * planned / tilt_inertia(row, radius), force * height, 0.0f,
