@@ -3,6 +3,7 @@
 #include "support/crowd.h"
 #include "support/property.h"
 #include "support/trial.h"
+#include "support/workshop.h"
 
 enum {
     ROWS = 8,
@@ -119,6 +120,26 @@ static void ball_rolls_over_tiles_and_never_hops(Dice *dice)
     crowd_free(&crowd);
 }
 
+/* The arms are docked to the trunk's upper cube, so that each shares an edge with its lower one. */
+static void arms_that_sag_turn_past_a_flush_cube(Dice *dice)
+{
+    Workshop *shop = WORKSHOP(
+        "{'timestep': %g, 'gravity': [0, 0, %g], 'robots': [{'type': 'superbot', 'docking': 'off', "
+        "'orientation': [1, 0, -1, 0], 'modules': ['trunk', 'left', 'left_hand', 'right', "
+        "'right_hand'], 'connections': [{'a': 'trunk.back', 'b': 'world'}, "
+        "{'a': 'trunk.left_b', 'b': 'left.back', 'turn': 1}, "
+        "{'a': 'trunk.right_b', 'b': 'right.back', 'turn': -1}, "
+        "{'a': 'left.front', 'b': 'left_hand.back'}, "
+        "{'a': 'right.front', 'b': 'right_hand.back'}]}]}",
+        dice_scale(dice, 0.005, 0.02), -dice_scale(dice, 1, 10));
+    workshop_run(shop, dice_between(dice, 0.5, 1));
+    const double speed = (dice_roll(dice, 2) ? 1 : -1) * dice_scale(dice, 0.1, 1);
+    workshop_drive(shop, 1, "roll", SHOAL_MOTOR_VELOCITY, speed);
+    workshop_run(shop, 0.4 / fabs(speed));
+    assert_near(workshop_joint(shop, 1, "roll").position / copysign(0.4, speed), 1, 0.1);
+    workshop_close(shop);
+}
+
 int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
@@ -126,6 +147,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(loaded_box_slides_over_the_parts_of_a_compound, 9),
         PROPERTY(loaded_box_slides_over_the_patches_of_a_mesh, 2),
         PROPERTY(ball_rolls_over_tiles_and_never_hops, 6),
+        PROPERTY(arms_that_sag_turn_past_a_flush_cube, 8),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);
 }

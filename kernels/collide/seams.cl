@@ -141,6 +141,12 @@ INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Par
     return found;
 }
 
+INLINE void put_out_of_reach(const State *s, __global Contact *contact)
+{
+    for (uint k = 0; k < MAX_POINTS; k++)
+        contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
+}
+
 INLINE void pass_over_seam(const State *s, __global Contact *contact)
 {
     if (!may_be_seam(s, contact))
@@ -157,6 +163,6 @@ INLINE void pass_over_seam(const State *s, __global Contact *contact)
      * normal, and must find the top and not the side. */
     if (!bears || contact->point_count < 3)
         contact->normal = (float4)(up, contact->normal.w);
-    for (uint k = 0; !bears && k < MAX_POINTS; k++)
-        contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
+    if (!bears)
+        put_out_of_reach(s, contact);
 }

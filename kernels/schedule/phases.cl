@@ -3,7 +3,7 @@
 #include "collide/boundaries.cl"
 #include "collide/boxes.cl"
 #include "collide/cell_pairs.cl"
-#include "collide/seams.cl"
+#include "collide/grazes.cl"
 #include "collide/spheres.cl"
 #include "joint/docking.cl"
 #include "joint/gauge.cl"
@@ -127,6 +127,8 @@ INLINE void recall_contacts_phase(const State *s)
         recall_contact(s, contact);
         if (!is_tank(s))
             pass_over_seam(s, s->contacts + contact);
+        if (has_joints(s))
+            pass_over_graze(s, s->contacts + contact);
         if (has_connectors(s) && is_stiffened(&s->stepping))
             soften_if_grabbed(s, s->contacts + contact);
     }
