@@ -62,6 +62,21 @@ static void float_rises_from_mid_water(Dice *dice)
     assert_surfaces(dice, &body, 0.04, "");
 }
 
+/* The first layer of particles that gets under it must not hold it there. */
+static void plate_five_percent_light_gets_clear_of_the_floor(Dice *dice)
+{
+    const double width = dice_between(dice, 0.06, 0.12), height = dice_scale(dice, 0.012, 0.04);
+    Workshop *shop = WORKSHOP(
+        "{'seed': %d, 'ground': {}, 'bodies': [{'name': 'b', 'shape': {'box': [%g, %g, %g]}, "
+        "'density': 950, 'position': [0.111, 0.11, %g]}, %s], 'particles': [{'type': 'water', "
+        "'shape': {'box': [0.22, 0.22, 0.18]}, 'position': [0.11, 0.11, 0.09]}]}",
+        dice_roll(dice, 1000), width, width, height, height / 2, walls_round(0.22, 0.22));
+    for (int look = 0; look < 40 && workshop_body(shop, "b").position[2] < 0.09; look++)
+        workshop_run(shop, 0.1);
+    assert_above(workshop_body(shop, "b").position[2], 0.09);
+    workshop_close(shop);
+}
+
 #define SAND_BED                                                                                   \
     "{'type': 'sand', 'shape': {'box': [0.14, 0.14, 0.06]}, 'position': [0.08, 0.08, 0.032]},"
 
@@ -83,6 +98,7 @@ int main(UNUSED int count, char **arguments)
     static const Property properties[] = {
         PROPERTY(float_leaves_the_floor, 2),
         PROPERTY(float_rises_from_mid_water, 2),
+        PROPERTY(plate_five_percent_light_gets_clear_of_the_floor, 2),
         PROPERTY(float_leaves_a_bed, 2),
         PROPERTY(plate_of_foam_leaves_a_bed_that_it_is_sunk_in, 1),
     };

@@ -7,13 +7,14 @@
 /* In spacings. Particles keep out of a gap that is narrower. */
 #define WIDEST_SEAM 1.5f
 
-/* `way` is a unit vector from the body's centre. */
-OUT_OF_LINE bool is_backed(const State *s, uint body, float3 way, float spacing)
+/* `way` is a unit vector from the body's centre, and `gap` is in spacings. */
+OUT_OF_LINE bool is_backed(const Swarm *w, uint body, float3 way, float gap)
 {
+    const State *s = w->world;
     const float3 centre = s->position[body].xyz;
     const float radius = s->outer_radius[body],
                 reach = radius - ray_to_body(s, body, -radius * way, -way, radius) +
-                        WIDEST_SEAM * spacing;
+                        gap * w->plan.spacing;
     const uint floor_slot = scenery_slot(s, 0, SCENERY_FLOOR);
     if (s->settings->boundary_count &&
         ray_to_body(s, floor_slot, offset_between(s, floor_slot, body), way, reach) < reach)

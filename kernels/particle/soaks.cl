@@ -142,15 +142,16 @@ INLINE Wrench mend_faces(const Swarm *w, uint body, const Faces *all, float3 dry
 {
     const float3 down = downward(w), excess = all->volume - down * w->volumes[body];
     const float volume = w->volumes[body], lift = dot_product(all->thrust, down);
-    const bool is_landing = mass * volume * w->world->mobility[body].w < 1.0f &&
-                            is_backed(w->world, body, down, w->plan.spacing);
+    const bool is_landing =
+        mass * volume * w->world->mobility[body].w < 1.0f && is_backed(w, body, down, WIDEST_SEAM);
     /* The layer that it squeezes has more area than its share, which opens nothing. */
     if (is_landing && dot_product(all->area, down) > 0.0f)
         chance = FREE_OPENING;
     float closed = by_chance(length_of(all->area), chance * all->weight),
           whole = by_chance(length_of(excess), CHANCE_VOLUME * volume);
-    if (closed * whole < 1.0f && (dot_product(pores, dry_way) > LEAST_BED ||
-                                  is_backed(w->world, body, dry_way, w->plan.spacing))) {
+    /* One layer that is spread thin in a gap has too little area, and would suck the body in. */
+    if (closed * whole < 1.0f &&
+        (dot_product(pores, dry_way) > LEAST_BED || is_backed(w, body, dry_way, BED_REACH))) {
         closed = 1.0f;
         whole = by_chance(dot_product(excess, down), CHANCE_VOLUME * volume);
     }
@@ -175,8 +176,7 @@ INLINE Wrench close_surface(const Swarm *w, uint body)
     const float3 pores = take_vector(soak->pores) / AREA_UNIT;
     const float mass = w->plan.liquid_mass * take_total(soak->mass) / (AREA_UNIT * wet.weight);
     const bool is_bedded =
-        rim.weight > 0.0f &&
-        is_backed(w->world, body, unit_or(-rim.area, downward(w)), w->plan.spacing);
+        rim.weight > 0.0f && is_backed(w, body, unit_or(-rim.area, downward(w)), WIDEST_SEAM);
     const float patch = is_bedded ? PATCH_PER_RIM : 0.0f;
     const Wrench seeping = {patch * rim.thrust, (2.0f / 3.0f) * patch * rim.pressure * rim.moment};
     const float share =
