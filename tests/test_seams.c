@@ -120,6 +120,25 @@ static void ball_rolls_over_tiles_and_never_hops(Dice *dice)
     crowd_free(&crowd);
 }
 
+/* All but a sliver of it is on the second of two parts, which share one contact with it. */
+static void jointed_box_rests_at_the_edge_of_a_part(Dice *dice)
+{
+    const double sliver = dice_between(dice, 0.0001, 0.0006), side = dice_roll(dice, 2) ? 1 : -1;
+    Workshop *shop = WORKSHOP(
+        "{'bodies': [{'name': 'foot', 'shape': {'box': [0.1, 0.1, 0.1]}, 'position': [%g, 0, "
+        "0.05]}, {'name': 'head', 'shape': {'sphere': 0.02}, 'position': [%g, 0, 0.13]}, "
+        "{'static': true, 'position': [0, 0, -0.1], 'shape': {'compound': ["
+        "{'shape': {'box': [1, 1, 0.2]}, 'position': [-0.5, 0, 0]}, "
+        "{'shape': {'box': [1, 1, 0.2]}, 'position': [0.5, 0, 0]}]}}], "
+        "'joints': [{'type': 'fixed', 'a': 'foot', 'b': 'head'}]}",
+        side * (0.05 - sliver), side * (0.05 - sliver));
+    for (int step = 0; step < 20; step++) {
+        workshop_step(shop, 1);
+        assert_near(workshop_body(shop, "foot").position[2], 0.05, 1e-4);
+    }
+    workshop_close(shop);
+}
+
 /* The arms are docked to the trunk's upper cube, so that each shares an edge with its lower one. */
 static void arms_that_sag_turn_past_a_flush_cube(Dice *dice)
 {
@@ -147,6 +166,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(loaded_box_slides_over_the_parts_of_a_compound, 9),
         PROPERTY(loaded_box_slides_over_the_patches_of_a_mesh, 2),
         PROPERTY(ball_rolls_over_tiles_and_never_hops, 6),
+        PROPERTY(jointed_box_rests_at_the_edge_of_a_part, 4),
         PROPERTY(arms_that_sag_turn_past_a_flush_cube, 8),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

@@ -5,12 +5,6 @@
 /* In inner radii of the smaller body. */
 #define BEVEL 0.015f
 
-INLINE bool has_fittings(const State *s, uint body)
-{
-    const Fittings own = s->fittings[body - first_body(s, s->world_of[body])];
-    return s->role[body] == ROLE_DYNAMIC && own.end > own.first_joint;
-}
-
 INLINE bool is_along_an_axis(float3 own)
 {
     return max(max(fabs(own.x), fabs(own.y)), fabs(own.z)) > UPRIGHT_COSINE;
@@ -25,6 +19,15 @@ INLINE float overlap_across(const State *s, uint a, Partner other, float3 way)
                           length_of(cross_product(its.spin.xyz, way)) * s->outer_radius[other.body];
     return top_of(s, a, other, way) + extent_along(s, a, other.own_part, -way) +
            max(closing, 0.0f) * s->stepping.timestep;
+}
+
+/* The parts of a compound share a contact, so its points may lie on others than its own. */
+INLINE float spread_along(__global const Contact *contact, float3 way)
+{
+    float most = 0.0f;
+    for (uint k = 1; k < contact->point_count; k++)
+        most = max(most, fabs(dot_product(contact->point[k].xyz - contact->point[0].xyz, way)));
+    return most;
 }
 
 INLINE void pass_over_graze(const State *s, __global Contact *contact)
@@ -42,7 +45,7 @@ INLINE void pass_over_graze(const State *s, __global Contact *contact)
         const float3 axis = rotated(s->orientation[a], (float3)(i == 0, i == 1, i == 2));
         const float3 way = dot_product(axis, apart) < 0.0f ? -axis : axis;
         if (fabs(dot_product(way, contact->normal.xyz)) < 0.5f &&
-            overlap_across(s, a, other, way) < bevel)
+            spread_along(contact, way) < 2.0f * bevel && overlap_across(s, a, other, way) < bevel)
             put_out_of_reach(s, contact);
     }
 }

@@ -35,16 +35,20 @@ INLINE void gauge_detours(const State *s, uint first, Int colours)
 
 INLINE void gauge_swing(const State *s, Index body, Mask meets)
 {
+    Index is_fitted;
+    FOR_EACH_LANE (lane)
+        is_fitted.lane[lane] = has_fittings(s, body.lane[lane]);
+    const Mask swings = meets & (index_values(is_fitted) != 0);
     const Real aside = length3(add_scaled(gather_member(s->motion, shift, body).xyz,
                                           gather(s->velocity, body).xyz, -s->stepping.timestep));
     const Real size = lesser(gather_real(s->outer_radius, body),
                              MOST_SLENDERNESS * gather_real(s->inner_radius, body));
     const Real unforeseen = aside - as_travel(gather(s->travel, body)).leeway;
-    note_turn(s, body, choose(meets, unforeseen / (SWING_PER_RADIAN * size), 0.0f));
+    note_turn(s, body, choose(swings, unforeseen / (SWING_PER_RADIAN * size), 0.0f));
 }
 
 /* In a pile of loose bodies, slices cost more than they save. But a joint hands a blow on as a
- * swing into what had no contact, so robots that meet each other need them. */
+ * swing into what had no contact, so robots that meet other moving bodies need them. */
 STAGE void gauge_swings_in_row(const State *s, uint first)
 {
     const Index a = get_index(row_at(s, first)->a), moved = get_index(row_at(s, first)->moved);

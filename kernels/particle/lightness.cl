@@ -39,7 +39,7 @@ INLINE float wall_firmness(const Swarm *w, uint body)
     return bearable < taken_share(w) ? bearable / taken_share(w) : 1.0f;
 }
 
-/* Each particle meets this share of the body's mass, which is more in the shorter substeps. */
+/* The body's mass is shared among this many particles, which are fewer in shorter substeps. */
 INLINE float crowd_of(const Swarm *w, uint body)
 {
     return (float)w->shoves[body].crowd * max(bearable_share(w, body), min(taken_share(w), 1.0f));
