@@ -18,8 +18,10 @@
 /* In inner radii. A detour this long is as hard to follow as a turn of one radian. */
 #define DETOUR_PER_RADIAN 0.2f
 /* The same for robots in a pile. It is in outer radii, of at most so many inner ones. */
-#define SWING_PER_RADIAN 0.035f
+#define SWING_PER_RADIAN 0.027f
 #define MOST_SLENDERNESS 5.0f
+/* Short of this, a swing counts for less, since motion/knock.cl follows it. */
+#define SWING_CROWDING 0.35f
 
 /* Contacts are sought along each body's foreseen course. One that is thrown far off it among its
  * neighbours, or whose rim is swung far round, can meet what it has no contact with. */
@@ -43,8 +45,9 @@ INLINE void gauge_swing(const State *s, Index body, Mask meets)
                                           gather(s->velocity, body).xyz, -s->stepping.timestep));
     const Real size = lesser(gather_real(s->outer_radius, body),
                              MOST_SLENDERNESS * gather_real(s->inner_radius, body));
+    const Real weight = lesser(allowances_of(s, body).crowding / SWING_CROWDING, 1.0f);
     const Real unforeseen = aside - as_travel(gather(s->travel, body)).leeway;
-    note_turn(s, body, choose(swings, unforeseen / (SWING_PER_RADIAN * size), 0.0f));
+    note_turn(s, body, choose(swings, weight * unforeseen / (SWING_PER_RADIAN * size), 0.0f));
 }
 
 /* In a pile of loose bodies, slices cost more than they save. But a joint hands a blow on as a

@@ -328,7 +328,7 @@ INLINE void read_gauges_phase(const State *s, Pack pack)
 {
     FOR_EACH_BLOCK (first, 0, s->packs->row_count) {
         gauge_row(s, first);
-        if (has_joints(s) && s->settings->body_count >= PILE_BODIES)
+        if (has_joints(s))
             gauge_swings_in_row(s, first);
     }
     FOR_JOINT_BLOCKS (first, s)
