@@ -13,12 +13,8 @@ INLINE bool is_along_an_axis(float3 own)
 /* Across the contact, and by the slice's end. `way` leads from the partner to a. */
 INLINE float overlap_across(const State *s, uint a, Partner other, float3 way)
 {
-    const Motion own = s->motion[a], its = s->motion[other.body];
-    const float closing = dot_product(its.velocity.xyz - own.velocity.xyz, way) +
-                          length_of(cross_product(own.spin.xyz, way)) * s->outer_radius[a] +
-                          length_of(cross_product(its.spin.xyz, way)) * s->outer_radius[other.body];
     return top_of(s, a, other, way) + extent_along(s, a, other.own_part, -way) +
-           max(closing, 0.0f) * s->stepping.timestep;
+           approach_along(s, a, other.body, way);
 }
 
 /* The parts of a compound share a contact, so its points may lie on others than its own. */

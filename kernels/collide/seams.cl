@@ -65,9 +65,29 @@ INLINE float3 upright_for(const State *s, uint bearer, float3 normal)
     return dot_product(axis, axis) > 0.0f ? rotated(s->orientation[bearer], axis) : normal;
 }
 
+/* The most that a body's turn in this slice can add to its extent. */
+INLINE float swing_along(const State *s, uint body, float3 way)
+{
+    const float angle =
+        length_of(cross_product(s->motion[body].spin.xyz, way)) * s->stepping.timestep;
+    return min(angle * s->outer_radius[body], s->outer_radius[body] - s->inner_radius[body]);
+}
+
+/* How much nearer they may come in this slice. `way` leads from b to a. */
+INLINE float approach_along(const State *s, uint a, uint b, float3 way)
+{
+    const float speed = dot_product(s->motion[b].velocity.xyz - s->motion[a].velocity.xyz, way);
+    return max(speed * s->stepping.timestep + swing_along(s, a, way) + swing_along(s, b, way),
+               0.0f);
+}
+
 INLINE bool lies_flush(const State *s, uint a, Partner ahead, Partner bearer, float3 up)
 {
     const float level = top_of(s, a, ahead, up), sinking = SEAM_SINKING * s->inner_radius[a];
+    /* In a heap, a body may be level for a moment as it strikes. */
+    if (s->role[ahead.body] == ROLE_DYNAMIC &&
+        approach_along(s, a, ahead.body, up) > 0.25f * sinking)
+        return false;
     const bool are_fixed =
         s->role[ahead.body] != ROLE_DYNAMIC && s->role[bearer.body] != ROLE_DYNAMIC;
     const float rise = (are_fixed ? 2.0f * TIE_TOLERANCE * s->inner_radius[a] : 0.5f * sinking) +
