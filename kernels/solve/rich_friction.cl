@@ -28,18 +28,21 @@ INLINE void prepare_rich_friction(const State *s, __global Row *row, Vec4 of_a, 
     *row->rich.belt_y = belt.y;
 }
 
-INLINE Mask meets_three_others(const State *s, Index body)
+INLINE Int without_one(Int colours)
 {
-    const Int colours = index_values(gather_index(s->colouring, colours_used, body));
-    const Int others = colours & (colours - 1);
-    return (others & (others - 1)) != 0;
+    return colours & (colours - 1);
 }
 
+/* Either body meets three others, or both move and each meets two, as in a groove along a wall. */
 INLINE Mask is_in_heap(const State *s, __global const Row *row)
 {
-    const Index a = get_index(row->a);
+    const Index a = get_index(row->a), moved = get_index(row->moved);
+    const Int of_a = without_one(index_values(gather_index(s->colouring, colours_used, a)));
+    const Int of_b = without_one(index_values(gather_index(s->colouring, colours_used, moved)));
+    const Mask both_move = index_values(a) != index_values(moved);
     return (allowances_of(s, a).crowding > HEAP_CROWDING) &
-           (meets_three_others(s, a) | meets_three_others(s, get_index(row->moved)));
+           (((without_one(of_a) | without_one(of_b)) != 0) |
+            (both_move & (of_a != 0) & (of_b != 0)));
 }
 
 /* A loose support gives way unevenly, and a round body would roll down the slope that its own
