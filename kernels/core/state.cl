@@ -118,7 +118,6 @@ INLINE Vec3 offsets_between(const State *s, Index a, Index b)
     return from_quads(&offsets).xyz;
 }
 
-/* A bit for each contact or joint that a body has, or is about to. */
 /* Whether it moves, and has a joint or a connector. Only where the layout has joints. */
 INLINE bool has_fittings(const State *s, uint body)
 {
@@ -126,6 +125,7 @@ INLINE bool has_fittings(const State *s, uint body)
     return s->role[body] == ROLE_DYNAMIC && own.end > own.first_joint;
 }
 
+/* A bit for each contact or joint that a body has, or is about to. */
 INLINE Int colours_in_block(const State *s, uint first)
 {
     return index_values(gather_index(s->colouring + first, colours_used, in_order()));
