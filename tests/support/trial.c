@@ -184,6 +184,12 @@ static void search_everywhere(Search *search)
             best = *search;
     }
     *search = best;
+    /* A long crease may lead out of one window after another. */
+    for (double before = INFINITY; search->depth > 0 && search->depth < before - 1e-6;) {
+        const Vec way = search->way, u = unit(cross(way, basis(fabs(way.x) < 0.5 ? 0 : 1)));
+        before = search->depth;
+        search_window(search, way, (Vec[]){times(u, 0.3), times(cross(way, u), 0.3)}, 2);
+    }
 }
 
 double trial_overlap(const Trial *trial, size_t a, size_t b, Vec *way)
