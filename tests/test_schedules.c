@@ -48,6 +48,20 @@ static void tanks_are_the_same_on_both(UNUSED void **state)
     tank_free(&grid);
 }
 
+static void assert_same_on_one_thread_or_two(const char *line)
+{
+    const char *thread_counts[] = {"1", "2", "2"};
+    Outcome outcomes[COUNT_OF(thread_counts)];
+    for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
+        setenv("POCL_MAX_PTHREAD_COUNT", thread_counts[i], 1);
+        outcomes[i] = program_succeed(line);
+        assert_string_equal(string_of(outcomes[i].json, "state_hash"),
+                            string_of(outcomes[0].json, "state_hash"));
+    }
+    for (size_t i = 0; i < COUNT_OF(thread_counts); i++)
+        outcome_free(outcomes + i);
+}
+
 static void large_world_is_the_same_on_one_thread_or_two(UNUSED void **state)
 {
     scratch_write(
@@ -55,16 +69,27 @@ static void large_world_is_the_same_on_one_thread_or_two(UNUSED void **state)
         "{\"ground\": {}, \"generators\": [{\"grid\": {\"count\": [30, 30, 5], \"spacing\": "
         "[1.3, 1.3, 1.3]}, \"random_orientation\": true, \"body\": {\"shape\": {\"box\": "
         "[1, 1, 1]}, \"position\": [0, 0, 1]}}]}");
-    const char *thread_counts[] = {"1", "2", "2"};
-    Outcome outcomes[COUNT_OF(thread_counts)];
-    for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
-        setenv("POCL_MAX_PTHREAD_COUNT", thread_counts[i], 1);
-        outcomes[i] = program_succeed("run pile.json --steps 80 --json");
-        assert_string_equal(string_of(outcomes[i].json, "state_hash"),
-                            string_of(outcomes[0].json, "state_hash"));
-    }
-    for (size_t i = 0; i < COUNT_OF(thread_counts); i++)
-        outcome_free(outcomes + i);
+    assert_same_on_one_thread_or_two("run pile.json --steps 80 --json");
+}
+
+static void robots_are_the_same_on_one_thread_or_two(UNUSED void **state)
+{
+    force_schedule("grid");
+    assert_same_on_one_thread_or_two("run " SOURCE_DIR
+                                     "/examples/rolling-track.json --steps 40 --json");
+    force_schedule(NULL);
+}
+
+static void particles_are_the_same_on_one_thread_or_two(UNUSED void **state)
+{
+    scratch_write(
+        "pond.json",
+        "{\"ground\": {}, \"bodies\": [{\"shape\": {\"box\": [0.1, 0.1, 0.1]}, \"density\": 500, "
+        "\"position\": [0, 0, 0.3], \"velocity\": [0, 0, -1]}], \"particles\": ["
+        "{\"type\": \"sand\", \"shape\": {\"box\": [0.5, 0.5, 0.06]}, \"position\": [0, 0, 0.03]}, "
+        "{\"type\": \"water\", \"shape\": {\"box\": [0.5, 0.5, 0.14]}, \"position\": [0, 0, 0.13]},"
+        "{\"type\": \"cloth\", \"length\": 0.4, \"width\": 0.4, \"position\": [0, 0, 0.23]}]}");
+    assert_same_on_one_thread_or_two("run pond.json --steps 6 --json");
 }
 
 static void unknown_schedule_is_refused(UNUSED void **state)
@@ -94,6 +119,8 @@ int main(void)
         cmocka_unit_test(scenes_are_the_same_on_both),
         cmocka_unit_test(tanks_are_the_same_on_both),
         cmocka_unit_test(large_world_is_the_same_on_one_thread_or_two),
+        cmocka_unit_test(robots_are_the_same_on_one_thread_or_two),
+        cmocka_unit_test(particles_are_the_same_on_one_thread_or_two),
         cmocka_unit_test(unknown_schedule_is_refused),
         cmocka_unit_test(run_that_cannot_fit_is_refused_with_its_size),
     };
