@@ -65,6 +65,11 @@ build() {
         fail_with "$log"
 }
 
+# Two tests run at once, and threads beyond the cores would only wait for each other.
+share_cores_between_two_tests() {
+    export POCL_MAX_PTHREAD_COUNT=${POCL_MAX_PTHREAD_COUNT:-$((($(nproc) + 1) / 2))}
+}
+
 fail_with() {
     echo "$1" >&2
     exit 1
