@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by ./run, ./run-tests and .ci/run, which set `root` first. Everything here writes to
+# Shared by ./run, ./run-tests and .ci/run, which set `root` first. All but run_tests write to
 # stderr, so that a command's own output can be piped.
 
 viewer_packages=(g++ libglfw3-dev libegl-dev libcglm-dev libimgui-dev libstb-dev
@@ -65,9 +65,11 @@ build() {
         fail_with "$log"
 }
 
-# Two tests run at once, and threads beyond the cores would only wait for each other.
-share_cores_between_two_tests() {
-    export POCL_MAX_PTHREAD_COUNT=${POCL_MAX_PTHREAD_COUNT:-$((($(nproc) + 1) / 2))}
+# run_tests FOLDER [ARGUMENT...] runs two at once, with half the cores each. More threads would only
+# wait for each other.
+run_tests() {
+    POCL_MAX_PTHREAD_COUNT=${POCL_MAX_PTHREAD_COUNT:-$((($(nproc) + 1) / 2))} \
+        ctest --test-dir "${root:?}/$1" --output-on-failure --no-tests=error --parallel 2 "${@:2}"
 }
 
 fail_with() {
