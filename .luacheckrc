@@ -8,4 +8,4 @@ local script = {
 files["examples"] = script
 files["shapes"] = script
 files["tests"] = script
-files["host/script/runtime/library.lua"] = { globals = { "string" } }
+files["host/control/lua/runtime/library.lua"] = { globals = { "string" } }

@@ -5,10 +5,10 @@
 
 #include "base/clock.h"
 #include "base/count_of.h"
-#include "edit/commands.h"
-#include "edit/palette.h"
-#include "edit/portrait.h"
-#include "edit/property.h"
+#include "tools/viewer/edit/commands.h"
+#include "tools/viewer/edit/palette.h"
+#include "tools/viewer/edit/portrait.h"
+#include "tools/viewer/edit/property.h"
 
 enum {
     MODULES = 1000,

@@ -1,4 +1,4 @@
-# shoal-view: the command line again, with the drawing code in place of host/cli/handover.c.
+# shoal-view: the command line again, with the drawing code in place of host/tools/cli/handover.c.
 add_custom_target(programs)
 add_dependencies(programs shoal)
 
@@ -49,13 +49,13 @@ target_include_directories(render PUBLIC host kernels)
 target_include_directories(render SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/glad/include")
 target_link_libraries(render PUBLIC libshoal egl::egl cglm::cglm png::png m)
 
-file(GLOB edit_sources CONFIGURE_DEPENDS host/edit/*.c)
+file(GLOB edit_sources CONFIGURE_DEPENDS host/tools/viewer/edit/*.c)
 add_library(edit STATIC ${edit_sources})
 target_include_directories(edit PUBLIC host kernels)
 target_link_libraries(edit PUBLIC libshoal cjson::cjson m)
 
-add_executable(shoal-view ${viewer_sources} host/viewer/gui.cpp host/viewer/gui_controls.cpp
-                          host/cli/launcher.c)
+add_executable(shoal-view ${viewer_sources} host/tools/viewer/window/gui.cpp host/tools/viewer/window/gui_controls.cpp
+                          host/tools/cli/launcher.c)
 target_include_directories(shoal-view SYSTEM PRIVATE "${imgui_INCLUDE_DIR}/imgui")
 target_compile_definitions(shoal-view PRIVATE GLFW_INCLUDE_NONE FONT_PATH="${SHOAL_FONT}")
 target_link_libraries(shoal-view PRIVATE cli edit render ${viewer_libraries} ${CMAKE_DL_LIBS})

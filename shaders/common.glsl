@@ -1,4 +1,4 @@
-// Comes before every shader. The block is `Uniforms` in host/render/uniforms.h.
+// Comes before every shader. The block is `Uniforms` in host/tools/viewer/render/uniforms.h.
 layout(std140) uniform Uniforms {
     mat4 to_clip;
     mat4 to_shadow;

@@ -1,11 +1,11 @@
 /* The benchmark's scenes of particles: their measures, their checks, and the command. */
 #include <stdlib.h>
 
-#include "study/verdict.h"
 #include "support/message.h"
 #include "support/program.h"
 #include "support/scratch.h"
 #include "support/workshop.h"
+#include "tools/bench/verdict.h"
 
 static Measurement planned(WorkloadKind kind, size_t particles)
 {

@@ -2,19 +2,19 @@
 #include <stdlib.h>
 
 #include "base/count_of.h"
-#include "study/overlap.h"
-#include "study/verdict.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/solid.h"
 #include "support/verdicts.h"
+#include "tools/bench/overlap.h"
+#include "tools/bench/verdict.h"
 
-static const Arena bin = {.cubes = 2,
-                          .edge = 2,
-                          .mass = 3,
-                          .enclosure = ENCLOSURE_BIN,
-                          .half_extent = {20, 15},
-                          .height = 30};
+static const Testbed bin = {.cubes = 2,
+                            .edge = 2,
+                            .mass = 3,
+                            .enclosure = ENCLOSURE_BIN,
+                            .half_extent = {20, 15},
+                            .height = 30};
 
 static ShoalBodyState cube_at(Vec position, Quat turn)
 {
@@ -27,11 +27,11 @@ static ShoalBodyState upright(double x, double y, double z)
     return cube_at(vec(x, y, z), rotation(basis(2), 0));
 }
 
-static Quality quality_of(Arena arena, const ShoalBodyState *cubes, size_t count)
+static Quality quality_of(Testbed testbed, const ShoalBodyState *cubes, size_t count)
 {
     Quality quality = {0};
-    arena.cubes = count;
-    assert_true(quality_sample(&quality, &arena, cubes, NULL));
+    testbed.cubes = count;
+    assert_true(quality_sample(&quality, &testbed, cubes, NULL));
     return quality;
 }
 
@@ -47,7 +47,7 @@ static void overlap_is_exact_for_faces_and_for_crossed_edges(UNUSED void **state
 
 static void ground_walls_and_lid_count_as_overlap(UNUSED void **state)
 {
-    Arena tank = bin, open = bin;
+    Testbed tank = bin, open = bin;
     tank.enclosure = ENCLOSURE_CYLINDER;
     tank.half_extent[1] = tank.half_extent[0];
     open.enclosure = ENCLOSURE_NONE;
@@ -123,16 +123,16 @@ static void worst_overlap_outlives_its_sample(UNUSED void **state)
 
 static void jitter_is_the_median_speed_of_corners(UNUSED void **state)
 {
-    Arena arena = bin;
-    arena.cubes = 3;
+    Testbed testbed = bin;
+    testbed.cubes = 3;
     const ShoalBodyState before[] = {upright(0, 0, 5), upright(5, 0, 5), upright(10, 0, 5)};
     const ShoalBodyState after[] = {before[0], cube_at(vec(5, 0, 5), rotation(basis(2), 1e-3)),
                                     upright(10, 3, 9)};
-    PackedPose *poses = quality_copy_poses(&arena, before, NULL);
+    PackedPose *poses = quality_copy_poses(&testbed, before, NULL);
     Quality quality = {0};
-    assert_true(quality_measure_jitter(&quality, &arena, poses, after, 0.01, NULL));
+    assert_true(quality_measure_jitter(&quality, &testbed, poses, after, 0.01, NULL));
     assert_relative(quality.jitter, sqrt(2) * 1e-3 / 0.01, 1e-4);
-    assert_near(quality_drift(&arena, poses, after), 5, 1e-12);
+    assert_near(quality_drift(&testbed, poses, after), 5, 1e-12);
     free(poses);
 }
 
@@ -173,7 +173,7 @@ static void scenes_hold_the_bodies_that_were_asked_for(UNUSED void **state)
         const WorkloadRequest request = {.kind = cases[i].kind, .bodies = cases[i].asked};
         Workload workload;
         assert_true(workload_plan(&request, &workload, NULL));
-        assert_int_equal(workload.worlds * workload.arena.cubes, cases[i].planned);
+        assert_int_equal(workload.worlds * workload.testbed.cubes, cases[i].planned);
         if (workload_is_tank(request.kind))
             continue;
         ShoalScene *scene = workload_scene(&workload, NULL);

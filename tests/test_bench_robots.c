@@ -3,10 +3,6 @@
 #include <stdlib.h>
 
 #include "base/count_of.h"
-#include "study/convex_overlap.h"
-#include "study/overlap.h"
-#include "study/robot_quality.h"
-#include "study/verdict.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/program.h"
@@ -14,6 +10,10 @@
 #include "support/scene_text.h"
 #include "support/scratch.h"
 #include "support/verdicts.h"
+#include "tools/bench/convex_overlap.h"
+#include "tools/bench/overlap.h"
+#include "tools/bench/robot_quality.h"
+#include "tools/bench/verdict.h"
 
 typedef struct Stage {
     Workload workload;
@@ -33,14 +33,14 @@ static Stage stage_of(WorkloadKind kind, size_t modules)
     for (size_t i = 0; i < scene->body_count; i++)
         if (!scene->bodies[i].is_static)
             stage.states[moving++] = scene->bodies[i].state;
-    assert_int_equal(moving, stage.workload.arena.cubes);
+    assert_int_equal(moving, stage.workload.testbed.cubes);
     return stage;
 }
 
 static Quality judge(const Stage *stage)
 {
     Quality quality = {0};
-    assert_true(robot_quality_sample(&quality, &stage->linkage, &stage->workload.arena,
+    assert_true(robot_quality_sample(&quality, &stage->linkage, &stage->workload.testbed,
                                      stage->states, NULL));
     return quality;
 }
@@ -93,11 +93,11 @@ static void gaps_travel_and_motors_are_measured_from_poses(UNUSED void **state)
     assert_near(quality.mean_joint_gap, 2 * 0.003 / 479, 1e-9);
     assert_near(quality.travel, 0.003 / 480, 1e-9);
 
-    const Arena *arena = &stage.workload.arena;
-    PackedPose *before = quality_copy_poses(arena, stage.states, NULL);
+    const Testbed *testbed = &stage.workload.testbed;
+    PackedPose *before = quality_copy_poses(testbed, stage.states, NULL);
     double *tail = stage.states[0].orientation;
     rotation_store(rotation_product(rotation_about(vector_axis(1), 0.4), rotation_of(tail)), tail);
-    robot_quality_measure_motors(&quality, &stage.linkage, arena, before, stage.states);
+    robot_quality_measure_motors(&quality, &stage.linkage, testbed, before, stage.states);
     assert_relative(quality.motor_speed, 0.4 * 60 / 240, 1e-3);
     free(before);
     stage_free(&stage);

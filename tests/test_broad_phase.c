@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/count_of.h"
-#include "session/sim.h"
+#include "simulation/sim.h"
 #include "support/crowd.h"
 #include "support/random_solid.h"
 #include "support/shared_device.h"

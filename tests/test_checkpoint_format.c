@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/count_of.h"
+#include "io/checkpoint/checkpoint_file.h"
 #include "model/identity.h"
 #include "shared/world.h"
-#include "sim/checkpoint_file.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/recordings.h"

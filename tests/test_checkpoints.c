@@ -5,10 +5,10 @@
 
 #include "base/count_of.h"
 #include "base/text.h"
+#include "engine/draft_body.h"
+#include "geometry/terrain.h"
+#include "io/checkpoint/checkpoint_file.h"
 #include "model/summed.h"
-#include "shape/terrain.h"
-#include "sim/checkpoint_file.h"
-#include "sim/draft_body.h"
 #include "support/dice.h"
 #include "support/recordings.h"
 #include "support/scene_text.h"

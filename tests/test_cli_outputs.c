@@ -10,7 +10,7 @@
 #include "base/count_of.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "formats/trajectory_file.h"
+#include "io/trajectory/trajectory_file.h"
 #include "support/message.h"
 #include "support/program.h"
 #include "support/scratch.h"

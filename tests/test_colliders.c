@@ -4,7 +4,7 @@
 
 #include "base/count_of.h"
 #include "base/text.h"
-#include "shape/hull.h"
+#include "geometry/hull.h"
 #include "support/scratch.h"
 #include "support/trial.h"
 

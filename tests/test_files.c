@@ -8,7 +8,7 @@
 
 #include "base/count_of.h"
 #include "base/file.h"
-#include "formats/csv.h"
+#include "io/text/csv.h"
 #include "support/message.h"
 #include "support/scratch.h"
 

@@ -1,8 +1,8 @@
 /* Bodies with a centre of mass, an inertia or looks of their own. */
 #include "base/count_of.h"
+#include "engine/draft_body.h"
+#include "engine/draft_colliders.h"
 #include "model/identity.h"
-#include "sim/draft_body.h"
-#include "sim/draft_colliders.h"
 #include "support/shared_device.h"
 #include "support/trial.h"
 

@@ -16,24 +16,53 @@ typedef struct Layer {
 } Layer;
 
 /* Of the kernels, the host sees only `shared`. */
-static const Layer host_layers[] = {
-    {"shared", 0},    {"base", 1},     {"device", 2},  {"shape", 2},    {"model", 3},
-    {"sim", 4},       {"plan", 4},     {"formats", 4}, {"assembly", 5}, {"robot", 5},
-    {"particles", 5}, {"script", 6},   {"session", 7}, {"study", 8},    {"edit", 8},
-    {"render", 8},    {"sweep", 8},    {"report", 9},  {"schema", 9},   {"cli", 10},
-    {"viewer", 11},   {"cluster", 11}, {NULL, 0}};
+static const Layer host_layers[] = {{"shared", 0},
+                                    {"base", 1},
+                                    {"device", 2},
+                                    {"geometry", 2},
+                                    {"model", 3},
+                                    {"io/text", 4},
+                                    {"engine", 4},
+                                    {"control/planner", 4},
+                                    {"io/mesh", 5},
+                                    {"io/shapes", 5},
+                                    {"features", 6},
+                                    {"control/modules", 7},
+                                    {"control/lua", 8},
+                                    {"io", 9},
+                                    {"simulation", 10},
+                                    {"tools/viewer/playback", 11},
+                                    {"tools/bench", 11},
+                                    {"tools/sweep", 11},
+                                    {"tools/viewer/edit", 12},
+                                    {"tools/viewer/render", 12},
+                                    {"tools/sweep/report", 12},
+                                    {"tools/schema", 12},
+                                    {"tools/cli", 13},
+                                    {"tools/viewer/window", 14},
+                                    {"tools/sweep/mpi", 14},
+                                    {NULL, 0}};
 
-static const Layer kernel_layers[] = {
-    {"shared", 0},   {"core", 1},    {"solve", 2}, {"convex", 2},   {"joint", 3},
-    {"terrain", 3},  {"collide", 4}, {"tank", 5},  {"particle", 5}, {"motion", 6},
-    {"schedule", 7}, {"view", 7},    {NULL, 0}};
+/* Joints are solved among the contacts, and decide which bodies collide. */
+static const Layer kernel_layers[] = {{"shared", 0},
+                                      {"core", 1},
+                                      {"solve", 2},
+                                      {"collide/convex", 2},
+                                      {"features/joints", 3},
+                                      {"collide/terrain", 3},
+                                      {"collide", 4},
+                                      {"features", 5},
+                                      {"motion", 6},
+                                      {"schedule", 7},
+                                      {"view", 7},
+                                      {NULL, 0}};
 
 typedef struct Line {
-    const char *folder; /* The one that holds the file. */
+    const char *folder; /* The one that holds the file, from host/ or kernels/. */
     const char *text;
-    char header[128];       /* The path that the line includes, or "". */
-    char header_folder[32]; /* Its first part. */
-    bool is_own_header;     /* In quotes, not in angle brackets. */
+    char header[128]; /* The path that the line includes, or "". */
+    char header_folder[128];
+    bool is_own_header; /* In quotes, not in angle brackets. */
 } Line;
 
 typedef bool Rule(const Line *line);
@@ -47,9 +76,10 @@ static Line parse_line(const char *folder, const char *text)
 {
     Line line = {.folder = folder, .text = text};
     char opening = 0;
-    if (sscanf(text, " # include %c%127[^\">]", &opening, line.header) == 2)
+    if (sscanf(text, " # include %c%127[^\">]", &opening, line.header) == 2 &&
+        strchr(line.header, '/'))
         snprintf(line.header_folder, sizeof line.header_folder, "%.*s",
-                 (int)strcspn(line.header, "/"), line.header);
+                 (int)(strrchr(line.header, '/') - line.header), line.header);
     line.is_own_header = opening == '"';
     return line;
 }
@@ -62,7 +92,7 @@ static int count_breaches(char *path, Rule *rule)
     *name++ = '\0';
     int breaches = 0;
     for (const char *next = strtok(text, "\n"); next; next = strtok(NULL, "\n")) {
-        const Line line = parse_line(strrchr(path, '/') + 1, next);
+        const Line line = parse_line(strchr(path + sizeof SOURCE_DIR, '/') + 1, next);
         if (!rule(&line)) {
             print_error("%s/%s: %s\n", path, name, next);
             breaches++;
@@ -72,10 +102,16 @@ static int count_breaches(char *path, Rule *rule)
     return breaches;
 }
 
-static void assert_obeyed(const char *pattern, Rule *rule)
+static void assert_obeyed(const char *folder, Rule *rule)
 {
     glob_t files;
-    assert_int_equal(glob(pattern, 0, NULL, &files), 0);
+    static const char *const depths[] = {"", "/*", "/*/*", "/*/*/*"};
+    for (size_t i = 0; i < COUNT_OF(depths); i++) {
+        char pattern[512];
+        snprintf(pattern, sizeof pattern, "%s%s/*.[ch]*", folder, depths[i]);
+        glob(pattern, i ? GLOB_APPEND : 0, NULL, &files);
+    }
+    assert_true(files.gl_pathc > 0);
     int breaches = 0;
     for (size_t i = 0; i < files.gl_pathc; i++)
         breaches += count_breaches(files.gl_pathv[i], rule);
@@ -83,13 +119,15 @@ static void assert_obeyed(const char *pattern, Rule *rule)
     assert_int_equal(breaches, 0);
 }
 
-/* NaN for a folder that is not listed, which then fails every comparison. */
+/* That of the nearest listed folder that holds it. NaN for none, which fails every comparison. */
 static double rank_of(const Layer *layers, const char *folder)
 {
+    const Layer *nearest = NULL;
     for (; layers->name; layers++)
-        if (is(layers->name, folder))
-            return layers->rank;
-    return NAN;
+        if (strncmp(layers->name, folder, strlen(layers->name)) == 0 &&
+            (!nearest || strlen(layers->name) > strlen(nearest->name)))
+            nearest = layers;
+    return nearest ? (double)nearest->rank : NAN;
 }
 
 static bool includes_only_public_headers(const Line *line)
@@ -97,9 +135,23 @@ static bool includes_only_public_headers(const Line *line)
     return !line->is_own_header || is(line->header_folder, "shoal");
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Features may build on each other, and so may readers. */
+static bool are_siblings(const char *a, const char *b)
+{
+    return rank_of(host_layers, a) == rank_of(host_layers, b) &&
+           ((starts_with(a, "features") && starts_with(b, "features")) ||
+            (starts_with(a, "io/") && starts_with(b, "io/")));
+}
+
 static bool includes_only_lower_ranks(const Line *line)
 {
     return includes_only_public_headers(line) || is(line->header_folder, line->folder) ||
+           are_siblings(line->header_folder, line->folder) ||
            rank_of(host_layers, line->header_folder) < rank_of(host_layers, line->folder);
 }
 
@@ -119,7 +171,7 @@ static bool leaves_opencl_to_the_device(const Line *line)
 static bool stays_out_of_the_engine(const Line *line)
 {
     const char *folder = line->header_folder;
-    return !is(folder, "sim") && !is(folder, "device") && !is(folder, "assembly") &&
+    return !is(folder, "engine") && !is(folder, "device") && !starts_with(folder, "features") &&
            !is(folder, "shared");
 }
 
@@ -143,13 +195,13 @@ static bool neither_prints_nor_exits(const Line *line)
         "stderr,", "exit(",    "_exit(", "_Exit(",   "quick_exit(", "abort(",  "assert("};
     for (size_t i = 0; i < COUNT_OF(banned); i++)
         if (has_word_starting(line->text, banned[i]))
-            return is(line->folder, "cli");
+            return is(line->folder, "tools/cli");
     return true;
 }
 
-#define HOST_FILES SOURCE_DIR "/host/*/*.[ch]"
-#define PUBLIC_HEADERS SOURCE_DIR "/host/include/shoal/*.h"
-#define KERNEL_FILES SOURCE_DIR "/kernels/*/*"
+#define HOST_FILES SOURCE_DIR "/host"
+#define PUBLIC_HEADERS SOURCE_DIR "/host/include"
+#define KERNEL_FILES SOURCE_DIR "/kernels"
 
 static void host_folders_include_only_lower_ranks(UNUSED void **state)
 {
@@ -175,7 +227,7 @@ static void only_the_device_layer_sees_opencl(UNUSED void **state)
 
 static void command_line_reaches_the_engine_through_public_headers(UNUSED void **state)
 {
-    assert_obeyed(SOURCE_DIR "/host/cli/*", stays_out_of_the_engine);
+    assert_obeyed(SOURCE_DIR "/host/tools/cli", stays_out_of_the_engine);
 }
 
 static void only_the_command_line_prints_or_exits(UNUSED void **state)

@@ -1,8 +1,8 @@
 /* What a viewer changes while a run goes on: the spring, and a tank's settings. */
 #include <stdlib.h>
 
-#include "assembly/assembly.h"
-#include "session/sim.h"
+#include "features/assembly/assembly.h"
+#include "simulation/sim.h"
 #include "support/scene_text.h"
 #include "support/shared_device.h"
 

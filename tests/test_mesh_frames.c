@@ -4,8 +4,8 @@
 
 #include "base/count_of.h"
 #include "base/file.h"
+#include "geometry/shape.h"
 #include "model/scene.h"
-#include "shape/shape.h"
 #include "support/message.h"
 #include "support/robot_text.h"
 #include "support/scene_text.h"

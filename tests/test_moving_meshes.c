@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/count_of.h"
-#include "shape/mesh_search.h"
-#include "shape/mesh_solid.h"
-#include "shape/region.h"
-#include "shape/seams.h"
+#include "geometry/mesh_search.h"
+#include "geometry/mesh_solid.h"
+#include "geometry/region.h"
+#include "geometry/seams.h"
 #include "support/check.h"
 #include "support/crowd.h"
 #include "support/robot_text.h"

@@ -1,5 +1,5 @@
 /* The limits on input keep a state finite, so these tests write into the device's arrays. */
-#include "assembly/assembly.h"
+#include "features/assembly/assembly.h"
 #include "support/message.h"
 #include "support/tank_rig.h"
 

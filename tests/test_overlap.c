@@ -1,13 +1,13 @@
 /* Crowds of bodies that start inside each other. */
 #include "base/count_of.h"
+#include "geometry/convex_part.h"
 #include "model/overlap.h"
-#include "shape/convex_part.h"
 #include "shoal/sim.h"
-#include "study/convex_overlap.h"
 #include "support/message.h"
 #include "support/random_solid.h"
 #include "support/scene_text.h"
 #include "support/shared_device.h"
+#include "tools/bench/convex_overlap.h"
 
 #define ROW(count, jitter, body)                                                                   \
     "'generators': [{'grid': {'count': [" #count                                                   \

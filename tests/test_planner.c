@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plan/plan.h"
+#include "control/planner/plan.h"
 #include "support/inspector.h"
 #include "support/message.h"
 #include "support/program.h"

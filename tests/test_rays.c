@@ -1,6 +1,6 @@
 /* The kernels' distance along a ray, against every triangle and against marching in small steps. */
-#include "session/sim.h"
-#include "shape/hull.h"
+#include "geometry/hull.h"
+#include "simulation/sim.h"
 #include "support/ground.h"
 #include "support/shared_device.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/count_of.h"
 #include "base/file.h"
-#include "script/binding.h"
-#include "session/sim.h"
+#include "control/lua/binding.h"
+#include "simulation/sim.h"
 #include "support/message.h"
 #include "support/scratch.h"
 #include "support/workshop.h"

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "session/player.h"
 #include "shared/tank.h"
 #include "shoal/sim.h"
 #include "support/message.h"
 #include "support/scene_text.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
+#include "tools/viewer/playback/player.h"
 
 static ShoalError error;
 static Snapshot snapshot;

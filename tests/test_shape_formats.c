@@ -5,7 +5,7 @@
 #include "base/count_of.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "formats/shape_file.h"
+#include "io/shapes/shape_file.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/program.h"

@@ -5,9 +5,9 @@
 
 #include "base/count_of.h"
 #include "base/embedded.h"
-#include "formats/shape_file.h"
-#include "formats/shape_text.h"
-#include "shape/shape.h"
+#include "geometry/shape.h"
+#include "io/shapes/shape_file.h"
+#include "io/shapes/shape_text.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/scratch.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plan/skeleton.h"
-#include "shape/topology.h"
+#include "control/planner/skeleton.h"
+#include "geometry/topology.h"
 #include "support/random_shape.h"
 #include "support/tank_rig.h"
 

@@ -7,7 +7,7 @@
 #include "support/message.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
-#include "sweep/study.h"
+#include "tools/sweep/study.h"
 
 #define WRENCH "{\"shape\": \"wrench\", "
 

@@ -6,8 +6,8 @@
 
 #include "base/count_of.h"
 #include "base/file.h"
-#include "formats/legend.h"
-#include "formats/mesh_file.h"
+#include "io/mesh/mesh_file.h"
+#include "io/shapes/legend.h"
 #include "model/identity.h"
 #include "support/ground.h"
 #include "support/program.h"

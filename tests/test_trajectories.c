@@ -4,7 +4,7 @@
 
 #include "base/count_of.h"
 #include "base/file.h"
-#include "formats/trajectory_file.h"
+#include "io/trajectory/trajectory_file.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/recordings.h"

@@ -1,5 +1,5 @@
 /* The mass of a compound whose parts overlap. */
-#include "shape/inertia.h"
+#include "geometry/inertia.h"
 #include "support/check.h"
 #include "support/trial.h"
 

@@ -1,8 +1,8 @@
 /* Solid cubes from triangles, against shapes whose insides are known in closed form. */
 #include <string.h>
 
-#include "shape/pose.h"
-#include "shape/voxelise.h"
+#include "geometry/pose.h"
+#include "geometry/voxelise.h"
 #include "support/dice.h"
 #include "support/message.h"
 #include "support/shape_checks.h"

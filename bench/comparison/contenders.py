@@ -29,7 +29,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Quality:
-    """As host/study/quality.c measures it, for every engine. None where there is no figure."""
+    """As host/tools/bench/quality.c measures it, for every engine. None where there is no figure."""
 
     penetration: float
     worst_penetration: float
@@ -45,7 +45,7 @@ class Quality:
 
 @dataclass(frozen=True)
 class RobotQuality:
-    """As host/study/robot_quality.c measures it."""
+    """As host/tools/bench/robot_quality.c measures it."""
 
     joint_gap: float
     mean_joint_gap: float | None
@@ -59,7 +59,7 @@ class RobotQuality:
 
 @dataclass(frozen=True)
 class Stretch:
-    """Of a cloth, as host/study/particle_scenes.c measures it."""
+    """Of a cloth, as host/tools/bench/particle_scenes.c measures it."""
 
     stretch: float
     worst_stretch: float

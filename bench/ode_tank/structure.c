@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/allocate.h"
-#include "plan/skeleton.h"
+#include "control/planner/skeleton.h"
 
 enum {
     FACES = 6

@@ -38,19 +38,20 @@ btVector3 vector_of(const double v[3], double scale)
 btDefaultCollisionConstructionInfo pools_for(const Job &job)
 {
     btDefaultCollisionConstructionInfo info;
-    const int pairs = 4096 + int(job.workload.arena.cubes) * (job.is_agitated ? 1 : 12);
+    const int pairs = 4096 + int(job.workload.testbed.cubes) * (job.is_agitated ? 1 : 12);
     info.m_defaultMaxPersistentManifoldPoolSize = pairs;
     info.m_defaultMaxCollisionAlgorithmPoolSize = pairs;
     return info;
 }
 
-std::unique_ptr<btBroadphaseInterface> create_broad_phase(const Setup *setup, const Arena &arena)
+std::unique_ptr<btBroadphaseInterface> create_broad_phase(const Setup *setup,
+                                                          const Testbed &testbed)
 {
     if (setup_is(setup, "broad_phase", "sweep")) {
-        const double reach[3] = {arena.half_extent[0], arena.half_extent[1], arena.height};
-        const btVector3 corner = vector_of(reach, 2 / arena.edge);
+        const double reach[3] = {testbed.half_extent[0], testbed.half_extent[1], testbed.height};
+        const btVector3 corner = vector_of(reach, 2 / testbed.edge);
         const bool without_ray_casts = true;
-        return std::make_unique<bt32BitAxisSweep3>(-corner, corner, unsigned(arena.cubes) + 4096,
+        return std::make_unique<bt32BitAxisSweep3>(-corner, corner, unsigned(testbed.cubes) + 4096,
                                                    nullptr, without_ray_casts);
     }
     auto tree = std::make_unique<btDbvtBroadphase>();
@@ -71,19 +72,19 @@ std::unique_ptr<btConstraintSolver> create_solver(const Setup *setup)
 
 struct Peer {
     Peer(const Setup *setup, const ShoalBodyState *states)
-        : job(*setup->job), arena(job.workload.arena),
+        : job(*setup->job), testbed(job.workload.testbed),
           margin(btScalar(setup_number(setup, "margin"))), configuration(pools_for(job)),
-          dispatcher(&configuration), broad_phase(create_broad_phase(setup, arena)),
+          dispatcher(&configuration), broad_phase(create_broad_phase(setup, testbed)),
           solver(create_solver(setup)),
           world(&dispatcher, broad_phase.get(), solver.get(), &configuration),
           agitation(job.agitation)
     {
-        agitation.kick /= arena.edge;
+        agitation.kick /= testbed.edge;
         configure(setup);
         add_enclosure();
         btBoxShape *cube = add_shape({1, 1, 1});
-        cubes.reserve(arena.cubes);
-        for (size_t i = 0; i < arena.cubes; i++)
+        cubes.reserve(testbed.cubes);
+        for (size_t i = 0; i < testbed.cubes; i++)
             add_cube(cube, states[i]);
         if (auto *tree = dynamic_cast<btDbvtBroadphase *>(broad_phase.get()))
             tree->optimize();
@@ -114,9 +115,9 @@ struct Peer {
             const btQuaternion turn = cube.getOrientation();
             state.orientation[0] = turn.w();
             for (int k = 0; k < 3; k++) {
-                state.position[k] = arena.edge * cube.getCenterOfMassPosition()[k];
+                state.position[k] = testbed.edge * cube.getCenterOfMassPosition()[k];
                 state.orientation[k + 1] = turn[k];
-                state.velocity[k] = arena.edge * cube.getLinearVelocity()[k];
+                state.velocity[k] = testbed.edge * cube.getLinearVelocity()[k];
                 state.angular_velocity[k] = cube.getAngularVelocity()[k];
             }
         }
@@ -124,7 +125,7 @@ struct Peer {
 
   private:
     const Job &job;
-    const Arena &arena;
+    const Testbed &testbed;
     const btScalar margin;
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher;
@@ -139,7 +140,7 @@ struct Peer {
 
     void configure(const Setup *setup)
     {
-        world.setGravity({0, 0, btScalar(-job.gravity / arena.edge)});
+        world.setGravity({0, 0, btScalar(-job.gravity / testbed.edge)});
         world.setForceUpdateAllAabbs(false);
         world.getSimulationIslandManager()->setSplitIslands(setup_is(setup, "islands", "on"));
         btContactSolverInfo &info = world.getSolverInfo();
@@ -161,7 +162,7 @@ struct Peer {
     void add_body(btRigidBody &body, const btTransform &pose)
     {
         body.setCenterOfMassTransform(pose);
-        body.setFriction(btScalar(sqrt(arena.friction)));
+        body.setFriction(btScalar(sqrt(testbed.friction)));
         world.addRigidBody(&body);
     }
 
@@ -187,17 +188,19 @@ struct Peer {
     /* The ground is a box too: a plane would give a cube only one new point in a step. */
     void add_enclosure()
     {
-        const double half_width = fmax(arena.half_extent[0], arena.half_extent[1]) / arena.edge;
+        const double half_width =
+            fmax(testbed.half_extent[0], testbed.half_extent[1]) / testbed.edge;
         const auto width = btScalar(2 * (half_width + slab_thickness));
-        const auto height = btScalar(arena.height / arena.edge);
+        const auto height = btScalar(testbed.height / testbed.edge);
         add_slab({width, width, slab_thickness}, {0, 0, -slab_thickness / 2});
-        if (arena.enclosure == ENCLOSURE_CYLINDER) {
+        if (testbed.enclosure == ENCLOSURE_CYLINDER) {
             add_slab({width, width, slab_thickness}, {0, 0, height + slab_thickness / 2});
             add_round_wall(half_width, height);
         }
-        for (int i = 0; arena.enclosure == ENCLOSURE_BIN && i < BIN_WALLS; i++) {
-            const Wall wall = arena_wall(&arena, i);
-            add_slab(vector_of(wall.size, 1 / arena.edge), vector_of(wall.centre, 1 / arena.edge));
+        for (int i = 0; testbed.enclosure == ENCLOSURE_BIN && i < BIN_WALLS; i++) {
+            const Wall wall = testbed_wall(&testbed, i);
+            add_slab(vector_of(wall.size, 1 / testbed.edge),
+                     vector_of(wall.centre, 1 / testbed.edge));
         }
     }
 
@@ -208,11 +211,11 @@ struct Peer {
         btRigidBody &cube = cubes.emplace_back(1, nullptr, shape, inertia);
         cube.setFlags(0); // A cube's inertia is isotropic, so the gyroscopic term is zero.
         cube.setActivationState(DISABLE_DEACTIVATION);
-        cube.setLinearVelocity(vector_of(state.velocity, 1 / arena.edge));
+        cube.setLinearVelocity(vector_of(state.velocity, 1 / testbed.edge));
         cube.setAngularVelocity(vector_of(state.angular_velocity, 1));
         const double *q = state.orientation;
         const btQuaternion turn{btScalar(q[1]), btScalar(q[2]), btScalar(q[3]), btScalar(q[0])};
-        add_body(cube, btTransform(turn, vector_of(state.position, 1 / arena.edge)));
+        add_body(cube, btTransform(turn, vector_of(state.position, 1 / testbed.edge)));
     }
 
     void stir(btRigidBody &cube)

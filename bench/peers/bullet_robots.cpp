@@ -203,7 +203,7 @@ struct Peer {
     /* A box, since a plane would give a body only one new point in a step. */
     void add_ground()
     {
-        const double *extent = rig.job->workload.arena.half_extent;
+        const double *extent = rig.job->workload.testbed.half_extent;
         const double half_edges[3] = {extent[0] + 0.2, extent[1] + 0.2, 0.2};
         shapes.push_back(std::make_unique<btBoxShape>(vector_of(half_edges)));
         const RigPose pose = {{0, 0, -half_edges[2]}, {1, 0, 0, 0}};

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "model/tank.h"
-#include "study/linkage.h"
+#include "tools/bench/linkage.h"
 
 static bool parse_count(const char *what, const char *word, uint64_t low, uint64_t high,
                         uint64_t *count, ShoalError *error)
@@ -75,14 +75,14 @@ FILE *job_open(const char *path, const char *mode, ShoalError *error)
 
 bool job_read_frame(const Job *job, FILE *file, ShoalBodyState *cubes, ShoalError *error)
 {
-    const size_t count = job->workload.arena.cubes;
+    const size_t count = job->workload.testbed.cubes;
     return fread(cubes, sizeof *cubes, count, file) == count ||
            BAD_INPUT(error, "the file of states ends early; is it for this scene and size?");
 }
 
 bool job_write_frame(const Job *job, FILE *file, const ShoalBodyState *cubes, ShoalError *error)
 {
-    const size_t count = job->workload.arena.cubes;
+    const size_t count = job->workload.testbed.cubes;
     return (fwrite(cubes, sizeof *cubes, count, file) == count && fflush(file) == 0) ||
            FAILURE(error, "cannot write the states: %s", strerror(errno));
 }

@@ -7,7 +7,7 @@
 
 #include "common/agitation.h"
 #include "shoal/body.h"
-#include "study/workload.h"
+#include "tools/bench/workload.h"
 
 typedef struct Job {
     Workload workload;

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "common/allocate.h"
-#include "formats/json_writer.h"
+#include "io/text/json_writer.h"
 #include "peers/peer.h"
 
 enum {
@@ -103,7 +103,7 @@ static double seconds_to_step(Peer *peer, uint64_t steps)
 static bool run(const Setup *setup, FILE *start, FILE *frames, double *seconds, ShoalError *error)
 {
     const Workload *workload = &setup->job->workload;
-    ShoalBodyState *cubes = allocate_zeroed(workload->arena.cubes, sizeof *cubes);
+    ShoalBodyState *cubes = allocate_zeroed(workload->testbed.cubes, sizeof *cubes);
     bool ok = job_read_frame(setup->job, start, cubes, error);
     if (ok) {
         Peer *peer = peer_create(setup, cubes);

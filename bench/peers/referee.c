@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "common/allocate.h"
-#include "formats/json_writer.h"
+#include "io/text/json_writer.h"
 #include "peers/job.h"
-#include "study/quality_json.h"
-#include "study/robot_quality.h"
-#include "study/trial.h"
+#include "tools/bench/quality_json.h"
+#include "tools/bench/robot_quality.h"
+#include "tools/bench/trial.h"
 
 static const char usage[] =
     "Usage: referee start SCENE BODIES STEPS FILE  save the starting states; describe the scene\n"
@@ -23,18 +23,18 @@ static void write_vector(JsonWriter *json, const char *key, const double vector[
     json_end_list(json);
 }
 
-static void describe_arena(JsonWriter *json, const Arena *arena)
+static void describe_testbed(JsonWriter *json, const Testbed *testbed)
 {
-    json_integer(json, "cubes", arena->cubes);
-    json_number(json, "edge", arena->edge);
-    json_number(json, "mass", arena->mass);
-    json_number(json, "friction", arena->friction);
-    json_number(json, "height", arena->height);
-    if (arena->enclosure == ENCLOSURE_CYLINDER)
-        json_number(json, "radius", arena->half_extent[0]);
+    json_integer(json, "cubes", testbed->cubes);
+    json_number(json, "edge", testbed->edge);
+    json_number(json, "mass", testbed->mass);
+    json_number(json, "friction", testbed->friction);
+    json_number(json, "height", testbed->height);
+    if (testbed->enclosure == ENCLOSURE_CYLINDER)
+        json_number(json, "radius", testbed->half_extent[0]);
     json_begin_list(json, "walls");
-    for (int i = 0; arena->enclosure == ENCLOSURE_BIN && i < BIN_WALLS; i++) {
-        const Wall wall = arena_wall(arena, i);
+    for (int i = 0; testbed->enclosure == ENCLOSURE_BIN && i < BIN_WALLS; i++) {
+        const Wall wall = testbed_wall(testbed, i);
         json_begin_object(json, NULL);
         write_vector(json, "centre", wall.centre);
         write_vector(json, "size", wall.size);
@@ -46,7 +46,7 @@ static void describe_arena(JsonWriter *json, const Arena *arena)
 static void describe(const Job *job, Text *output)
 {
     JsonWriter json = json_begin(output);
-    describe_arena(&json, &job->workload.arena);
+    describe_testbed(&json, &job->workload.testbed);
     json_number(&json, "gravity", job->gravity);
     json_number(&json, "timestep", job->workload.timestep);
     json_integer(&json, "warm_up_steps", job->workload.warm_up_steps);
@@ -72,9 +72,9 @@ static bool start(const Job *job, const char *path, Text *output, ShoalError *er
     if (!file)
         return false;
     Trial trial;
-    Arena arena;
+    Testbed testbed;
     const ShoalBodyState *cubes = trial_start(&trial, &job->workload, NULL, error)
-                                      ? trial_read(&trial, 0, &arena, error)
+                                      ? trial_read(&trial, 0, &testbed, error)
                                       : NULL;
     const bool ok = cubes && job_write_frame(job, file, cubes, error);
     trial_free(&trial);
@@ -88,7 +88,7 @@ static bool judge_particles(const Job *job, const char *path, Text *output, Shoa
     FILE *file = job_open(path, "rb", error);
     if (!file)
         return false;
-    ShoalBodyState *particles = allocate_zeroed(job->workload.arena.cubes, sizeof *particles);
+    ShoalBodyState *particles = allocate_zeroed(job->workload.testbed.cubes, sizeof *particles);
     Quality quality = {0};
     while (quality.samples < WORKLOAD_SAMPLES && job_read_frame(job, file, particles, error))
         particle_scene_sample(&quality, &job->workload.particles, particles);
@@ -106,21 +106,21 @@ static bool judge(const Job *job, const char *path, Text *output, ShoalError *er
     FILE *file = job_open(path, "rb", error);
     if (!file)
         return false;
-    const Arena *arena = &job->workload.arena;
-    ShoalBodyState *cubes = allocate_zeroed(arena->cubes, sizeof *cubes);
+    const Testbed *testbed = &job->workload.testbed;
+    ShoalBodyState *cubes = allocate_zeroed(testbed->cubes, sizeof *cubes);
     const Linkage *robots = job->linkage;
     Quality quality = {0};
     bool ok = true;
     while (ok && quality.samples < WORKLOAD_SAMPLES)
         ok = job_read_frame(job, file, cubes, error) &&
-             (robots ? robot_quality_sample(&quality, robots, arena, cubes, error)
-                     : quality_sample(&quality, arena, cubes, error));
-    PackedPose *before = ok ? quality_copy_poses(arena, cubes, error) : NULL;
+             (robots ? robot_quality_sample(&quality, robots, testbed, cubes, error)
+                     : quality_sample(&quality, testbed, cubes, error));
+    PackedPose *before = ok ? quality_copy_poses(testbed, cubes, error) : NULL;
     ok = before && job_read_frame(job, file, cubes, error) &&
          (robots ||
-          quality_measure_jitter(&quality, arena, before, cubes, job->workload.timestep, error));
+          quality_measure_jitter(&quality, testbed, before, cubes, job->workload.timestep, error));
     if (ok && robots)
-        robot_quality_measure_motors(&quality, robots, arena, before, cubes);
+        robot_quality_measure_motors(&quality, robots, testbed, before, cubes);
     JsonWriter json = json_begin(output);
     quality_json_write(&json, &quality);
     if (robots)

@@ -1,9 +1,9 @@
 #include "peers/rig.h"
 
 #include "common/allocate.h"
-#include "shape/hull.h"
-#include "shape/terrain.h"
-#include "study/linkage.h"
+#include "geometry/hull.h"
+#include "geometry/terrain.h"
+#include "tools/bench/linkage.h"
 
 /* Of its error, that a servo may try to make up at once. */
 static const double most_servo_closing = 0.5;
@@ -181,7 +181,7 @@ void rig_report(const Rig *rig, size_t body, const RigPose *pose, ShoalBodyState
     const Collider *collider = &rig->job->linkage->scene->bodies[body].collider;
     const Pose own =
         pose_product(pose_of(pose->at, pose->turn), pose_inverse(principal_pose(collider)));
-    ShoalBodyState *state = &states[body + rig->job->workload.arena.cubes - rig->body_count];
+    ShoalBodyState *state = &states[body + rig->job->workload.testbed.cubes - rig->body_count];
     vector_store(own.at, state->position);
     rotation_store(own.turn, state->orientation);
 }

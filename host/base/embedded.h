@@ -10,7 +10,7 @@ typedef struct EmbeddedFile {
 /* Each is sorted by path and ends with a NULL path. */
 extern const EmbeddedFile embedded_kernels[];
 extern const EmbeddedFile embedded_shapes[];
-extern const EmbeddedFile embedded_runtime[]; /* The part of host/script that is in Lua. */
+extern const EmbeddedFile embedded_runtime[]; /* The part of host/control/lua that is in Lua. */
 extern const EmbeddedFile embedded_outline[]; /* Of the JSON Schemas. */
 
 #endif

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "shape/space.h"
+#include "geometry/space.h"
 #include "shoal/error.h"
 
 typedef struct CellLink {

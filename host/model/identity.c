@@ -9,9 +9,9 @@
 #include "base/count_of.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "geometry/terrain.h"
 #include "model/materials.h"
 #include "model/summed.h"
-#include "shape/terrain.h"
 
 #define DEFAULT_MARK "?"
 

@@ -10,9 +10,9 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "geometry/shape.h"
 #include "model/scene.h"
 #include "model/tank.h"
-#include "shape/shape.h"
 
 /* Neither holds the duration, which a resumed run may change. The tank is a resolved one. */
 void identity_of_scene(Text *lines, const ShoalScene *scene);

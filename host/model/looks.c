@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "shape/hull.h"
-#include "shape/terrain.h"
-#include "shape/union.h"
+#include "geometry/hull.h"
+#include "geometry/terrain.h"
+#include "geometry/union.h"
 
 const Looks no_looks = {0};
 

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
+#include "geometry/collider.h"
 #include "model/parameter.h"
-#include "shape/collider.h"
 
 #ifndef MATTER_PARTICLE_BITS
 #define MATTER_PARTICLE_BITS 24

@@ -2,8 +2,8 @@
 #ifndef SHOAL_MODEL_MECHANISM_H
 #define SHOAL_MODEL_MECHANISM_H
 
+#include "geometry/pose.h"
 #include "model/parameter.h"
-#include "shape/pose.h"
 #include "shared/joint.h"
 
 /* What a limit, a rating or a strength is when it has none. */

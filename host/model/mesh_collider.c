@@ -7,12 +7,12 @@
 #include "base/error.h"
 #include "base/plural.h"
 #include "base/records.h"
+#include "geometry/decompose.h"
+#include "geometry/hull.h"
+#include "geometry/mesh_search.h"
+#include "geometry/region.h"
+#include "geometry/seams.h"
 #include "model/looks.h"
-#include "shape/decompose.h"
-#include "shape/hull.h"
-#include "shape/mesh_search.h"
-#include "shape/region.h"
-#include "shape/seams.h"
 
 /* Of the longest side. A face with another hull this close in front is inside the body. */
 #define CRACK 2e-3

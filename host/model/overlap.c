@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "shape/convex_part.h"
+#include "geometry/convex_part.h"
 
 enum {
     NAMES_SHOWN = 3,

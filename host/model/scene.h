@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 
 #include "base/text.h"
+#include "geometry/looks.h"
+#include "geometry/moments.h"
 #include "model/matter.h"
 #include "model/module.h"
-#include "shape/looks.h"
-#include "shape/moments.h"
 #include "shoal/body.h"
 #include "shoal/scene.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/hull.h"
 #include "model/cell_lists.h"
 #include "model/spawner.h"
-#include "shape/hull.h"
 
 typedef struct Filling {
     const Spawner *spawner;

@@ -2,8 +2,8 @@
 #ifndef SHOAL_MODEL_SPAWNER_H
 #define SHOAL_MODEL_SPAWNER_H
 
+#include "geometry/space.h"
 #include "model/generator.h"
-#include "shape/space.h"
 
 typedef enum RandomStream {
     STREAM_PLACE,

@@ -1,8 +1,8 @@
 #include "model/terrain_settings.h"
 
 #include "base/count_of.h"
+#include "geometry/terrain.h"
 #include "model/scene.h"
-#include "shape/terrain.h"
 
 static const Parameter heightfield_rows[] = {
     PARAMETER_ROW(FieldSettings, size, NUMBER, "m", "", SCENE_LEAST_SIZE, SCENE_MAX_SIZE,

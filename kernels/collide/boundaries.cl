@@ -3,7 +3,7 @@
 #include "collide/convex.cl"
 #include "collide/manifold.cl"
 #include "core/elementary.cl"
-#include "joint/kinship.cl"
+#include "features/joints/kinship.cl"
 
 /* In inner radii: corners this much further than the deepest have no say in the wall's normal. */
 #define WALL_BLEND 0.05f

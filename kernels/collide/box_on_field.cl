@@ -1,9 +1,9 @@
 /* Slow boxes on gentle hills, which is most of what robots do, a vector of them at a time. It finds
- * the points that terrain/feet.cl and terrain/ridges.cl would: the corners of the sole look their
- * triangles up, and the ridges of the cells beneath are clipped to it. */
+ * the points that collide/terrain/feet.cl and collide/terrain/ridges.cl would: the corners of the
+ * sole look their triangles up, and the ridges of the cells beneath are clipped to it. */
 #include "collide/box_face.cl"
 #include "collide/flight.cl"
-#include "terrain/ridges.cl"
+#include "collide/terrain/ridges.cl"
 
 /* Along each axis. A box that covers more takes the general route, as does one with more points. */
 #define MOST_CELLS 6

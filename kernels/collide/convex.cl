@@ -34,9 +34,10 @@ INLINE float collide_parts(const State *s, const Encounter *e, uint number, Conv
     const bool needs_ball =
         smaller->kind != PART_BALL && e->stride > FAST_STRIDE * smaller->inner_radius;
     Touch touch;
-    __global const Memory *memory = memory_of(s, e, 2 * number);
-    const float3 last_normal = memory ? s->last_normals[memory - s->memories].xyz : (float3)(0.0f);
-    const float gap = touch_parts(e, &a, &b, memory, last_normal, &touch);
+    __global const CachedContact *cached = cached_contact_of(s, e, 2 * number);
+    const float3 last_normal =
+        cached ? s->last_normals[cached - s->contact_cache].xyz : (float3)(0.0f);
+    const float gap = touch_parts(e, &a, &b, cached, last_normal, &touch);
     touch.number = 2 * number;
     if (!footing || touch.points.count == 0 || !suits_footing(s, e, footing, touch.number) ||
         !join_footing(footing, &touch, smaller->outer_radius))
@@ -104,16 +105,16 @@ INLINE Real gap_between_bounds(const State *s, const PairBlock *pairs)
 }
 
 /* Follows all lanes' chains in step, so that their waits for memory overlap. */
-INLINE void fetch_memories(const State *s, const PairBlock *pairs)
+INLINE void fetch_cached(const State *s, const PairBlock *pairs)
 {
-    const uint first = first_memory_slot(s, s->world_of[pairs->a.lane[0]]);
-    Index link = look_up(s->first_memory, pairs->a);
+    const uint first = first_cache_slot(s, s->world_of[pairs->a.lane[0]]);
+    Index link = look_up(s->first_cached, pairs->a);
     while (any_lane(index_values(link) != 0))
         FOR_EACH_LANE (lane) {
             const size_t slot = first + link.lane[lane] - (link.lane[lane] > 0);
             fetch_ahead(s->last_normals + slot);
-            fetch_ahead(s->memories + slot);
-            link.lane[lane] = s->memories[slot].next & -(link.lane[lane] > 0);
+            fetch_ahead(s->contact_cache + slot);
+            link.lane[lane] = s->contact_cache[slot].next & -(link.lane[lane] > 0);
         }
 }
 
@@ -124,7 +125,7 @@ STAGE void collide_convex(const State *s, uint first)
     const Reals stride = {pairs.stride}, leeway = {pairs.leeway};
     Reals gap = {(Real)(0.0f)};
     if (FETCHES_AHEAD)
-        fetch_memories(s, &pairs);
+        fetch_cached(s, &pairs);
     Finds finds;
     const uint in_use = lane_bits(pairs.in_use),
                found = find_under_boxes(s, &pairs, &finds, &gap.all);

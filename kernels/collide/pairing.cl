@@ -2,7 +2,7 @@
 #include "collide/convex.cl"
 #include "collide/pair_list.cl"
 #include "core/rotation.cl"
-#include "joint/kinship.cl"
+#include "features/joints/kinship.cl"
 
 enum Trait {
     TRAIT_MOVES = 1,

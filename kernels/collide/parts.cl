@@ -1,9 +1,9 @@
 /* A body's convex parts, and what two of them make of meeting. Places are measured from a's centre,
  * along the world's axes. */
+#include "collide/convex/footing.cl"
 #include "collide/flight.cl"
 #include "collide/manifold.cl"
-#include "convex/footing.cl"
-#include "solve/memory.cl"
+#include "solve/contact_cache.cl"
 #include "solve/prepare.cl"
 
 /* Parts count as near within this share of their leeway, beyond their course. */
@@ -98,13 +98,14 @@ INLINE bool is_within_reach(const Encounter *e, float gap)
 }
 
 /* Of one of the pair's contacts in the last step, or null. */
-INLINE __global const Memory *memory_of(const State *s, const Encounter *e, uint number)
+INLINE __global const CachedContact *cached_contact_of(const State *s, const Encounter *e,
+                                                       uint number)
 {
     const Pair pair = s->pairs[e->pair];
-    FOR_EACH_MEMORY (slot, s, s->world_of[pair.a], pair.a)
-        if (s->memories[slot].key == pair.key &&
-            s->memories[slot].part_and_colour >> COLOUR_BITS == number)
-            return s->memories + slot;
+    FOR_EACH_CACHED (slot, s, s->world_of[pair.a], pair.a)
+        if (s->contact_cache[slot].key == pair.key &&
+            s->contact_cache[slot].part_and_colour >> COLOUR_BITS == number)
+            return s->contact_cache + slot;
     return 0;
 }
 
@@ -114,23 +115,24 @@ INLINE float3 first_of(Vec3 v)
     return (float3)(x.lane[0], y.lane[0], z.lane[0]);
 }
 
-INLINE Loads loads_of(__global const Memory *memory, float3 normal, const Encounter *e)
+INLINE Loads loads_of(__global const CachedContact *cached, float3 normal, const Encounter *e)
 {
     Loads loads = {{(float4)(0.0f)}, e->down, e->turn};
-    if (!memory)
+    if (!cached)
         return loads;
     const Mat3 frame = frame_around(spread((float4)(normal, 0.0f)));
-    const float y[MAX_POINTS] = {memory->y.x, memory->y.y, memory->y.z, memory->y.w};
+    const float y[MAX_POINTS] = {cached->y.x, cached->y.y, cached->y.z, cached->y.w};
     for (uint k = 0; k < MAX_POINTS; k++)
-        loads.point[k] = (float4)(first_of(frame.x) * memory->point[k].w + first_of(frame.y) * y[k],
-                                  memory->point[k].z);
+        loads.point[k] = (float4)(first_of(frame.x) * cached->point[k].w + first_of(frame.y) * y[k],
+                                  cached->point[k].z);
     return loads;
 }
 
 /* Returns the gap. The flight is that of collide/flight.cl, and the rule for slow pairs that of
  * may_touch. */
 OUT_OF_LINE float touch_parts(const Encounter *e, const Convex *a, const Convex *b,
-                              __global const Memory *memory, float3 last_normal, Touch *touch)
+                              __global const CachedContact *cached, float3 last_normal,
+                              Touch *touch)
 {
     const float margin = e->horizon - e->travelled;
     const float near = norm_of(e->course) + NEAR_LEEWAY * e->leeway;
@@ -166,7 +168,7 @@ OUT_OF_LINE float touch_parts(const Encounter *e, const Convex *a, const Convex 
     touch->normal = parting.normal;
     touch->tolerance = couple.tolerance;
     touch->flown = share * e->course;
-    const Loads loads = loads_of(memory, parting.normal, e);
+    const Loads loads = loads_of(cached, parting.normal, e);
     touch->points = find_points(&couple, &parting, margin - crossed, &loads);
     touch->points.least_separation += crossed;
     for (uint k = 0; k < touch->points.count; k++)

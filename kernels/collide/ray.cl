@@ -68,12 +68,11 @@ INLINE float ray_to_part(const Convex *part, Ray given)
     }
     const float3 flat = (float3)(1.0f, 1.0f, 0.0f), end = (float3)(0.0f, 0.0f, half_edges.z);
     float distance = entry_of(common_span(
-        span_of_ball(flat * ray.origin, flat * ray.direction, half_edges.x + part->skin),
+        span_of_ball(flat * ray.origin, flat * ray.direction, half_edges.x + part->rounding),
         span_of_slab(ray.origin.z, ray.direction.z, -end.z, end.z)));
     for (int side = -1; side <= 1 && part->kind != PART_CYLINDER; side += 2)
-        distance =
-            min(distance,
-                entry_of(span_of_ball(ray.origin + (float)side * end, ray.direction, part->skin)));
+        distance = min(distance, entry_of(span_of_ball(ray.origin + (float)side * end,
+                                                       ray.direction, part->rounding)));
     return distance;
 }
 

@@ -9,9 +9,9 @@
 #define UPRIGHT_COSINE 0.9999f
 #define JUMP_COSINE 0.5f
 
-INLINE bool was_pressed(__global const Memory *memory)
+INLINE bool was_pressed(__global const CachedContact *cached)
 {
-    return as_int(memory->earned) < 0;
+    return as_int(cached->earned) < 0;
 }
 
 /* How far a part of a body reaches from the body's centre. */
@@ -19,7 +19,7 @@ INLINE float extent_along(const State *s, uint body, uint part, float3 direction
 {
 #ifdef HAS_CONVEX
     const Convex whole = body_at(s, body, 0.0f), own = part_of(s, body, &whole, part);
-    return dot_product(support_point(&own, direction), direction) + own.skin;
+    return dot_product(support_point(&own, direction), direction) + own.rounding;
 #else
     const float3 own = rotated(undone(s->orientation[body]), direction);
     return dot_product(own < 0.0f ? -own : own, s->shape[body].xyz) + s->shape[body].w;
@@ -104,7 +104,7 @@ INLINE bool may_be_seam(const State *s, __global const Contact *contact)
     if (!contact->point_count)
         return false;
     const uint slot = contact->recalled - 1;
-    const bool is_loaded = contact->recalled && was_pressed(s->memories + slot);
+    const bool is_loaded = contact->recalled && was_pressed(s->contact_cache + slot);
     if (contact->moved == contact->a)
         return !is_loaded ||
                dot_product(s->last_normals[slot].xyz, contact->normal.xyz) < JUMP_COSINE;
@@ -136,20 +136,20 @@ INLINE bool was_flown(const State *s, __global const Contact *contact, Partner a
                4.0f * FLT_EPSILON * s->outer_radius[ahead.body];
 }
 
-/* The normal of the plane that the partner lies flush with, or zero. Memories come in no fixed
- * order, so of several bearers the one with the least key gives it. */
+/* The normal of the plane that the partner lies flush with, or zero. Cached contacts come in no
+ * fixed order, so of several bearers the one with the least key gives it. */
 INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Partner ahead)
 {
     const uint a = contact->a, world = s->world_of[a];
     float3 found = s->worlds[world].step == 0 ? level_with_foot(s, contact, ahead) : (float3)(0.0f);
     ulong least = ULONG_MAX;
-    FOR_EACH_MEMORY (slot, s, world, a) {
-        __global const Memory *memory = s->memories + slot;
-        const uint part = memory->part_and_colour >> COLOUR_BITS;
-        const ulong key = upsample(memory->key, part);
-        if (memory->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !was_pressed(memory) || key > least)
+    FOR_EACH_CACHED (slot, s, world, a) {
+        __global const CachedContact *cached = s->contact_cache + slot;
+        const uint part = cached->part_and_colour >> COLOUR_BITS;
+        const ulong key = upsample(cached->key, part);
+        if (cached->key >> PAIR_KIND_SHIFT == PAIR_JOINT || !was_pressed(cached) || key > least)
             continue;
-        const Partner bearer = partner_of(s, a, memory->key, part);
+        const Partner bearer = partner_of(s, a, cached->key, part);
         if (!bearer.is_convex)
             continue;
         const float3 up = upright_for(s, bearer.body, s->last_normals[slot].xyz);

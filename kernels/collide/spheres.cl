@@ -1,4 +1,4 @@
-/* Sphere against sphere or box. A sphere is a box of no size with a rounded skin, so one test
+/* Sphere against sphere or box. A sphere is a box of no size with a rounding, so one test
  * serves both. */
 #include "collide/box_face.cl"
 #include "collide/flight.cl"

@@ -1,8 +1,8 @@
-/* A body against a heightfield or a mesh. terrain/search.cl gives the idea. */
+/* A body against a heightfield or a mesh. collide/terrain/search.cl gives the idea. */
 #include "collide/box_on_field.cl"
 #include "collide/parts.cl"
-#include "terrain/feet.cl"
-#include "terrain/walk.cl"
+#include "collide/terrain/feet.cl"
+#include "collide/terrain/walk.cl"
 
 /* A fast body is followed as it glances off this many surfaces in one step, less one. */
 #define MOST_LEGS 3
@@ -99,7 +99,7 @@ OUT_OF_LINE void search_triangles(Search *search, const Encounter *e, Walk *walk
         const float3 normal = facet.side * facet.front;
         /* Rounding can leave a tiny triangle with no normal. */
         if (dot(normal, normal) < 0.5f ||
-            dot(support_point(part, -normal) - corner, normal) - part->skin >=
+            dot(support_point(part, -normal) - corner, normal) - part->rounding >=
                 reach_along(search, normal))
             continue;
         offer_feet(search, &facet);
@@ -147,15 +147,16 @@ INLINE bool is_among(uint number, const uint *numbers, uint count)
     return is_found;
 }
 
-/* That of the last step's most alike contact, or a new one. Memories come in no fixed order. */
+/* That of the last step's most alike contact, or a new one. Cached contacts come in no fixed order.
+ */
 INLINE uint number_for(const State *s, Pair pair, uint set, float3 normal, const uint *taken,
                        uint taken_count)
 {
     uint chosen = set << LABEL_BITS | label_of(normal);
     float best = SAME_CONTACT_COSINE;
-    FOR_EACH_MEMORY (slot, s, s->world_of[pair.a], pair.a) {
-        const uint number = s->memories[slot].part_and_colour >> COLOUR_BITS;
-        if (s->memories[slot].key != pair.key || number >> LABEL_BITS != set ||
+    FOR_EACH_CACHED (slot, s, s->world_of[pair.a], pair.a) {
+        const uint number = s->contact_cache[slot].part_and_colour >> COLOUR_BITS;
+        if (s->contact_cache[slot].key != pair.key || number >> LABEL_BITS != set ||
             is_among(number, taken, taken_count))
             continue;
         const float agreement = dot(normal_of_label(number), normal);

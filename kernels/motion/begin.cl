@@ -3,9 +3,9 @@
 #include "collide/margins.cl"
 #include "collide/travel.cl"
 #include "core/state.cl"
+#include "features/assembly/fluid.cl"
 #include "motion/spring.cl"
 #include "solve/jam.cl"
-#include "tank/fluid.cl"
 
 INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynamic, Vec3 velocity,
                            Vec3 spin)

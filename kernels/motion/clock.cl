@@ -1,8 +1,8 @@
 /* A world's own bookkeeping, before and after each step. */
 #include "collide/skin.cl"
+#include "features/assembly/events.cl"
 #include "motion/refine.cl"
 #include "solve/jam.cl"
-#include "tank/events.cl"
 
 /* Notes in `pack` whether the world takes this slice, and how. One that is refined otherwise than
  * the pack's first waits for its own turn. */

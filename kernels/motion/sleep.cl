@@ -1,8 +1,8 @@
 /* Bodies joined by contacts form an island, which sleeps once all of them have been at rest, and
- * wakes as one when any is touched. A sleeper is a static body that keeps its contacts' memories,
+ * wakes as one when any is touched. A sleeper is a static body that keeps its cached contacts,
  * so a pile wakes with its load already borne. */
 #include "collide/pair_list.cl"
-#include "solve/memory.cl"
+#include "solve/contact_cache.cl"
 
 /* At rest, no point is faster than this share of the root of gravity times the inner radius. */
 #define REST_SPEED 0.005f
@@ -65,7 +65,7 @@ INLINE void set_asleep(const State *s, uint world, uint body, bool is_asleep)
 {
     __global WorldState *state = s->worlds + world;
     uint held = 0;
-    FOR_EACH_MEMORY (slot, s, world, body) {
+    FOR_EACH_CACHED (slot, s, world, body) {
         s->is_held[slot] = is_asleep;
         held++;
     }
@@ -94,10 +94,10 @@ INLINE void wake_if_stirred(const State *s, uint world, uint body)
         set_asleep(s, world, body, false);
 }
 
-/* Lists the memories that contacts may take, from a run of 32. */
+/* Lists the cached contacts that contacts may take, from a run of 32. */
 INLINE void list_vacancies(const State *s, uint world, uint first)
 {
-    const uint offset = first_memory_slot(s, world);
+    const uint offset = first_cache_slot(s, world);
     uint vacant = 0;
     for (uint i = min(32u, s->layout.contact_slots - first); i-- > 0;)
         vacant = 2 * vacant + !s->is_held[offset + first + i];

@@ -247,9 +247,9 @@ GRID_PHASE(close_step)
 GRID_PHASE(replenish)
 {
     if (turn.first == 0)
-        strike_out_berths_phase(s, turn.world);
+        strike_out_spawn_sites_phase(s, turn.world);
     else if (IS_LEADER)
-        fill_berths_phase(s, turn.world);
+        fill_spawn_sites_phase(s, turn.world);
 }
 
 /* Kernels that change `is_stepping` run on their leader alone. */

@@ -1,11 +1,11 @@
 /* The particles' phases, which the host queues among those of the grid schedule. */
 #define GRID
 #include "core/scan.cl"
-#include "particle/dents.cl"
-#include "particle/move.cl"
-#include "particle/sight.cl"
-#include "particle/snagging.cl"
-#include "particle/squeeze.cl"
+#include "features/particles/dents.cl"
+#include "features/particles/move.cl"
+#include "features/particles/sight.cl"
+#include "features/particles/snagging.cl"
+#include "features/particles/squeeze.cl"
 
 #define SWARM_PHASE(name) INLINE void run_##name(const Swarm *w, __local uint *sums)
 #define FOR_EACH_PARTICLE(particle, w) FOR_EACH_ITEM (particle, 0, (w)->plan.count)

@@ -5,10 +5,11 @@
 #include "collide/cell_pairs.cl"
 #include "collide/grazes.cl"
 #include "collide/spheres.cl"
-#include "joint/docking.cl"
-#include "joint/gauge.cl"
-#include "joint/list.cl"
-#include "joint/prepare.cl"
+#include "features/assembly/near_field.cl"
+#include "features/bonds/docking.cl"
+#include "features/joints/gauge.cl"
+#include "features/joints/list.cl"
+#include "features/joints/prepare.cl"
 #include "motion/begin.cl"
 #include "motion/clock.cl"
 #include "motion/integrate.cl"
@@ -17,7 +18,6 @@
 #include "solve/leap.cl"
 #include "solve/placing.cl"
 #include "solve/prepare.cl"
-#include "tank/near_field.cl"
 
 /* The worlds that a team steps together. The grid schedule takes one at a time. */
 #ifdef GRID
@@ -169,18 +169,18 @@ INLINE void assign_rows_phase(const State *s, Pack pack)
             split_hub(s, hub);
         if (has_connectors(s))
             FOR_EACH_ITEM (connector, 0, s->layout.connector_slots)
-                s->suitors[port_slot(s, world, connector)] = 0;
+                s->dock_bids[port_slot(s, world, connector)] = 0;
         if (IS_LEADER && s->worlds[world].spring.body)
             wake_if_asleep(s, s->worlds + world,
                            first_body(s, world) + s->worlds[world].spring.body - 1);
     }
 }
 
-INLINE void court_phase(const State *s, Pack pack)
+INLINE void match_phase(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
         FOR_EACH_ITEM (pair, pairs_of(s, world).begin, pairs_of(s, world).end)
-            court_pair(s, world, s->pairs[pair]);
+            match_pair(s, world, s->pairs[pair]);
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         meet_surfaces(s, s->contacts + contact, false);
 }
@@ -205,7 +205,7 @@ INLINE void prepare_rows_phase(const State *s, Pack pack)
         FOR_EACH_GEAR (gear, s)
             prepare_gear(s, world, gear);
     if (has_connectors(s))
-        court_phase(s, pack);
+        match_phase(s, pack);
     FOR_EACH_BLOCK (first, 0, s->packs->row_count)
         prepare_row(s, first);
     FOR_EACH_ITEM (capture, 0, s->packs->capture_count)
@@ -370,7 +370,7 @@ INLINE void remember_contacts_phase(const State *s, Pack pack)
             mark_stuck_bodies(s, first);
     }
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
-        chain_memory(s, contact);
+        chain_cached(s, contact);
     FOR_EACH_WORLD (world, s, pack)
         if (!is_tank(s))
             FOR_BODY_BLOCKS (first, s, world) {
@@ -426,18 +426,18 @@ INLINE void find_islands_phase(const State *s, Pack pack, enum IslandPart part)
             join_islands(s, contact);
 }
 
-INLINE void strike_out_berths_phase(const State *s, Pack pack)
+INLINE void strike_out_spawn_sites_phase(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
-        if (s->tanks[world].berth_count)
+        if (s->tanks[world].spawn_site_count)
             FOR_BODY_BLOCKS (first, s, world)
-                strike_out_berths(s, world, first);
+                strike_out_spawn_sites(s, world, first);
 }
 
 /* On one work-item. */
-INLINE void fill_berths_phase(const State *s, Pack pack)
+INLINE void fill_spawn_sites_phase(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
-        if (s->tanks[world].berth_count)
-            fill_berths(s, world);
+        if (s->tanks[world].spawn_site_count)
+            fill_spawn_sites(s, world);
 }

@@ -2,7 +2,7 @@
 #define GRID
 #include "collide/ray.cl"
 #include "core/rotation.cl"
-#include "joint/kinship.cl"
+#include "features/joints/kinship.cl"
 #include "shared/ray.h"
 
 INLINE float cast(const State *s, uint world, SensorRay ray)

@@ -95,10 +95,10 @@ INLINE void finish_step(const State *s, Pack pack)
         if (s->worlds[pack.worlds[place]].is_stepping)
             finish_world(s, pack.worlds[place]);
     group_barrier();
-    strike_out_berths_phase(s, pack);
+    strike_out_spawn_sites_phase(s, pack);
     group_barrier();
     if (IS_LEADER)
-        fill_berths_phase(s, pack);
+        fill_spawn_sites_phase(s, pack);
 }
 
 /* A CPU core that runs out of packs calls the launch off, so that the host can deal what is left

@@ -14,11 +14,11 @@ enum PartKind {
     PART_TERRAIN /* Its centre is its origin, and its points are as in shared/terrain.h. */
 };
 
-/* A core with a rounded skin. A ball's core is a point, and a capsule's a line along z. */
+/* A core with a rounding. A ball's core is a point, and a capsule's a line along z. */
 typedef struct Part {
     Float4 centre;      /* Its own centre of mass, in the body's frame. w is its outer radius. */
     Float4 orientation; /* In the body's frame. */
-    Float4 size;        /* Half edges of the box around the core, and the skin's thickness. */
+    Float4 size;        /* Half edges of the box around the core, and the rounding's radius. */
     float inner_radius;
     uint32_t kind;
     uint32_t part_count; /* Of the whole collider. */

@@ -18,7 +18,7 @@ enum PairKind {
     PAIR_SINK,
     PAIR_CONVEX,
     PAIR_CONVEX_BOUNDARY,
-    PAIR_JOINT /* Only a contact's key: see joint/list.cl. */
+    PAIR_JOINT /* Only a contact's key: see features/joints/list.cl. */
 };
 enum {
     PAIR_KIND_SHIFT = 29
@@ -63,12 +63,12 @@ typedef struct Contact {
     uint32_t part; /* Tells apart the contacts of one pair; below 2^24. */
     uint32_t point_count;
     uint32_t recalled; /* Where last step's impulses are, plus one. */
-    uint32_t memory;   /* Where the impulses go when the step ends. */
+    uint32_t cached;   /* Where the impulses go when the step ends. */
 } Contact;
 ASSERT_SIZE(Contact, 128);
 
 /* What a contact leaves for the next step's warm start, in its own frame. */
-typedef struct Memory {
+typedef struct CachedContact {
     Float4 point[MAX_POINTS]; /* The two friction impulses, the normal impulse, and x. */
     Float4 y;                 /* Of the four points. */
     uint32_t key;
@@ -76,8 +76,8 @@ typedef struct Memory {
     uint32_t next; /* Of the same body, plus one. */
     float earned;  /* The overlap that motion has caused; see solve/jam.cl. Negated if the bodies
                       were pressed together. */
-} Memory;
-ASSERT_SIZE(Memory, 96);
+} CachedContact;
+ASSERT_SIZE(CachedContact, 96);
 
 /* A remembered colour has MASK_COLOURS added if it was taken at a alone. */
 enum {

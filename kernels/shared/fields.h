@@ -3,8 +3,8 @@
  *
  * X(type, name, extent, lifetime). The host fills GIVEN arrays, which never change, and STARTED
  * ones. Those and the KEPT ones, which start as zeros, carry state from step to step, and make up
- * a checkpoint: host/sim/checkpoint.h says how they may change. A SCRATCH array is zeroed when
- * buffers grow; one that must be zero when a step begins is left so by each step.
+ * a checkpoint: host/io/checkpoint/checkpoint.h says how they may change. A SCRATCH array is zeroed
+ * when buffers grow; one that must be zero when a step begins is left so by each step.
  */
 #ifndef SHOAL_SHARED_FIELDS_H
 #define SHOAL_SHARED_FIELDS_H
@@ -45,7 +45,7 @@
     X(float,         odometer,      PER_BODY,         KEPT)     /* Of its fastest point. */        \
     X(float,         slack,         PER_BODY,         KEPT)     /* Broad-phase margin left. */     \
     X(float,         knock,         PER_BODY,         KEPT)     /* Leeway for a repeated step. */  \
-    X(uint32_t,      first_memory,  PER_BODY,         KEPT)                                        \
+    X(uint32_t,      first_cached,  PER_BODY,         KEPT)                                        \
     X(float,         speed2_sum,    PER_BODY,         KEPT)     /* Squared speed, over steps. */   \
     X(float,         speed2_excess, PER_BODY,         KEPT)     /* That sum's rounding error. */   \
     X(Float4,        nudges,        PER_SCENE_BODY,   KEPT)                                        \
@@ -53,9 +53,9 @@
     X(LoadPath,      load_paths,    PER_SCENE_BODY,   KEPT)                                        \
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
-    X(Memory,        memories,      PER_CONTACT,      KEPT)                                        \
-    X(Float4,        last_normals,  PER_SCENE_MEMORY, KEPT)     /* By memory; w counts bounces.*/  \
-    X(Float4,        last_torques,  PER_RICH_MEMORY,  KEPT)     /* Of rolling and twisting. */     \
+    X(CachedContact,        contact_cache,      PER_CONTACT,      KEPT)                                        \
+    X(Float4,        last_normals,  PER_LOADED_CONTACT, KEPT)     /* By entry; w counts bounces.*/  \
+    X(Float4,        last_torques,  PER_RICH_CONTACT,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
     JOINT_FIELDS(X)                                                                                \
                                                                                                    \
@@ -65,9 +65,9 @@
                                                                                                    \
     X(uint32_t,      rest_steps,    PER_SLEEPER,      KEPT)                                        \
     X(uint32_t,      island,        PER_SLEEPER,      KEPT)     /* Leads to its lowest body. */    \
-    X(uint32_t,      is_held,       PER_SLEEP_MEMORY, KEPT)     /* A sleeper keeps the memory. */  \
+    X(uint32_t,      is_held,       PER_SLEEP_CONTACT, KEPT)     /* A sleeper keeps the entry. */  \
     X(uint32_t,      is_stirred,    PER_SLEEPER,      SCRATCH)  /* By island. */                   \
-    X(uint32_t,      vacancies,     PER_SLEEP_MEMORY, SCRATCH)  /* Memories that are not held. */  \
+    X(uint32_t,      vacancies,     PER_SLEEP_CONTACT, SCRATCH)  /* Cached contacts that are not held. */  \
                                                                                                    \
     X(TankSettings,  tank_settings, PER_WORLD,        GIVEN)                                       \
     X(TankState,     tanks,         PER_WORLD,        STARTED)                                     \
@@ -89,7 +89,7 @@
     X(Pull,          pulls,         PER_TANK_BODY,    SCRATCH)                                     \
     X(LockRequest,   requests,      PER_TANK_BODY,    SCRATCH)                                     \
     X(uint32_t,      cell_claims,   PER_CELL,         SCRATCH)                                     \
-    X(Berth,         berths,        PER_BERTH,        SCRATCH)                                     \
+    X(SpawnSite,         spawn_sites,        PER_SPAWN_SITE,        SCRATCH)                                     \
                                                                                                    \
     X(SortPlan,      sort_plan,     PER_BATCH,        SCRATCH)                                     \
     X(SortKey,       sort_keys,     PER_SORTED,       SCRATCH)                                     \

@@ -22,7 +22,7 @@
     BIND(F, outer_radius)
 #define BINDS_COLOURS(F) BIND(F, packs) BIND(F, groups) BIND(F, world_of) BIND(F, contacts)        \
     BIND(F, colouring) BIND(F, waiting_even) BIND(F, waiting_odd) BIND(F, placings)                \
-    BIND(F, colours) BIND(F, memories)
+    BIND(F, colours) BIND(F, contact_cache)
 #define BINDS_SORT(F) BIND(F, packs) BIND(F, groups) BIND(F, settings) BIND(F, worlds)             \
     BIND(F, role) BIND(F, position) BIND(F, outer_radius) BIND(F, slack) BIND(F, sort_plan)        \
     BIND(F, sort_keys) BIND(F, cell_starts) BIND(F, fittings) BIND(F, position_low)

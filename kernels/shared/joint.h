@@ -151,7 +151,7 @@ typedef struct Fittings {
 } Fittings;
 ASSERT_SIZE(Fittings, 16);
 
-/* The solver's form of a joint; joint/row.cl lays it out. */
+/* The solver's form of a joint; features/joints/row.cl lays it out. */
 enum {
     JOINT_ROW_WORDS = 135
 };
@@ -173,7 +173,7 @@ typedef struct JointRowStorage {
     X(uint32_t,        docking,        PER_CONNECTOR,      STARTED)                                \
     X(Port,            ports,          PER_CONNECTOR,      STARTED)                                \
     X(float,           gear_impulses,  PER_GEAR,           KEPT)                                   \
-    X(uint32_t,        suitors,        PER_CONNECTOR,      SCRATCH)                                \
+    X(uint32_t,        dock_bids,        PER_CONNECTOR,      SCRATCH)                                \
     X(GearRow,         gear_rows,      PER_GEAR,           SCRATCH)                                \
     X(JointRowStorage, joint_rows,     PER_PACK_JOINT_ROW, SCRATCH)
 /* clang-format on */

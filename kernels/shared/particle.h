@@ -51,7 +51,7 @@ enum {
     ON_HEM
 };
 
-/* Of a soft body. See particle/cells.cl. */
+/* Of a soft body. See features/particles/cells.cl. */
 typedef struct Cell {
     uint32_t knots[8];
     float mass;
@@ -88,7 +88,7 @@ enum {
     PANE_WAYS = 4 * THREAD_AXES
 };
 
-/* A contact with a thread or a pane, as a plane. See particle/snags.cl. */
+/* A contact with a thread or a pane, as a plane. See features/particles/snags.cl. */
 #define NO_SNAGGED_BODY 0xffffffffu
 typedef struct Snag {
     uint32_t knots[4];
@@ -126,7 +126,7 @@ typedef struct Shove {
 ASSERT_SIZE(Shove, 80);
 #define SQUEEZE_UNIT 0x1p16f
 
-/* Where a liquid has touched a body in this substep. See particle/soaks.cl. */
+/* Where a liquid has touched a body in this substep. See features/particles/soaks.cl. */
 typedef struct FaceSum {
     uint32_t area[3][2], moment[3][2], volume[3][2], thrust[3][2], weighed[3][2];
 } FaceSum;
@@ -144,7 +144,8 @@ typedef struct Ledger {
     uint32_t is_grounded;
 } Ledger;
 
-/* Each is the greatest need in a slice, kept as the bits of a float. See particle/haste.cl. */
+/* Each is the greatest need in a slice, kept as the bits of a float. See
+ * features/particles/haste.cl. */
 enum HasteReading {
     HASTE_DRIVE,  /* For the speed of a body beside particles. */
     HASTE_WHIP,   /* For that of a linked particle. */
@@ -198,7 +199,7 @@ typedef struct SwarmPlan {
     float substep;        /* It sets how firm things are, even when the bodies take shorter ones. */
     float top_speed;      /* Of a body, that the planned substep is short enough for. */
     uint32_t cell_count;  /* Of soft bodies. */
-    uint32_t has_menisci; /* See particle/tension.cl. */
+    uint32_t has_menisci; /* See features/particles/tension.cl. */
 } SwarmPlan;
 ASSERT_SIZE(SwarmPlan, 144);
 
@@ -218,7 +219,7 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(Float4,   kept_grips,  SOLIDS_ONLY((size_t)plan->count * KEPT_GRIPS))  /* w is a key. */     \
     X(float,    touches,     body_slots)                  /* The sum of their pushes on each. */   \
     X(Haste,    haste,       1)                                                                    \
-    X(Float4,   kept_seeps,  BOTH_ONLY(plan->count))      /* See particle/seeps.cl. */             \
+    X(Float4,   kept_seeps,  BOTH_ONLY(plan->count))      /* See features/particles/seeps.cl. */             \
     X(Float4,   traits,      plan->count)   /* Mass, radius, root of friction, decay of speed. */  \
     X(Float4,   substances,  MOST_SUBSTANCES)  /* Viscosity, tension, cohesion; 1 if liquid. */    \
     X(Float4,   rest_places, plan->linked_count)          /* w is the pin, plus one. */            \
@@ -228,10 +229,10 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(Float4,   facings,     SHEETS_ONLY(plan->count))    /* A disc's normal and radius. */        \
     X(uint32_t, threads,     THREADS_ONLY(plan->linked_count))                                     \
     X(int32_t,  thread_ends, THREADS_ONLY(THREAD_WAYS * (size_t)plan->linked_count))               \
-    X(float,    tensions,    THREADS_ONLY(plan->count))   /* See particle/snags.cl. */             \
-    X(float,    dents,       THREADS_ONLY(plan->count))   /* See particle/dents.cl. */             \
+    X(float,    tensions,    THREADS_ONLY(plan->count))   /* See features/particles/snags.cl. */             \
+    X(float,    dents,       THREADS_ONLY(plan->count))   /* See features/particles/dents.cl. */             \
     X(float,    thread_squares, THREADS_ONLY(plan->linked_count))  /* Of each one's longest. */    \
-    X(float,    jolts,       THREADS_ONLY(plan->linked_count))  /* See particle/snagging.cl. */    \
+    X(float,    jolts,       THREADS_ONLY(plan->linked_count))  /* See features/particles/snagging.cl. */    \
     X(Snag,     snags,       (size_t)plan->linked_count * plan->slots[LIST_OF_SNAGS])              \
     X(uint32_t, snag_counts, THREADS_ONLY(plan->count))   /* By weight, in fixed point. */         \
     X(Tug,      tugs,        THREADS_ONLY(plan->count))                                            \
@@ -242,11 +243,11 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(Pin,      pins,        pin_count)                                                            \
     X(Drain,    drains,      plan->drain_count)                                                    \
     X(Sample,   samples,     2 * (size_t)plan->count)     /* By substep, in turn. */               \
-    X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See particle/ledger.cl. */            \
+    X(Float4,   debts,       LIQUIDS_ONLY(plan->count))   /* See features/particles/ledger.cl. */            \
     X(float,    enclosures,  LIQUIDS_ONLY(plan->count))   /* 0 if open to the air, up to 1. */     \
     X(float,    stresses,    LIQUIDS_ONLY(plan->count))   /* Pressures, with no lower bound. */    \
-    X(Float4,   normals,     MENISCI_ONLY(plan->count))   /* See particle/tension.cl. */           \
-    X(float,    bulks,       BOTH_ONLY(plan->count))      /* See particle/pores.cl. */             \
+    X(Float4,   normals,     MENISCI_ONLY(plan->count))   /* See features/particles/tension.cl. */           \
+    X(float,    bulks,       BOTH_ONLY(plan->count))      /* See features/particles/pores.cl. */             \
     X(Float4,   seeps,       BOTH_ONLY(plan->count))                                               \
     X(float,    fillings,    BOTH_ONLY(plan->count))      /* The next fourth words of those. */    \
     X(float,    volumes,     LIQUIDS_ONLY(body_slots))    /* In cubic spacings. */                 \
@@ -254,7 +255,7 @@ ASSERT_SIZE(SwarmPlan, 144);
     X(Soak,     soaks,       LIQUIDS_ONLY(body_slots))                                             \
     X(float,    knots,       6 * (size_t)plan->linked_count)  /* Their places again, by axis. */   \
     X(uint32_t, starts,      (size_t)plan->key_mask + 5)                                           \
-    X(uint32_t, sorting,     4 * (size_t)plan->count)     /* See particle/sort.cl. */              \
+    X(uint32_t, sorting,     4 * (size_t)plan->count)     /* See features/particles/sort.cl. */              \
     X(float,    sorted,      (plan->knot_count ? 7 : 3) * (size_t)plan->count + ROW_TILE)          \
     X(uint32_t, lengths,     PARTICLE_LISTS * (size_t)plan->count)                                 \
     X(uint32_t, neighbours,  LISTED(LIST_OF_LIQUID) + LISTED(LIST_OF_GRAINS))                      \

@@ -107,7 +107,7 @@ typedef struct TankState {
     uint32_t absent_cubes;    /* Body slots that hold no free cube. */
     uint32_t first_gap;       /* No cell before this place in the order is empty. */
     uint32_t absent_steps[2]; /* Low and high words of `absent_cubes` summed over steps. */
-    uint32_t berth_count;
+    uint32_t spawn_site_count;
     uint32_t correct; /* Placed cubes that the final shape wants. */
     uint32_t missing; /* From the shape that is being grown. */
     uint32_t is_reversed;
@@ -155,11 +155,11 @@ enum {
 
 /* Random places for one new cube; w is not zero if a cube is in the way. */
 enum {
-    PLACES_PER_BERTH = 16
+    PLACES_PER_SPAWN = 16
 };
-typedef struct Berth {
-    Float4 place[PLACES_PER_BERTH];
-} Berth;
+typedef struct SpawnSite {
+    Float4 place[PLACES_PER_SPAWN];
+} SpawnSite;
 
 /* What is known of a free cube. It is decided when the cube first locks. */
 enum Health {

@@ -72,7 +72,7 @@ typedef struct Layout {
     uint32_t target_cubes; /* The most that a structure can hold; 0 unless the worlds are tanks. */
     uint32_t stage_count;  /* Shapes that are grown in turn. */
     uint32_t cell_slots;
-    uint32_t berth_slots;
+    uint32_t spawn_site_slots;
     uint32_t tree_slots; /* 0 if sinks are kept in lists. */
     uint32_t tree_depth;
     uint32_t lattice_size[3];
@@ -134,7 +134,7 @@ typedef struct WorldState {
     float skin_scale;
     uint32_t mover_count; /* Counted when the pairs are found. */
     uint32_t sleeper_count;
-    uint32_t held_count; /* Memories that sleepers keep. */
+    uint32_t held_count; /* Cached contacts that sleepers keep. */
     uint32_t vacant_count;
     uint32_t is_jammed; /* By bodies that started inside each other. */
     uint32_t stays_jammed;

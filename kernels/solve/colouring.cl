@@ -54,7 +54,7 @@ INLINE uint bucket_of(const State *s, __global const Contact *contact)
         return JOINT_BUCKET;
     bool is_idle = s->stepping.substeps > 1 && contact->recalled && contact->point[0].w > 0.0f;
     for (uint k = 0; is_idle && k < MAX_POINTS; k++)
-        is_idle = s->memories[contact->recalled - 1].point[k].z == 0.0f;
+        is_idle = s->contact_cache[contact->recalled - 1].point[k].z == 0.0f;
     return is_idle ? IDLE_BUCKET : MAX_POINTS - contact->point_count;
 }
 

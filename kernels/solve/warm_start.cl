@@ -3,7 +3,8 @@
  * they would be over the planned substep, since the next may be of another length. */
 #include "solve/jam.cl"
 
-/* The contacts of the block after next, and the memories that those of the next block lead to. */
+/* The contacts of the block after next, and the cached contacts that those of the next block lead
+ * to. */
 INLINE void fetch_contacts_ahead(const State *s, uint first, bool to_recall)
 {
     if (!can_fetch_block(s, first, 2))
@@ -11,22 +12,22 @@ INLINE void fetch_contacts_ahead(const State *s, uint first, bool to_recall)
     FOR_EACH_LANE (lane) {
         __global const Contact *next = s->contacts + s->row_contact[first + WIDTH + lane];
         __global const Contact *later = s->contacts + s->row_contact[first + 2 * WIDTH + lane];
-        __global const Memory *memory =
-            to_recall ? s->memories + next->recalled - 1 : s->memories + next->memory;
-        fetch_ahead(&memory->point);
-        fetch_ahead(&memory->earned);
-        fetch_ahead(&later->memory);
+        __global const CachedContact *cached =
+            to_recall ? s->contact_cache + next->recalled - 1 : s->contact_cache + next->cached;
+        fetch_ahead(&cached->point);
+        fetch_ahead(&cached->earned);
+        fetch_ahead(&later->cached);
         if (to_recall)
             fetch_ahead(&later->normal);
     }
 }
 
 /* Lanes that had no contact in the last step get any valid index. */
-INLINE Mask find_memories(const State *s, Index contact, Index *memory)
+INLINE Mask find_all_cached(const State *s, Index contact, Index *cached)
 {
     const Index recalled = gather_index(s->contacts, recalled, contact);
     FOR_EACH_LANE (lane)
-        memory->lane[lane] = recalled.lane[lane] - (recalled.lane[lane] != 0);
+        cached->lane[lane] = recalled.lane[lane] - (recalled.lane[lane] != 0);
     return index_values(recalled) != 0;
 }
 
@@ -58,34 +59,34 @@ INLINE void hand_over(__global Row *row, Real x, Real y, Vec3 impulse, Real rang
 
 INLINE Real recall_earned_overlap(const State *s, Index contact)
 {
-    Index memory;
-    const Mask is_known = find_memories(s, contact, &memory);
-    const Index earned = gather_index_spaced((__global const uint *)&s->memories->earned,
-                                             sizeof(Memory) / sizeof(uint), memory);
+    Index cached;
+    const Mask is_known = find_all_cached(s, contact, &cached);
+    const Index earned = gather_index_spaced((__global const uint *)&s->contact_cache->earned,
+                                             sizeof(CachedContact) / sizeof(uint), cached);
     return choose(is_known, magnitude(as_real(index_values(earned))), 0.0f);
 }
 
 INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Real range)
 {
-    Index memory;
-    const Mask is_known = find_memories(s, contact, &memory);
+    Index cached;
+    const Mask is_known = find_all_cached(s, contact, &cached);
     const float share = s->stepping.substep_share;
     for (uint k = 0; k < *row->point_count; k++)
         set3(&row->point[k].impulse, zero3());
     if (s->layout.has_rich_friction)
         set3(&row->rich.torque,
-             choose3(is_known, scale(gather(s->last_torques, memory).xyz, share), zero3()));
+             choose3(is_known, scale(gather(s->last_torques, cached).xyz, share), zero3()));
     if (s->stepping.has_restitution)
         *row->bounces =
-            is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, memory).w, 0.0f);
+            is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, cached).w, 0.0f);
     if (!any_lane(is_known))
         return;
     const Vec3 origin = first_point_place(row);
-    const Vec4 ys = gather_member(s->memories, y, memory);
+    const Vec4 ys = gather_member(s->contact_cache, y, cached);
     const Real y[MAX_POINTS] = {ys.xyz.x, ys.xyz.y, ys.xyz.z, ys.w};
     UNROLL
     for (uint k = 0; k < MAX_POINTS; k++) {
-        const Vec4 old = gather_member(s->memories, point[k], memory);
+        const Vec4 old = gather_member(s->contact_cache, point[k], cached);
         const Mask bore_load = is_known & (old.xyz.z > 0.0f);
         if (any_lane(bore_load))
             hand_over(row, old.w - origin.x, y[k] - origin.y, scale(old.xyz, share),
@@ -135,7 +136,7 @@ STAGE void remember_impulses(const State *s, uint first)
     __global const Row *row = row_at(s, first);
     fetch_contacts_ahead(s, first, false);
     const Index contact = get_index(s->row_contact + first);
-    const Index memory = gather_index(s->contacts, memory, contact);
+    const Index cached = gather_index(s->contacts, cached, contact);
     const Vec3 origin = first_point_place(row);
     const float per_share = 1.0f / s->stepping.substep_share;
     Real y[MAX_POINTS];
@@ -150,16 +151,16 @@ STAGE void remember_impulses(const State *s, uint first)
             y[k] = origin.y + *point->y;
             was_pressed |= (kept.xyz.z > 0.0f) | (*point->separation < 0.0f);
         }
-        scatter_member(s->memories, point[k], memory, kept);
+        scatter_member(s->contact_cache, point[k], cached, kept);
     }
-    scatter_member(s->memories, y, memory, vec4(vec3(y[0], y[1], y[2]), y[3]));
+    scatter_member(s->contact_cache, y, cached, vec4(vec3(y[0], y[1], y[2]), y[3]));
     if (!is_tank(s))
-        scatter(s->last_normals, memory,
+        scatter(s->last_normals, cached,
                 vec4(get3(&row->frame.z), s->stepping.has_restitution ? *row->bounces : 0.0f));
     if (s->layout.has_rich_friction)
-        scatter(s->last_torques, memory, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
+        scatter(s->last_torques, cached, vec4(scale(get3(&row->rich.torque), per_share), 0.0f));
     const Real overlap = s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR;
     const Reals earned = {choose(was_pressed, -magnitude(overlap), magnitude(overlap))};
     FOR_EACH_LANE (lane)
-        s->memories[memory.lane[lane]].earned = earned.lane[lane];
+        s->contact_cache[cached.lane[lane]].earned = earned.lane[lane];
 }

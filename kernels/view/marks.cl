@@ -1,6 +1,6 @@
 /* Forces, contact points and flow lines, from the functions and the impulses that move bodies. */
+#include "features/assembly/fluid.cl"
 #include "shared/view.h"
-#include "tank/fluid.cl"
 
 /* Marks over which a flow line fades in. */
 #define FADING_MARKS 4.0f
@@ -41,7 +41,7 @@ VIEW_KERNEL view_contacts(VIEW_PARAMETERS, __global Mark *marks, __global uint *
             const float3 centre = places[world_of[contact->a]].xyz + position[contact->a].xyz -
                                   query.lag * velocity[contact->a].xyz;
             for (uint k = 0; k < contact->point_count && PEEK(mark_count) < query.count; k++) {
-                const float force = memories[contact->memory].point[k].z / substep_length(s);
+                const float force = contact_cache[contact->cached].point[k].z / substep_length(s);
                 const uint index = force > 0.0f ? atomic_inc(mark_count) : query.count;
                 if (index < query.count)
                     marks[index] = (Mark){(float4)(centre + contact->point[k].xyz, 1.0f),

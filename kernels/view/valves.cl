@@ -1,6 +1,6 @@
 /* What a user does to a tank's valves between steps. */
+#include "features/control/strategy.cl"
 #include "shared/view.h"
-#include "tank/strategy.cl"
 
 /* Opens a closed valve and closes an open one. The strategy may overrule it when it next acts. */
 VIEW_KERNEL view_turn_valve(VIEW_PARAMETERS)

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "edit/clearance.h"
-#include "edit/property.h"
+#include "tools/viewer/edit/clearance.h"
+#include "tools/viewer/edit/property.h"
 
 Document desk;
 ShoalError desk_error;

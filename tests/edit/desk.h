@@ -2,10 +2,10 @@
 #ifndef SHOAL_TESTS_EDIT_DESK_H
 #define SHOAL_TESTS_EDIT_DESK_H
 
-#include "edit/commands.h"
 #include "support/message.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
+#include "tools/viewer/edit/commands.h"
 
 extern Document desk;
 extern ShoalError desk_error;

@@ -7,11 +7,11 @@
 
 #include "base/file.h"
 #include "desk.h"
-#include "edit/autosave.h"
-#include "edit/palette.h"
-#include "edit/watch.h"
 #include "model/identity.h"
 #include "shoal/sim.h"
+#include "tools/viewer/edit/autosave.h"
+#include "tools/viewer/edit/palette.h"
+#include "tools/viewer/edit/watch.h"
 
 /* Its identity goes into `lines`. */
 static uint64_t hash_after_steps(const char *path, Text *lines)

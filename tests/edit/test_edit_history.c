@@ -4,11 +4,11 @@
 
 #include "base/count_of.h"
 #include "desk.h"
-#include "edit/palette.h"
-#include "edit/portrait.h"
-#include "edit/property.h"
 #include "model/identity.h"
 #include "support/dice.h"
+#include "tools/viewer/edit/palette.h"
+#include "tools/viewer/edit/portrait.h"
+#include "tools/viewer/edit/property.h"
 
 enum {
     EDITS = 40,

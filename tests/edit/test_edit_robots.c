@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "desk.h"
-#include "edit/palette.h"
+#include "tools/viewer/edit/palette.h"
 
 #define SNAKE                                                                                      \
     "{'name': 's', 'type': 'superbot', 'modules': 4, 'chain': {'a': 'front', 'b': 'back'}, "       \

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "desk.h"
-#include "edit/palette.h"
-#include "edit/property.h"
-#include "shape/region.h"
+#include "geometry/region.h"
 #include "support/dice.h"
+#include "tools/viewer/edit/palette.h"
+#include "tools/viewer/edit/property.h"
 
 static const char machine[] =
     "{'ground': {}, 'bodies': ["

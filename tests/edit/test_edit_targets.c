@@ -1,7 +1,7 @@
 /* Drawing a target, against a plain array of cells. */
 #include "desk.h"
-#include "edit/verdict.h"
 #include "support/dice.h"
+#include "tools/viewer/edit/verdict.h"
 
 enum {
     SIDE = 8,

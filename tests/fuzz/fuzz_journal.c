@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "fuzz/support.h"
-#include "sweep/journal.h"
+#include "tools/sweep/journal.h"
 
 enum {
     CHECKSUM_LENGTH = 16

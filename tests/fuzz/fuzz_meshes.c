@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/count_of.h"
-#include "formats/mesh_tidy.h"
-#include "formats/stl.h"
 #include "fuzz/support.h"
-#include "shape/voxelise.h"
+#include "geometry/voxelise.h"
+#include "io/mesh/mesh_tidy.h"
+#include "io/mesh/stl.h"
 
 enum {
     LARGEST_SIZE = 12

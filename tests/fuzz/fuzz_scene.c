@@ -3,9 +3,9 @@
 // Seeds: examples/docking.json examples/smores-tree.json examples/twist.json
 // Seeds: tests/fixtures/particles-v1/scene.json examples/soft-carry.json
 // Seeds: examples/under-a-cloth.json
+#include "features/particles/pace.h"
 #include "fuzz/support.h"
 #include "model/identity.h"
-#include "particles/pace.h"
 
 static void seed(const ShoalScene *scene)
 {

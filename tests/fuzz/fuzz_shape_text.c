@@ -1,7 +1,7 @@
 /* Text shapes, and telling the format of a file from its bytes. */
 // Seeds: shapes/*.txt tests/fixtures/shape-*.txt
-#include "formats/shape_sniff.h"
 #include "fuzz/support.h"
+#include "io/shapes/shape_sniff.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz/support.h"
-#include "sweep/study.h"
+#include "tools/sweep/study.h"
 
 /* A study names other files, and those of this machine are none of its business. */
 static bool may_leave_folder(const uint8_t *data, size_t size)

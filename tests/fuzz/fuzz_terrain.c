@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "formats/height_png.h"
 #include "fuzz/support.h"
+#include "io/mesh/height_png.h"
 
 /* Corners on a small lattice, so that many are shared. */
 static void fuzz_mesh(const uint8_t *data, size_t count)

@@ -3,8 +3,8 @@
 // Seeds: tests/fixtures/recordings-v1/*.pvd
 #include <stdlib.h>
 
-#include "formats/gsd.h"
 #include "fuzz/support.h"
+#include "io/trajectory/gsd.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/shape_file.h"
-#include "formats/shape_text.h"
-#include "shape/shape.h"
+#include "geometry/shape.h"
+#include "io/shapes/shape_file.h"
+#include "io/shapes/shape_text.h"
 
 void fuzz_require(bool holds, const char *what)
 {

@@ -1,8 +1,8 @@
 #include "support/ground.h"
 
 #include "base/text.h"
-#include "formats/skin.h"
-#include "shape/terrain.h"
+#include "geometry/terrain.h"
+#include "io/trajectory/surface_mesh.h"
 
 static void write_triangles(Text *json, int cells)
 {
@@ -79,24 +79,24 @@ double ground_ray(const Trial *trial, size_t body, Vec origin, Vec direction)
 double ground_depth(const Trial *trial, size_t body)
 {
     static const double above = 100;
-    Skin skin;
-    assert_true(skin_create(&skin, &trial->scene->bodies[body].collider, NULL));
+    SurfaceMesh mesh;
+    assert_true(surface_mesh_create(&mesh, &trial->scene->bodies[body].collider, NULL));
     const Solid *solid = &trial->bodies[body];
     double depth = -INFINITY;
     /* The corners, and the middle of each edge, which ridges can reach. */
-    for (size_t i = 0; i < skin.point_count + 3 * skin.triangle_count; i++) {
-        const size_t side = i - skin.point_count;
+    for (size_t i = 0; i < mesh.point_count + 3 * mesh.triangle_count; i++) {
+        const size_t side = i - mesh.point_count;
         const Vec point = placed(
             solid,
-            i < skin.point_count
-                ? skin.points[i]
-                : vector_scale(vector_add(skin.points[skin.triangles[side / 3][side % 3]],
-                                          skin.points[skin.triangles[side / 3][(side + 1) % 3]]),
+            i < mesh.point_count
+                ? mesh.points[i]
+                : vector_scale(vector_add(mesh.points[mesh.triangles[side / 3][side % 3]],
+                                          mesh.points[mesh.triangles[side / 3][(side + 1) % 3]]),
                                0.5));
         if (point.z < solid->position.z)
             depth = fmax(
                 depth, above - ground_ray(trial, 0, plus(point, vec(0, 0, above)), vec(0, 0, -1)));
     }
-    skin_free(&skin);
+    surface_mesh_free(&mesh);
     return depth;
 }

@@ -2,7 +2,7 @@
 #ifndef SHOAL_TESTS_RANDOM_SHAPE_H
 #define SHOAL_TESTS_RANDOM_SHAPE_H
 
-#include "shape/shape.h"
+#include "geometry/shape.h"
 #include "support/dice.h"
 
 /* Grows from a seed in the middle of the floor of a box `width` cells each way. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/shape_file.h"
-#include "formats/shape_text.h"
+#include "io/shapes/shape_file.h"
+#include "io/shapes/shape_text.h"
 #include "support/message.h"
 
 ShoalShape *shape_or_fail(ShoalShape *shape, const ShoalError *error)

@@ -2,7 +2,7 @@
 #ifndef SHOAL_TESTS_SHAPE_CHECKS_H
 #define SHOAL_TESTS_SHAPE_CHECKS_H
 
-#include "shape/shape.h"
+#include "geometry/shape.h"
 
 #define SHAPE_FIXTURES SOURCE_DIR "/tests/fixtures/shapes/"
 /* Arms of 3, 2 and 1 cubes along x, y and z, so any turn or mirror shows. Many fixtures hold it. */

@@ -2,8 +2,8 @@
 #ifndef SHOAL_TESTS_VERDICTS_H
 #define SHOAL_TESTS_VERDICTS_H
 
-#include "study/verdict.h"
 #include "support/message.h"
+#include "tools/bench/verdict.h"
 
 /* The test defines `sound`, which returns a valid measurement of that kind. */
 #define assert_rejected(kind, field, value, words)                                                 \

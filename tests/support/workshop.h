@@ -3,7 +3,7 @@
 #define SHOAL_TESTS_WORKSHOP_H
 
 #include "base/text.h"
-#include "shape/pose.h"
+#include "geometry/pose.h"
 #include "shoal/module.h"
 #include "support/scene_text.h"
 #include "support/shared_device.h"

@@ -11,9 +11,9 @@
 #include <string.h>
 
 #include "picture.h"
-#include "render/headless.h"
-#include "render/renderer.h"
 #include "support/shared_device.h"
+#include "tools/viewer/render/headless.h"
+#include "tools/viewer/render/renderer.h"
 
 typedef struct Driver {
     bool has_extension, refuses_context, refuses_buffer;

@@ -1,0 +1,75 @@
+/* The host's view of the table of device arrays. */
+#ifndef SHOAL_ENGINE_FIELD_H
+#define SHOAL_ENGINE_FIELD_H
+
+#include <stddef.h>
+
+#include "shared/fields.h"
+
+#define FIELD_ID(type, name, extent, lifetime) FIELD_##name,
+typedef enum Field {
+    SHOAL_FIELDS(FIELD_ID) FIELD_COUNT
+} Field;
+
+typedef enum Extent {
+    PER_BATCH,
+    PER_TABLE,
+    PER_WORLD,
+    PER_SCENE,
+    PER_BODY,
+    PER_SCENE_BODY,
+    PER_RICH_BODY,
+    PER_LATE_BODY,
+    PER_SENSED_BODY,
+    PER_SUBSTEPPED,
+    PER_PAIR,
+    PER_CONTACT,
+    PER_LOADED_CONTACT,
+    PER_RICH_CONTACT,
+    PER_JOINT,
+    PER_MOTOR,
+    PER_CONNECTOR,
+    PER_GEAR,
+    PER_HUB,
+    PER_HUB_BODY,
+    PER_SLEEPER,
+    PER_SLEEP_CONTACT,
+    PER_TANK_BODY,
+    PER_CELL,
+    PER_SINK,
+    PER_SEAM,
+    PER_TREE_ENTRY,
+    PER_TARGET_CUBE,
+    PER_SPAWN_SITE,
+    PER_SORTED,
+    PER_SORT_KEY,
+    PER_GROUP,
+    PER_GROUP_PAIR,
+    PER_GROUP_LISTED,
+    PER_PACK,
+    PER_PACK_CONTACT,
+    PER_PACK_CAPTURE,
+    PER_PACK_COLOUR,
+    PER_PACK_ROW,
+    PER_PACK_JOINT_ROW,
+    PER_PACK_LEAP,
+    EXTENT_COUNT
+} Extent;
+
+typedef enum Lifetime {
+    GIVEN,
+    STARTED,
+    KEPT,
+    SCRATCH
+} Lifetime;
+
+typedef struct FieldInfo {
+    const char *name;
+    size_t item_size;
+    Extent extent;
+    Lifetime lifetime;
+} FieldInfo;
+
+extern const FieldInfo field_info[FIELD_COUNT];
+
+#endif

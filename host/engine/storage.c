@@ -1,0 +1,276 @@
+#include "engine/storage.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+#define GIB 1073741824.0
+
+#define FIELD_ROW(type, name, extent, lifetime) {#name, sizeof(type), extent, lifetime},
+const FieldInfo field_info[FIELD_COUNT] = {SHOAL_FIELDS(FIELD_ROW)};
+
+static bool is_drafted(Field field)
+{
+    return field_info[field].lifetime == GIVEN || field_info[field].lifetime == STARTED;
+}
+
+/* One program serves for either, since each variant costs a user a compilation. */
+static bool is_elaborate(const Storage *storage, const Layout *layout)
+{
+    return storage->has_convex || layout->joint_slots > 0;
+}
+
+static size_t item_count(const Storage *storage, const Layout *layout, Field field)
+{
+    const size_t worlds = storage->world_count;
+    const size_t bodies = worlds * layout->body_slots;
+    const size_t contacts = worlds * layout->contact_slots;
+    const size_t groups = storage->group_count;
+    const size_t packs = storage->pack_count;
+    const size_t pack_contacts = packs * layout->largest_pack * layout->contact_slots;
+    const size_t pack_rows = (size_t)layout->largest_pack * layout->row_slots;
+    const size_t pack_joint_rows = (size_t)layout->largest_pack * layout->joint_row_slots;
+    const size_t sorted = storage->sorts ? (size_t)layout->body_slots + SORT_PADDING : 0;
+    const size_t counts[EXTENT_COUNT] = {
+        [PER_BATCH] = 1,
+        [PER_TABLE] = storage->table_lengths[field],
+        [PER_WORLD] = worlds,
+        [PER_SCENE] = layout->target_cubes ? 0 : worlds,
+        [PER_BODY] = bodies,
+        [PER_RICH_BODY] = layout->has_rich_friction ? bodies : 0,
+        [PER_SCENE_BODY] = layout->target_cubes ? 0 : bodies,
+        [PER_LATE_BODY] = layout->has_births ? bodies : 0,
+        [PER_SENSED_BODY] = layout->has_accelerometers ? bodies : 0,
+        [PER_SUBSTEPPED] = storage->has_substeps ? bodies : 0,
+        [PER_PAIR] = worlds * layout->pair_slots,
+        [PER_CONTACT] = contacts,
+        [PER_LOADED_CONTACT] = layout->target_cubes ? 0 : contacts,
+        [PER_RICH_CONTACT] = layout->has_rich_friction ? contacts : 0,
+        [PER_JOINT] = worlds * layout->joint_slots,
+        [PER_MOTOR] = worlds * (layout->joint_slots - layout->connector_slots),
+        [PER_CONNECTOR] = worlds * layout->connector_slots,
+        [PER_GEAR] = worlds * layout->gear_slots,
+        [PER_HUB] = worlds * layout->hub_slots,
+        [PER_HUB_BODY] = layout->hub_slots ? bodies : 0,
+        [PER_SLEEPER] = layout->can_sleep ? bodies : 0,
+        [PER_SLEEP_CONTACT] = layout->can_sleep ? contacts : 0,
+        [PER_TANK_BODY] = layout->target_cubes ? bodies : 0,
+        [PER_CELL] = worlds * layout->cell_slots,
+        [PER_SINK] = layout->tree_slots ? 0 : worlds * 3 * layout->target_cubes,
+        [PER_SEAM] = worlds * 3 * layout->target_cubes,
+        [PER_TREE_ENTRY] = worlds * layout->tree_slots,
+        [PER_TARGET_CUBE] = worlds * layout->target_cubes,
+        [PER_SPAWN_SITE] = worlds * layout->spawn_site_slots,
+        [PER_SORTED] = sorted,
+        [PER_SORT_KEY] =
+            sorted ? sorted * 2 * KEYS_PER_BODY + (size_t)MOST_LEVELS * SMALLEST_TABLE : 0,
+        [PER_GROUP] = groups,
+        [PER_GROUP_PAIR] = groups * layout->due_slots,
+        [PER_GROUP_LISTED] = groups * layout->due_slots * LIST_COUNT,
+        [PER_PACK] = packs,
+        [PER_PACK_CONTACT] = pack_contacts,
+        [PER_PACK_CAPTURE] = layout->target_cubes ? pack_contacts : 0,
+        [PER_PACK_COLOUR] = packs * (MASK_COLOURS + pack_rows / ROW_TILE),
+        [PER_PACK_ROW] = packs * pack_rows,
+        [PER_PACK_JOINT_ROW] = packs * pack_joint_rows,
+        [PER_PACK_LEAP] = layout->has_leaps ? packs * (pack_rows + pack_joint_rows) : 0,
+    };
+    return counts[field_info[field].extent];
+}
+
+static size_t byte_count(const Storage *storage, const Layout *layout, Field field)
+{
+    return item_count(storage, layout, field) * field_info[field].item_size;
+}
+
+bool storage_check_room(const Storage *storage, const Layout *layout, ShoalError *error)
+{
+    const ShoalDeviceInfo *info = shoal_device_info(storage->device);
+    const uint64_t buffer_limit = device_limits(storage->device)->largest_buffer;
+    size_t total = 0, largest = 0;
+    bool is_indexable = true;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const size_t size = byte_count(storage, layout, field);
+        total += size;
+        largest = size > largest ? size : largest;
+        is_indexable &= item_count(storage, layout, field) <= INT32_MAX;
+    }
+    if (total <= info->memory_bytes && largest <= buffer_limit && is_indexable)
+        return true;
+    return FAILURE(error,
+                   "this needs %.1f GiB of device memory, %.1f GiB of it in one array, but %s has "
+                   "%.1f GiB and allows %.1f GiB in one; use fewer runs or bodies",
+                   (double)total / GIB, (double)largest / GIB, info->name,
+                   (double)info->memory_bytes / GIB, (double)buffer_limit / GIB);
+}
+
+static bool refit(Storage *storage, Field field, size_t size, ShoalError *error)
+{
+    Buffer *buffer = &storage->buffers[field];
+    if (buffer->handle && buffer->size == size)
+        return true;
+    Buffer old = *buffer;
+    const bool done = buffer_create(storage->device, size, buffer, error) &&
+                      buffer_copy_rows(storage->device, old, *buffer, storage->world_count, error);
+    buffer_free(&old);
+    free(storage->copies[field]);
+    storage->copies[field] = NULL;
+    return done;
+}
+
+bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
+{
+    if (!storage_check_room(storage, layout, error))
+        return false;
+    storage_outdate_copies(storage);
+    /* Scratch is freed first, which leaves room for copying the state. */
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_info[field].lifetime == SCRATCH)
+            buffer_free(&storage->buffers[field]);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (!refit(storage, field, byte_count(storage, layout, field), error))
+            return false;
+    storage->layout = *layout;
+    return device_finish(storage->device, error);
+}
+
+void storage_free(Storage *storage)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        buffer_free(&storage->buffers[field]);
+        free(storage->copies[field]);
+    }
+}
+
+uint64_t storage_bytes(const Storage *storage)
+{
+    uint64_t total = 0;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        total += storage->buffers[field].size;
+    return total;
+}
+
+static bool make_copy(Storage *storage, Field field, ShoalError *error)
+{
+    if (!storage->copies[field])
+        storage->copies[field] = allocate(storage->buffers[field].size, 1, error);
+    return storage->copies[field] != NULL;
+}
+
+static Draft draft_of_copies(const Storage *storage)
+{
+#define FIELD_COPY(type, name, extent, lifetime) storage->copies[FIELD_##name],
+    return (Draft){SHOAL_FIELDS(FIELD_COPY) storage->layout};
+}
+
+bool storage_draft(Storage *storage, Draft *draft, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (is_drafted(field) && !make_copy(storage, field, error))
+            return false;
+    *draft = draft_of_copies(storage);
+    return true;
+}
+
+bool storage_upload(Storage *storage, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const Buffer buffer = storage->buffers[field];
+        if (is_drafted(field) &&
+            !buffer_write(storage->device, buffer, storage->copies[field], buffer.size, error))
+            return false;
+        free(storage->copies[field]);
+        storage->copies[field] = NULL;
+    }
+    return true;
+}
+
+void *storage_edit(Storage *storage, Field field, ShoalError *error)
+{
+    const Buffer buffer = storage->buffers[field];
+    if (!storage->copy_is_current[field])
+        storage->copy_is_current[field] =
+            make_copy(storage, field, error) &&
+            buffer_read(storage->device, buffer, storage->copies[field], buffer.size, error);
+    return storage->copy_is_current[field] ? storage->copies[field] : NULL;
+}
+
+const void *storage_fetch(Storage *storage, Field field, ShoalError *error)
+{
+    return storage_edit(storage, field, error);
+}
+
+bool storage_send(Storage *storage, Field field, ShoalError *error)
+{
+    const Buffer buffer = storage->buffers[field];
+    return buffer_write(storage->device, buffer, storage->copies[field], buffer.size, error);
+}
+
+bool storage_redraft(Storage *storage, Draft *draft, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_info[field].lifetime != SCRATCH && !storage_edit(storage, field, error))
+            return false;
+    *draft = draft_of_copies(storage);
+    return true;
+}
+
+void storage_blank_world(Storage *storage, uint32_t world)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const size_t row = storage->buffers[field].size / storage->world_count;
+        if (field_info[field].lifetime != SCRATCH && field_info[field].extent != PER_TABLE)
+            memset((char *)storage->copies[field] + world * row, 0, row);
+    }
+}
+
+void storage_copy_world(Storage *storage, uint32_t from, uint32_t to)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const size_t row = storage->buffers[field].size / storage->world_count;
+        char *rows = storage->copies[field];
+        if (is_drafted(field) && field_info[field].extent != PER_TABLE)
+            memcpy(rows + to * row, rows + from * row, row);
+    }
+}
+
+bool storage_send_redraft(Storage *storage, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_info[field].lifetime != SCRATCH && !storage_send(storage, field, error))
+            return false;
+    return true;
+}
+
+void storage_outdate_copies(Storage *storage)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        storage->copy_is_current[field] = false;
+}
+
+bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size_t count,
+                  ShoalError *error)
+{
+    /* An empty array is passed as null, which costs a launch nothing. */
+    static void *const null = NULL;
+    KernelArgument arguments[FIELD_COUNT + 1];
+    for (size_t i = 0; i < count; i++) {
+        const Buffer *buffer = &storage->buffers[list[i]];
+        arguments[i] = buffer->size ? BUFFER_ARGUMENT(*buffer) : VALUE_ARGUMENT(null);
+    }
+    arguments[count] = VALUE_ARGUMENT(storage->layout);
+    return kernel_bind(kernel, 0, arguments, count + 1, error);
+}
+
+bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
+                   Program *program, ShoalError *error)
+{
+    char text[128];
+    snprintf(text, sizeof text, "%s#include \"schedule/%s.cl\"",
+             is_elaborate(storage, &storage->layout) ? "#define HAS_CONVEX\n#define HAS_JOINTS\n"
+                                                     : "",
+             schedule);
+    return program_build(storage->device, text, group_size, program, error);
+}

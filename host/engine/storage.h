@@ -1,0 +1,64 @@
+/* The device arrays of a batch of worlds, and their copies on the host. */
+#ifndef SHOAL_ENGINE_STORAGE_H
+#define SHOAL_ENGINE_STORAGE_H
+
+#include "device/kernel.h"
+#include "engine/field.h"
+
+/* Host copies of the GIVEN and STARTED arrays, for filling in. The other members are NULL. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be parenthesised. */
+#define FIELD_POINTER(type, name, extent, lifetime) type *name;
+typedef struct Draft {
+    SHOAL_FIELDS(FIELD_POINTER)
+    Layout layout;
+} Draft;
+#undef FIELD_POINTER
+
+typedef struct Storage {
+    ShoalDevice *device;
+    Layout layout;
+    uint32_t world_count;
+    uint32_t group_count; /* Work-groups, each with its own scratch. */
+    uint32_t pack_count;  /* That are stepped at once. */
+    bool sorts;           /* For the broad phase of the grid schedule. */
+    bool has_substeps;
+    bool has_convex;
+    size_t table_lengths[FIELD_COUNT];
+    Buffer buffers[FIELD_COUNT];
+    void *copies[FIELD_COUNT];
+    bool copy_is_current[FIELD_COUNT];
+} Storage;
+
+/* Makes the arrays fit `layout`, which differs from the present one only by larger capacities.
+ * State is kept and scratch is zeroed. What the device cannot hold is refused with its size. */
+bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error);
+bool storage_check_room(const Storage *storage, const Layout *layout, ShoalError *error);
+void storage_free(Storage *storage);
+uint64_t storage_bytes(const Storage *storage);
+
+/* Zeroed arrays, valid until storage_upload sends them. */
+bool storage_draft(Storage *storage, Draft *draft, ShoalError *error);
+/* Within the draft. What holds a slot in the batch is left for the caller to shift. */
+void storage_copy_world(Storage *storage, uint32_t from, uint32_t to);
+bool storage_upload(Storage *storage, ShoalError *error);
+
+/* The same for worlds that start again among others that run: copies of all but the scratch. */
+bool storage_redraft(Storage *storage, Draft *draft, ShoalError *error);
+void storage_blank_world(Storage *storage, uint32_t world);
+bool storage_send_redraft(Storage *storage, ShoalError *error);
+
+/* A copy of a whole array, read at most once between launches. */
+const void *storage_fetch(Storage *storage, Field field, ShoalError *error);
+/* The same copy, to change and then send back. */
+void *storage_edit(Storage *storage, Field field, ShoalError *error);
+bool storage_send(Storage *storage, Field field, ShoalError *error);
+void storage_outdate_copies(Storage *storage);
+
+/* Sets the kernel's first arguments: the listed arrays, then the layout. */
+bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size_t count,
+                  ShoalError *error);
+/* Compiles "resident" or "grid" with the code that these arrays need. */
+bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
+                   Program *program, ShoalError *error);
+
+#endif

@@ -1,0 +1,88 @@
+/* What the files of this folder share. */
+#ifndef SHOAL_ASSEMBLY_ASSEMBLY_H
+#define SHOAL_ASSEMBLY_ASSEMBLY_H
+
+#include "base/text.h"
+#include "engine/batch.h"
+#include "features/assembly/blueprint.h"
+#include "model/tank.h"
+#include "shoal/assembly.h"
+
+struct ShoalAssembly {
+    Blueprint blueprint;
+    ShoalShape *shape; /* Its last. */
+    ShoalTank tank;    /* With nothing left on auto but the substeps and the stall time. */
+    ShoalAssemblyOptions options; /* Its strategy points at static text. */
+    enum Strategy strategy;
+    uint32_t order_kinds; /* Strategies whose orders the device has room for at once. */
+    uint32_t free_cubes;
+    uint32_t spare_cubes; /* Body slots for released cubes. */
+    uint32_t last_step;
+    bool has_automatic_timestep;
+    bool is_pool;  /* Its tanks have settings of their own. */
+    bool is_trial; /* It only checks the input, so any plan will do. Set it before preparing. */
+    Batch *batch;
+    TankState *tanks; /* As of the last launch. */
+};
+
+/* Checks the input and copies it into a zeroed assembly, without a device. `first`, `tank` and
+ * `options` may be NULL. Free the blueprint even after a failure. */
+bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const ShoalShape *shape,
+                      const ShoalTank *tank, const ShoalAssemblyOptions *options,
+                      ShoalError *error);
+/* The part of that which follows the blueprint. */
+bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
+                        const ShoalAssemblyOptions *options, ShoalError *error);
+/* Counts it in the tank's present steps. */
+bool assembly_set_duration(ShoalAssembly *assembly, double duration, ShoalError *error);
+/* Puts a prepared assembly's tanks on the device. */
+bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error);
+
+static inline bool starts_built(const ShoalAssembly *assembly)
+{
+    return assembly->blueprint.stage_count > 1 && !assembly->tank.grow_first;
+}
+
+/* By `enum Strategy`; NULL past the last one. */
+const char *assembly_strategy_name(size_t index);
+bool assembly_find_strategy(const char *name, enum Strategy *strategy, ShoalError *error);
+
+/* An estimate from 0 to 1, for a run with these limits. */
+double assembly_progress(const ShoalAssembly *assembly, uint32_t run, uint32_t last_step,
+                         double stall_steps);
+
+/* Whether running tanks can take these settings: they must keep their cubes, their size and any
+ * plan. */
+bool assembly_can_retune(const ShoalAssembly *assembly, const ShoalTank *tank,
+                         enum Strategy strategy);
+/* Changes the settings between steps, and leaves the valves as they are. Bad input changes
+ * nothing. Times in the results assume that the timestep has not changed. */
+bool assembly_retune(ShoalAssembly *assembly, const ShoalTank *tank, enum Strategy strategy,
+                     ShoalError *error);
+
+/* Appends the input of the run with this seed, as model/identity.h has it. */
+void assembly_describe(const ShoalAssembly *assembly, uint64_t seed, Text *identity);
+
+/* As shoal_assembly_summary, but it does not fail because runs have burst. */
+bool assembly_summarise(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,
+                        ShoalError *error);
+
+/* Brings `tanks` up to date. */
+bool assembly_read_tanks(ShoalAssembly *assembly, ShoalError *error);
+
+static inline uint32_t world_of_run(const ShoalAssembly *assembly, uint32_t run)
+{
+    return batch_world(assembly->batch, run);
+}
+
+static inline const WorldState *run_clock(const ShoalAssembly *assembly, uint32_t run)
+{
+    return &assembly->batch->worlds[world_of_run(assembly, run)];
+}
+
+static inline const TankState *run_tank(const ShoalAssembly *assembly, uint32_t run)
+{
+    return &assembly->tanks[world_of_run(assembly, run)];
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* Connectors, and the docks that hold from the start. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "engine/draft_body.h"
+#include "features/joints/draft_joints.h"
+
+static void draft_connector(const Colliders *colliders, const Draft *draft,
+                            const SceneModule *module, uint32_t index)
+{
+    const SceneConnector *own = &module_mechanism(module)->connectors[index];
+    const uint32_t slot = module->first_connector + index,
+                   body = module_body(module, own->mounting.body);
+    const Pose face = pose_within(colliders_frame(colliders, body), own->mounting.pose);
+    draft->connectors[slot] = (Connector){
+        .anchor = scaled_vector(face.at.at, 1),
+        .frame = packed_rotation(face.turn),
+        .body = body,
+        .standard = (uint32_t)hash_bytes(HASH_START, own->standard, strlen(own->standard)),
+        .gender = own->gender,
+        .symmetry = (uint32_t)own->symmetry,
+        .capture_distance = (float)own->capture_distance,
+        .capture_angle = (float)own->capture_angle,
+        .pull = (float)own->pull,
+        .pull_range = (float)own->pull_range,
+    };
+    draft->docking[slot] = module->setup->docking ? module->setup->docking[index] : DOCKING_ON;
+
+    JointSettings *dock =
+        &draft->joint_settings[draft->layout.joint_slots - draft->layout.connector_slots + slot];
+    *dock = joint_settings_unlimited();
+    dock->break_force = (float)own->break_force;
+    dock->break_torque = (float)own->break_torque;
+
+    /* The broad phase finds the candidates, so it must look as far as the connector reaches. */
+    const double reach = vector_length(face.at) + fmax(own->capture_distance, own->pull_range);
+    draft->outer_radius[body] = fmaxf(draft->outer_radius[body], (float)reach);
+}
+
+static Pose face_of(const Population *all, uint32_t connector)
+{
+    const SceneModule *module = &all->modules[MODULE_WITH(all, connector, connector)];
+    return module_mechanism(module)->connectors[connector - module->first_connector].mounting.pose;
+}
+
+static void hold(const Draft *draft, uint32_t connector, uint32_t partner)
+{
+    draft->ports[connector].partner = partner;
+    if (draft->docking[connector] == DOCKING_OFF)
+        draft->docking[connector] = DOCKING_ON;
+}
+
+static void draft_connection(const ShoalScene *scene, const Colliders *colliders,
+                             const Draft *draft, SceneConnection link)
+{
+    const Population *all = &scene->population;
+    if (link.b != WORLD_BODY && scene->bodies[draft->connectors[link.a].body].is_static)
+        link = (SceneConnection){link.b, link.a, link.twist};
+    const uint32_t child = draft->connectors[link.a].body;
+    const uint32_t parent = link.b == WORLD_BODY ? WORLD_BODY : draft->connectors[link.b].body;
+    const Pose on_child = pose_reversed(face_of(all, link.a));
+    const Pose on_parent =
+        link.b == WORLD_BODY
+            ? pose_product(scene_body_pose(scene, child), on_child)
+            : pose_product(face_of(all, link.b), joint_travel(JOINT_HINGE, link.twist));
+    draft->joints[all->joint_count + link.a] =
+        joint_between(colliders, scene->bodies[child].is_static ? JOINT_NONE : JOINT_DOCK, parent,
+                      on_parent, child, on_child);
+    hold(draft, link.a, link.b == WORLD_BODY ? PARTNER_IS_SURFACE | WORLD_BODY : link.b + 1);
+    if (link.b != WORLD_BODY)
+        hold(draft, link.b, link.a + 1);
+}
+
+void docks_draft(const ShoalScene *scene, const Colliders *colliders, const Draft *draft)
+{
+    const Population *all = &scene->population;
+    for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
+         module++)
+        for (uint32_t i = 0; i < module_mechanism(module)->connector_count; i++)
+            draft_connector(colliders, draft, module, i);
+    for (size_t i = 0; i < all->connection_count; i++)
+        draft_connection(scene, colliders, draft, all->connections[i]);
+}

@@ -1,0 +1,76 @@
+#include "io/scene/looks_json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/scene/collider_json.h"
+#include "io/scene/json_names.h"
+#include "model/looks.h"
+
+bool looks_json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error)
+{
+    static const Parameter shares_row = {{"colour", "", "", ""}, PARAMETER_VECTOR, 0, 1, 0};
+    const JsonNode node = json_object_member(owner, "colour");
+    const char *text = cJSON_GetStringValue(node.value);
+    double shares[3];
+    if (cJSON_IsArray(node.value)) {
+        if (!json_read_value(&node, &shares_row, shares, error))
+            return false;
+        *colour = colour_of_shares(shares);
+    } else if (text && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 6 &&
+               !text[7]) {
+        *colour = COLOUR_GIVEN | (uint32_t)strtoul(text + 1, NULL, 16);
+    } else if (node.value) {
+        return JSON_BAD_INPUT(&node, error,
+                              "expected a colour such as \"#e08020\" or [0.9, 0.5, 0.1]");
+    }
+    return true;
+}
+
+/* A compound adds each of its parts. */
+static bool read_look(const JsonNode *node, ShoalScene *scene, Text *parts, ShoalError *error)
+{
+    static const char *const other_keys[] = {"shape", "colour", NULL};
+    JsonObject object;
+    LookPart whole = {0};
+    if (!json_read_settings(&object, node, &part_parameters, other_keys, &whole.part, error) ||
+        !collider_json_read(&object, scene, &whole.part.collider, error) ||
+        !looks_json_read_colour(&object, &whole.colour, error))
+        return false;
+    for (size_t i = 0; i < collider_part_count(&whole.part.collider); i++) {
+        LookPart look = {collider_part(&whole.part.collider, i), whole.colour};
+        const Pose pose = pose_product(pose_of(whole.part.position, whole.part.orientation),
+                                       pose_of(look.part.position, look.part.orientation));
+        vector_store(pose.at, look.part.position);
+        rotation_store(pose.turn, look.part.orientation);
+        text_append(parts, (const char *)&look, sizeof look);
+    }
+    return true;
+}
+
+static bool read_looks(const JsonNode *list, ShoalScene *scene, Text *parts, ShoalError *error)
+{
+    if (!json_expect(list, cJSON_Array, "a list such as [{\"shape\": {\"sphere\": 0.5}}]", error))
+        return false;
+    FOR_EACH_JSON_ITEM (item, i, list)
+        if (parts->length <= LOOKS_MAX_PARTS * sizeof(LookPart) &&
+            !read_look(&item, scene, parts, error))
+            return false;
+    return true;
+}
+
+bool looks_json_read(const JsonObject *body, ShoalScene *scene, Appearance *appearance,
+                     ShoalError *error)
+{
+    const JsonNode list = json_object_member(body, "looks");
+    if (!looks_json_read_colour(body, &appearance->colour, error))
+        return false;
+    if (!list.value)
+        return true;
+    Text parts = {0};
+    if (read_looks(&list, scene, &parts, error) &&
+        !(appearance->looks = looks_create(scene, &parts, error)))
+        json_locate_error(&list, error);
+    text_free(&parts);
+    return appearance->looks != NULL;
+}

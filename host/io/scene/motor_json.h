@@ -1,0 +1,12 @@
+/* A joint's motor, and what it is told to do. */
+#ifndef SHOAL_SCENE_MOTOR_JSON_H
+#define SHOAL_SCENE_MOTOR_JSON_H
+
+#include "io/scene/json_names.h"
+
+bool motor_json_read(const JsonNode *node, ShoalScene *scene, SceneJoint *joint, ShoalError *error);
+/* The keys without the ratings, or "off". */
+bool motor_json_read_command(const JsonNode *node, ShoalScene *scene, const SceneJoint *joint,
+                             MotorCommand *command, ShoalError *error);
+
+#endif

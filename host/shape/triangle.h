@@ -1,9 +1,0 @@
-/* A triangle as a mesh file gives it. */
-#ifndef SHOAL_SHAPE_TRIANGLE_H
-#define SHOAL_SHAPE_TRIANGLE_H
-
-typedef struct Triangle {
-    float corners[3][3];
-} Triangle;
-
-#endif

@@ -1,0 +1,259 @@
+/* Stepping a scene: its worlds on the device, and between steps the minds that have a say. */
+#include "simulation/sim.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "engine/readout.h"
+#include "model/identity.h"
+#include "simulation/scene_batch.h"
+
+enum {
+    MOST_WORLDS = 1 << 20
+};
+
+/* Otherwise the scene is not kept, which matters when it has millions of bodies. */
+static bool note_kinematic(ShoalSim *sim, const ShoalScene *scene, ShoalError *error)
+{
+    sim->is_kinematic = allocate(scene->body_count, sizeof *sim->is_kinematic, error);
+    for (size_t i = 0; sim->is_kinematic && i < scene->body_count; i++)
+        sim->is_kinematic[i] = scene->bodies[i].is_kinematic;
+    return sim->is_kinematic;
+}
+
+static bool needs_controllers(const ShoalScene *scene)
+{
+    const Population *all = &scene->population;
+    return all->module_count > 1 || all->behaviours || scene->particles.group_count > 0 ||
+           all->joint_count + all->connector_count + scene->mechanism.sensor_count > 0;
+}
+
+static bool start_scripts(ShoalSim *sim, ShoalSimOptions options, ShoalError *error)
+{
+    if (!(sim->scripts = allocate(options.worlds, sizeof(Script *), error)))
+        return false;
+    for (uint32_t run = 0; run < options.worlds; run++) {
+        Team *team = controllers_team(sim->controllers, run, error);
+        if (!team || !(sim->scripts[run] = script_start(team, options, error)))
+            return false;
+    }
+    return controllers_flush(sim->controllers, error);
+}
+
+static bool start_with_particles(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
+                                 ShoalError *error)
+{
+    Seeding seeding;
+    Pace pace;
+    const bool ok = seeding_create(&seeding, scene, error) && pace_choose(&seeding, &pace, error) &&
+                    (sim->batch = scene_batch_create(scene, device, 1, pace.substeps,
+                                                     &sim->colliders, error)) &&
+                    (sim->swarm = allocate(1, sizeof *sim->swarm, error)) &&
+                    swarm_start(sim->swarm, &seeding, &pace, sim->batch, &sim->colliders, error);
+    seeding_free(&seeding);
+    return ok;
+}
+
+static bool start_worlds(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
+                         uint32_t worlds, ShoalError *error)
+{
+    if (scene->particles.group_count == 0)
+        return (sim->batch = scene_batch_create(scene, device, worlds, 0, &sim->colliders, error));
+    return worlds == 1
+               ? start_with_particles(sim, scene, device, error)
+               : BAD_INPUT(error,
+                           "a scene with particles runs as one world; make a simulation for each");
+}
+
+static bool start(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
+                  ShoalSimOptions options, ShoalError *error)
+{
+    if (options.worlds > MOST_WORLDS)
+        return BAD_INPUT(error, "a simulation holds %d worlds at most", MOST_WORLDS);
+    identity_of_scene(&sim->identity, scene);
+    return text_check(&sim->identity, error) && note_kinematic(sim, scene, error) &&
+           (sim->controllers = allocate(1, sizeof *sim->controllers, error)) &&
+           (!scene->population.behaviours || script_check_syntax(scene, error)) &&
+           start_worlds(sim, scene, device, options.worlds, error) &&
+           (!needs_controllers(scene) ||
+            controllers_create(sim->controllers, scene, sim->batch, &sim->colliders, error)) &&
+           (!scene->population.behaviours || start_scripts(sim, options, error));
+}
+
+ShoalSim *shoal_sim_create_with(const ShoalScene *scene, ShoalDevice *device,
+                                ShoalSimOptions options, ShoalError *error)
+{
+    options.worlds += options.worlds == 0;
+    ShoalSim *sim = allocate(1, sizeof *sim, error);
+    if (sim && start(sim, scene, device, options, error))
+        return sim;
+    shoal_sim_free(sim);
+    return NULL;
+}
+
+ShoalSim *shoal_sim_create(const ShoalScene *scene, ShoalDevice *device, ShoalError *error)
+{
+    return shoal_sim_create_with(scene, device, (ShoalSimOptions){0}, error);
+}
+
+void shoal_sim_free(ShoalSim *sim)
+{
+    if (!sim)
+        return;
+    for (uint32_t run = 0; sim->scripts && run < sim->batch->run_count; run++)
+        script_free(sim->scripts[run]);
+    free(sim->scripts);
+    if (sim->controllers)
+        controllers_free(sim->controllers);
+    free(sim->controllers);
+    free(sim->is_kinematic);
+    if (sim->swarm)
+        swarm_free(sim->swarm);
+    free(sim->swarm);
+    batch_free(sim->batch);
+    colliders_free(&sim->colliders);
+    text_free(&sim->identity);
+    free(sim);
+}
+
+bool sim_check_minds(const ShoalSim *sim, ShoalError *error)
+{
+    if (sim->fault.status != SHOAL_OK)
+        error_set(error, sim->fault.status, "%s", sim->fault.message);
+    return sim->fault.status == SHOAL_OK;
+}
+
+static bool think(ShoalSim *sim)
+{
+    bool ok = controllers_think(sim->controllers, &sim->fault);
+    for (uint32_t run = 0; ok && sim->scripts && run < sim->batch->run_count; run++)
+        ok = script_step(sim->scripts[run], &sim->fault);
+    return ok && controllers_flush(sim->controllers, &sim->fault);
+}
+
+bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
+{
+    if (steps > BATCH_MAX_STEPS - sim->batch->step)
+        return BAD_INPUT(error, "a scene can take %u steps at most; use a longer timestep",
+                         BATCH_MAX_STEPS);
+    if (!sim_check_minds(sim, error) || !batch_check_sound(sim->batch, error))
+        return false;
+    while (steps > 0) {
+        const double start = clock_seconds(), stepping = sim->batch->wall_seconds;
+        const uint64_t stride = sim->scripts || controllers_are_awake(sim->controllers) ? 1 : steps;
+        if (!controllers_act(sim->controllers, error) ||
+            !controllers_flush(sim->controllers, error) || !batch_step(sim->batch, stride, error))
+            return false;
+        if (!think(sim))
+            return sim_check_minds(sim, error);
+        sim->mind_seconds += clock_seconds() - start - (sim->batch->wall_seconds - stepping);
+        steps -= stride;
+    }
+    return true;
+}
+
+static bool check_world(const ShoalSim *sim, uint32_t world, ShoalError *error)
+{
+    return world < sim->batch->run_count ||
+           BAD_INPUT(error, "there is no world %u; they are numbered from 0 to %u", world,
+                     sim->batch->run_count - 1);
+}
+
+static size_t module_count(const ShoalSim *sim)
+{
+    return sim->controllers->scene ? sim->controllers->scene->population.module_count : 0;
+}
+
+ShoalModule *shoal_sim_module(ShoalSim *sim, uint32_t world, size_t number, ShoalError *error)
+{
+    if (!check_world(sim, world, error))
+        return NULL;
+    if (number >= module_count(sim)) {
+        error_set(error, SHOAL_BAD_INPUT,
+                  module_count(sim) ? "there is no module %zu"
+                                    : "there is no module %zu, since the scene has no joints, "
+                                      "robots, particles or script",
+                  number);
+        return NULL;
+    }
+    Team *team = controllers_team(sim->controllers, world, error);
+    return team ? &team->modules[number] : NULL;
+}
+
+ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world)
+{
+    if (!check_world(sim, world, NULL))
+        return (ShoalSimInfo){0};
+    const WorldState *state = &sim->batch->worlds[batch_world(sim->batch, world)];
+    const Judgement judgement =
+        sim->scripts ? script_judgement(sim->scripts[world]) : (Judgement){0};
+    return (ShoalSimInfo){
+        .steps = state->step,
+        .substeps = sim->batch->stepping.substeps,
+        .wall_seconds = sim->batch->wall_seconds + sim->mind_seconds,
+        .max_penetration = float_from_bits(state->last_overlap),
+        .peak_penetration = float_from_bits(state->peak_overlap),
+        .max_joint_gap = float_from_bits(state->last_gap),
+        .peak_joint_gap = float_from_bits(state->peak_gap),
+        .modules = module_count(sim) ? module_count(sim) - 1 : 0,
+        .has_goal = judgement.has_goal,
+        .goal_reached = judgement.goal_reached,
+        .has_score = judgement.has_score,
+        .score = judgement.score,
+        .particles = sim->swarm ? sim->swarm->particle_count : 0,
+    };
+}
+
+ShoalSimInfo shoal_sim_info(const ShoalSim *sim)
+{
+    return shoal_sim_world_info(sim, 0);
+}
+
+bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *substeps,
+                             ShoalError *error)
+{
+    const Gauge *gauges = check_world(sim, world, error) && batch_check_sound(sim->batch, error)
+                              ? storage_fetch(&sim->batch->storage, FIELD_gauges, error)
+                              : NULL;
+    if (!gauges)
+        return false;
+    const uint32_t refined = gauges[batch_world(sim->batch, world)].most_substeps;
+    *substeps = refined ? refined : sim->batch->stepping.substeps;
+    return true;
+}
+
+bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
+                          ShoalError *error)
+{
+    Batch *batch = sim->batch;
+    if (!check_world(sim, world, error) ||
+        !readout_states(&batch->storage, batch_world(batch, world), batch->body_count, states,
+                        error))
+        return false;
+    colliders_restore_frames(&sim->colliders, 0, batch->body_count, states);
+    return true;
+}
+
+bool shoal_sim_read(const ShoalSim *sim, ShoalBodyState *states, ShoalError *error)
+{
+    return shoal_sim_read_world(sim, 0, states, error);
+}
+
+bool shoal_sim_read_particles(const ShoalSim *sim, ShoalParticleState *states, ShoalError *error)
+{
+    return !sim->swarm || swarm_read(sim->swarm, states, error);
+}
+
+ShoalUsage shoal_sim_usage(const ShoalSim *sim)
+{
+    ShoalUsage usage = batch_usage(sim->batch);
+    usage.device_bytes += sim->swarm ? swarm_bytes(sim->swarm) : 0;
+    return usage;
+}
+
+bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error)
+{
+    return readout_hash(&sim->batch->storage, 0, sim->batch->body_count, hash, error) &&
+           (!sim->swarm || swarm_hash(sim->swarm, hash, error));
+}

@@ -1,0 +1,34 @@
+/* A study beside the runs that the journal has of it, and their statistics. */
+#ifndef SHOAL_SWEEP_OUTCOME_H
+#define SHOAL_SWEEP_OUTCOME_H
+
+#include "tools/sweep/journal.h"
+#include "tools/sweep/study.h"
+
+typedef struct PointOutcome {
+    const Record **runs; /* The sound ones by seed, and then those that burst. */
+    size_t count;        /* Of the sound ones. */
+    size_t burst_runs;
+    size_t cut_off_runs;
+    uint32_t same_count; /* Of cubes, at which the study's points with this target are compared. */
+    ShoalEstimate estimates[MEASURE_COUNT];
+    size_t counts[MEASURE_COUNT]; /* Of the runs that have each measure. */
+} PointOutcome;
+
+typedef struct StudyOutcome {
+    const Study *study;
+    PointOutcome *points;
+    size_t finished_runs;
+    size_t burst_runs; /* Among them, as are the next. */
+    size_t cut_off_runs;
+} StudyOutcome;
+
+/* One for each study, or NULL. They last as long as both arguments, unchanged. */
+StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError *error);
+
+/* NaN if the run has none. */
+double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,
+                  Measure measure);
+ShoalGrowth growth_of_record(const Point *point, const Record *record);
+
+#endif

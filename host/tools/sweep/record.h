@@ -1,0 +1,29 @@
+/* What is kept of one finished run, and the line of text that holds it. */
+#ifndef SHOAL_SWEEP_RECORD_H
+#define SHOAL_SWEEP_RECORD_H
+
+#include "base/arena.h"
+#include "shoal/assembly.h"
+
+typedef struct PathPoint {
+    double seconds;
+    double position[3];
+} PathPoint;
+
+typedef struct Record {
+    uint64_t identity; /* Of its point. */
+    float timestep;    /* Worked out on reading. */
+    ShoalRun run;
+    ShoalReconfiguration change;
+    ShoalRepairs repairs;
+    ShoalLock *locks; /* One for each placed cube. */
+    PathPoint *path;
+    uint32_t path_length;
+} Record;
+
+/* Appends one line, which ends in a checksum. */
+void record_write(const Record *record, Text *lines);
+/* Fails as bad input if the line is not whole. It need not end in a NUL. */
+bool record_read(Record *record, const char *line, size_t length, Arena *arena, ShoalError *error);
+
+#endif

@@ -1,9 +1,0 @@
-/* The strategy, and a slider for each row of the tank's table of parameters. */
-#ifndef SHOAL_VIEWER_TANK_PANEL_H
-#define SHOAL_VIEWER_TANK_PANEL_H
-
-#include "viewer/viewer.h"
-
-void tank_panel_show(Viewer *viewer);
-
-#endif

@@ -1,0 +1,111 @@
+/* Each locked cube's slot is reused for a new cube, at rest, at a random free place at the top.
+ * Places are proposed, every cube strikes out those it is in the way of, and the first that is left
+ * is taken. A cube that finds no room waits for the next step. */
+#include "features/assembly/faults.cl"
+
+INLINE bool is_clear_of_structure(const State *s, uint world, float3 place, float radius)
+{
+    const float per_size = 1.0f / s->tank_settings[world].cube_size;
+    const CellRange range =
+        cells_around(s, (place - lattice_origin(s, world)) * per_size, radius * per_size + 0.5f);
+    for (int z = range.low.z; z <= range.high.z; z++)
+        for (int y = range.low.y; y <= range.high.y; y++)
+            for (int x = range.low.x; x <= range.high.x; x++)
+                if (cells_of(s, world)[cell_at(s, x, y, z)] & CELL_FILLED)
+                    return false;
+    return true;
+}
+
+/* Uniform over the disc just under the lid. */
+INLINE float3 place_at_top(__global const TankSettings *tank, Draw draw, float radius)
+{
+    const Real off_axis = (tank->radius - radius) * sqrt(unit_random(draw.word[0]));
+    const SinCos bearing = sincos_turns(unit_random(draw.word[1]));
+    return first_lane(
+               vec4(vec3(off_axis * bearing.cos, off_axis * bearing.sin, tank->height - radius),
+                    0.0f))
+        .xyz;
+}
+
+INLINE __global SpawnSite *spawn_sites_of(const State *s, uint world)
+{
+    return s->spawn_sites + world * s->layout.spawn_site_slots;
+}
+
+/* Spawn sites go to the end of the list of absent cubes, whose entries count from the world's
+ * start. */
+INLINE __global uint *spawning_cubes(const State *s, uint world)
+{
+    __global const TankState *tank = s->tanks + world;
+    return s->absent_cubes + first_body(s, world) + tank->absent_cubes - tank->spawn_site_count;
+}
+
+INLINE float cube_radius(const State *s, uint world)
+{
+    return s->outer_radius[first_body(s, world)];
+}
+
+INLINE void propose_spawn_sites(const State *s, uint world)
+{
+    __global TankState *tank = s->tanks + world;
+    const float radius = cube_radius(s, world);
+    tank->spawn_site_count =
+        min(tank->absent_cubes - s->tank_settings[world].spare_cubes, s->layout.spawn_site_slots);
+    for (uint spawn_site = 0; spawn_site < tank->spawn_site_count; spawn_site++)
+        for (uint i = 0; i < PLACES_PER_SPAWN; i++) {
+            const Draw draw =
+                tank_draw(s, world, STREAM_REPLENISH, spawning_cubes(s, world)[spawn_site], i + 1);
+            const float3 place = place_at_top(s->tank_settings + world, draw, radius);
+            spawn_sites_of(s, world)[spawn_site].place[i] =
+                (float4)(place, is_clear_of_structure(s, world, place, radius) ? 0.0f : 1.0f);
+        }
+}
+
+INLINE void strike_out_places(const State *s, uint world, Vec3 cubes, Mask is_present)
+{
+    const float range = 2.0f * cube_radius(s, world);
+    for (uint i = 0; i < s->tanks[world].spawn_site_count * PLACES_PER_SPAWN; i++) {
+        __global float *place = (__global float *)spawn_sites_of(s, world) + 4 * i;
+        const Vec3 apart = sub(cubes, vec3(place[0], place[1], place[2]));
+        if (any_lane(is_present & (dot3(apart, apart) < range * range)))
+            shared_max((__global uint *)place + 3, as_uint(1.0f));
+    }
+}
+
+STAGE void strike_out_spawn_sites(const State *s, uint world, uint first)
+{
+    const Vec3 cubes = load_block(s->position, first).xyz;
+    const float lowest = s->tank_settings[world].height - 3.0f * cube_radius(s, world);
+    const Mask is_near = (cubes.z > lowest) & (INT_AT(s->role, first) == ROLE_DYNAMIC);
+    if (any_lane(is_near))
+        strike_out_places(s, world, cubes, is_near);
+}
+
+INLINE bool take_spawn_site(const State *s, uint world, uint spawn_site, uint cube)
+{
+    for (uint i = 0; i < PLACES_PER_SPAWN; i++) {
+        const float4 place = spawn_sites_of(s, world)[spawn_site].place[i];
+        if (place.w != 0.0f)
+            continue;
+        const float4 turn = first_lane(gaussians(tank_draw(s, world, STREAM_REPLENISH, cube, 0)));
+        float_cube(s, first_body(s, world) + cube, place.xyz, turn / sqrt(dot(turn, turn)),
+                   HEALTH_UNTRIED);
+        strike_out_places(s, world, spread(place), LANE_NUMBERS == 0);
+        return true;
+    }
+    return false;
+}
+
+STAGE void fill_spawn_sites(const State *s, uint world)
+{
+    __global TankState *tank = s->tanks + world;
+    __global uint *cubes = spawning_cubes(s, world);
+    uint left = 0;
+    for (uint spawn_site = 0; spawn_site < tank->spawn_site_count; spawn_site++)
+        if (take_spawn_site(s, world, spawn_site, cubes[spawn_site]))
+            s->worlds[world].pairs_are_stale = STALE_NOW;
+        else
+            cubes[left++] = cubes[spawn_site];
+    tank->absent_cubes -= tank->spawn_site_count - left;
+    tank->spawn_site_count = 0;
+}

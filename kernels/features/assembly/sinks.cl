@@ -1,0 +1,81 @@
+/* The open sinks, kept in a list for each axis, or in a tree if the target is large. */
+#include "features/assembly/sink_tree.cl"
+
+INLINE void open_sink(const State *s, uint world, uint cell, uint face)
+{
+    const uint place = s->tanks[world].sink_count[face / 2]++;
+    cells_of(s, world)[cell] |= 1u << (CELL_OPEN_SHIFT + face);
+    if (s->layout.tree_slots) {
+        change_sink_tree(s, world, cell, face, 1);
+        return;
+    }
+    const float3 in_cells =
+        convert_float3(cell_coordinates(s, cell)) + 0.5f * convert_float3(outward(face));
+    const float3 at = lattice_origin(s, world) + in_cells * s->tank_settings[world].cube_size;
+    sinks_of(s, world, face / 2)[place] =
+        (Sink){{at.x, at.y, at.z}, face & 1 ? cell | SINK_LOOKS_BACK : cell};
+}
+
+INLINE void close_sink(const State *s, uint world, uint cell, uint face)
+{
+    const uint last = --s->tanks[world].sink_count[face / 2];
+    cells_of(s, world)[cell] &= ~(1u << (CELL_OPEN_SHIFT + face));
+    if (s->layout.tree_slots) {
+        change_sink_tree(s, world, cell, face, -1);
+        return;
+    }
+    __global Sink *sinks = sinks_of(s, world, face / 2);
+    for (uint i = 0; i < last; i++)
+        if (sinks[i].cell == (face & 1 ? cell | SINK_LOOKS_BACK : cell))
+            sinks[i] = sinks[last];
+}
+
+INLINE bool is_gap(uint word)
+{
+    return (word & (CELL_TARGET | CELL_FILLED)) == CELL_TARGET;
+}
+
+/* The faces with a valve beyond them: placed cubes that are not dead, and the floor under a seed.
+ */
+INLINE uint valved_faces(const State *s, uint cell, uint word)
+{
+    const bool is_on_bare_floor = CELL_Z(s, cell) == 0 && !(word & CELL_SEED);
+    return covered_faces(word) & ~(word >> CELL_DEAD_SHIFT) &
+           ~(is_on_bare_floor ? 1u << FACE_BELOW : 0u);
+}
+
+/* The valves that could draw a cube into the cell, if the target still lacks it. */
+INLINE uint useful_faces(const State *s, uint world, uint cell)
+{
+    const uint word = cells_of(s, world)[cell];
+    return is_gap(word) ? valved_faces(s, cell, word) : 0;
+}
+
+INLINE uint sink_total(const State *s, uint world)
+{
+    __global const uint *counts = s->tanks[world].sink_count;
+    return counts[0] + counts[1] + counts[2];
+}
+
+/* Leaves just these of the cell's faces open. */
+STAGE void set_valves(const State *s, uint world, uint cell, uint wanted)
+{
+    for (uint changes = wanted ^ open_faces(cells_of(s, world)[cell]); changes;) {
+        const uint face = take_lane(&changes);
+        if (wanted >> face & 1)
+            open_sink(s, world, cell, face);
+        else
+            close_sink(s, world, cell, face);
+        s->worlds[world].pairs_are_stale = STALE_NOW;
+    }
+}
+
+INLINE void open_cell(const State *s, uint world, uint cell)
+{
+    set_valves(s, world, cell, useful_faces(s, world, cell));
+}
+
+INLINE void close_cell(const State *s, uint world, uint cell)
+{
+    set_valves(s, world, cell, 0);
+}

@@ -1,0 +1,59 @@
+/* Each joint joins the step as a contact without points. So it is coloured with the contacts, and
+ * keeps its colour as they do, however docks come and go. */
+#include "features/joints/row.cl"
+#include "features/joints/slots.cl"
+#include "solve/waking.cl"
+
+/* Joints that one work-item lists at a time. */
+#define JOINT_RUN (WIDTH == 1 ? 1 : 32)
+
+/* Joined bodies never sleep. One that docked in its sleep is woken, and the step repeats. */
+INLINE bool takes_part(const State *s, uint world, uint index)
+{
+    __global const Joint *joint = joints_of(s, world) + index;
+    if (joint->kind == JOINT_NONE ||
+        (joint->kind == JOINT_DOCK && lets_go(s, world, index - motor_slots(s))))
+        return false;
+    const uint child = body_slot(s, world, joint->child);
+    const uint parent = body_slot(s, world, joint->parent);
+    if (s->layout.can_sleep) {
+        wake_if_asleep(s, s->worlds + world, child);
+        wake_if_asleep(s, s->worlds + world, parent);
+        atomic_min(s->rest_steps + child, 0);
+        atomic_min(s->rest_steps + parent, 0);
+    }
+    return s->role[child] == ROLE_DYNAMIC && s->role[parent] != ROLE_ASLEEP &&
+           s->role[parent] != ROLE_UNBORN;
+}
+
+STAGE void list_joints(const State *s, uint world, uint first)
+{
+    uint listed = 0;
+    for (uint i = 0; i < JOINT_RUN && first + i < s->layout.joint_slots; i++)
+        listed |= (uint)takes_part(s, world, first + i) << i;
+    if (!listed)
+        return;
+    shared_add(&s->worlds[world].joint_count, popcount(listed));
+    for (uint slot = shared_add(&s->packs->contact_count, popcount(listed)); listed; slot++) {
+        const uint index = first + take_lane(&listed);
+        if (!has_slot(s, slot, pack_contact_slots(s)))
+            return;
+        __global const Joint *joint = joints_of(s, world) + index;
+        __global Contact *contact = s->contacts + slot;
+        contact->a = body_slot(s, world, joint->child);
+        contact->b = body_slot(s, world, joint->parent);
+        contact->moved = s->role[contact->b] == ROLE_DYNAMIC ? contact->b : contact->a;
+        contact->key = (uint)PAIR_JOINT << PAIR_KIND_SHIFT | index;
+        contact->part = joint->parent; /* A colour holds only while the bodies are the same. */
+        contact->point_count = 0;
+    }
+}
+
+INLINE void assign_joint_row(const State *s, uint place, __global const Contact *contact)
+{
+    __global JointRow *row = joint_row_at(s, place / WIDTH * WIDTH);
+    row->joint[place % WIDTH] = contact->key & ((1u << PAIR_KIND_SHIFT) - 1);
+    row->child.body[place % WIDTH] = contact->a;
+    row->parent.body[place % WIDTH] = contact->b;
+    row->moved[place % WIDTH] = contact->moved;
+}

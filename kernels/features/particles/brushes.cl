@@ -1,0 +1,201 @@
+/* Each particle's list of the bodies near it. */
+#include "features/joints/kinship.cl"
+#include "features/particles/haste.cl"
+#include "features/particles/neighbours.cl"
+#include "features/particles/smoothing.cl"
+#include "features/particles/surfaces.cl"
+
+/* In spacings. */
+#define BRUSH_SPARE 0.25f
+#define BED_REACH 2.1f /* A liquid keeps out from between a solid and a wall that are nearer. */
+/* A soaked solid loads a wall as a face of liquid would that had this area for each spacing that it
+ * is nearer than that. Pores are softer. */
+#define PORE_AREA 0.7f
+#define PORE_REACH 1.5f
+
+INLINE bool is_moving(const Swarm *w, uint body)
+{
+    return w->world->motion[body].velocity.w > 0.0f;
+}
+
+INLINE float3 move_of_point(__global const Motion *motion, float3 arm)
+{
+    return motion->shift.xyz + cross_product(motion->turn.xyz, arm);
+}
+
+INLINE float3 speed_of_point(__global const Motion *motion, float3 arm)
+{
+    return motion->velocity.xyz + cross_product(motion->spin.xyz, arm);
+}
+
+INLINE float gap_of_brush(const Swarm *w, __global const Brush *brush, float3 point)
+{
+    return brush->offset +
+           dot_product(load3(brush->normal),
+                       point - move_of_point(w->world->motion + brush->body, load3(brush->arm)));
+}
+
+INLINE uint lanes_by_bodies(const Swarm *w, uint first)
+{
+    return lane_bits(INT_AT(length_at(w, LIST_OF_BRUSHES, first), 0) > 0);
+}
+
+typedef struct Brusher {
+    const Grips *grips;
+    float3 point;
+    uint particle, count;
+    bool is_wet;
+} Brusher;
+
+INLINE float mobility_along(const Swarm *w, uint body, float3 arm, float3 normal)
+{
+    const float4 mobility = w->world->mobility[body];
+    const float3 lever =
+        rotated(undone(present_orientation(w->world, body)), cross_product(arm, normal));
+    return mobility.w + dot_product(mobility.xyz * lever, lever);
+}
+
+/* Counts the particle toward all that may press on a moving body. */
+INLINE void join_crowd(const Swarm *w, const Brusher *brusher, uint body, float3 arm, float4 plane)
+{
+    const State *s = w->world;
+    const float gap =
+        plane.w + w->plan.listing_time *
+                      min(dot_product(plane.xyz, w->now[brusher->particle].velocity.xyz -
+                                                     speed_of_point(s->motion + body, arm)),
+                          0.0f);
+    shared_add(&w->shoves[body].crowd, 1);
+    const bool is_soaked = has_both(w) && w->now[brusher->particle].velocity.w > 0.0f;
+    if (!brusher->is_wet && !is_soaked)
+        return;
+    const float spacings = max(gap / w->plan.spacing, 0.5f);
+    const float area =
+        brusher->is_wet ? soft_cover(spacings).area : PORE_AREA * max(PORE_REACH - spacings, 0.0f);
+    add_load(w, body, area, mobility_along(w, body, arm, plane.xyz));
+}
+
+INLINE void add_brush(const Swarm *w, Brusher *brusher, uint body, uint part, float3 arm,
+                      float4 plane)
+{
+    /* A linked particle meets it at its surface. From further out it would spin a speck wildly. */
+    if (brusher->particle < w->plan.knot_count)
+        arm -= plane.xyz * plane.w;
+    note_need(w, HASTE_DRIVE,
+              need_of_speed(w, brusher->point, speed_of_point(w->world->motion + body, arm)));
+    if (is_moving(w, body))
+        join_crowd(w, brusher, body, arm, plane);
+    if (brusher->count++ >= w->plan.slots[LIST_OF_BRUSHES])
+        return;
+    __global Brush *brush = brushes_of(w, brusher->particle) + brusher->count - 1;
+    store3(brush->normal, plane.xyz);
+    store3(brush->arm, arm);
+    store3(brush->grip, find_grip(brusher->grips, grip_key(GRIP_ON_BODY, body, part)));
+    brush->offset =
+        plane.w -
+        dot_product(plane.xyz, brusher->point - move_of_point(w->world->motion + body, arm));
+    brush->body = body;
+    brush->part = part;
+}
+
+INLINE Convex body_seen_from(const Swarm *w, uint body, float3 point)
+{
+    const State *s = w->world;
+    Convex whole = body_at(s, body, place_of_body(w, body) - (point - s->motion[body].shift.xyz));
+    whole.axes = axes_turned_by(present_orientation(s, body));
+    return whole;
+}
+
+/* A particle that has been pressed past a surface is still pushed back the way it came. */
+STAGE void brush_body(const Swarm *w, Brusher *brusher, uint body, float reach)
+{
+    const State *s = w->world;
+    const Convex whole = body_seen_from(w, body, brusher->point);
+    const float3 arm = -whole.centre;
+    reach += w->plan.listing_time * length_of(w->now[brusher->particle].velocity.xyz -
+                                              speed_of_point(s->motion + body, arm));
+    if (distance_to_box(&whole, 0.0f) > reach)
+        return;
+    const bool is_ground = is_terrain(s, body);
+    float4 facets[MOST_FACETS];
+    const Surface surface = is_ground ? surface_of(s, body, &whole) : (Surface){0};
+    const uint count =
+        is_ground ? nearest_on_terrain(&surface, reach, facets) : count_parts(s, body);
+    for (uint i = 0; i < count; i++) {
+        const float3 before = find_grip(brusher->grips, grip_key(GRIP_NORMAL, body, i));
+        float4 plane;
+        if (is_ground) {
+            plane = (float4)(out_of_axes(whole.axes, facets[i].xyz), facets[i].w);
+            plane = dot(plane.xyz, before) < -SAME_FACET_COSINE ? -plane : plane;
+        } else {
+            const Convex part = part_of(s, body, &whole, i);
+            plane = nearest_on_part(&part, brusher->particle < w->plan.knot_count ? reach : 0.0f);
+            if (plane.w < 0.0f && is_gripping(before) && dot(plane.xyz, before) < SAME_FACET_COSINE)
+                plane =
+                    (float4)(before, -dot(before, support_point(&part, before)) - part.rounding);
+        }
+        if (plane.w < reach)
+            add_brush(w, brusher, body, i, arm, plane);
+    }
+}
+
+/* Those that may come within `sweep` of it before the lists are made again. */
+INLINE uint lanes_near_body(const Swarm *w, uint body, Vec3 points, Real sweep)
+{
+    const State *s = w->world;
+    const Motion motion = s->motion[body];
+    const Vec3 apart = sub(points, spread((float4)(place_of_body(w, body), 0.0f) + motion.shift));
+    const Real range =
+        sweep + (s->outer_radius[body] + length_of(motion.velocity.xyz) * w->plan.listing_time);
+    const uint near = lane_bits((dot3(apart, apart) < range * range) & (range > 0.0f));
+    if (!near || s->role[body] <= ROLE_ABSENT || is_ghost(s, 0, body))
+        return 0;
+    /* The ball round a wall holds the whole tank, so its box is tried too. */
+    const float4 turn = present_orientation(s, body), shape = s->shape[body];
+    const Vec3 beyond =
+        sub(magnitudes(turned(conjugate(vec4(spread(turn), turn.w)), apart)), spread(shape));
+    const float stride =
+        (length_of(motion.velocity.xyz) + length_of(motion.spin.xyz) * s->outer_radius[body]) *
+        w->plan.listing_time;
+    return near &
+           lane_bits(greater(greater(beyond.x, beyond.y), beyond.z) < sweep + (shape.w + stride));
+}
+
+/* Every block tries the ball round every body. */
+STAGE void make_lists(const Swarm *w, uint first)
+{
+    const State *s = w->world;
+    Grips grips[WIDTH];
+    Brusher brushers[WIDTH];
+    Reals reach, speed = {length3(load_member(w->now, velocity, first).xyz)};
+    for (uint lane = 0; lane < WIDTH; lane++) {
+        const uint particle = first + lane, pin = pin_of(w, particle);
+        recall_grips(w, particle, grips + lane);
+        list_neighbours(w, particle, grips + lane);
+        Brusher *brusher = brushers + lane;
+        *brusher = (Brusher){grips + lane, w->now[particle].position.xyz, particle, 0,
+                             is_liquid(w, particle)};
+        reach.lane[lane] = !is_present(w, particle) || pin
+                               ? -FAR
+                               : w->plan.spacing * (brusher->is_wet ? WALL_REACH
+                                                    : has_both(w)   ? BED_REACH
+                                                                    : 0.5f + BRUSH_SPARE);
+        if (pin && pin != PINNED_TO_WORLD)
+            shared_add(&w->shoves[w->pins[pin - 1].body].crowd, 1);
+        const float height = brusher->point.z + w->plan.origin.z;
+        if (s->settings->boundary_count &&
+            height < reach.lane[lane] + speed.lane[lane] * w->plan.listing_time)
+            add_brush(w, brusher, scenery_slot(s, 0, SCENERY_FLOOR), 0, 0.0f,
+                      (float4)(0.0f, 0.0f, 1.0f, height));
+    }
+    pad_lists(w, first);
+
+    const Vec3 points = load_member(w->now, position, first).xyz;
+    const Real sweep = reach.all + speed.all * w->plan.listing_time;
+    for (uint body = 0; body < s->settings->body_count; body++)
+        for (uint near = lanes_near_body(w, body, points, sweep); near;) {
+            const uint lane = take_lane(&near);
+            brush_body(w, brushers + lane, body, reach.lane[lane]);
+        }
+    for (uint lane = 0; lane < WIDTH; lane++)
+        set_length(w, LIST_OF_BRUSHES, first + lane, brushers[lane].count);
+}
