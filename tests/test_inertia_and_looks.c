@@ -96,7 +96,7 @@ static void copies_of_a_module_share_their_parts(UNUSED void **state)
     Colliders colliders;
     BatchPlan plan = {0};
     assert_true(colliders_create(&colliders, scene, &plan, NULL));
-    assert_int_equal(plan.table_lengths[FIELD_parts], 2);
+    assert_int_equal(plan.lengths[FIELD_parts], 2);
     assert_above(colliders_frame(&colliders, 199).at.at[0], 0.01);
     assert_below(colliders_frame(&colliders, 198).at.at[0], -0.01);
     colliders_free(&colliders);

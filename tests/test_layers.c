@@ -148,16 +148,24 @@ static bool are_siblings(const char *a, const char *b)
             (starts_with(a, "io/") && starts_with(b, "io/")));
 }
 
+/* The records of the kernels' features are shared with the host, as is their list. */
+static bool includes_records(const Line *line)
+{
+    return starts_with(line->header, "features/") &&
+           (strstr(line->header, "/records.h") || strstr(line->header, "/fields.h"));
+}
+
 static bool includes_only_lower_ranks(const Line *line)
 {
-    return includes_only_public_headers(line) || is(line->header_folder, line->folder) ||
+    return includes_records(line) || includes_only_public_headers(line) ||
+           is(line->header_folder, line->folder) ||
            are_siblings(line->header_folder, line->folder) ||
            rank_of(host_layers, line->header_folder) < rank_of(host_layers, line->folder);
 }
 
 static bool includes_no_higher_kernel(const Line *line)
 {
-    return !line->is_own_header ||
+    return !line->is_own_header || includes_records(line) ||
            rank_of(kernel_layers, line->header_folder) <= rank_of(kernel_layers, line->folder);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 #include "shoal/sim.h"
 #include "support/message.h"
 #include "support/scene_text.h"

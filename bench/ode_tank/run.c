@@ -5,8 +5,8 @@
 #include "common/allocate.h"
 #include "contacts.h"
 #include "docking.h"
+#include "features/assembly/patience.h"
 #include "fluid.h"
-#include "shared/patience.h"
 
 enum {
     STARTING_ATTEMPTS = 100000,

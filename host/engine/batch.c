@@ -95,7 +95,7 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
     storage->sorts = batch->uses_grid;
     storage->has_substeps = plan->stepping.substeps > 1 || plan->stepping.tolerance > 0;
     storage->has_convex = plan->has_convex;
-    memcpy(storage->table_lengths, plan->table_lengths, sizeof plan->table_lengths);
+    memcpy(storage->lengths, plan->lengths, sizeof plan->lengths);
 
     Layout layout = shelve(batch, plan), foreseen = layout;
     const double first_guess = batch->uses_grid ? 0.125 : 0.5;

@@ -19,8 +19,8 @@ typedef struct BatchPlan {
     bool has_births;
     bool has_companion; /* Which needs the grid schedule. Set it in the grid once the batch has
                            started. */
-    double contacts_per_body; /* That the run will come to need, where that can be foreseen. */
-    size_t table_lengths[FIELD_COUNT]; /* Of the PER_TABLE arrays. */
+    double contacts_per_body;    /* That the run will come to need, where that can be foreseen. */
+    size_t lengths[FIELD_COUNT]; /* Of the PER_TABLE arrays. */
 } BatchPlan;
 
 typedef struct Batch {

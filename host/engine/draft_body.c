@@ -104,7 +104,7 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
         body->is_static ? (Float4){0} : mobility_of(form->frame.inertia, body->mass);
     draft->role[slot] = body->is_static ? ROLE_STATIC : ROLE_DYNAMIC;
     draft->position[slot] = scaled_vector(centre.at, 1.0);
-    if (!draft->layout.target_cubes)
+    if (draft->layout.has_fine_positions)
         draft->position_low[slot] = low_part(centre.at);
     if (draft->layout.has_rich_friction) {
         const Vector belt = vector_of(body->surface_velocity);

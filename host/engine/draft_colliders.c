@@ -106,9 +106,9 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
     if (shaped_bodies > 0 && !share_forms(colliders, scene, shaped_bodies, &rows, error))
         return false;
     plan->has_convex = rows.parts > 0;
-    plan->table_lengths[FIELD_parts] = rows.parts;
-    plan->table_lengths[FIELD_part_faces] = rows.faces;
-    plan->table_lengths[FIELD_part_points] = rows.points;
+    plan->lengths[FIELD_parts] = rows.parts;
+    plan->lengths[FIELD_part_faces] = rows.faces;
+    plan->lengths[FIELD_part_points] = rows.points;
     return true;
 }
 

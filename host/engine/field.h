@@ -11,13 +11,19 @@ typedef enum Field {
     SHOAL_FIELDS(FIELD_ID) FIELD_COUNT
 } Field;
 
+/* What an array has an item for. The first four are sized by the `lengths` of a batch's plan, and
+ * are empty where that is 0, so a feature that a world does not use takes no room. */
 typedef enum Extent {
+    PER_TABLE,           /* That many, which all worlds share. */
+    PER_LIST,            /* That many in each world. */
+    PER_FEATURE_BODY,    /* As PER_BODY. */
+    PER_FEATURE_CONTACT, /* As PER_PACK_CONTACT. */
     PER_BATCH,
-    PER_TABLE,
     PER_WORLD,
-    PER_SCENE,
+    PER_LOADED_WORLD,
     PER_BODY,
-    PER_SCENE_BODY,
+    PER_FINE_BODY,
+    PER_LOADED_BODY,
     PER_RICH_BODY,
     PER_LATE_BODY,
     PER_SENSED_BODY,
@@ -26,21 +32,10 @@ typedef enum Extent {
     PER_CONTACT,
     PER_LOADED_CONTACT,
     PER_RICH_CONTACT,
-    PER_JOINT,
-    PER_MOTOR,
-    PER_CONNECTOR,
-    PER_GEAR,
     PER_HUB,
     PER_HUB_BODY,
     PER_SLEEPER,
     PER_SLEEP_CONTACT,
-    PER_TANK_BODY,
-    PER_CELL,
-    PER_SINK,
-    PER_SEAM,
-    PER_TREE_ENTRY,
-    PER_TARGET_CUBE,
-    PER_SPAWN_SITE,
     PER_SORTED,
     PER_SORT_KEY,
     PER_GROUP,
@@ -48,7 +43,6 @@ typedef enum Extent {
     PER_GROUP_LISTED,
     PER_PACK,
     PER_PACK_CONTACT,
-    PER_PACK_CAPTURE,
     PER_PACK_COLOUR,
     PER_PACK_ROW,
     PER_PACK_JOINT_ROW,

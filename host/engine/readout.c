@@ -12,7 +12,7 @@ typedef struct BodyArrays {
 static bool fetch_bodies(Storage *storage, BodyArrays *arrays, ShoalError *error)
 {
     arrays->position_low = NULL;
-    return (storage->layout.target_cubes ||
+    return (!storage->layout.has_fine_positions ||
             (arrays->position_low = storage_fetch(storage, FIELD_position_low, error))) &&
            (arrays->role = storage_fetch(storage, FIELD_role, error)) &&
            (arrays->position = storage_fetch(storage, FIELD_position, error)) &&

@@ -24,7 +24,7 @@ static bool is_elaborate(const Storage *storage, const Layout *layout)
 
 static size_t item_count(const Storage *storage, const Layout *layout, Field field)
 {
-    const size_t worlds = storage->world_count;
+    const size_t worlds = storage->world_count, length = storage->lengths[field];
     const size_t bodies = worlds * layout->body_slots;
     const size_t contacts = worlds * layout->contact_slots;
     const size_t groups = storage->group_count;
@@ -35,34 +35,27 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
     const size_t sorted = storage->sorts ? (size_t)layout->body_slots + SORT_PADDING : 0;
     const size_t counts[EXTENT_COUNT] = {
         [PER_BATCH] = 1,
-        [PER_TABLE] = storage->table_lengths[field],
+        [PER_TABLE] = length,
+        [PER_LIST] = worlds * length,
+        [PER_FEATURE_BODY] = length ? bodies : 0,
+        [PER_FEATURE_CONTACT] = length ? pack_contacts : 0,
         [PER_WORLD] = worlds,
-        [PER_SCENE] = layout->target_cubes ? 0 : worlds,
+        [PER_LOADED_WORLD] = layout->bears_loads ? worlds : 0,
         [PER_BODY] = bodies,
         [PER_RICH_BODY] = layout->has_rich_friction ? bodies : 0,
-        [PER_SCENE_BODY] = layout->target_cubes ? 0 : bodies,
+        [PER_FINE_BODY] = layout->has_fine_positions ? bodies : 0,
+        [PER_LOADED_BODY] = layout->bears_loads ? bodies : 0,
         [PER_LATE_BODY] = layout->has_births ? bodies : 0,
         [PER_SENSED_BODY] = layout->has_accelerometers ? bodies : 0,
         [PER_SUBSTEPPED] = storage->has_substeps ? bodies : 0,
         [PER_PAIR] = worlds * layout->pair_slots,
         [PER_CONTACT] = contacts,
-        [PER_LOADED_CONTACT] = layout->target_cubes ? 0 : contacts,
+        [PER_LOADED_CONTACT] = layout->bears_loads ? contacts : 0,
         [PER_RICH_CONTACT] = layout->has_rich_friction ? contacts : 0,
-        [PER_JOINT] = worlds * layout->joint_slots,
-        [PER_MOTOR] = worlds * (layout->joint_slots - layout->connector_slots),
-        [PER_CONNECTOR] = worlds * layout->connector_slots,
-        [PER_GEAR] = worlds * layout->gear_slots,
         [PER_HUB] = worlds * layout->hub_slots,
         [PER_HUB_BODY] = layout->hub_slots ? bodies : 0,
         [PER_SLEEPER] = layout->can_sleep ? bodies : 0,
         [PER_SLEEP_CONTACT] = layout->can_sleep ? contacts : 0,
-        [PER_TANK_BODY] = layout->target_cubes ? bodies : 0,
-        [PER_CELL] = worlds * layout->cell_slots,
-        [PER_SINK] = layout->tree_slots ? 0 : worlds * 3 * layout->target_cubes,
-        [PER_SEAM] = worlds * 3 * layout->target_cubes,
-        [PER_TREE_ENTRY] = worlds * layout->tree_slots,
-        [PER_TARGET_CUBE] = worlds * layout->target_cubes,
-        [PER_SPAWN_SITE] = worlds * layout->spawn_site_slots,
         [PER_SORTED] = sorted,
         [PER_SORT_KEY] =
             sorted ? sorted * 2 * KEYS_PER_BODY + (size_t)MOST_LEVELS * SMALLEST_TABLE : 0,
@@ -71,7 +64,6 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_GROUP_LISTED] = groups * layout->due_slots * LIST_COUNT,
         [PER_PACK] = packs,
         [PER_PACK_CONTACT] = pack_contacts,
-        [PER_PACK_CAPTURE] = layout->target_cubes ? pack_contacts : 0,
         [PER_PACK_COLOUR] = packs * (MASK_COLOURS + pack_rows / ROW_TILE),
         [PER_PACK_ROW] = packs * pack_rows,
         [PER_PACK_JOINT_ROW] = packs * pack_joint_rows,
@@ -163,6 +155,19 @@ static Draft draft_of_copies(const Storage *storage)
 {
 #define FIELD_COPY(type, name, extent, lifetime) storage->copies[FIELD_##name],
     return (Draft){SHOAL_FIELDS(FIELD_COPY) storage->layout};
+}
+
+Draft storage_world_draft(const Storage *storage, uint32_t world)
+{
+    void *rows[FIELD_COUNT];
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const size_t row = field_info[field].extent == PER_TABLE
+                               ? 0
+                               : storage->buffers[field].size / storage->world_count;
+        rows[field] = storage->copies[field] ? (char *)storage->copies[field] + world * row : NULL;
+    }
+#define FIELD_ROW_OF_WORLD(type, name, extent, lifetime) rows[FIELD_##name],
+    return (Draft){SHOAL_FIELDS(FIELD_ROW_OF_WORLD) storage->layout};
 }
 
 bool storage_draft(Storage *storage, Draft *draft, ShoalError *error)

@@ -23,7 +23,7 @@ typedef struct Storage {
     bool sorts;           /* For the broad phase of the grid schedule. */
     bool has_substeps;
     bool has_convex;
-    size_t table_lengths[FIELD_COUNT];
+    size_t lengths[FIELD_COUNT];
     Buffer buffers[FIELD_COUNT];
     void *copies[FIELD_COUNT];
     bool copy_is_current[FIELD_COUNT];
@@ -38,6 +38,8 @@ uint64_t storage_bytes(const Storage *storage);
 
 /* Zeroed arrays, valid until storage_upload sends them. */
 bool storage_draft(Storage *storage, Draft *draft, ShoalError *error);
+/* The same arrays, from the rows of one world on. */
+Draft storage_world_draft(const Storage *storage, uint32_t world);
 /* Within the draft. What holds a slot in the batch is left for the caller to shift. */
 void storage_copy_world(Storage *storage, uint32_t from, uint32_t to);
 bool storage_upload(Storage *storage, ShoalError *error);

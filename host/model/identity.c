@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,24 @@ static void add_setting(Text *lines, const Parameter *row, const void *record, c
     for (size_t i = 0; i < parameter_components(row); i++)
         text_printf(lines, "%c%.9g", i ? ',' : '=', component_of(row, record, i) + 0.0);
     text_printf(lines, "\n");
+}
+
+void identity_of_record(Text *lines, const char *name, const ParameterTable *table,
+                        const void *record)
+{
+    for (const Parameter *row = table->rows; row < table->rows + table->count; row++) {
+        double usual[PARAMETER_MAX_COMPONENTS] = {0}, own[PARAMETER_MAX_COMPONENTS] = {0};
+        Parameter alone = *row;
+        alone.offset = 0;
+        parameter_table_set_defaults(&(ParameterTable){&alone, 1}, usual, NULL);
+        for (size_t i = 0; i < parameter_components(row); i++)
+            own[i] = component_of(row, record, i);
+        char key[128];
+        snprintf(key, sizeof key, "%s.%s", name, row->about.name);
+        alone.about.name = key;
+        parameter_store(&alone, own, (double[]){own[0], own[1], own[2], own[3]});
+        add_setting(lines, &alone, own, usual);
+    }
 }
 
 uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
@@ -171,6 +190,8 @@ void identity_of_scene(Text *lines, const ShoalScene *scene)
                     scene->ground.rolling_friction, scene->ground.twisting_friction);
     text_printf(lines, "digest of bodies=%016" PRIx64 "\n", hash_bodies(scene));
     identity_of_population(lines, scene);
+    text_printf(lines, "%s", scene->identity.length ? scene->identity.data : "");
+    lines->failed |= scene->identity.failed;
     if (scene->particles.group_count > 0)
         text_printf(lines, "digest of particles=%016" PRIx64 "\n",
                     hash_particles(&scene->particles));

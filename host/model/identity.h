@@ -23,6 +23,9 @@ void identity_of_shape(Text *lines, const char *role, const ShoalShape *shape);
 
 /* The part of a scene's that is about joints, modules and scripts. */
 void identity_of_population(Text *lines, const ShoalScene *scene);
+/* A line such as "fluid.density=900" for each key of the table. */
+void identity_of_record(Text *lines, const char *name, const ParameterTable *table,
+                        const void *record);
 /* As floats, which hides the last bits in which two machines' maths libraries differ. */
 uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count);
 

@@ -2,9 +2,10 @@
 #ifndef SHOAL_MODEL_MECHANISM_H
 #define SHOAL_MODEL_MECHANISM_H
 
+#include "features/bonds/records.h"
+#include "features/joints/records.h"
 #include "geometry/pose.h"
 #include "model/parameter.h"
-#include "shared/joint.h"
 
 /* What a limit, a rating or a strength is when it has none. */
 #define MECHANISM_UNLIMITED 1e15

@@ -76,4 +76,10 @@ void parameter_store(const Parameter *parameter, void *record, const double *com
 /* The first component; a switch is 0 or 1. */
 double parameter_load(const Parameter *parameter, const void *record);
 
+/* Forgives rounding, so that a limit which a message prints is itself allowed. */
+static inline bool exceeds(double value, double limit)
+{
+    return value > limit * (1 + 1e-5);
+}
+
 #endif

@@ -17,6 +17,13 @@ enum {
 struct SceneBlock {
     SceneBlock *next;
     void *memory;
+    void (*release)(void *);
+};
+
+struct FeatureRecord {
+    FeatureRecord *next;
+    const void *feature;
+    void *record;
 };
 
 ShoalScene *scene_create(const char *name, ShoalError *error)
@@ -47,12 +54,17 @@ bool scene_reserve(ShoalScene *scene, size_t body_count, ShoalError *error)
 
 bool scene_adopt(ShoalScene *scene, void *memory, ShoalError *error)
 {
+    return scene_adopt_with(scene, memory, free, error);
+}
+
+bool scene_adopt_with(ShoalScene *scene, void *memory, void (*release)(void *), ShoalError *error)
+{
     SceneBlock *block = allocate(1, sizeof *block, error);
     if (!block) {
-        free(memory);
+        release(memory);
         return false;
     }
-    *block = (SceneBlock){scene->blocks, memory};
+    *block = (SceneBlock){scene->blocks, memory, release};
     scene->blocks = block;
     return true;
 }
@@ -61,6 +73,24 @@ void *scene_allocate(ShoalScene *scene, size_t bytes, ShoalError *error)
 {
     void *memory = allocate(1, bytes, error);
     return memory && scene_adopt(scene, memory, error) ? memory : NULL;
+}
+
+void *scene_record(const ShoalScene *scene, const void *feature)
+{
+    for (const FeatureRecord *each = scene->records; each; each = each->next)
+        if (each->feature == feature)
+            return each->record;
+    return NULL;
+}
+
+void *scene_add_record(ShoalScene *scene, const void *feature, size_t bytes, ShoalError *error)
+{
+    FeatureRecord *added = scene_allocate(scene, sizeof *added, error);
+    if (!added)
+        return NULL;
+    *added = (FeatureRecord){scene->records, feature, scene_allocate(scene, bytes, error)};
+    scene->records = added;
+    return added->record;
 }
 
 const char *scene_printf_name(ShoalScene *scene, ShoalError *error, const char *format, ...)
@@ -120,11 +150,12 @@ static void free_one(ShoalScene *scene)
 {
     for (SceneBlock *block = scene->blocks, *next; block; block = next) {
         next = block->next;
-        free(block->memory);
+        block->release(block->memory);
         free(block);
     }
     text_free(&scene->warnings);
     text_free(&scene->notes);
+    text_free(&scene->identity);
     free(scene->bodies);
     free(scene->name);
     free(scene);

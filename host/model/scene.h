@@ -72,6 +72,7 @@ typedef struct Signalling {
 } Signalling;
 
 typedef struct SceneBlock SceneBlock;
+typedef struct FeatureRecord FeatureRecord;
 typedef struct DecomposedMesh DecomposedMesh;
 
 struct ShoalScene {
@@ -93,6 +94,8 @@ struct ShoalScene {
     Population population; /* Empty in a scene that was not read from a file. */
     Signalling signalling;
     Particles particles;
+    FeatureRecord *records; /* See scene_record. */
+    Text identity;          /* The lines that its features add: see model/identity.h. */
     int seed;
     bool self_collision; /* Of a type of module. */
     SceneLink *links;    /* Of a type that was read from URDF. */
@@ -133,12 +136,18 @@ bool scene_reserve(ShoalScene *scene, size_t body_count, ShoalError *error);
 
 /* Has the scene free this memory in the end, or at once on failure. */
 bool scene_adopt(ShoalScene *scene, void *memory, ShoalError *error);
+/* The same for what needs more than `free`. */
+bool scene_adopt_with(ShoalScene *scene, void *memory, void (*release)(void *), ShoalError *error);
 /* Zeroed memory that never moves, and is freed with the scene. */
 void *scene_allocate(ShoalScene *scene, size_t bytes, ShoalError *error);
 
 /* Text that is freed with the scene, or NULL. */
 const char *scene_printf_name(ShoalScene *scene, ShoalError *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* What a feature has read from the scene's file, or NULL. The feature's address is the key. */
+void *scene_record(const ShoalScene *scene, const void *feature);
+void *scene_add_record(ShoalScene *scene, const void *feature, size_t bytes, ShoalError *error);
 
 /* Adds a line, which starts with the scene's name, to its warnings and its notes. */
 void scene_warn(ShoalScene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -72,12 +72,6 @@ double tank_burst_depth(const ShoalTank *tank);
 /* A whole number, which may be too large for any integer type that counts cubes. */
 double tank_free_cubes(const ShoalTank *tank);
 
-/* Forgives rounding, so that a limit which a message prints is itself allowed. */
-static inline bool exceeds(double value, double limit)
-{
-    return value > limit * (1 + 1e-5);
-}
-
 /* Finds conflicts between keys. Each key's own range was checked when it was set. */
 bool tank_check(const ShoalTank *tank, ShoalError *error);
 

@@ -6,8 +6,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/readout.h"
+#include "features/scene_batch.h"
 #include "model/identity.h"
-#include "simulation/scene_batch.h"
 
 enum {
     MOST_WORLDS = 1 << 20
@@ -26,6 +26,7 @@ static bool needs_controllers(const ShoalScene *scene)
 {
     const Population *all = &scene->population;
     return all->module_count > 1 || all->behaviours || scene->particles.group_count > 0 ||
+           scene->records ||
            all->joint_count + all->connector_count + scene->mechanism.sensor_count > 0;
 }
 
@@ -201,6 +202,7 @@ ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world)
         .goal_reached = judgement.goal_reached,
         .has_score = judgement.has_score,
         .score = judgement.score,
+        .has_ended = state->end != END_NONE,
         .particles = sim->swarm ? sim->swarm->particle_count : 0,
     };
 }
@@ -221,6 +223,15 @@ bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *subs
     const uint32_t refined = gauges[batch_world(sim->batch, world)].most_substeps;
     *substeps = refined ? refined : sim->batch->stepping.substeps;
     return true;
+}
+
+bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *measures,
+                        ShoalError *error)
+{
+    const Survey survey = {sim->controllers->scene, &sim->colliders, sim->batch, world};
+    measures->count = 0;
+    return check_world(sim, world, error) && batch_check_sound(sim->batch, error) &&
+           (!survey.scene || features_measure(&survey, measures, error));
 }
 
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,

@@ -2,9 +2,9 @@
  * second then runs on full vectors. */
 #include "collide/clip.cl"
 #include "collide/flight.cl"
+#include "collide/lattice.cl"
 #include "collide/manifold.cl"
 #include "collide/separating_axis.cl"
-#include "core/lattice.cl"
 
 /* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
 #define SEAM_LEAN 0.1f

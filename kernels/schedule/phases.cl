@@ -2,9 +2,9 @@
  * turn, and the grid schedule launches each as a kernel. */
 #include "collide/boundaries.cl"
 #include "collide/boxes.cl"
-#include "collide/cell_pairs.cl"
 #include "collide/grazes.cl"
 #include "collide/spheres.cl"
+#include "features/assembly/cell_pairs.cl"
 #include "features/assembly/near_field.cl"
 #include "features/bonds/docking.cl"
 #include "features/joints/gauge.cl"

@@ -9,29 +9,28 @@
 #ifndef SHOAL_SHARED_FIELDS_H
 #define SHOAL_SHARED_FIELDS_H
 
+#include "features/fields.h"
 #include "shared/collider.h"
 #include "shared/contact.h"
 #include "shared/gauge.h"
-#include "shared/joint.h"
 #include "shared/pack.h"
 #include "shared/sort.h"
-#include "shared/tank.h"
 #include "shared/world.h"
 
 /* clang-format off */
 #define SHOAL_FIELDS(X)                                                                            \
     X(WorldSettings, settings,      PER_WORLD,        GIVEN)                                       \
     X(WorldSettings, sliced,        PER_TABLE,        GIVEN)    /* By halvings of the step. */     \
-    X(Gauge,         gauges,        PER_SCENE,        KEPT)                                        \
+    X(Gauge,         gauges,        PER_LOADED_WORLD, KEPT)                                        \
     X(WorldState,    worlds,        PER_WORLD,        STARTED)                                     \
     X(uint32_t,      queue,         PER_WORLD,        SCRATCH)  /* The worlds to step. */          \
                                                                                                    \
     X(uint32_t,      world_of,      PER_BODY,         GIVEN)                                       \
     X(int32_t,       role,          PER_BODY,         STARTED)                                     \
     X(Float4,        position,      PER_BODY,         STARTED)                                     \
-    X(Float4,        position_low,  PER_SCENE_BODY,   STARTED)  /* What rounding left out. */      \
+    X(Float4,        position_low,  PER_FINE_BODY,    STARTED)  /* What rounding left out. */      \
     X(Float4,        orientation,   PER_BODY,         STARTED)                                     \
-    X(Float4,        velocity,      PER_BODY,         STARTED)  /* And 1/mass. */                  \
+    X(Float4,        velocity,      PER_BODY,         STARTED)  /* w is the inverse mass. */       \
     X(Float4,        spin,          PER_BODY,         STARTED)                                     \
     X(Float4,        mobility,      PER_BODY,         GIVEN)    /* 1/inertia, 1/mass. */           \
     X(Float4,        shape,         PER_BODY,         GIVEN)    /* Half edges; radius in w. */     \
@@ -48,16 +47,16 @@
     X(uint32_t,      first_cached,  PER_BODY,         KEPT)                                        \
     X(float,         speed2_sum,    PER_BODY,         KEPT)     /* Squared speed, over steps. */   \
     X(float,         speed2_excess, PER_BODY,         KEPT)     /* That sum's rounding error. */   \
-    X(Float4,        nudges,        PER_SCENE_BODY,   KEPT)                                        \
-    X(uint32_t,      is_stuck,      PER_SCENE_BODY,   KEPT)                                        \
-    X(LoadPath,      load_paths,    PER_SCENE_BODY,   KEPT)                                        \
+    X(Float4,        nudges,        PER_LOADED_BODY,  KEPT)                                        \
+    X(uint32_t,      is_stuck,      PER_LOADED_BODY,  KEPT)                                        \
+    X(LoadPath,      load_paths,    PER_LOADED_BODY,  KEPT)                                        \
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
     X(CachedContact,        contact_cache,      PER_CONTACT,      KEPT)                                        \
     X(Float4,        last_normals,  PER_LOADED_CONTACT, KEPT)     /* By entry; w counts bounces.*/  \
     X(Float4,        last_torques,  PER_RICH_CONTACT,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
-    JOINT_FIELDS(X)                                                                                \
+    FEATURE_FIELDS(X)                                                                              \
                                                                                                    \
     X(uint32_t,      hub_of,        PER_HUB_BODY,     GIVEN)    /* Plus one. */                    \
     X(uint32_t,      hub_bodies,    PER_HUB,          GIVEN)                                       \
@@ -69,27 +68,11 @@
     X(uint32_t,      is_stirred,    PER_SLEEPER,      SCRATCH)  /* By island. */                   \
     X(uint32_t,      vacancies,     PER_SLEEP_CONTACT, SCRATCH)  /* Cached contacts that are not held. */  \
                                                                                                    \
-    X(TankSettings,  tank_settings, PER_WORLD,        GIVEN)                                       \
-    X(TankState,     tanks,         PER_WORLD,        STARTED)                                     \
-    X(uint32_t,      cells,         PER_CELL,         STARTED)                                     \
-    X(Sink,          sinks,         PER_SINK,         KEPT)                                        \
-    X(SinkSums,      sink_tree,     PER_TREE_ENTRY,   KEPT)                                        \
-    X(uint32_t,      absent_cubes,  PER_TANK_BODY,    STARTED)                                     \
-    X(Lock,          locks,         PER_TARGET_CUBE,  STARTED)  /* The structure, by age. */       \
-    X(uint32_t,      cell_orders,   PER_TABLE,        GIVEN)    /* Cells, by rank. */              \
-    X(uint32_t,      cell_ranks,    PER_TABLE,        GIVEN)    /* Where each rank starts. */      \
-    X(uint32_t,      sink_queue,    PER_SEAM,         KEPT)                                        \
-    X(uint32_t,      health,        PER_TANK_BODY,    KEPT)                                        \
-                                                                                                   \
     X(Motion,        motion,        PER_BODY,         SCRATCH)                                     \
     X(Speeds,        substep_start, PER_SUBSTEPPED,   SCRATCH)  /* Before contacts acted. */       \
     X(Float4,        travel,        PER_BODY,         SCRATCH)                                     \
     X(float,         horizon,       PER_BODY,         SCRATCH)  /* Odometer plus sweep. */         \
     X(Colouring,     colouring,     PER_BODY,         SCRATCH)                                     \
-    X(Pull,          pulls,         PER_TANK_BODY,    SCRATCH)                                     \
-    X(LockRequest,   requests,      PER_TANK_BODY,    SCRATCH)                                     \
-    X(uint32_t,      cell_claims,   PER_CELL,         SCRATCH)                                     \
-    X(SpawnSite,         spawn_sites,        PER_SPAWN_SITE,        SCRATCH)                                     \
                                                                                                    \
     X(SortPlan,      sort_plan,     PER_BATCH,        SCRATCH)                                     \
     X(SortKey,       sort_keys,     PER_SORTED,       SCRATCH)                                     \
@@ -102,7 +85,6 @@
     X(uint32_t,      due_pairs,     PER_GROUP_LISTED, SCRATCH)                                     \
     X(Facing,        facing,        PER_GROUP_PAIR,   SCRATCH)                                     \
     X(PackState,     packs,         PER_PACK,         SCRATCH)                                     \
-    X(Capture,       captures,      PER_PACK_CAPTURE, SCRATCH)                                     \
     X(Contact,       contacts,      PER_PACK_CONTACT, SCRATCH)                                     \
     X(uint32_t,      waiting_even,  PER_PACK_CONTACT, SCRATCH)  /* For a colour, by round. */      \
     X(uint32_t,      waiting_odd,   PER_PACK_CONTACT, SCRATCH)                                     \

@@ -66,9 +66,6 @@ typedef struct Layout {
     uint32_t hub_slots;
     uint32_t largest_pack; /* In worlds. */
     uint32_t due_slots;    /* Pairs that a work-group tests at a time. */
-    uint32_t has_births;
-    uint32_t can_sleep;
-
     uint32_t target_cubes; /* The most that a structure can hold; 0 unless the worlds are tanks. */
     uint32_t stage_count;  /* Shapes that are grown in turn. */
     uint32_t cell_slots;
@@ -83,13 +80,19 @@ typedef struct Layout {
     uint32_t connector_slots;
     uint32_t gear_slots;
     uint32_t joint_row_slots;
-    uint32_t has_accelerometers;
-    uint32_t has_ball_drag;     /* Some ball joint has damping or friction. */
-    uint32_t has_rich_friction; /* Something resists rolling or twisting, or is a conveyor. */
-    uint32_t has_part_surfaces; /* Some body's parts differ in material. */
-    uint32_t has_leaps;         /* Set once a world has come to need iterations. */
+    uint8_t bears_loads;        /* The solver cares for stacks, piles and chains of blows. */
+    uint8_t has_fine_positions; /* Each has a low half, which keeps it exact far from the origin. */
+    uint8_t has_accelerations;  /* Forces other than gravity act through the substeps. */
+    uint8_t has_births;
+    uint8_t can_sleep;
+    uint8_t has_accelerometers;
+    uint8_t has_ball_drag;     /* Some ball joint has damping or friction. */
+    uint8_t has_rich_friction; /* Something resists rolling or twisting, or is a conveyor. */
+    uint8_t has_part_surfaces; /* Some body's parts differ in material. */
+    uint8_t has_leaps;         /* Set once a world has come to need iterations. */
+    uint8_t unused[2];
 } Layout;
-ASSERT_SIZE(Layout, 116);
+ASSERT_SIZE(Layout, 100);
 
 /* The phases of the search for islands that can sleep. */
 enum IslandPart {

@@ -2,8 +2,8 @@
 #ifndef SHOAL_PLANNER_ORDER_H
 #define SHOAL_PLANNER_ORDER_H
 
+#include "features/assembly/records.h"
 #include "geometry/shape.h"
-#include "shared/tank.h"
 
 typedef struct RankedCube {
     uint32_t cell; /* Its index in the shape. */

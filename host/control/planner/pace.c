@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 
 /* In the reference tank a cell waits about as long wherever it is, but for this much longer in a
  * corner of three cubes. */

@@ -9,7 +9,7 @@
 #include "control/planner/pace.h"
 #include "control/planner/remedy.h"
 #include "control/planner/search.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 
 /* Budgets, in cells of the yard times passes over it, and in passes. */
 enum {

@@ -3,7 +3,7 @@
 #define SHOAL_PLANNER_PLAN_H
 
 #include "control/planner/yard.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 #include "shoal/tank.h"
 
 typedef enum Verdict {
@@ -18,7 +18,7 @@ enum {
 
 typedef struct PlanStep {
     int cell[3];   /* From the corner of the shape's box, and up to two cells outside it. */
-    uint32_t rule; /* As in shared/tank.h. */
+    uint32_t rule; /* As in features/assembly/records.h. */
 } PlanStep;
 
 typedef struct PlanRequest {

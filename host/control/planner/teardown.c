@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 
 /* A way in is a face, and above it the number of a lane. */
 enum {

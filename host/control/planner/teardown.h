@@ -15,7 +15,7 @@ typedef struct Teardown {
 
     YardIndex *vacated; /* The cubes taken, and the cells that became reachable, in turn. */
     size_t vacated_count;
-    uint32_t *rules; /* By spot: the prerequisites of shared/tank.h. */
+    uint32_t *rules; /* By spot: the prerequisites of features/assembly/records.h. */
     size_t cubes_left;
     bool had_choice; /* If not, any other order would have stuck as well. */
 

@@ -83,7 +83,7 @@ static inline bool yard_is_large(const Yard *yard)
 /* From the corner of the shape's box. */
 void yard_coordinates(const Yard *yard, YardIndex spot, int cell[3]);
 
-/* Offsets are numbered as in a rule of shared/tank.h. */
+/* Offsets are numbered as in a rule of features/assembly/records.h. */
 static inline YardIndex yard_near(const Yard *yard, YardIndex spot, int offset)
 {
     return spot + (YardIndex)yard->near_steps[offset];

@@ -143,9 +143,18 @@ bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *er
     Draft draft;
     if (!lattice_plan(&assembly->blueprint, &plan.layout, error))
         return false;
+    size_t *lengths = plan.lengths;
+    lengths[FIELD_absent_cubes] = lengths[FIELD_health] = lengths[FIELD_pulls] =
+        lengths[FIELD_requests] = lengths[FIELD_captures] = 1;
+    lengths[FIELD_cells] = lengths[FIELD_cell_claims] = plan.layout.cell_slots;
+    lengths[FIELD_sink_queue] = 3 * (size_t)plan.layout.target_cubes;
+    lengths[FIELD_sinks] = plan.layout.tree_slots ? 0 : lengths[FIELD_sink_queue];
+    lengths[FIELD_sink_tree] = plan.layout.tree_slots;
+    lengths[FIELD_locks] = plan.layout.target_cubes;
+    lengths[FIELD_spawn_sites] = plan.layout.spawn_site_slots;
     const size_t orders = (size_t)assembly->order_kinds * plan.layout.stage_count;
-    plan.table_lengths[FIELD_cell_orders] = orders * plan.layout.target_cubes;
-    plan.table_lengths[FIELD_cell_ranks] = orders * plan.layout.cell_slots;
+    plan.lengths[FIELD_cell_orders] = orders * plan.layout.target_cubes;
+    plan.lengths[FIELD_cell_ranks] = orders * plan.layout.cell_slots;
     if (!opening_find(assembly, &opening, error) ||
         !(assembly->batch = batch_create(device, &plan, &draft, error)) ||
         !(assembly->tanks =

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "features/assembly/patience.h"
 #include "features/assembly/tank_draft.h"
-#include "shared/patience.h"
 
 /* A run that has waited this share of its patience would seldom have locked again. */
 #define SETTLED_SHARE (1.0 / 3.0)

@@ -2,8 +2,8 @@
 #ifndef SHOAL_ASSEMBLY_GROWTH_H
 #define SHOAL_ASSEMBLY_GROWTH_H
 
+#include "features/assembly/records.h"
 #include "model/tank.h"
-#include "shared/tank.h"
 #include "shoal/assembly.h"
 
 /* The longest that the controller keeps its valves and its pump as they are, in seconds. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 
 /* In cube edges. A suggested tank leaves room for cubes to pass the structure. */
 #define SUGGESTED_CLEARANCE 2.0

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 
 /* The coarsest grid with this many sites a cube leaves most of the choice to chance. */
 #define SITES_PER_CUBE 8.0

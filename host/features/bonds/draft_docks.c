@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "engine/draft_body.h"
+#include "features/feature.h"
 #include "features/joints/draft_joints.h"
 
 static void draft_connector(const Colliders *colliders, const Draft *draft,
@@ -71,8 +72,21 @@ static void draft_connection(const ShoalScene *scene, const Colliders *colliders
         hold(draft, link.b, link.a + 1);
 }
 
-void docks_draft(const ShoalScene *scene, const Colliders *colliders, const Draft *draft)
+static bool plan_docks(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
 {
+    (void)error;
+    size_t *lengths = plan->batch.lengths;
+    lengths[FIELD_connectors] = lengths[FIELD_docking] = lengths[FIELD_ports] =
+        lengths[FIELD_dock_bids] = scene->population.connector_count;
+    return true;
+}
+
+static bool draft_docks(const Drafting *drafting, ShoalError *error)
+{
+    (void)error;
+    const ShoalScene *scene = drafting->scene;
+    const Colliders *colliders = drafting->colliders;
+    const Draft *draft = drafting->draft;
     const Population *all = &scene->population;
     for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
          module++)
@@ -80,4 +94,7 @@ void docks_draft(const ShoalScene *scene, const Colliders *colliders, const Draf
             draft_connector(colliders, draft, module, i);
     for (size_t i = 0; i < all->connection_count; i++)
         draft_connection(scene, colliders, draft, all->connections[i]);
+    return true;
 }
+
+const Feature bonds_feature = {.plan = plan_docks, .draft = draft_docks};

@@ -1,6 +1,8 @@
 #include "features/joints/draft_joints.h"
 
 #include "engine/draft_body.h"
+#include "features/feature.h"
+#include "features/joints/joint_substeps.h"
 
 /* In m/s^2, of all that moves. */
 #define UNRATED_ACCELERATION 1e4
@@ -11,11 +13,12 @@ static bool starts_setup(const SceneModule *modules, size_t index)
     return index == 0 || modules[index].setup != modules[index - 1].setup;
 }
 
-void joints_plan(const ShoalScene *scene, BatchPlan *plan)
+static bool plan_joints(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
 {
+    (void)error;
     const Population *all = &scene->population;
-    Layout *layout = &plan->layout;
-    size_t *lengths = plan->table_lengths;
+    Layout *layout = &plan->batch.layout;
+    size_t *lengths = plan->batch.lengths;
     for (size_t m = 0; m < all->module_count; m++) {
         const Mechanism *own = module_mechanism(&all->modules[m]);
         layout->gear_slots += (uint32_t)own->gear_count;
@@ -29,11 +32,16 @@ void joints_plan(const ShoalScene *scene, BatchPlan *plan)
     }
     layout->connector_slots = (uint32_t)all->connector_count;
     layout->joint_slots = (uint32_t)(all->joint_count + all->connector_count);
-    lengths[FIELD_joint_settings] = layout->joint_slots;
-    lengths[FIELD_connectors] = all->connector_count;
-    lengths[FIELD_gears] = layout->gear_slots;
+    lengths[FIELD_joints] = lengths[FIELD_joint_settings] = layout->joint_slots;
+    lengths[FIELD_commands] = all->joint_count;
+    lengths[FIELD_gears] = lengths[FIELD_gear_impulses] = lengths[FIELD_gear_rows] =
+        layout->gear_slots;
     lengths[FIELD_fittings] = layout->joint_slots ? scene->body_count : 0;
     lengths[FIELD_fitted] = 2 * all->joint_count + all->connector_count;
+    plan->longest_substep =
+        fmin(plan->longest_substep,
+             joints_longest_substep(scene, vector_length(vector_of(scene->gravity))));
+    return true;
 }
 
 static uint32_t fixed_point_phase(double periods)
@@ -150,19 +158,29 @@ static uint32_t draft_module(const ShoalScene *scene, const Colliders *colliders
     return point;
 }
 
-bool joints_draft(const ShoalScene *scene, const Colliders *colliders, const Draft *draft,
-                  ShoalError *error)
+static bool draft_joints(const Drafting *drafting, ShoalError *error)
 {
+    const ShoalScene *scene = drafting->scene;
+    const Draft *draft = drafting->draft;
     const Population *all = &scene->population;
     if (!draft->layout.joint_slots)
         return true;
     const Strength strength = unrated_strength(scene);
-    draft->worlds->noise_seed = (uint32_t)scene->seed;
     for (uint32_t m = 0, first_point = 0, end_point = 0; m < all->module_count; m++) {
         first_point = starts_setup(all->modules, m) ? end_point : first_point;
-        end_point = draft_module(scene, colliders, draft, &all->modules[m], strength, first_point);
+        end_point = draft_module(scene, drafting->colliders, draft, &all->modules[m], strength,
+                                 first_point);
     }
-    docks_draft(scene, colliders, draft);
     fittings_draft(scene, draft);
     return gears_draft(scene, draft, error);
 }
+
+static bool seed_motors(const Drafting *drafting, ShoalError *error)
+{
+    (void)error;
+    if (drafting->draft->layout.joint_slots)
+        drafting->draft->worlds->noise_seed = (uint32_t)drafting->seed;
+    return true;
+}
+
+const Feature joints_feature = {.plan = plan_joints, .draft = draft_joints, .seed = seed_motors};

@@ -4,16 +4,10 @@
 
 #include "engine/draft_colliders.h"
 
-void joints_plan(const ShoalScene *scene, BatchPlan *plan);
-/* Fills the tables and world 0, whose bodies are drafted already. */
-bool joints_draft(const ShoalScene *scene, const Colliders *colliders, const Draft *draft,
-                  ShoalError *error);
-
 /* Sets all but the table of points. */
 void command_pack(MotorOrder *packed, const MotorCommand *command, double timestep);
 
-/* Parts of joints_draft, in files of their own. */
-void docks_draft(const ShoalScene *scene, const Colliders *colliders, const Draft *draft);
+/* Parts of the draft, in files of their own. */
 void fittings_draft(const ShoalScene *scene, const Draft *draft);
 bool gears_draft(const ShoalScene *scene, const Draft *draft, ShoalError *error);
 

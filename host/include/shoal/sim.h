@@ -9,6 +9,7 @@
 #include "shoal/checkpoint.h"
 #include "shoal/device.h"
 #include "shoal/error.h"
+#include "shoal/measure.h"
 #include "shoal/particle.h"
 #include "shoal/scene.h"
 #include "shoal/usage.h"
@@ -33,6 +34,8 @@ typedef struct ShoalSimInfo {
     bool has_score;
     double score;
     size_t particles; /* Present or not. */
+    bool has_ended; /* By itself, as a tank does once it is complete. Steps then leave it as it is.
+                     */
 } ShoalSimInfo;
 
 /* Zeros give one world and no log. */
@@ -69,6 +72,8 @@ ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world);
  */
 bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *substeps,
                              ShoalError *error);
+bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *measures,
+                        ShoalError *error);
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
                           ShoalError *error);
 

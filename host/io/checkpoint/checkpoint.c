@@ -38,10 +38,11 @@ static size_t items_in_use(const Batch *batch, Field field, uint32_t world)
     const size_t slots = slots_of(batch, field);
     switch (field_info[field].extent) {
     case PER_BODY:
-    case PER_SCENE_BODY:
+    case PER_FINE_BODY:
+    case PER_LOADED_BODY:
     case PER_SENSED_BODY:
     case PER_SLEEPER:
-    case PER_TANK_BODY:
+    case PER_FEATURE_BODY:
         return slots ? batch->body_count : 0;
     case PER_PAIR:
         return batch->worlds[world].pair_count;

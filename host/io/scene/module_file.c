@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/count_of.h"
+#include "features/feature.h"
 #include "io/scene/body_json.h"
 #include "io/scene/mechanism_json.h"
 #include "io/scene/named_file.h"
@@ -44,13 +45,16 @@ static bool read_bodies(const JsonObject *top, ShoalScene *type, ShoalError *err
 
 static bool read_json(const JsonNode *root, ShoalScene *type, ShoalError *error)
 {
-    static const char *const other_keys[] = {"$schema", "version",      "about",
-                                             "bodies",  MECHANISM_KEYS, NULL};
+    static const char *const own_keys[] = {"$schema", "version", "about", "bodies", MECHANISM_KEYS};
+    const char *other_keys[COUNT_OF(own_keys) + MOST_FEATURE_KEYS];
+    memcpy(other_keys, own_keys, sizeof own_keys);
+    features_list_keys(other_keys, COUNT_OF(own_keys), true);
     JsonObject top;
     return json_expect(root, cJSON_Object, "an object such as {\"bodies\": [...]}", error) &&
            json_check_version(root, "module", VERSION, error) &&
            json_read_settings(&top, root, &module_parameters, other_keys, type, error) &&
-           read_bodies(&top, type, error) && mechanism_json_read(&top, type, false, error);
+           read_bodies(&top, type, error) && mechanism_json_read(&top, type, false, error) &&
+           features_read(&top, type, true, error);
 }
 
 static bool parse_json(const char *bytes, size_t size, ShoalScene *type, ShoalError *error)

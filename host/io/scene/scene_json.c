@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/count_of.h"
 #include "base/file.h"
+#include "features/feature.h"
 #include "io/scene/body_json.h"
 #include "io/scene/generator_json.h"
 #include "io/scene/matter_json.h"
@@ -77,18 +79,26 @@ static bool check_not_module(const cJSON *json, ShoalError *error)
 
 static bool read_scene(const cJSON *json, ShoalScene *scene, ShoalError *error)
 {
-    static const char *const other_keys[] = {"$schema",      "version",   "ground", "bodies",
-                                             "generators",   "robots",    "script", "parameters",
-                                             MECHANISM_KEYS, MATTER_KEYS, NULL};
+    static const char *const own_keys[] = {"$schema",      "version",  "ground", "bodies",
+                                           "generators",   "robots",   "script", "parameters",
+                                           MECHANISM_KEYS, MATTER_KEYS};
+    const char *other_keys[COUNT_OF(own_keys) + MOST_FEATURE_KEYS];
+    memcpy(other_keys, own_keys, sizeof own_keys);
+    features_list_keys(other_keys, COUNT_OF(own_keys), false);
     const JsonNode root = {.value = json};
     JsonObject top;
-    return json_expect(&root, cJSON_Object, "an object such as {\"bodies\": [...]}", error) &&
-           json_check_version(&root, "scene", VERSION, error) && check_not_module(json, error) &&
-           json_object_open(&top, &root, &scene_parameters, other_keys, error) &&
-           json_object_read(&top, scene, error) && read_ground(&top, scene, error) &&
-           read_bodies(&top, scene, error) && read_generators(&top, scene, error) &&
-           read_robots(&top, scene, error) && hold_back_waiting(scene, error) &&
-           matter_json_read(&top, scene, error);
+    const bool ok =
+        json_expect(&root, cJSON_Object, "an object such as {\"bodies\": [...]}", error) &&
+        json_check_version(&root, "scene", VERSION, error) && check_not_module(json, error) &&
+        json_object_open(&top, &root, &scene_parameters, other_keys, error) &&
+        json_object_read(&top, scene, error) && read_ground(&top, scene, error) &&
+        read_bodies(&top, scene, error) && read_generators(&top, scene, error) &&
+        features_read_early(&top, scene, error) && read_robots(&top, scene, error) &&
+        hold_back_waiting(scene, error) && matter_json_read(&top, scene, error) &&
+        features_read(&top, scene, false, error);
+    if (ok)
+        features_fit_timestep(scene, json_object_member(&top, "timestep").value);
+    return ok;
 }
 
 ShoalScene *scene_json_read(const cJSON *json, const char *name, const char *path,

@@ -1,5 +1,5 @@
 /* What the fluid does to a free cube in one step, beside drag. */
-#include "core/lattice.cl"
+#include "collide/lattice.cl"
 #include "core/noise.cl"
 #include "features/assembly/sink_tree.cl"
 

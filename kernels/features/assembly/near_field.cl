@@ -1,8 +1,8 @@
 /* The short-range pull that aligns the one cube nearest to an open cell, and the test for a lock.
  * A source does neither. */
 #include "collide/box_face.cl"
+#include "collide/lattice.cl"
 #include "collide/manifold.cl"
-#include "core/lattice.cl"
 
 /* Eight cells of six faces of four corners fit in 31 bits. */
 #define PULL_UNIT 0x1p22f

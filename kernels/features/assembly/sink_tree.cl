@@ -6,7 +6,7 @@
  * acts from their centroid. Totals are integers, so closing a sink leaves no rounding behind.
  *
  * Lengths here are in cells, from the lattice's corner. Nodes of level l are 2^l cells wide. */
-#include "core/lattice.cl"
+#include "collide/lattice.cl"
 
 /* In its own widths, from its centre. */
 #define FAR_OCTANT 2.0f

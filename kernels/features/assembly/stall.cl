@@ -1,6 +1,6 @@
 /* Whether a structure has stopped growing. */
-#include "core/lattice.cl"
-#include "shared/patience.h"
+#include "collide/lattice.cl"
+#include "features/assembly/patience.h"
 
 INLINE uint steps_waited(__global const TankSettings *settings, uint from, uint to)
 {

@@ -3,8 +3,8 @@
 #define SHOAL_PLAYBACK_SAVED_RUN_H
 
 #include "features/assembly/blueprint.h"
+#include "features/assembly/records.h"
 #include "model/tank.h"
-#include "shared/tank.h"
 #include "shared/world.h"
 
 typedef struct SavedRun {

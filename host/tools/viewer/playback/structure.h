@@ -4,7 +4,7 @@
 #define SHOAL_PLAYBACK_STRUCTURE_H
 
 #include "features/assembly/blueprint.h"
-#include "shared/tank.h"
+#include "features/assembly/records.h"
 #include "shared/world.h"
 #include "tools/viewer/playback/snapshot.h"
 

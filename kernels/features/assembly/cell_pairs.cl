@@ -1,6 +1,6 @@
 /* The broad phase of a cube against the structure. */
+#include "collide/lattice.cl"
 #include "collide/pair_list.cl"
-#include "core/lattice.cl"
 
 /* `apart` runs from the cell's centre to the cube's, in cube edges. */
 INLINE void add_cell_pair(const State *s, PairWriter *writer, uint body, uint cell, uint word,

@@ -1,6 +1,6 @@
 /* A tank on the device: its constants, its controller's state and its lattice. */
-#ifndef SHOAL_SHARED_TANK_H
-#define SHOAL_SHARED_TANK_H
+#ifndef SHOAL_ASSEMBLY_RECORDS_H
+#define SHOAL_ASSEMBLY_RECORDS_H
 
 #include "shared/portable.h"
 
@@ -205,5 +205,26 @@ typedef struct Pull {
     uint32_t unused;
 } Pull;
 ASSERT_SIZE(Pull, 32);
+
+/* Rows of the table in shared/fields.h. */
+/* clang-format off */
+#define ASSEMBLY_FIELDS(X)                                                                         \
+    X(TankSettings, tank_settings, PER_WORLD,           GIVEN)                                     \
+    X(TankState,    tanks,         PER_WORLD,           STARTED)                                   \
+    X(uint32_t,     cells,         PER_LIST,            STARTED)                                   \
+    X(Sink,         sinks,         PER_LIST,            KEPT)                                      \
+    X(SinkSums,     sink_tree,     PER_LIST,            KEPT)                                      \
+    X(uint32_t,     absent_cubes,  PER_FEATURE_BODY,    STARTED)                                   \
+    X(Lock,         locks,         PER_LIST,            STARTED) /* The structure, by age. */      \
+    X(uint32_t,     cell_orders,   PER_TABLE,           GIVEN)   /* Cells, by rank. */             \
+    X(uint32_t,     cell_ranks,    PER_TABLE,           GIVEN)   /* Where each rank starts. */     \
+    X(uint32_t,     sink_queue,    PER_LIST,            KEPT)                                      \
+    X(uint32_t,     health,        PER_FEATURE_BODY,    KEPT)                                      \
+    X(Pull,         pulls,         PER_FEATURE_BODY,    SCRATCH)                                   \
+    X(LockRequest,  requests,      PER_FEATURE_BODY,    SCRATCH)                                   \
+    X(uint32_t,     cell_claims,   PER_LIST,            SCRATCH)                                   \
+    X(SpawnSite,    spawn_sites,   PER_LIST,            SCRATCH)                                   \
+    X(Capture,      captures,      PER_FEATURE_CONTACT, SCRATCH)
+/* clang-format on */
 
 #endif

@@ -1,7 +1,7 @@
 /* How long a run goes without a lock before it is taken to have stopped. The device ends runs by
  * this, and the host judges by it whether another limit has cut one off. */
-#ifndef SHOAL_SHARED_PATIENCE_H
-#define SHOAL_SHARED_PATIENCE_H
+#ifndef SHOAL_ASSEMBLY_PATIENCE_H
+#define SHOAL_ASSEMBLY_PATIENCE_H
 
 #include "shared/portable.h"
 

@@ -1,8 +1,8 @@
 /* Joints, their motors and gears, and the connectors that dock. Bodies, joints and connectors are
  * numbered within their world. A world's joints are those of its scene, then one for each
  * connector, which holds the dock that the connector makes. */
-#ifndef SHOAL_SHARED_JOINT_H
-#define SHOAL_SHARED_JOINT_H
+#ifndef SHOAL_JOINTS_RECORDS_H
+#define SHOAL_JOINTS_RECORDS_H
 
 #include "shared/portable.h"
 
@@ -107,40 +107,6 @@ typedef struct GearRow {
 } GearRow;
 ASSERT_SIZE(GearRow, 240);
 
-enum Gender {
-    GENDER_NEUTRAL,
-    GENDER_MALE,
-    GENDER_FEMALE
-};
-
-/* Its frame has z outward. Two dock with their z opposed and their x a multiple of a turn over
- * `symmetry` apart; 0 allows any angle. */
-typedef struct Connector {
-    Float4 anchor, frame;
-    uint32_t body;
-    uint32_t standard; /* Only equal ones fit. */
-    uint32_t gender;
-    uint32_t symmetry;
-    float capture_distance;
-    float capture_angle;
-    float pull, pull_range;
-} Connector;
-ASSERT_SIZE(Connector, 64);
-
-enum Docking {
-    DOCKING_OFF, /* Lets go, too. */
-    DOCKING_ON,
-    DOCKING_GRAB /* Also takes hold of whatever it is laid flat on. */
-};
-
-#define PARTNER_IS_SURFACE 0x80000000u
-
-typedef struct Port {
-    uint32_t partner; /* 0, a connector plus one, or a body with PARTNER_IS_SURFACE. */
-    uint32_t pause;   /* Steps until it can dock again, after it was torn off. */
-} Port;
-ASSERT_SIZE(Port, 8);
-
 /* The family of a body with no collider. */
 #define GHOST_FAMILY 0xffffffffu
 
@@ -159,22 +125,18 @@ typedef struct JointRowStorage {
     uint32_t words[JOINT_ROW_WORDS];
 } JointRowStorage;
 
-/* Rows of the table in shared/fields.h. All worlds share the PER_TABLE ones. */
+/* Rows of the table in shared/fields.h. */
 /* clang-format off */
 #define JOINT_FIELDS(X)                                                                            \
     X(JointSettings,   joint_settings, PER_TABLE,          GIVEN)                                  \
-    X(Connector,       connectors,     PER_TABLE,          GIVEN)                                  \
-    X(Fittings,        fittings,       PER_TABLE,          GIVEN)                                  \
+    X(Fittings,        fittings,       PER_TABLE,          GIVEN)   /* By body. */                 \
     X(uint32_t,        fitted,         PER_TABLE,          GIVEN)                                  \
     X(Gear,            gears,          PER_TABLE,          GIVEN)                                  \
     X(float,           gait_points,    PER_TABLE,          GIVEN)                                  \
-    X(Joint,           joints,         PER_JOINT,          STARTED)                                \
-    X(MotorOrder,      commands,       PER_MOTOR,          STARTED)                                \
-    X(uint32_t,        docking,        PER_CONNECTOR,      STARTED)                                \
-    X(Port,            ports,          PER_CONNECTOR,      STARTED)                                \
-    X(float,           gear_impulses,  PER_GEAR,           KEPT)                                   \
-    X(uint32_t,        dock_bids,        PER_CONNECTOR,      SCRATCH)                                \
-    X(GearRow,         gear_rows,      PER_GEAR,           SCRATCH)                                \
+    X(Joint,           joints,         PER_LIST,           STARTED)                                \
+    X(MotorOrder,      commands,       PER_LIST,           STARTED) /* By motor. */                \
+    X(float,           gear_impulses,  PER_LIST,           KEPT)    /* By gear. */                 \
+    X(GearRow,         gear_rows,      PER_LIST,           SCRATCH)                                \
     X(JointRowStorage, joint_rows,     PER_PACK_JOINT_ROW, SCRATCH)
 /* clang-format on */
 

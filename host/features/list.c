@@ -1,0 +1,10 @@
+/* The features, in the order in which they read, plan and draft. */
+#include "features/feature.h"
+
+#define FEATURES(X) X(joints) X(bonds)
+
+#define DECLARE(name) extern const Feature name##_feature;
+FEATURES(DECLARE)
+
+#define ADDRESS(name) &name##_feature,
+const Feature *const features[] = {FEATURES(ADDRESS) NULL};

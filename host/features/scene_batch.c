@@ -1,0 +1,125 @@
+#include "features/scene_batch.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "engine/hubs.h"
+#include "engine/scene_traits.h"
+#include "model/overlap.h"
+
+static uint32_t choose_substeps(const ShoalScene *scene, const ScenePlan *plan, double smallest)
+{
+    if (scene->substeps > 0)
+        return (uint32_t)scene->substeps;
+    const double gravity = vector_length(vector_of(plan->world.gravity));
+    const double fewest = plan->batch.layout.bears_loads ? FEWEST_SUBSTEPS : 1;
+    const double wanted = ceil(scene->timestep / plan->longest_substep);
+    return (uint32_t)fmax(fmax(substeps_for(scene->timestep, gravity, smallest), fewest),
+                          fmin(wanted, MOST_SUBSTEPS));
+}
+
+static ScenePlan plan_of_bodies(const ShoalScene *scene, bool has_particles)
+{
+    return (ScenePlan){
+        .batch = {.body_count = (uint32_t)scene->body_count,
+                  .layout = {.hub_slots = hubs_count(scene),
+                             .bears_loads = true,
+                             .has_fine_positions = true,
+                             .can_sleep = scene_can_sleep(scene) && !has_particles,
+                             .has_rich_friction = scene_has_rich_friction(scene)},
+                  .lengths[FIELD_sliced] = MOST_HALVINGS + 1,
+                  .has_companion = has_particles,
+                  .contacts_per_body = scene_contacts_once_settled(scene)},
+        .world = {.gravity = {scene->gravity[0], scene->gravity[1], scene->gravity[2]},
+                  .linear_damping = scene->linear_damping,
+                  .angular_damping = scene->angular_damping,
+                  .body_count = (uint32_t)scene->body_count,
+                  .boundary_count = scene->has_ground,
+                  .last_step = BATCH_MAX_STEPS},
+        .longest_substep = INFINITY};
+}
+
+bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *plan,
+                Colliders *colliders, ShoalError *error)
+{
+    *plan = plan_of_bodies(scene, particle_substeps > 0);
+    if (!colliders_create(colliders, scene, &plan->batch, error))
+        return false;
+    FOR_EACH_FEATURE (feature)
+        if (feature->plan && !feature->plan(scene, plan, error))
+            return false;
+    const uint32_t substeps = choose_substeps(scene, plan, colliders->least_inner_radius);
+    plan->batch.stepping =
+        stepping_for(scene->timestep, substeps > particle_substeps ? substeps : particle_substeps,
+                     scene_has_restitution(scene));
+    plan->batch.stepping.tolerance = (float)scene->tolerance;
+    return true;
+}
+
+static bool draft_first(const Drafting *drafting, ShoalError *error)
+{
+    const Draft *draft = drafting->draft;
+    const ScenePlan *plan = drafting->plan;
+    Stepping slice = plan->batch.stepping;
+    draft_world(draft, &slice, 0, &plan->world);
+    for (uint32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, slice.timestep /= 2)
+        draft->sliced[halvings] = world_settings(&slice, &plan->world);
+    draft_scenery(draft, 0, SCENERY_FLOOR, (Float4){0}, (Float4){.z = 1.0f},
+                  drafting->scene->ground);
+    colliders_draft(drafting->colliders, drafting->scene, draft);
+    hubs_draft(drafting->scene, draft);
+    FOR_EACH_FEATURE (feature)
+        if (feature->draft && !feature->draft(drafting, error))
+            return false;
+    return true;
+}
+
+/* From the numbers that world 0 would have. */
+static void renumber(const Draft *draft, uint32_t world)
+{
+    const uint32_t bodies = draft->layout.body_slots, hubs = draft->layout.hub_slots;
+    for (uint32_t slot = 0; slot < bodies; slot++)
+        draft->world_of[slot] = world;
+    for (uint32_t hub = 0; hub < hubs; hub++) {
+        draft->hub_of[draft->hub_bodies[hub]] = world * hubs + hub + 1;
+        draft->hub_bodies[hub] += world * bodies;
+    }
+}
+
+bool scene_draft(Drafting drafting, Batch *batch, uint32_t first, uint32_t count, ShoalError *error)
+{
+    Storage *storage = &batch->storage;
+    Draft draft = storage_world_draft(storage, batch_world(batch, first));
+    drafting.draft = &draft;
+    if (!draft_first(&drafting, error))
+        return false;
+    for (uint32_t run = first + 1; run < first + count; run++)
+        storage_copy_world(storage, batch_world(batch, first), batch_world(batch, run));
+    for (uint32_t run = first; run < first + count; run++, drafting.seed++) {
+        draft = storage_world_draft(storage, batch_world(batch, run));
+        renumber(&draft, batch_world(batch, run));
+        FOR_EACH_FEATURE (feature)
+            if (feature->seed && !feature->seed(&drafting, error))
+                return false;
+    }
+    return true;
+}
+
+Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
+                          uint32_t particle_substeps, Colliders *colliders, ShoalError *error)
+{
+    ScenePlan plan;
+    if (!overlap_check_start(scene, error) ||
+        !scene_plan(scene, particle_substeps, &plan, colliders, error)) {
+        error_prefix(error, "%s", scene->name);
+        return NULL;
+    }
+    plan.batch.run_count = run_count;
+    Draft draft;
+    Batch *batch = batch_create(device, &plan.batch, &draft, error);
+    const Drafting drafting = {scene, colliders, &plan, .seed = (uint64_t)scene->seed};
+    if (batch && scene_draft(drafting, batch, 0, run_count, error) && batch_start(batch, error))
+        return batch;
+    batch_free(batch);
+    return NULL;
+}

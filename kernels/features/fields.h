@@ -1,0 +1,11 @@
+/* The features' device arrays. */
+#ifndef SHOAL_FEATURES_FIELDS_H
+#define SHOAL_FEATURES_FIELDS_H
+
+#include "features/assembly/records.h"
+#include "features/bonds/records.h"
+#include "features/joints/records.h"
+
+#define FEATURE_FIELDS(X) JOINT_FIELDS(X) BOND_FIELDS(X) ASSEMBLY_FIELDS(X)
+
+#endif
