@@ -2,9 +2,8 @@
 #ifndef SHOAL_BASE_SETTING_H
 #define SHOAL_BASE_SETTING_H
 
-typedef struct Setting {
-    const char *key;
-    const char *value;
-} Setting;
+#include "shoal/scene.h"
+
+typedef ShoalSetting Setting;
 
 #endif

@@ -197,6 +197,17 @@ bool units_parse(const char *text, const char *si_symbol, double *value, ShoalEr
     return true;
 }
 
+bool units_parse_any(const char *text, double *value, Unit *unit)
+{
+    char symbol[MAX_SYMBOL];
+    *unit = (Unit){"", "", 1};
+    if (!split(text, value, symbol))
+        return false;
+    for (size_t i = COUNT_OF(units); i-- > 0;)
+        *unit = strcmp(units[i].symbol, symbol) == 0 ? units[i] : *unit;
+    return units_parse(text, unit->si_symbol, value, NULL);
+}
+
 const Unit *units_written_in(const char *text, const char *si_symbol)
 {
     double number;

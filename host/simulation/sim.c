@@ -263,8 +263,16 @@ ShoalUsage shoal_sim_usage(const ShoalSim *sim)
     return usage;
 }
 
+bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, ShoalError *error)
+{
+    Batch *batch = sim->batch;
+    return check_world(sim, world, error) &&
+           readout_hash(&batch->storage, batch_world(batch, world), batch->body_count, hash,
+                        error) &&
+           (!sim->swarm || swarm_hash(sim->swarm, hash, error));
+}
+
 bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error)
 {
-    return readout_hash(&sim->batch->storage, 0, sim->batch->body_count, hash, error) &&
-           (!sim->swarm || swarm_hash(sim->swarm, hash, error));
+    return shoal_sim_world_hash(sim, 0, hash, error);
 }

@@ -47,6 +47,7 @@ class SimInfo(ctypes.Structure):
         ("has_score", c_bool),
         ("score", c_double),
         ("particles", c_size_t),
+        ("has_ended", c_bool),
     ]
 
 

@@ -20,6 +20,7 @@ PATTERNS = {
 }
 BALL = {"shape": {"sphere": 1}}
 HINGE = {"type": "hinge", "a": "world", "b": "body0"}
+RELAY = str(ROOT / "examples/relay.json")
 STRAY = "qqqqqqqq"
 
 
@@ -95,6 +96,9 @@ def test_a_file_may_name_its_schema(kind: str, document: dict[str, Any], tmp_pat
         ("study", {"shape": "wrench", "vary": {"flow": 7}}),
         ("study", {"shape": "wrench", "vary": {"runs": [1, 2]}}),
         ("study", {"shape": "wrench", "vary": {"flow": {"from": 1, "to": 2}}}),
+        ("study", {"scene": RELAY, "shape": "wrench"}),
+        ("study", {"scene": RELAY, "vary": {"message_loss": 0.1}}),
+        ("study", {"scene": RELAY, "vary": {"seed": [1, 2]}}),
         ("study", {"studies": []}),
     ],
 )

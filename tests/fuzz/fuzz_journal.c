@@ -1,4 +1,4 @@
-// Seeds: tests/fixtures/sweep-v1/journal/runs.txt
+// Seeds: tests/fixtures/sweep-v1/journal/runs.txt tests/fixtures/scene-sweep-v1/journal/runs.txt
 #include <inttypes.h>
 #include <string.h>
 

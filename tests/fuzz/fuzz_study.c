@@ -1,5 +1,5 @@
 // Seeds: examples/studies/approach.json examples/studies/weighting.json
-// Seeds: tests/fixtures/sweep-v1/study.json
+// Seeds: tests/fixtures/sweep-v1/study.json examples/studies/message-loss.json
 #include <string.h>
 
 #include "fuzz/support.h"

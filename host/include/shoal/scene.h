@@ -23,8 +23,19 @@ typedef struct ShoalSceneInfo {
     uint64_t steps; /* That cover the scene's duration. */
 } ShoalSceneInfo;
 
+/* One KEY=VALUE, as it is typed after --set. */
+typedef struct ShoalSetting {
+    const char *key;
+    const char *value;
+} ShoalSetting;
+
 /* A .urdf file gives a scene in which that robot stands on the ground. */
 ShoalScene *shoal_scene_load(const char *path, ShoalError *error);
+/* Lays the settings over the file, in their order, before it is read. A key is the path to any key
+ * of a scene, such as "fluid.agitation", "bodies.ball.mass" or "bodies[2].position[2]", or the bare
+ * name of a parameter that the scene or its robots give their scripts. */
+ShoalScene *shoal_scene_load_with(const char *path, const ShoalSetting *settings, size_t count,
+                                  ShoalError *error);
 /* Reads JSON from memory. `name` stands for the file in messages. */
 ShoalScene *shoal_scene_parse(const char *json, const char *name, ShoalError *error);
 void shoal_scene_free(ShoalScene *scene);

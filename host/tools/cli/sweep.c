@@ -52,13 +52,8 @@ static bool read_overrides(Overrides *overrides, const Arguments *arguments, Sho
                       flags[i].flag, error))
             return false;
     }
-    for (size_t i = 0; i < arguments->setting_count; i++) {
-        const Setting *setting = &arguments->settings[i];
-        SettingKey key;
-        if (!setting_find(setting->key, &key, error) ||
-            !override(overrides, key, setting->value, setting_name(key), error))
-            return false;
-    }
+    overrides->assignments = arguments->settings;
+    overrides->assignment_count = arguments->setting_count;
     return true;
 }
 
@@ -181,8 +176,7 @@ static Harvest harvest_tables(const Ending *ending, bool is_interrupted)
         for (size_t k = 0; k < outcome->study->point_count; k++) {
             const PointOutcome *point = &outcome->points[k];
             const double duration = outcome->study->points[k].options.duration;
-            work_add_point(&tables.work, (double)point->count, duration,
-                           point->estimates[MEASURE_SIMULATED_SECONDS].mean);
+            work_add_point(&tables.work, (double)point->count, duration, point->mean_seconds);
             if (falls_short(point->burst_runs, point->cut_off_runs, duration))
                 tables.finale = FINALE_INTERRUPTED;
         }
@@ -247,6 +241,8 @@ static void explain_study(Text *help)
                 "  {\"shape\": \"wrench\", \"duration\": \"1h\", \"vary\": {\n"
                 "    \"strategy\": [\"greedy\", \"raster\"],\n"
                 "    \"flow\": {\"from\": 1, \"to\": 16, \"count\": 5, \"scale\": \"log\"}}}\n"
+                "With \"scene\": FILE in place of \"shape\", a setting is any key of that scene,\n"
+                "such as message_loss, bodies.ball.mass or parameters.period.\n"
                 "Flags overrule the file. Run the same command again to resume, or start it\n"
                 "under mpirun to share the runs among ranks.\n");
 }
@@ -259,6 +255,7 @@ const Command sweep_command = {
                 "  shoal sweep examples/studies/published.json --quick --out published\n"
                 "  shoal sweep examples/studies/strategies.json --shape bunny.stl --size 8 "
                 "--fit-tank --out bunny\n"
+                "  shoal sweep examples/studies/message-loss.json --out loss\n"
                 "  mpirun -n 8 --bind-to none shoal sweep study.json --out swept\n",
     .flags = {{"--out", "DIR", "For the tables, the plots and the report; required"},
               {"--quick", NULL, "At most 2 runs a point, which a full sweep then reuses"},

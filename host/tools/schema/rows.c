@@ -123,8 +123,8 @@ void schema_list_words(JsonWriter *json, const char *list)
     SettingKey key;
     const bool is_setting = setting_find(list, &key, NULL);
     json_begin_list(json, "enum");
-    for (size_t i = 0; is_setting ? setting_choice(key, i) != NULL : i < MEASURE_COUNT; i++)
-        json_string(json, NULL, is_setting ? setting_choice(key, i) : measure_names[i]);
+    for (size_t i = 0; is_setting ? setting_choice(key, i) != NULL : i < TANK_MEASURE_COUNT; i++)
+        json_string(json, NULL, is_setting ? setting_choice(key, i) : tank_measures[i].name);
     json_end_list(json);
 }
 

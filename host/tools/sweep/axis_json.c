@@ -29,6 +29,15 @@ const char *words_read(const JsonNode *node, size_t most, const char *fallback, 
     return arena_take_text(arena, &text, error);
 }
 
+bool study_settings_read(const Study *study, Settings *settings, JsonObject *object,
+                         const JsonNode *node, const char *const *other_keys, Arena *arena,
+                         ShoalError *error)
+{
+    return study->scene_keys ? scene_settings_read(study->scene_keys, settings, object, node,
+                                                   other_keys, arena, error)
+                             : settings_read(settings, object, node, other_keys, arena, error);
+}
+
 static bool make_levels(Axis *axis, const JsonNode *node, double count, Arena *arena,
                         ShoalError *error)
 {
@@ -39,12 +48,28 @@ static bool make_levels(Axis *axis, const JsonNode *node, double count, Arena *a
     return (axis->levels = arena_allocate(arena, axis->count, sizeof *axis->levels, error)) != NULL;
 }
 
+/* Only the values can tell what a key of a scene measures. */
+static bool weigh_scene_level(Axis *axis, const JsonNode *node, AxisLevel *level, ShoalError *error)
+{
+    Unit unit;
+    axis->is_number &= units_parse_any(level->text, &level->number, &unit);
+    if (!axis->is_number || !*unit.symbol)
+        return true;
+    if (*axis->unit.symbol && strcmp(axis->unit.si_symbol, unit.si_symbol) != 0)
+        return JSON_BAD_INPUT(node, error, "is in %s, which does not go with the %s before it",
+                              unit.symbol, axis->unit.symbol);
+    axis->unit = unit;
+    return true;
+}
+
 static bool read_level(Axis *axis, const JsonNode *node, AxisLevel *level, Arena *arena,
                        ShoalError *error)
 {
     if (!(level->text = setting_read(axis->key, node, arena, error)) ||
         !setting_parse(axis->key, level->text, &level->number, error))
         return false;
+    if (axis->key >= KEY_FIRST_OF_SCENE)
+        return weigh_scene_level(axis, node, level, error);
     axis->is_number &= !choice_matches(level->text, PARAMETER_AUTO);
     const Unit *unit = axis->is_number ? units_written_in(level->text, axis->unit.si_symbol) : NULL;
     if (unit)
@@ -114,7 +139,10 @@ static bool read_spacing(Axis *axis, const JsonObject *range, double from, doubl
 /* Whole numbers are rounded, and each is taken once. */
 static bool fill_range(Axis *axis, double low, double high, Arena *arena, ShoalError *error)
 {
-    const bool is_whole = setting_parameter(axis->key)->type == PARAMETER_INTEGER;
+    const Parameter *parameter = setting_parameter(axis->key);
+    const bool is_whole = parameter && parameter->type == PARAMETER_INTEGER;
+    /* A scene's reader is to see the unit, so that it can refuse a wrong one. */
+    const char *unit = parameter ? "" : axis->unit.si_symbol;
     const size_t count = axis->count;
     axis->count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -123,9 +151,10 @@ static bool fill_range(Axis *axis, double low, double high, Arena *arena, ShoalE
             axis->is_logarithmic ? low * pow(high / low, share) : low + (high - low) * share;
         AxisLevel *level = &axis->levels[axis->count];
         Text text = {0};
-        text_printf(&text, "%.12g", is_whole ? round(value) : value);
+        text_printf(&text, "%.12g%s%s", is_whole ? round(value) : value, *unit ? " " : "", unit);
         if (!(level->text = arena_take_text(arena, &text, error)) ||
-            !setting_parse(axis->key, level->text, &level->number, error))
+            !(parameter ? setting_parse(axis->key, level->text, &level->number, error)
+                        : units_parse(level->text, unit, &level->number, error)))
             return false;
         axis->count += !is_whole || i == 0 || level->number != level[-1].number;
     }
@@ -168,13 +197,15 @@ static bool check_distinct(const Axis *axis, const JsonNode *node, ShoalError *e
     return true;
 }
 
-static bool read_axis(Axis *axis, const JsonNode *node, SettingKey key, Arena *arena,
-                      ShoalError *error)
+static bool read_axis(Axis *axis, const JsonNode *node, SettingKey key, const char *name,
+                      Arena *arena, ShoalError *error)
 {
     const Parameter *parameter = setting_parameter(key);
-    *axis = (Axis){.name = setting_name(key),
+    *axis = (Axis){.name = name,
                    .key = key,
-                   .is_number = parameter && parameter->type != PARAMETER_SWITCH};
+                   .is_number =
+                       parameter ? parameter->type != PARAMETER_SWITCH : key >= KEY_FIRST_OF_SCENE,
+                   .unit = {"", "", 1}};
     if (parameter)
         axis->unit = (Unit){parameter->about.unit, parameter->about.unit, 1};
     if (key == KEY_RUNS || key == KEY_SEED || key == KEY_TRACE)
@@ -194,17 +225,18 @@ bool axes_read(Study *study, const JsonNode *vary, const Settings *fixed, Arena 
         return false;
     for (const cJSON *member = vary->value->child; member; member = member->next) {
         SettingKey key;
-        if (!setting_find(member->string, &key, error)) {
+        if (!study_find_key(study, member->string, &key, arena, error)) {
             json_locate_error(vary, error);
             return false;
         }
+        const char *name = study_key_name(study, key);
         JsonNode node = {.value = member};
-        snprintf(node.path, sizeof node.path, "vary.%s", setting_name(key));
+        snprintf(node.path, sizeof node.path, "vary.%.90s", name);
         if (is_varied[key])
             return JSON_BAD_INPUT(&node, error, "given twice");
         if (study->axis_count == MOST_AXES)
             return JSON_BAD_INPUT(vary, error, "has over %d keys; split the study", MOST_AXES);
-        if (!read_axis(&study->axes[study->axis_count], &node, key, arena, error))
+        if (!read_axis(&study->axes[study->axis_count], &node, key, name, arena, error))
             return false;
         is_varied[key] = true;
         study->axis_count += !fixed->values[key];
@@ -217,8 +249,8 @@ static bool read_case(const Study *study, const JsonNode *node, size_t index, Ax
 {
     Settings *settings = arena_allocate(arena, 1, sizeof *settings, error);
     JsonObject object;
-    if (!settings ||
-        !settings_read(settings, &object, node, (const char *[]){"name", NULL}, arena, error))
+    if (!settings || !study_settings_read(study, settings, &object, node,
+                                          (const char *[]){"name", NULL}, arena, error))
         return false;
     for (const Axis *axis = study->axes; axis < study->axes + study->axis_count; axis++)
         if (settings->values[axis->key])

@@ -4,6 +4,11 @@
 
 #include "tools/sweep/study.h"
 
+/* As settings_read, with the keys of the study's kind. */
+bool study_settings_read(const Study *study, Settings *settings, JsonObject *object,
+                         const JsonNode *node, const char *const *other_keys, Arena *arena,
+                         ShoalError *error);
+
 /* Adds an axis for each key that `fixed` does not set. */
 bool axes_read(Study *study, const JsonNode *vary, const Settings *fixed, Arena *arena,
                ShoalError *error);

@@ -11,8 +11,8 @@
 /* A journal may hold a run that burst and ended otherwise. */
 static bool has_burst(const Point *point, const Record *record)
 {
-    return record->run.end == SHOAL_RUN_BURST ||
-           record->run.peak_penetration > (float)tank_burst_depth(&point->tank);
+    return point->shape && (record->run.end == SHOAL_RUN_BURST ||
+                            record->run.peak_penetration > (float)tank_burst_depth(&point->tank));
 }
 
 static double seconds_to(const Point *point, const Record *record, size_t count)
@@ -28,12 +28,12 @@ ShoalGrowth growth_of_record(const Point *point, const Record *record)
                                                 record->locks, record->change.seconds);
 }
 
-double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,
-                  Measure measure)
+static double measure_of_tank(const Point *point, const PointOutcome *outcome, const Record *record,
+                              size_t measure)
 {
     const ShoalRun *run = &record->run;
     const double half = seconds_to(point, record, (point->shape->cubes + 1) / 2);
-    switch (has_burst(point, record) ? MEASURE_COUNT : measure) {
+    switch (has_burst(point, record) ? TANK_MEASURE_COUNT : measure) {
     case MEASURE_COMPLETION:
         return run->completion;
     case MEASURE_SECONDS_PER_CUBE:
@@ -55,6 +55,14 @@ double measure_of(const Point *point, const PointOutcome *outcome, const Record 
     default:
         return NAN;
     }
+}
+
+double measure_of(const StudyOutcome *outcome, size_t point, const Record *record, size_t measure)
+{
+    const Study *study = outcome->study;
+    return study->scene_keys
+               ? measure_of_scene(record, outcome->measures.list[measure].name)
+               : measure_of_tank(&study->points[point], &outcome->points[point], record, measure);
 }
 
 static size_t list_runs(const Point *point, Journal *journal, bool are_burst, const Record **runs)
@@ -106,20 +114,59 @@ static void share_same_count(const StudyOutcome *outcome, size_t first)
             outcome->points[k].same_count = count;
 }
 
-static void estimate_point(const Point *point, PointOutcome *outcome)
+static void list_measures(StudyOutcome *outcome, const Record **runs)
 {
-    for (size_t i = 0; i < outcome->count; i++)
-        outcome->cut_off_runs += growth_of_record(point, outcome->runs[i]).is_cut_off;
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        Tally tally = {0};
-        for (size_t i = 0; i < outcome->count; i++)
-            tally_add(&tally, measure_of(point, outcome, outcome->runs[i], measure));
-        outcome->estimates[measure] = estimate_of(tally);
-        outcome->counts[measure] = (size_t)tally.count;
-    }
+    const Study *study = outcome->study;
+    Measures *measures = &outcome->measures;
+    for (size_t i = 0; study->scene_keys && i < outcome->finished_runs; i++)
+        measures_add_reported(measures, runs[i]);
+    if (study->scene_keys)
+        measures_add_common(measures);
+    else
+        for (; measures->count < TANK_MEASURE_COUNT; measures->count++)
+            measures->list[measures->count] = tank_measures[measures->count];
+    for (size_t i = 0; study->chosen_measures && i < measures->count; i++)
+        measures->list[i].is_shown = false;
+    for (const char **name = study->chosen_measures; name && *name; name++)
+        if (measures_find(measures, *name))
+            measures_find(measures, *name)->is_shown = true;
+    /* Seconds per cube flatters a strategy that leaves the slow cells empty. */
+    if (!study->scene_keys && measures->list[MEASURE_SECONDS_PER_CUBE].is_shown &&
+        study_varies(study, KEY_STRATEGY))
+        measures->list[MEASURE_SECONDS_TO_SAME_COUNT].is_shown = true;
 }
 
-static void gather_study(StudyOutcome *outcome, Journal *journal, const Record **runs)
+static void count_cut_off_runs(StudyOutcome *outcome, size_t index)
+{
+    PointOutcome *point = &outcome->points[index];
+    for (size_t i = 0; i < point->count; i++)
+        point->cut_off_runs +=
+            growth_of_record(&outcome->study->points[index], point->runs[i]).is_cut_off;
+    outcome->cut_off_runs += point->cut_off_runs;
+}
+
+static bool estimate_point(const StudyOutcome *outcome, size_t index, Arena *arena,
+                           ShoalError *error)
+{
+    PointOutcome *point = &outcome->points[index];
+    const size_t count = outcome->measures.count;
+    if (!(point->estimates = arena_allocate(arena, count, sizeof *point->estimates, error)) ||
+        !(point->counts = arena_allocate(arena, count, sizeof *point->counts, error)))
+        return false;
+    for (size_t measure = 0; measure < count; measure++) {
+        Tally tally = {0};
+        for (size_t i = 0; i < point->count; i++)
+            tally_add(&tally, measure_of(outcome, index, point->runs[i], measure));
+        point->estimates[measure] = estimate_of(tally);
+        point->counts[measure] = (size_t)tally.count;
+    }
+    for (size_t i = 0; i < point->count; i++)
+        point->mean_seconds += point->runs[i]->run.simulated_seconds / (double)point->count;
+    return true;
+}
+
+static bool gather_study(StudyOutcome *outcome, Journal *journal, const Record **runs, Arena *arena,
+                         ShoalError *error)
 {
     const Study *study = outcome->study;
     for (size_t k = 0; k < study->point_count; k++) {
@@ -130,12 +177,16 @@ static void gather_study(StudyOutcome *outcome, Journal *journal, const Record *
         outcome->finished_runs += point->count + point->burst_runs;
         outcome->burst_runs += point->burst_runs;
     }
+    list_measures(outcome, runs);
     for (size_t k = 0; k < study->point_count; k++) {
-        if (outcome->points[k].same_count == 0)
+        if (!study->scene_keys && outcome->points[k].same_count == 0)
             share_same_count(outcome, k);
-        estimate_point(&study->points[k], &outcome->points[k]);
-        outcome->cut_off_runs += outcome->points[k].cut_off_runs;
+        if (!study->scene_keys)
+            count_cut_off_runs(outcome, k);
+        if (!estimate_point(outcome, k, arena, error))
+            return false;
     }
+    return true;
 }
 
 StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError *error)
@@ -149,7 +200,8 @@ StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError
         return NULL;
     for (size_t i = 0; i < programme->study_count; i++) {
         outcomes[i] = (StudyOutcome){.study = &programme->studies[i], .points = points};
-        gather_study(&outcomes[i], journal, runs);
+        if (!gather_study(&outcomes[i], journal, runs, arena, error))
+            return NULL;
         points += programme->studies[i].point_count;
         runs += outcomes[i].finished_runs;
     }

@@ -11,12 +11,14 @@ typedef struct PointOutcome {
     size_t burst_runs;
     size_t cut_off_runs;
     uint32_t same_count; /* Of cubes, at which the study's points with this target are compared. */
-    ShoalEstimate estimates[MEASURE_COUNT];
-    size_t counts[MEASURE_COUNT]; /* Of the runs that have each measure. */
+    double mean_seconds;
+    ShoalEstimate *estimates; /* For each of the study's measures. */
+    size_t *counts;           /* Of the runs that have each. */
 } PointOutcome;
 
 typedef struct StudyOutcome {
     const Study *study;
+    Measures measures; /* In a study of tanks, in the order of TankMeasure. */
     PointOutcome *points;
     size_t finished_runs;
     size_t burst_runs; /* Among them, as are the next. */
@@ -27,8 +29,19 @@ typedef struct StudyOutcome {
 StudyOutcome *outcomes_gather(Programme *programme, Journal *journal, ShoalError *error);
 
 /* NaN if the run has none. */
-double measure_of(const Point *point, const PointOutcome *outcome, const Record *record,
-                  Measure measure);
+double measure_of(const StudyOutcome *outcome, size_t point, const Record *record, size_t measure);
 ShoalGrowth growth_of_record(const Point *point, const Record *record);
+
+static inline bool is_tank_measure(const StudyOutcome *outcome, size_t index,
+                                   enum TankMeasure measure)
+{
+    return !outcome->study->scene_keys && index == measure;
+}
+
+/* Whether the report is to show how the structures grew. */
+static inline bool shows_growth(const StudyOutcome *outcome)
+{
+    return !outcome->study->scene_keys && outcome->measures.list[MEASURE_COMPLETION].is_shown;
+}
 
 #endif

@@ -6,6 +6,7 @@
 #include "features/assembly/growth.h"
 #include "io/shapes/shape_file.h"
 #include "model/identity.h"
+#include "tools/sweep/scene_point.h"
 
 enum {
     MOST_TRACE_POINTS = 10000
@@ -30,12 +31,27 @@ void points_free_shapes(Programme *programme)
         shoal_shape_free(loaded->shape);
 }
 
+/* Two paths can lead to one key, as "bodies.ball.mass" and "bodies[0].mass" do. */
+static void write_notes_on_scene(const Study *study, Text *text)
+{
+    text_printf(text, "%s", study->scene_warnings.length ? study->scene_warnings.data : "");
+    for (const Axis *axis = study->axes; axis < study->axes + study->axis_count; axis++)
+        if (axis->key != MOST_KEYS && axis->count > 1 &&
+            study->points[axis->stride].identity == study->points->identity)
+            text_printf(text, "Note on %s: varying %s does not change the scene\n", study->title,
+                        axis->name);
+}
+
 static void write_notes_on_study(const Study *study, Text *text)
 {
     if (study->overruled_key)
         text_printf(
             text, "Note on %s: the command line sets %s for every case, whatever their names say\n",
             study->title, study->overruled_key);
+    if (study->scene_keys) {
+        write_notes_on_scene(study, text);
+        return;
+    }
     for (const Axis *axis = study->axes; axis < study->axes + study->axis_count; axis++) {
         bool is_blurred = false;
         for (size_t i = 1; i < axis->count && strcmp(axis->name, "concentration") == 0; i++)
@@ -82,6 +98,15 @@ static const ShoalShape *load_once(Programme *programme, const char *name, const
     return (fresh.shape->name = string_copy(name, error)) ? fresh.shape : NULL;
 }
 
+/* A file that the command line names is sought in the working folder. */
+static Text path_of(const Groundwork *groundwork, const Settings *settings, SettingKey key)
+{
+    Text path = {0};
+    path_beside(&path, groundwork->overrides.settings.values[key] ? "" : groundwork->path,
+                settings->values[key]);
+    return path;
+}
+
 static const ShoalShape *find_shape(Programme *programme, const Groundwork *groundwork,
                                     const Settings *settings, SettingKey key, const RunPlan *plan,
                                     ShoalError *error)
@@ -89,8 +114,7 @@ static const ShoalShape *find_shape(Programme *programme, const Groundwork *grou
     const char *name = settings->values[key];
     const ShoalShapeOptions options = {
         .size = plan->size, .join = plan->join, .up = settings->values[KEY_UP]};
-    Text path = {0};
-    path_beside(&path, groundwork->overrides.settings.values[key] ? "" : groundwork->path, name);
+    Text path = path_of(groundwork, settings, key);
     const ShoalShape *shape = NULL;
     if (text_check(&path, error))
         shape = load_once(programme, name, path.data, &options, error);
@@ -161,15 +185,17 @@ static Settings settings_of(const Study *study, const Groundwork *groundwork, si
     return settings;
 }
 
-static bool make_point(Programme *programme, const Groundwork *groundwork, const Settings *settings,
-                       Point *point, ShoalError *error)
+static bool make_point(Programme *programme, Study *study, const Groundwork *groundwork,
+                       const Settings *settings, Point *point, ShoalError *error)
 {
     RunPlan plan;
     if (!parameter_table_set_defaults(&run_plan_parameters, &plan, error) ||
         !settings_apply(settings, &run_plan_parameters, KEY_SIZE, &plan, error))
         return false;
-    if (!settings->values[KEY_SHAPE])
-        return BAD_INPUT(error, "needs a \"shape\", such as \"wrench\"");
+    if (study->scene_keys && !settings->values[KEY_SCENE])
+        return BAD_INPUT(error, "needs a \"scene\", as the other cases have");
+    if (!study->scene_keys && !settings->values[KEY_SHAPE])
+        return BAD_INPUT(error, "needs a \"shape\", such as \"wrench\", or a \"scene\"");
     const uint32_t most = groundwork->overrides.most_runs, runs = (uint32_t)plan.runs;
     point->options =
         (ShoalAssemblyOptions){settings->values[KEY_STRATEGY], most && most < runs ? most : runs,
@@ -180,6 +206,11 @@ static bool make_point(Programme *programme, const Groundwork *groundwork, const
     if ((programme->run_count += point->options.runs) > MOST_RUNS_OF_SWEEP)
         return BAD_INPUT(error, "this makes over %d runs; lower \"runs\", or split the study",
                          MOST_RUNS_OF_SWEEP);
+    if (study->scene_keys) {
+        Text beside = path_of(groundwork, settings, KEY_SCENE);
+        const char *path = arena_take_text(&programme->arena, &beside, error);
+        return path && scene_point_make(point, study, settings, path, &programme->arena, error);
+    }
     return (point->shape = find_shape(programme, groundwork, settings, KEY_SHAPE, &plan, error)) &&
            (!settings->values[KEY_FROM] ||
             (point->first = find_shape(programme, groundwork, settings, KEY_FROM, &plan, error))) &&
@@ -191,10 +222,10 @@ bool points_make(Programme *programme, Study *study, const Groundwork *groundwor
 {
     const Axis *cases = &study->axes[study->axis_count ? study->axis_count - 1 : 0];
     for (size_t i = 0; cases->key == MOST_KEYS && i < cases->count; i++)
-        for (SettingKey key = 0; key < setting_count(); key++)
+        for (SettingKey key = 0; key < MOST_KEYS; key++)
             if (cases->levels[i].the_case->values[key] &&
                 groundwork->overrides.settings.values[key])
-                study->overruled_key = setting_name(key);
+                study->overruled_key = study_key_name(study, key);
     study->point_count = 1;
     for (size_t i = study->axis_count; i-- > 0;) {
         study->axes[i].stride = study->point_count;
@@ -206,7 +237,7 @@ bool points_make(Programme *programme, Study *study, const Groundwork *groundwor
     study->points = arena_allocate(&programme->arena, study->point_count, sizeof(Point), error);
     for (size_t i = 0; study->points && i < study->point_count; i++) {
         const Settings settings = settings_of(study, groundwork, i);
-        if (make_point(programme, groundwork, &settings, &study->points[i], error))
+        if (make_point(programme, study, groundwork, &settings, &study->points[i], error))
             continue;
         Text label = {0};
         study_label(study, i, 0, &label);
@@ -215,9 +246,5 @@ bool points_make(Programme *programme, Study *study, const Groundwork *groundwor
         text_free(&label);
         return false;
     }
-    /* Seconds per cube flatters a strategy that leaves the slow cells empty. */
-    if (study->points && study->shows[MEASURE_SECONDS_PER_CUBE] &&
-        study_varies(study, KEY_STRATEGY))
-        study->shows[MEASURE_SECONDS_TO_SAME_COUNT] = true;
     return study->points != NULL;
 }

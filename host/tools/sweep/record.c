@@ -8,18 +8,40 @@
 #include <string.h>
 
 #include "base/c_locale.h"
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "geometry/shape.h"
+
+#define SCENE_MARK "scene "
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
+/* Stands for a space in a label, which is one word of the line. */
+#define BLANK '~'
 
 enum {
     CHECKSUM_LENGTH = 16,
     LEAST_ITEM_LENGTH = 8 /* Four numbers and their spaces. */
 };
 
-void record_write(const Record *record, Text *lines)
+static void write_scene(const Record *record, Text *lines)
 {
-    const size_t start = lines->length;
+    const ShoalRun *run = &record->run;
+    text_printf(lines,
+                SCENE_MARK "%016" PRIx64 " %" PRIu64 " %016" PRIx64 " %" PRIu64 " %.17g %.17g %u ",
+                record->identity, run->seed, run->state_hash, run->steps, run->simulated_seconds,
+                run->peak_penetration, record->measure_count);
+    for (uint32_t i = 0; i < record->measure_count; i++) {
+        const ShoalMeasure *measure = &record->measures[i];
+        text_printf(lines, "%s %.17g ", measure->name,
+                    isfinite(measure->value) ? measure->value : NAN);
+        for (const char *c = measure->label; *c; c++)
+            text_printf(lines, "%c", *c == ' ' ? BLANK : *c);
+        text_printf(lines, " ");
+    }
+}
+
+static void write_tank(const Record *record, Text *lines)
+{
     const ShoalRun *run = &record->run;
     text_printf(lines, "%016" PRIx64 " %" PRIu64 " %016" PRIx64 " %d %" PRIu64 " %u %u %u %u %u ",
                 record->identity, run->seed, run->state_hash, (int)run->end, run->steps,
@@ -38,6 +60,12 @@ void record_write(const Record *record, Text *lines)
     const ShoalRepairs *repairs = &record->repairs;
     if (repairs->faults || repairs->clearings)
         text_printf(lines, "%u %u %u ", repairs->faults, repairs->faults_left, repairs->clearings);
+}
+
+void record_write(const Record *record, Text *lines)
+{
+    const size_t start = lines->length;
+    (record->measures ? write_scene : write_tank)(record, lines);
     if (!lines->failed)
         text_printf(lines, "%016" PRIx64 "\n",
                     hash_bytes(HASH_START, lines->data + start, lines->length - start));
@@ -51,7 +79,7 @@ typedef struct Scanner {
 
 static bool begin_word(Scanner *scanner)
 {
-    scanner->failed |= scanner->next >= scanner->end || *scanner->next <= ' ';
+    scanner->failed |= scanner->next >= scanner->end || (unsigned char)*scanner->next <= ' ';
     return !scanner->failed;
 }
 
@@ -121,7 +149,7 @@ static void take_repairs(Scanner *scanner, Record *record)
     record->repairs.clearings = take_count(scanner, UINT32_MAX);
 }
 
-static bool take_record(Scanner *scanner, Record *record, Arena *arena, ShoalError *error)
+static bool take_tank(Scanner *scanner, Record *record, Arena *arena, ShoalError *error)
 {
     take_figures(scanner, record);
     if (!(record->locks = arena_allocate(arena, record->run.placed, sizeof(ShoalLock), error)) ||
@@ -138,7 +166,60 @@ static bool take_record(Scanner *scanner, Record *record, Arena *arena, ShoalErr
             record->path[i].position[axis] = take_number(scanner);
     }
     take_repairs(scanner, record);
-    return (!scanner->failed && scanner->next == scanner->end) || BAD_INPUT(error, "is not a run");
+    return true;
+}
+
+/* NULL if memory has run out. */
+static char *take_word(Scanner *scanner, Arena *arena, ShoalError *error)
+{
+    Text word = {0};
+    if (begin_word(scanner)) {
+        const char *end = memchr(scanner->next, ' ', (size_t)(scanner->end - scanner->next));
+        encoding_append_utf8(&word, scanner->next, (size_t)(end - scanner->next));
+        end_word(scanner, end, true);
+    }
+    return arena_take_text(arena, &word, error);
+}
+
+/* A name becomes part of a file's. */
+static bool take_measure(Scanner *scanner, ShoalMeasure *measure, Arena *arena, ShoalError *error)
+{
+    const char *name = measure->name = take_word(scanner, arena, error);
+    measure->value = take_number(scanner);
+    char *label = name ? take_word(scanner, arena, error) : NULL;
+    if (!(measure->label = label))
+        return false;
+    for (char *blank = label; (blank = strchr(blank, BLANK));)
+        *blank = ' ';
+    scanner->failed |= name[strspn(name, NAME_LETTERS)] || strlen(name) > LONGEST_MEASURE_NAME;
+    return true;
+}
+
+static bool take_scene(Scanner *scanner, Record *record, Arena *arena, ShoalError *error)
+{
+    ShoalRun *run = &record->run;
+    scanner->next += strlen(SCENE_MARK);
+    record->identity = take_whole(scanner, 16, UINT64_MAX);
+    run->seed = take_whole(scanner, 10, UINT64_MAX);
+    run->state_hash = take_whole(scanner, 16, UINT64_MAX);
+    run->steps = take_whole(scanner, 10, UINT64_MAX);
+    run->simulated_seconds = take_number(scanner);
+    run->peak_penetration = take_number(scanner);
+    record->measure_count = take_count(scanner, MOST_RUN_MEASURES);
+    bool ok = (record->measures =
+                   arena_allocate(arena, record->measure_count, sizeof(ShoalMeasure), error));
+    for (uint32_t i = 0; ok && i < record->measure_count; i++)
+        ok = take_measure(scanner, &record->measures[i], arena, error);
+    return ok;
+}
+
+static bool take_record(Scanner *scanner, Record *record, Arena *arena, ShoalError *error)
+{
+    const bool is_of_scene = strncmp(scanner->next, SCENE_MARK, strlen(SCENE_MARK)) == 0;
+    *record = (Record){0};
+    return (is_of_scene ? take_scene : take_tank)(scanner, record, arena, error) &&
+           ((!scanner->failed && scanner->next == scanner->end) ||
+            BAD_INPUT(error, "is not a run"));
 }
 
 bool record_read(Record *record, const char *line, size_t length, Arena *arena, ShoalError *error)

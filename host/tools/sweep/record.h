@@ -4,6 +4,14 @@
 
 #include "base/arena.h"
 #include "shoal/assembly.h"
+#include "shoal/measure.h"
+
+#define GOAL_MEASURE "goal_reached"
+
+enum {
+    LONGEST_MEASURE_NAME = 48,
+    MOST_RUN_MEASURES = SHOAL_MOST_MEASURES + 2 /* With a script's score and goal. */
+};
 
 typedef struct PathPoint {
     double seconds;
@@ -12,13 +20,17 @@ typedef struct PathPoint {
 
 typedef struct Record {
     uint64_t identity; /* Of its point. */
-    float timestep;    /* Worked out on reading. */
+    float timestep;    /* Of a tank; worked out on reading. A scene's is in its identity. */
     ShoalRun run;
     ShoalReconfiguration change;
     ShoalRepairs repairs;
     ShoalLock *locks; /* One for each placed cube. */
     PathPoint *path;
     uint32_t path_length;
+    /* NULL for a tank. A scene has these, and of `run` only the seed, the hash, the steps, the
+     * seconds and the penetration. */
+    ShoalMeasure *measures;
+    uint32_t measure_count;
 } Record;
 
 /* Appends one line, which ends in a checksum. */

@@ -1,23 +1,15 @@
-/* Takes a list of runs through pools of tanks on one device. */
+/* Takes a list of runs through one device. */
 #ifndef SHOAL_SWEEP_RUNNER_H
 #define SHOAL_SWEEP_RUNNER_H
 
-#include "tools/sweep/study.h"
-
-/* Indices, so that they mean the same in every process. */
-typedef struct Job {
-    uint32_t study;
-    uint32_t point;
-    uint32_t run;
-} Job;
-
-static inline const Point *point_of_job(const Programme *programme, Job job)
-{
-    return &programme->studies[job.study].points[job.point];
-}
+#include "tools/sweep/job.h"
 
 /* Orders points so that those which can share a pool are together, and equal ones adjacent. */
 int compare_points(const Point *a, const Point *b);
+
+/* Moves one member's jobs to the front, and gives their number. */
+size_t jobs_keep_share(const Programme *programme, Job *jobs, size_t count, size_t member,
+                       size_t members);
 
 typedef struct Runner Runner;
 

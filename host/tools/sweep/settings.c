@@ -22,7 +22,8 @@ _Static_assert(KEY_SIZE + COUNT_OF(rows) == KEY_FIRST_OF_TANK, "a row for each k
 
 const ParameterTable run_plan_parameters = {rows, COUNT_OF(rows)};
 
-static const char *const word_keys[KEY_SIZE] = {"shape", "from", "up", "strategy", "preset"};
+static const char *const word_keys[KEY_SIZE] = {"scene", "shape",    "from",
+                                                "up",    "strategy", "preset"};
 
 size_t setting_count(void)
 {
@@ -31,8 +32,8 @@ size_t setting_count(void)
 
 const Parameter *setting_parameter(SettingKey key)
 {
-    return key < KEY_SIZE            ? NULL
-           : key < KEY_FIRST_OF_TANK ? &rows[key - KEY_SIZE]
+    return key < KEY_SIZE || key >= KEY_FIRST_OF_SCENE ? NULL
+           : key < KEY_FIRST_OF_TANK                   ? &rows[key - KEY_SIZE]
                                      : &tank_parameters.rows[key - KEY_FIRST_OF_TANK];
 }
 
@@ -62,6 +63,8 @@ bool setting_find(const char *name, SettingKey *key, ShoalError *error)
 bool setting_parse(SettingKey key, const char *text, double *number, ShoalError *error)
 {
     enum Strategy strategy;
+    if (key >= KEY_FIRST_OF_SCENE)
+        return true;
     if (key >= KEY_SIZE)
         return parameter_parse(setting_parameter(key), text, number, error);
     if (key == KEY_STRATEGY)
@@ -83,12 +86,21 @@ static void append_trimmed(Text *text, const char *words)
     text_append(text, words, length);
 }
 
+static void append_json(Text *text, const cJSON *value)
+{
+    char *printed = cJSON_PrintUnformatted(value);
+    text_printf(text, "%s", printed ? printed : "");
+    text->failed |= !printed;
+    cJSON_free(printed);
+}
+
 const char *setting_read(SettingKey key, const JsonNode *node, Arena *arena, ShoalError *error)
 {
     const Parameter *parameter = setting_parameter(key);
     const bool is_switch = parameter && parameter->type == PARAMETER_SWITCH;
     const int types = is_switch ? cJSON_True | cJSON_False : parameter ? cJSON_Number : 0;
-    if (!json_expect(node, cJSON_String | types,
+    if (key < KEY_FIRST_OF_SCENE &&
+        !json_expect(node, cJSON_String | types,
                      is_switch   ? "true or false"
                      : parameter ? "one number (lists and ranges go under \"vary\")"
                                  : "one name (lists go under \"vary\")",
@@ -100,7 +112,7 @@ const char *setting_read(SettingKey key, const JsonNode *node, Arena *arena, Sho
     else if (cJSON_IsString(node->value))
         append_trimmed(&text, node->value->valuestring);
     else
-        text_printf(&text, "%s", cJSON_IsTrue(node->value) ? "true" : "false");
+        append_json(&text, node->value);
     const char *kept = arena_take_text(arena, &text, error);
     double number;
     if (kept && setting_parse(key, kept, &number, error))

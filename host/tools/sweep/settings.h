@@ -1,4 +1,4 @@
-/* What a study can say about a run: a few keys of its own, and the tank's. */
+/* What a study can say about a run: a few keys of its own, and the tank's or the scene's. */
 #ifndef SHOAL_SWEEP_SETTINGS_H
 #define SHOAL_SWEEP_SETTINGS_H
 
@@ -6,7 +6,12 @@
 #include "io/text/json_node.h"
 #include "model/tank.h"
 
+enum {
+    MOST_SCENE_KEYS = 64
+};
+
 typedef enum SettingKey {
+    KEY_SCENE,
     KEY_SHAPE,
     KEY_FROM,
     KEY_UP,
@@ -20,7 +25,8 @@ typedef enum SettingKey {
     KEY_SEED,
     KEY_TRACE,
     KEY_FIRST_OF_TANK,
-    MOST_KEYS = KEY_FIRST_OF_TANK + PARAMETER_MAX_ROWS
+    KEY_FIRST_OF_SCENE = KEY_FIRST_OF_TANK + PARAMETER_MAX_ROWS, /* Each study names its own. */
+    MOST_KEYS = KEY_FIRST_OF_SCENE + MOST_SCENE_KEYS
 } SettingKey;
 
 /* As text that --set would take, or NULL where nothing was said. */
@@ -41,14 +47,15 @@ typedef struct RunPlan {
 
 extern const ParameterTable run_plan_parameters;
 
+/* These two leave out the keys of a scene. */
 size_t setting_count(void);
 const char *setting_name(SettingKey key);
-/* NULL for a key whose value is a word. */
+/* NULL for a key whose value is a word, and for one of a scene. */
 const Parameter *setting_parameter(SettingKey key);
 /* The words that a strategy or a preset can be. NULL past the last, and for any other key. */
 const char *setting_choice(SettingKey key, size_t index);
 bool setting_find(const char *name, SettingKey *key, ShoalError *error);
-/* Checks the value alone, and gives it as a number unless it is a word. */
+/* Checks the value alone, and gives it as a number unless it is a word. A scene checks its own. */
 bool setting_parse(SettingKey key, const char *text, double *number, ShoalError *error);
 /* The checked text of a JSON value, or NULL. */
 const char *setting_read(SettingKey key, const JsonNode *node, Arena *arena, ShoalError *error);

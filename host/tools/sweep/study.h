@@ -2,8 +2,10 @@
 #ifndef SHOAL_SWEEP_STUDY_H
 #define SHOAL_SWEEP_STUDY_H
 
+#include "base/setting.h"
 #include "features/assembly/pool.h"
-#include "tools/sweep/settings.h"
+#include "tools/sweep/measures.h"
+#include "tools/sweep/scene_keys.h"
 
 enum {
     MOST_AXES = 8,
@@ -12,21 +14,6 @@ enum {
     MOST_RUNS_OF_SWEEP = 1000000,
     MOST_STUDIES = 100
 };
-
-typedef enum Measure {
-    MEASURE_COMPLETION,
-    MEASURE_SECONDS_PER_CUBE,
-    MEASURE_SECONDS_TO_HALF,
-    MEASURE_COMPLETION_RATE,
-    MEASURE_PERFECT,
-    MEASURE_SIMULATED_SECONDS,
-    MEASURE_MEAN_KINETIC_ENERGY,
-    MEASURE_LAST_LOCK_SECONDS,
-    MEASURE_SECONDS_TO_SAME_COUNT,
-    MEASURE_COUNT
-} Measure;
-
-extern const char *const measure_names[MEASURE_COUNT];
 
 typedef struct AxisLevel {
     const char *text;         /* The value, or the name of a case. */
@@ -46,7 +33,17 @@ typedef struct Axis {
     size_t stride; /* In points. */
 } Axis;
 
+typedef struct ScenePoint {
+    const char *name; /* As the study gives it. */
+    const char *path;
+    const ShoalSetting *settings;
+    size_t setting_count;
+    size_t bodies;
+} ScenePoint;
+
+/* That of a scene has only `scene`, `options`, `plan`, `identity` and `last_step`. */
 typedef struct Point {
+    ScenePoint scene;
     const ShoalShape *shape;
     const ShoalShape *first; /* May be NULL. */
     ShoalTank tank;
@@ -68,8 +65,10 @@ typedef struct Study {
     size_t axis_count;
     Point *points; /* The last axis runs fastest. */
     size_t point_count;
-    const char *overruled_key; /* That a case sets and the command line too, or NULL. */
-    bool shows[MEASURE_COUNT];
+    const char *overruled_key;    /* That a case sets and the command line too, or NULL. */
+    const char **chosen_measures; /* Up to a NULL; or NULL, for the usual ones. */
+    SceneKeys *scene_keys;        /* NULL unless it is a study of a scene. */
+    Text scene_warnings;
 } Study;
 
 /* What one file asks for: a study, or a collection of them. */
@@ -86,7 +85,9 @@ typedef struct Programme {
 
 /* What the command line says. It overrules the file, and a key that it sets is not varied. */
 typedef struct Overrides {
-    Settings settings;
+    Settings settings;          /* From flags. */
+    const Setting *assignments; /* From --set. What their keys mean depends on the study. */
+    size_t assignment_count;
     uint32_t most_runs; /* 0 for no limit. */
 } Overrides;
 
@@ -105,9 +106,27 @@ static inline size_t level_index(const Axis *axis, size_t point)
     return point / axis->stride % axis->count;
 }
 
-/* The value that a point runs with: of a key that is a word, which may be "", or of another. */
-const char *point_word(const Point *point, SettingKey key);
-double point_number(const Point *point, SettingKey key);
+/* Both know the keys of a scene, if it is a study of one. */
+bool study_find_key(const Study *study, const char *name, SettingKey *key, Arena *arena,
+                    ShoalError *error);
+const char *study_key_name(const Study *study, SettingKey key);
+/* Whether a key applies to its points at all. */
+bool study_has_key(const Study *study, SettingKey key);
+
+typedef struct Value {
+    enum {
+        VALUE_NONE,
+        VALUE_WORD,
+        VALUE_NUMBER,
+        VALUE_SWITCH
+    } kind;
+    const char *word; /* "" unless it is one. */
+    double number;    /* In SI. */
+    Unit unit;        /* That people would give it in. */
+} Value;
+
+/* What a point runs with. It is none for what the study leaves to a scene's file. */
+Value study_value(const Study *study, size_t point, SettingKey key);
 bool study_varies(const Study *study, SettingKey key);
 bool study_has_paths(const Study *study);
 /* "" if the study has no cases. */

@@ -18,11 +18,6 @@ enum {
     LONGEST_DESCRIPTION = 10000
 };
 
-const char *const measure_names[MEASURE_COUNT] = {
-    "completion",          "seconds_per_cube",  "seconds_to_half",
-    "completion_rate",     "perfect",           "simulated_seconds",
-    "mean_kinetic_energy", "last_lock_seconds", "seconds_to_same_count"};
-
 typedef struct Source {
     Programme *programme;
     const char *path;
@@ -51,26 +46,79 @@ static bool read_heading(const Source *source, const JsonObject *top, const char
            (*description = words_read(&told, LONGEST_DESCRIPTION, "", arena, error));
 }
 
-static bool read_measures(Study *study, const JsonNode *list, ShoalError *error)
+/* Those of a scene are not known until it has run. */
+static bool check_measure(const Study *study, const JsonNode *node, const char *name,
+                          ShoalError *error)
 {
-    study->shows[MEASURE_COMPLETION] = study->shows[MEASURE_SECONDS_PER_CUBE] =
-        study->shows[MEASURE_LAST_LOCK_SECONDS] = !list->value;
+    const char *names[TANK_MEASURE_COUNT];
+    size_t index;
+    for (size_t i = 0; i < TANK_MEASURE_COUNT; i++)
+        names[i] = tank_measures[i].name;
+    if (study->scene_keys || choice_find("measure", name, names, TANK_MEASURE_COUNT, &index, error))
+        return true;
+    json_locate_error(node, error);
+    return false;
+}
+
+static bool read_measures(Study *study, const JsonNode *list, Arena *arena, ShoalError *error)
+{
     if (!list->value)
         return true;
     if (!json_expect(list, cJSON_Array, "a list such as [\"completion\"]", error))
         return false;
-    size_t index = 0, measure;
-    for (const cJSON *item = list->value->child; item; item = item->next) {
-        const JsonNode node = json_item(list, item, index++);
-        if (!json_expect(&node, cJSON_String, "a name", error))
+    const char **names = study->chosen_measures =
+        arena_allocate(arena, (size_t)cJSON_GetArraySize(list->value) + 1, sizeof *names, error);
+    size_t index = 0;
+    for (const cJSON *item = list->value->child; names && item; item = item->next, index++) {
+        const JsonNode node = json_item(list, item, index);
+        if (!(names[index] = words_read(&node, LONGEST_MEASURE_NAME, "", arena, error)) ||
+            !check_measure(study, &node, names[index], error))
             return false;
-        if (!choice_find("measure", item->valuestring, measure_names, MEASURE_COUNT, &measure,
-                         error)) {
-            json_locate_error(&node, error);
+    }
+    return names != NULL;
+}
+
+/* Anywhere that a setting can stand. */
+static bool names_scene(const cJSON *root, const Overrides *overrides)
+{
+    bool found = cJSON_GetObjectItem(root, "scene") ||
+                 cJSON_GetObjectItem(cJSON_GetObjectItem(root, "vary"), "scene");
+    const cJSON *cases = cJSON_GetObjectItem(root, "cases");
+    for (const cJSON *each = cases ? cases->child : NULL; each; each = each->next)
+        found |= cJSON_GetObjectItem(each, "scene") != NULL;
+    for (size_t i = 0; i < overrides->assignment_count; i++)
+        found |= choice_matches(overrides->assignments[i].key, "scene");
+    return found;
+}
+
+static bool read_assignments(const Study *study, Overrides *overrides, Arena *arena,
+                             ShoalError *error)
+{
+    for (size_t i = 0; i < overrides->assignment_count; i++) {
+        const Setting *setting = &overrides->assignments[i];
+        SettingKey key;
+        double number;
+        if (!study_find_key(study, setting->key, &key, arena, error)) {
+            error_prefix(error, "--set");
             return false;
         }
-        study->shows[measure] = true;
+        overrides->settings.values[key] = setting->value;
+        if (!setting_parse(key, setting->value, &number, error)) {
+            error_prefix(error, "--set %s", study_key_name(study, key));
+            return false;
+        }
     }
+    return true;
+}
+
+static bool check_flags(const Study *study, const Settings *flags, ShoalError *error)
+{
+    for (SettingKey key = 0; study->scene_keys && key < KEY_FIRST_OF_TANK; key++)
+        if (flags->values[key] && !scene_takes_own_key(key))
+            return BAD_INPUT(error,
+                             "has a \"scene\", but the command line gives \"%s\", which is for a "
+                             "study that grows a shape; leave it out",
+                             setting_name(key));
     return true;
 }
 
@@ -92,7 +140,11 @@ static bool read_study(const Source *source, const JsonNode *root, Study *study,
     Arena *arena = &source->programme->arena;
     Groundwork groundwork = {.path = source->path, .overrides = *source->overrides};
     JsonObject top;
-    if (!settings_read(&groundwork.base, &top, root, keys, arena, error))
+    if (names_scene(root->value, source->overrides) &&
+        !(study->scene_keys = arena_allocate(arena, 1, sizeof *study->scene_keys, error)))
+        return false;
+    if (!study_settings_read(study, &groundwork.base, &top, root, keys, arena, error) ||
+        !read_assignments(study, &groundwork.overrides, arena, error))
         return false;
     const JsonNode vary = json_object_member(&top, "vary"),
                    cases = json_object_member(&top, "cases"),
@@ -103,7 +155,8 @@ static bool read_study(const Source *source, const JsonNode *root, Study *study,
     if (groundwork.base.values[KEY_TRACE] && groundwork.base.values[KEY_DURATION] && *study->folder)
         overrides->values[KEY_DURATION] = NULL;
     return read_heading(source, &top, &study->title, &study->description, error) &&
-           read_measures(study, &measures, error) && read_fixed_shape(&fixed, overrides, error) &&
+           read_measures(study, &measures, arena, error) &&
+           read_fixed_shape(&fixed, overrides, error) && check_flags(study, overrides, error) &&
            (!vary.value || axes_read(study, &vary, overrides, arena, error)) &&
            (!cases.value || cases_read(study, &cases, arena, error)) &&
            points_make(source->programme, study, &groundwork, error);
@@ -188,10 +241,10 @@ static bool read_lone_study(const Source *source, const JsonNode *root, ShoalErr
     if (!study)
         return false;
     study->folder = programme->description = "";
+    programme->study_count = 1;
     if (!read_study(source, root, study, error))
         return false;
     programme->title = study->title;
-    programme->study_count = 1;
     return true;
 }
 
@@ -222,6 +275,8 @@ bool programme_load(Programme *programme, const char *path, const Overrides *ove
 
 void programme_free(Programme *programme)
 {
+    for (size_t i = 0; i < programme->study_count; i++)
+        text_free(&programme->studies[i].scene_warnings);
     points_free_shapes(programme);
     arena_free(&programme->arena);
 }

@@ -97,7 +97,6 @@ static bool check_same_programme(const Sweep *sweep, ShoalError *error)
            BAD_INPUT(error, "the study differs from rank 0's; give every machine the same files");
 }
 
-/* Replicates cost about the same, so dealing them in turn balances the members. */
 static bool deal_jobs(Work *work, ShoalError *error)
 {
     const Communicator *ranks = work->sweep->ranks;
@@ -108,10 +107,8 @@ static bool deal_jobs(Work *work, ShoalError *error)
         ranks->broadcast(0, work->jobs, work->count * sizeof *work->jobs);
     }
     work->sweep->progress.runs = work->count;
-    size_t own = 0;
-    for (size_t i = (size_t)ranks->rank; i < work->count; i += (size_t)ranks->size)
-        work->jobs[own++] = work->jobs[i];
-    work->count = own;
+    work->count = jobs_keep_share(&work->sweep->programme, work->jobs, work->count,
+                                  (size_t)ranks->rank, (size_t)ranks->size);
     return true;
 }
 

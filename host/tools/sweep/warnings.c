@@ -1,5 +1,6 @@
 #include "tools/sweep/warnings.h"
 
+#include "base/choice.h"
 #include "base/error.h"
 #include "base/plural.h"
 #include "features/assembly/warnings.h"
@@ -13,11 +14,27 @@ static void warn_of_timestep(const Study *study, const char *prefix, Text *warni
         tank_warn_of_timestep(&study->points[i].tank, prefix, warnings);
 }
 
+/* Choosing another costs no run, so a slip need not stop the sweep. */
+static void warn_of_measures(const StudyOutcome *outcome, const char *prefix, Text *warnings)
+{
+    const char *names[MOST_MEASURES];
+    size_t count = 0, index;
+    ShoalError slip;
+    for (; count < outcome->measures.count; count++)
+        names[count] = outcome->measures.list[count].name;
+    for (const char **name = outcome->study->chosen_measures; name && *name; name++)
+        if (outcome->finished_runs && !choice_find("measure", *name, names, count, &index, &slip))
+            text_printf(warnings, "%sno run of its scene has one of its \"measures\": %s\n", prefix,
+                        slip.message);
+}
+
 static void warn_of_study(const StudyOutcome *outcome, Text *warnings)
 {
     Text prefix = {0};
     text_printf(&prefix, "%s: ", outcome->study->title);
-    if (!prefix.failed) {
+    if (!prefix.failed && outcome->study->scene_keys) {
+        warn_of_measures(outcome, prefix.data, warnings);
+    } else if (!prefix.failed) {
         warn_of_timestep(outcome->study, prefix.data, warnings);
         warn_of_endings(prefix.data, outcome->finished_runs, outcome->cut_off_runs,
                         outcome->burst_runs, warnings);

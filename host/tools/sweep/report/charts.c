@@ -18,18 +18,24 @@ enum {
 
 typedef struct Span {
     double low, high;
+    double lowest; /* Of the error bars. */
 } Span;
 
-static const Span no_span = {INFINITY, -INFINITY};
+static const Span no_span = {INFINITY, -INFINITY, INFINITY};
 
 static void widen(Span *span, double value)
 {
-    *span = (Span){fmin(span->low, value), fmax(span->high, value)};
+    *span = (Span){fmin(span->low, value), fmax(span->high, value), fmin(span->lowest, value)};
 }
 
-static bool is_share(Measure measure)
+static const Measure *measure_in(const Panel *panel)
 {
-    return measure == MEASURE_COMPLETION || measure == MEASURE_PERFECT;
+    return &panel->outcome->measures.list[panel->measure];
+}
+
+static bool is_same_count(const Panel *panel)
+{
+    return is_tank_measure(panel->outcome, panel->measure, MEASURE_SECONDS_TO_SAME_COUNT);
 }
 
 static void count_runs(const PointOutcome *point, Figure *figure)
@@ -44,7 +50,7 @@ static void add_estimate(const Panel *panel, size_t point, Figure *figure, Span 
 {
     const PointOutcome *found = &panel->outcome->points[point];
     const ShoalEstimate estimate = found->estimates[panel->measure];
-    const double scale = measure_displays[panel->measure].scale;
+    const double scale = measure_in(panel)->scale;
     figure_add_number(figure, scale * estimate.mean);
     figure_add_number(figure, scale * estimate.standard_error);
     text_printf(&figure->data, "%zu\n", found->cut_off_runs);
@@ -52,6 +58,7 @@ static void add_estimate(const Panel *panel, size_t point, Figure *figure, Span 
     figure->has_points |= !isnan(estimate.mean);
     widen(span, scale * estimate.mean);
     span->high = fmax(span->high, scale * (estimate.mean + estimate.standard_error));
+    span->lowest = fmin(span->lowest, scale * (estimate.mean - estimate.standard_error));
 }
 
 /* The same count is named if the study has just one. */
@@ -59,13 +66,13 @@ static void quote_measure(const Panel *panel, Figure *figure)
 {
     const StudyOutcome *outcome = panel->outcome;
     const uint32_t count = outcome->points->same_count;
-    bool names_count = panel->measure == MEASURE_SECONDS_TO_SAME_COUNT;
+    bool names_count = is_same_count(panel);
     for (size_t i = 0; i < outcome->study->point_count; i++)
         names_count &= outcome->points[i].same_count == count;
     if (names_count)
         text_printf(&figure->script, "'Seconds to %u cube%s'", count, plural(count));
     else
-        text_printf(&figure->script, "'%s'", measure_displays[panel->measure].label);
+        figure_quote(figure, measure_in(panel)->label);
 }
 
 static void set_measure_axis(const Panel *panel, char which, Span span, Figure *figure)
@@ -74,13 +81,16 @@ static void set_measure_axis(const Panel *panel, char which, Span span, Figure *
     text_printf(script, "set %clabel ", which);
     quote_measure(panel, figure);
     text_printf(script, "\n");
-    if (is_share(panel->measure))
+    if (measure_in(panel)->is_share)
         text_printf(script, "set %crange [0:102]\n", which);
     else if (which == 'y' && span.low > 0 && span.high > WIDE_SPAN * span.low)
         text_printf(script,
                     "set logscale y\nset yrange [%g:%g]\nset for [k = -3:6] ytics add (2 * "
                     "10.0**k, 5 * 10.0**k)\n",
                     span.low / 1.5, span.high * 1.2);
+    else if (span.low < 0)
+        text_printf(script, "set %crange [%g:%g]\nset %czeroaxis lt 1 lc rgb '#555555'\n", which,
+                    1.08 * span.lowest, 1.08 * fmax(span.high, 0), which == 'y' ? 'x' : 'y');
     else
         text_printf(script, "set %crange [0:%g]\n", which, span.high > 0 ? 1.08 * span.high : 1);
 }
@@ -176,7 +186,7 @@ void chart_curves(const Panel *panel, Figure *figure)
 static void add_remarks(const Panel *panel, const PointOutcome *point, Figure *figure)
 {
     Text *script = &figure->script;
-    if (panel->measure == MEASURE_SECONDS_TO_SAME_COUNT)
+    if (is_same_count(panel))
         text_printf(script, " . ', to %u'", point->same_count);
     if (point->cut_off_runs || point->burst_runs) {
         text_printf(script, " . ' (");
@@ -250,7 +260,8 @@ void chart_map(const Panel *panel, Figure *figure)
         "plot data using 1:2:(0.5):(0.5):5 with boxxyerror fs solid noborder lc palette, \\\n"
         "  $contours using 1:2 with lines lw 1 lc rgb '#60303030'");
     if (has_labels)
-        text_printf(script, ", \\\n  data using 1:2:(!valid(5) ? '-' : sprintf($5 < 10 ? '%%.1f' : "
+        text_printf(script, ", \\\n  data using 1:2:(!valid(5) ? '-' : sprintf(abs($5) < 1 ? "
+                            "'%%.2g' : abs($5) < 10 ? '%%.1f' : "
                             "'%%.0f', $5) . ($7 > 0 ? '*' : '')) with labels");
 }
 

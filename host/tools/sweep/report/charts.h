@@ -6,7 +6,7 @@
 
 typedef struct Panel {
     const StudyOutcome *outcome;
-    Measure measure;
+    size_t measure;       /* Among the outcome's. */
     const Axis *x, *y;    /* That the chart runs along, or NULL. */
     unsigned along;       /* The same, as bits. */
     const size_t *series; /* For each, its point at the first level of those axes. */

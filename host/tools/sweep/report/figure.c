@@ -44,8 +44,9 @@ void figure_quote_label(Figure *figure, const Study *study, size_t point, unsign
 
 void figure_label_axis(Figure *figure, char which, const Axis *axis)
 {
-    text_printf(&figure->script, "set %clabel '%s%s%s'\n", which, axis->name,
-                *axis->unit.symbol ? ", " : "", axis->unit.symbol);
+    text_printf(&figure->script, "set %clabel ", which);
+    figure_quote(figure, axis->name);
+    text_printf(&figure->script, " . '%s%s'\n", *axis->unit.symbol ? ", " : "", axis->unit.symbol);
 }
 
 void figure_add_number(Figure *figure, double value)

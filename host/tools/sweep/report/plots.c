@@ -47,7 +47,7 @@ static bool save_panels(const Gallery *gallery, Kind kind, Panel panel, const ch
     return true;
 }
 
-static bool save_measure(const Gallery *gallery, Measure measure, ShoalError *error)
+static bool save_measure(const Gallery *gallery, size_t measure, ShoalError *error)
 {
     const Study *study = gallery->outcome->study;
     const Axis *numbers[MOST_AXES + 1] = {NULL};
@@ -56,7 +56,7 @@ static bool save_measure(const Gallery *gallery, Measure measure, ShoalError *er
             numbers[count++] = &study->axes[i];
     const Panel line = {.measure = measure, .x = numbers[0]};
     const Panel plane = {.measure = measure, .x = numbers[0], .y = numbers[1]};
-    const char *name = measure_names[measure];
+    const char *name = gallery->outcome->measures.list[measure].name;
     if (!line.x)
         return save_panels(gallery, (Kind){"bars", chart_bars, MOST_BARS}, line, name, error);
     if (plane.y && !save_panels(gallery, (Kind){"map", chart_map, 1}, plane, name, error))
@@ -71,9 +71,10 @@ bool plots_save(const Gallery *gallery, ShoalError *error)
     if (study_has_paths(study) &&
         !save_panels(gallery, (Kind){"paths", chart_paths, MOST_SERIES}, (Panel){0}, "", error))
         return false;
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (study->shows[measure] && !save_measure(gallery, measure, error))
+    const Measures *measures = &gallery->outcome->measures;
+    for (size_t measure = 0; measure < measures->count; measure++)
+        if (measures->list[measure].is_shown && !save_measure(gallery, measure, error))
             return false;
-    return !study->shows[MEASURE_COMPLETION] || study->point_count > MOST_GROWTH_CURVES ||
+    return !shows_growth(gallery->outcome) || study->point_count > MOST_GROWTH_CURVES ||
            save_panels(gallery, (Kind){"growth", chart_growth, MOST_SERIES}, (Panel){0}, "", error);
 }

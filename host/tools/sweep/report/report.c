@@ -44,24 +44,26 @@ static void write_label(Text *html, const char *tag, const Study *study, size_t 
 static void write_points(Text *html, const StudyOutcome *outcome)
 {
     const Study *study = outcome->study;
-    text_printf(
-        html,
-        "<details%s><summary>Means and standard "
-        "errors</summary>\n<table><tr><th>Point<th><th>Runs<th>Cut off while growing<th>Burst",
-        study->point_count <= MOST_OPEN_ROWS ? " open" : "");
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (study->shows[measure])
-            html_write_element(html, "th", measure_displays[measure].label);
+    const Measures *measures = &outcome->measures;
+    text_printf(html,
+                "<details%s><summary>Means and standard "
+                "errors</summary>\n<table><tr><th>Point<th><th>Runs%s",
+                study->point_count <= MOST_OPEN_ROWS ? " open" : "",
+                study->scene_keys ? "" : "<th>Cut off while growing<th>Burst");
+    for (size_t measure = 0; measure < measures->count; measure++)
+        if (measures->list[measure].is_shown)
+            html_write_element(html, "th", measures->list[measure].label);
     for (size_t point = 0; point < study->point_count && point < MOST_ROWS; point++) {
         text_printf(html, "<tr><td>%zu", point);
         write_label(html, "td", study, point);
         const PointOutcome *found = &outcome->points[point];
-        text_printf(html, "<td>%zu<td>%zu<td>%zu", found->count + found->burst_runs,
-                    found->cut_off_runs, found->burst_runs);
-        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-            if (study->shows[measure]) {
+        text_printf(html, "<td>%zu", found->count + found->burst_runs);
+        if (!study->scene_keys)
+            text_printf(html, "<td>%zu<td>%zu", found->cut_off_runs, found->burst_runs);
+        for (size_t measure = 0; measure < measures->count; measure++)
+            if (measures->list[measure].is_shown) {
                 text_printf(html, "<td>");
-                summary_write_estimate(html, found, measure);
+                summary_write_estimate(html, outcome, point, measure);
             }
     }
     text_printf(
@@ -74,27 +76,29 @@ static void write_points(Text *html, const StudyOutcome *outcome)
 static void write_parameters(Text *html, const Study *study)
 {
     text_printf(html, "<details><summary>Parameters</summary>\n<table>");
-    for (SettingKey key = 0; key < setting_count(); key++) {
-        const Parameter *parameter = setting_parameter(key);
-        const bool varies = study_varies(study, key);
-        if (!varies && (parameter ? key == KEY_SIZE && !study->points->plan.size
-                                  : !*point_word(study->points, key)))
+    for (SettingKey key = 0; key < MOST_KEYS; key++) {
+        if (!study_has_key(study, key))
             continue;
-        text_printf(html, "<tr><th>%s", setting_name(key));
-        const Unit unit = parameter ? parameter_unit(parameter) : (Unit){0};
+        const Parameter *parameter = setting_parameter(key);
+        const Value value = study_value(study, 0, key);
+        const bool varies = study_varies(study, key);
+        if (!varies && (value.kind == VALUE_NONE || (key == KEY_SIZE && value.number == 0)))
+            continue;
+        text_printf(html, "<tr><th>");
+        html_escape(html, study_key_name(study, key));
         if (varies)
             text_printf(html, "<td><i>by point</i>");
-        else if (!parameter)
-            html_write_element(html, "td", point_word(study->points, key));
-        else if (parameter->type == PARAMETER_SWITCH)
-            text_printf(html, "<td>%s", point_number(study->points, key) != 0 ? "true" : "false");
-        else if (point_number(study->points, key) == 0 &&
+        else if (value.kind == VALUE_WORD)
+            html_write_element(html, "td", value.word);
+        else if (value.kind == VALUE_SWITCH)
+            text_printf(html, "<td>%s", value.number != 0 ? "true" : "false");
+        else if (value.number == 0 && parameter &&
                  strcmp(parameter->about.default_text, PARAMETER_AUTO) == 0)
             text_printf(html, "<td>" PARAMETER_AUTO);
         else
-            text_printf(html, "<td>%.9g %s", point_number(study->points, key) / unit.in_si,
-                        unit.symbol);
-        html_write_element(html, "td", parameter ? parameter->about.help : "");
+            text_printf(html, "<td>%.9g %s", value.number / value.unit.in_si, value.unit.symbol);
+        html_write_element(html, "td",
+                           parameter && !study->scene_keys ? parameter->about.help : "");
     }
     text_printf(html, "</table></details>\n");
 }
@@ -174,7 +178,7 @@ static bool save_study(Text *html, const StudyOutcome *outcome, const char *dire
     write_parameters(html, study);
     text_free(&folder);
     text_free(&plots);
-    return ok && (!study->shows[MEASURE_COMPLETION] || write_structures(html, outcome, error));
+    return ok && (!shows_growth(outcome) || write_structures(html, outcome, error));
 }
 
 static void write_heading(Text *html, const Programme *programme, const StudyOutcome *outcomes,

@@ -1,7 +1,6 @@
 #include "tools/sweep/report/summary.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/plural.h"
 #include "shoal/shoal.h"
@@ -12,28 +11,20 @@ enum {
     WIDEST_LABEL = 60
 };
 
-const Display measure_displays[MEASURE_COUNT] = {
-    [MEASURE_COMPLETION] = {"Completion, %", 100},
-    [MEASURE_SECONDS_PER_CUBE] = {"Seconds per cube", 1},
-    [MEASURE_SECONDS_TO_HALF] = {"Seconds to 50%", 1},
-    [MEASURE_COMPLETION_RATE] = {"Completion rate, %/h", 360000},
-    [MEASURE_PERFECT] = {"Perfect runs, %", 100},
-    [MEASURE_SIMULATED_SECONDS] = {"Simulated seconds", 1},
-    [MEASURE_MEAN_KINETIC_ENERGY] = {"Energy per cube, nJ", 1e9},
-    [MEASURE_LAST_LOCK_SECONDS] = {"Last lock, seconds", 1},
-    [MEASURE_SECONDS_TO_SAME_COUNT] = {"Seconds to the same count", 1}};
-
-static void write_parameters(JsonWriter *json, const Point *point)
+static void write_parameters(JsonWriter *json, const Study *study, size_t point)
 {
     json_begin_object(json, "parameters");
-    for (SettingKey key = 0; key < setting_count(); key++) {
-        const Parameter *parameter = setting_parameter(key);
-        if (!parameter && *point_word(point, key))
-            json_string(json, setting_name(key), point_word(point, key));
-        else if (parameter && parameter->type == PARAMETER_SWITCH)
-            json_bool(json, setting_name(key), point_number(point, key) != 0);
-        else if (parameter && (key != KEY_SIZE || point->plan.size))
-            json_number(json, setting_name(key), point_number(point, key));
+    for (SettingKey key = 0; key < MOST_KEYS; key++) {
+        if (!study_has_key(study, key))
+            continue;
+        const char *name = study_key_name(study, key);
+        const Value value = study_value(study, point, key);
+        if (value.kind == VALUE_WORD)
+            json_string(json, name, value.word);
+        else if (value.kind == VALUE_SWITCH)
+            json_bool(json, name, value.number != 0);
+        else if (value.kind == VALUE_NUMBER && (key != KEY_SIZE || value.number > 0))
+            json_number(json, name, value.number);
     }
     json_end_object(json);
 }
@@ -46,15 +37,19 @@ static void write_point(JsonWriter *json, const StudyOutcome *outcome, size_t in
     json_string(json, "study", *study->folder ? study->folder : study->title);
     json_integer(json, "point", index);
     json_string(json, "case", study_case(study, index));
-    write_parameters(json, &study->points[index]);
-    json_integer(json, "target_cubes", study->points[index].shape->cubes);
-    json_integer(json, "free_cubes", study->points[index].kind.free_cubes);
+    write_parameters(json, study, index);
+    if (!study->scene_keys) {
+        json_integer(json, "target_cubes", study->points[index].shape->cubes);
+        json_integer(json, "free_cubes", study->points[index].kind.free_cubes);
+    }
     json_integer(json, "finished_runs", point->count + point->burst_runs);
-    json_integer(json, "cut_off_runs", point->cut_off_runs);
-    json_integer(json, "burst_runs", point->burst_runs);
-    json_integer(json, "same_count", point->same_count);
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        json_begin_object(json, measure_names[measure]);
+    if (!study->scene_keys) {
+        json_integer(json, "cut_off_runs", point->cut_off_runs);
+        json_integer(json, "burst_runs", point->burst_runs);
+        json_integer(json, "same_count", point->same_count);
+    }
+    for (size_t measure = 0; measure < outcome->measures.count; measure++) {
+        json_begin_object(json, outcome->measures.list[measure].name);
         json_number(json, "mean", point->estimates[measure].mean);
         json_number(json, "stderr", point->estimates[measure].standard_error);
         json_integer(json, "runs", point->counts[measure]);
@@ -81,14 +76,23 @@ void summary_write_json(JsonWriter *json, const Programme *programme, const Stud
     json_end_list(json);
 }
 
-void summary_write_estimate(Text *text, const PointOutcome *point, Measure measure)
+/* A scene's measures may be of any size, and get three digits. */
+static int decimals_for(double mean, bool is_any_size)
 {
-    const double scale = measure_displays[measure].scale;
+    const double size = fabs(mean);
+    return size > 100 || (size == 100 && is_any_size)   ? 0
+           : !(size > 0) || (size >= 1 && !is_any_size) ? 1
+                                                        : (int)fmin(2 - floor(log10(size)), 18);
+}
+
+void summary_write_estimate(Text *text, const StudyOutcome *outcome, size_t index, size_t measure)
+{
+    const PointOutcome *point = &outcome->points[index];
+    const double scale = outcome->measures.list[measure].scale;
     const double mean = scale * point->estimates[measure].mean;
     const double error = scale * point->estimates[measure].standard_error;
-    const int decimals = mean > 100               ? 0
-                         : mean >= 1 || mean <= 0 ? 1
-                                                  : (int)fmin(2 - floor(log10(mean)), 9);
+    const int decimals =
+        decimals_for(mean, outcome->study->scene_keys && !outcome->measures.list[measure].is_share);
     if (isnan(mean))
         text_printf(text, "-");
     else if (isnan(error))
@@ -97,7 +101,7 @@ void summary_write_estimate(Text *text, const PointOutcome *point, Measure measu
         text_printf(text, "%.*f ± %.*f", decimals, mean, decimals, error);
     if (!isnan(mean) && point->counts[measure] < point->count)
         text_printf(text, " (%zu)", point->counts[measure]);
-    if (!isnan(mean) && measure == MEASURE_SECONDS_TO_SAME_COUNT)
+    if (!isnan(mean) && is_tank_measure(outcome, measure, MEASURE_SECONDS_TO_SAME_COUNT))
         text_printf(text, " to %u", point->same_count);
 }
 
@@ -129,7 +133,7 @@ static void write_cell(Text *text, Text *cell, int width)
 
 /* The columns are the label, the measures and the mishaps. Row 0 is the heading. */
 enum {
-    LABEL_COLUMN = MEASURE_COUNT,
+    LABEL_COLUMN = MOST_MEASURES,
     MISHAP_COLUMN
 };
 
@@ -140,13 +144,13 @@ static Text cell_at(const StudyOutcome *outcome, size_t row, size_t column)
         text_printf(&cell, "%s",
                     column == LABEL_COLUMN    ? ""
                     : column == MISHAP_COLUMN ? "Runs"
-                                              : measure_displays[column].label);
+                                              : outcome->measures.list[column].label);
     else if (column == LABEL_COLUMN)
         study_label(outcome->study, row - 1, 0, &cell);
     else if (column == MISHAP_COLUMN)
         summary_write_mishaps(&cell, &outcome->points[row - 1]);
     else
-        summary_write_estimate(&cell, &outcome->points[row - 1], (Measure)column);
+        summary_write_estimate(&cell, outcome, row - 1, column);
     return cell;
 }
 
@@ -164,8 +168,8 @@ static int column_width(const StudyOutcome *outcome, size_t column)
 static void write_rows(Text *text, const StudyOutcome *outcome)
 {
     size_t columns[MISHAP_COLUMN + 1] = {LABEL_COLUMN}, count = 1;
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (outcome->study->shows[measure])
+    for (size_t measure = 0; measure < outcome->measures.count; measure++)
+        if (outcome->measures.list[measure].is_shown)
             columns[count++] = measure;
     if (outcome->cut_off_runs || outcome->burst_runs)
         columns[count++] = MISHAP_COLUMN;
@@ -182,8 +186,9 @@ static void write_rows(Text *text, const StudyOutcome *outcome)
 void summary_write_table(Text *text, const StudyOutcome *outcome)
 {
     const Study *study = outcome->study;
-    const bool has_rows =
-        memchr(study->shows, true, sizeof study->shows) && study->point_count <= MOST_ROWS;
+    bool has_rows = false;
+    for (size_t i = 0; i < outcome->measures.count && study->point_count <= MOST_ROWS; i++)
+        has_rows |= outcome->measures.list[i].is_shown;
     Text title = {0};
     text_printf(&title, "%s", study->title);
     write_cell(text, &title, 0);

@@ -1,7 +1,9 @@
 #include "tools/sweep/report/tables.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/count_of.h"
 #include "base/file.h"
 #include "io/text/csv.h"
 
@@ -27,6 +29,30 @@ static void add_number(Table *table, double number)
     csv_append_number(&table->text, number);
 }
 
+/* A script's parameter may go by a bare name that another column has. */
+static void add_key_heading(Table *table, SettingKey key)
+{
+    static const char *const columns[] = {"point", "case", "steps", "state_hash"};
+    const Measures *measures = &table->outcome->measures;
+    const char *name = study_key_name(table->outcome->study, key);
+    bool is_taken = false;
+    for (size_t i = 0; i < COUNT_OF(columns) + measures->count && key >= KEY_FIRST_OF_SCENE; i++)
+        is_taken |= !strcmp(name, i < measures->count ? measures->list[i].name
+                                                      : columns[i - measures->count]);
+    if (is_taken)
+        text_printf(&table->text, ",parameters.%s", name);
+    else
+        add_word(table, name);
+}
+
+static void add_value(Table *table, Value value)
+{
+    if (value.kind == VALUE_NUMBER || value.kind == VALUE_SWITCH)
+        add_number(table, value.number);
+    else
+        add_word(table, value.word);
+}
+
 static void begin_row(Table *table, size_t index)
 {
     const Study *study = table->outcome->study;
@@ -36,16 +62,11 @@ static void begin_row(Table *table, size_t index)
         text_printf(&table->text, "%zu", index);
         add_word(table, study_case(study, index));
     }
-    for (SettingKey key = 0; key < setting_count(); key++) {
-        if (!table->has_column[key])
-            continue;
-        if (index == HEADING)
-            add_word(table, setting_name(key));
-        else if (key < KEY_SIZE)
-            add_word(table, point_word(&study->points[index], key));
-        else
-            add_number(table, point_number(&study->points[index], key));
-    }
+    for (SettingKey key = 0; key < MOST_KEYS; key++)
+        if (table->has_column[key] && index == HEADING)
+            add_key_heading(table, key);
+        else if (table->has_column[key])
+            add_value(table, study_value(study, index, key));
 }
 
 /* Columns are only ever added at the end, so the measures from this one on come last. */
@@ -59,10 +80,10 @@ static void add_column(Table *table, size_t index, const char *name, double valu
         add_number(table, value);
 }
 
-static void add_estimates(Table *table, size_t index, Measure first, Measure end)
+static void add_estimates(Table *table, size_t index, size_t first, size_t end)
 {
-    for (Measure measure = first; measure < end; measure++) {
-        const char *name = measure_names[measure];
+    for (size_t measure = first; measure < end; measure++) {
+        const char *name = table->outcome->measures.list[measure].name;
         if (index == HEADING) {
             text_printf(&table->text, ",%s,%s_stderr,%s_runs", name, name, name);
             continue;
@@ -85,19 +106,17 @@ static void compose_points(Table *table, size_t index)
     add_column(table, index, "cut_off_runs", (double)point->cut_off_runs);
     add_column(table, index, "burst_runs", (double)point->burst_runs);
     add_column(table, index, "same_count", point->same_count);
-    add_estimates(table, index, FIRST_LATE_MEASURE, MEASURE_COUNT);
+    add_estimates(table, index, FIRST_LATE_MEASURE, TANK_MEASURE_COUNT);
     text_printf(&table->text, "\n");
 }
 
-static void add_measures(Table *table, size_t index, const Record *record, Measure first,
-                         Measure end)
+static void add_measures(Table *table, size_t index, const Record *record, size_t first, size_t end)
 {
-    for (Measure measure = first; measure < end; measure++)
+    for (size_t measure = first; measure < end; measure++)
         if (index == HEADING)
-            add_word(table, measure_names[measure]);
+            add_word(table, table->outcome->measures.list[measure].name);
         else
-            add_number(table, measure_of(&table->outcome->study->points[index],
-                                         &table->outcome->points[index], record, measure));
+            add_number(table, measure_of(table->outcome, index, record, measure));
 }
 
 static void compose_runs(Table *table, size_t index)
@@ -110,7 +129,7 @@ static void compose_runs(Table *table, size_t index)
             &table->text,
             ",peak_penetration,reconfigured_seconds,kept,released,state_hash,faults,faults_left,"
             "clearings,cut_off");
-        add_measures(table, HEADING, NULL, FIRST_LATE_MEASURE, MEASURE_COUNT);
+        add_measures(table, HEADING, NULL, FIRST_LATE_MEASURE, TANK_MEASURE_COUNT);
         text_printf(&table->text, "\n");
         return;
     }
@@ -129,7 +148,35 @@ static void compose_runs(Table *table, size_t index)
                     record->change.released, run->state_hash, record->repairs.faults,
                     record->repairs.faults_left, record->repairs.clearings,
                     growth_of_record(&table->outcome->study->points[index], record).is_cut_off);
-        add_measures(table, index, record, FIRST_LATE_MEASURE, MEASURE_COUNT);
+        add_measures(table, index, record, FIRST_LATE_MEASURE, TANK_MEASURE_COUNT);
+        text_printf(&table->text, "\n");
+    }
+}
+
+static void compose_scene_points(Table *table, size_t index)
+{
+    begin_row(table, index);
+    add_column(table, index, "runs",
+               (double)table->outcome->points[index == HEADING ? 0 : index].count);
+    add_estimates(table, index, 0, table->outcome->measures.count);
+    text_printf(&table->text, "\n");
+}
+
+static void compose_scene_runs(Table *table, size_t index)
+{
+    const size_t measures = table->outcome->measures.count;
+    if (index == HEADING) {
+        begin_row(table, HEADING);
+        text_printf(&table->text, ",seed,steps,state_hash");
+        add_measures(table, HEADING, NULL, 0, measures);
+        text_printf(&table->text, "\n");
+    }
+    for (size_t i = 0; index != HEADING && i < table->outcome->points[index].count; i++) {
+        const Record *record = table->outcome->points[index].runs[i];
+        begin_row(table, index);
+        text_printf(&table->text, ",%" PRIu64 ",%" PRIu64 ",%016" PRIx64, record->run.seed,
+                    record->run.steps, record->run.state_hash);
+        add_measures(table, index, record, 0, measures);
         text_printf(&table->text, "\n");
     }
 }
@@ -195,10 +242,19 @@ bool tables_save(const StudyOutcome *outcome, const char *directory, ShoalError 
 {
     const Study *study = outcome->study;
     Table table = {.outcome = outcome};
-    for (SettingKey key = 0; key < setting_count(); key++)
-        table.has_column[key] = key == KEY_SHAPE || key == KEY_STRATEGY ||
-                                (key != KEY_RUNS && key != KEY_SEED && study_varies(study, key));
-    return save_table(&table, directory, "points.csv", compose_points, error) &&
+    for (SettingKey key = 0; key < MOST_KEYS; key++)
+        table.has_column[key] = study_has_key(study, key) &&
+                                (key == KEY_SCENE || key == KEY_SHAPE || key == KEY_STRATEGY ||
+                                 (key != KEY_RUNS && key != KEY_SEED && study_varies(study, key)));
+    if (study->scene_keys)
+        return save_table(&table, directory, "points.csv", compose_scene_points, error) &&
+               save_table(&table, directory, "runs.csv", compose_scene_runs, error);
+    /* The points' table has the number of free cubes anyway, however it was given. */
+    Table points = table;
+    SettingKey free_cubes;
+    if (setting_find("free_cubes", &free_cubes, NULL))
+        points.has_column[free_cubes] = false;
+    return save_table(&points, directory, "points.csv", compose_points, error) &&
            save_table(&table, directory, "runs.csv", compose_runs, error) &&
            save_table(&table, directory, "locks.csv", compose_locks, error) &&
            (!study_has_paths(study) ||
