@@ -47,6 +47,7 @@ static uint64_t hash_type(const ShoalScene *type)
         hash = HASH_LIST(hash_text(hash_pose(hash, c->mounting.pose), c->standard),
                          c->mounting.body, c->gender, c->symmetry, c->capture_distance,
                          c->capture_angle, c->pull, c->pull_range, c->break_force, c->break_torque);
+        hash = hash_text(hash, c->is_hinged ? "hinge" : NULL);
     }
     for (size_t i = 0; i < own->sensor_count; i++) {
         const SceneSensor *s = &own->sensors[i];
@@ -70,6 +71,9 @@ static uint64_t hash_setup(const SceneModule *module)
     }
     for (size_t i = 0; setup->docking && i < own->connector_count; i++)
         hash = HASH_LIST(hash, setup->docking[i]);
+    for (size_t i = 0; i < own->connector_count; i++)
+        if (module_code(module, i))
+            hash = hash_text(HASH_LIST(hash, (double)i), module_code(module, i));
     return hash;
 }
 
@@ -77,7 +81,7 @@ static uint64_t hash_population(const Population *all)
 {
     uint64_t hash = HASH_START, setup = 0;
     for (size_t i = 0; i < all->module_count; i++) {
-        if (i == 0 || all->modules[i].setup != all->modules[i - 1].setup)
+        if (population_starts_setup(all, i))
             setup = hash_setup(&all->modules[i]);
         hash = hash_bytes(hash, &setup, sizeof setup);
     }

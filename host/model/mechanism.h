@@ -55,6 +55,9 @@ typedef struct SceneConnector {
     const char *name;
     Mounting mounting;
     const char *standard;
+    const char *code; /* NULL for none. */
+    double hinge[3];  /* As the file gave it. The mounting's direction is along it. */
+    bool is_hinged;
     enum Gender gender;
     int symmetry;
     double capture_distance, capture_angle, pull, pull_range, break_force, break_torque;

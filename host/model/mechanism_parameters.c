@@ -83,6 +83,8 @@ static const Parameter connector_rows[] = {
     DIRECTION("normal", SceneConnector, mounting.direction, "0,0,1", "Out of the face"),
     DIRECTION("up", SceneConnector, mounting.up, PARAMETER_AUTO,
               "In the face, from which turns count; auto is nearest to z, else x"),
+    DIRECTION("hinge", SceneConnector, hinge, PARAMETER_AUTO,
+              "In place of a normal: the edge about which it docks as a hinge; auto is none"),
     KEY("symmetry", SceneConnector, symmetry, INTEGER, "", "4", 0, 360,
         "Turns in which it docks; 0 is any"),
     KEY("capture_distance", SceneConnector, capture_distance, NUMBER, "m", "5mm", 1e-7, 1e3,

@@ -39,6 +39,12 @@ MotorCommand module_command(const SceneModule *module, size_t joint)
     return command;
 }
 
+const char *module_code(const SceneModule *module, size_t connector)
+{
+    return module->setup->codes ? module->setup->codes[connector]
+                                : module_mechanism(module)->connectors[connector].code;
+}
+
 uint32_t module_body(const SceneModule *module, uint32_t body)
 {
     return body == WORLD_BODY ? body : module->first_body + body;

@@ -21,6 +21,7 @@ typedef struct ModuleSetup {
     const Pose *posture; /* Of the bodies in the module's frame, at those coordinates. */
     const MotorCommand *commands;
     const enum Docking *docking;
+    const char *const *codes;         /* An entry is NULL for none. */
     const struct Material *materials; /* By link, or else by body. Negative values are not set. */
     const Behaviour *behaviour;
     const char
@@ -64,9 +65,18 @@ size_t population_owner(const Population *population, size_t first, uint32_t ite
 #define MODULE_WITH(population, member, item)                                                      \
     population_owner(population, offsetof(SceneModule, first_##member), item)
 
+/* Modules that follow each other mostly share their setup, and so whatever follows from it. */
+static inline bool population_starts_setup(const Population *population, size_t module)
+{
+    return module == 0 ||
+           population->modules[module].setup != population->modules[module - 1].setup;
+}
+
 const Mechanism *module_mechanism(const SceneModule *module);
 double module_coordinate(const ModuleSetup *setup, size_t joint);
 MotorCommand module_command(const SceneModule *module, size_t joint);
+/* NULL for none. */
+const char *module_code(const SceneModule *module, size_t connector);
 /* Of the world, from one of the module's type. */
 uint32_t module_body(const SceneModule *module, uint32_t body);
 /* The way from one docked connector's frame to the other's. */

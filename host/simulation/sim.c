@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/readout.h"
+#include "features/bonds/bonds.h"
 #include "features/scene_batch.h"
 #include "model/identity.h"
 
@@ -232,6 +233,15 @@ bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *meas
     measures->count = 0;
     return check_world(sim, world, error) && batch_check_sound(sim->batch, error) &&
            (!survey.scene || features_measure(&survey, measures, error));
+}
+
+bool shoal_sim_cluster_sizes(const ShoalSim *sim, uint32_t world, ShoalClusterSizes *sizes,
+                             ShoalError *error)
+{
+    const Survey survey = {sim->controllers->scene, &sim->colliders, sim->batch, world};
+    *sizes = (ShoalClusterSizes){0};
+    return check_world(sim, world, error) && batch_check_sound(sim->batch, error) &&
+           (!survey.scene || bonds_count_clusters(&survey, sizes, error));
 }
 
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,

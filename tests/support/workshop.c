@@ -1,6 +1,7 @@
 #include "support/workshop.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void keep_line(const char *line, void *log)
 {
@@ -106,6 +107,18 @@ double workshop_sense(Workshop *shop, size_t module, const char *name, size_t in
     assert_succeeds(count > 0, error);
     assert_true(index < count);
     return values[index];
+}
+
+double workshop_measure(const Workshop *shop, const char *name)
+{
+    ShoalMeasures measures;
+    ShoalError error;
+    assert_succeeds(shoal_sim_measures(shop->sim, shop->world, &measures, &error), error);
+    for (size_t i = 0; i < measures.count; i++)
+        if (strcmp(measures.list[i].name, name) == 0)
+            return measures.list[i].value;
+    fail_msg("nothing measures \"%s\"", name);
+    return NAN;
 }
 
 void workshop_drive(Workshop *shop, size_t module, const char *joint, ShoalMotorMode mode,

@@ -32,6 +32,7 @@ ShoalJointState workshop_joint(Workshop *shop, size_t module, const char *name);
 ShoalConnectorState workshop_connector(Workshop *shop, size_t module, const char *name);
 /* One of the sensor's values. */
 double workshop_sense(Workshop *shop, size_t module, const char *name, size_t index);
+double workshop_measure(const Workshop *shop, const char *name);
 void workshop_drive(Workshop *shop, size_t module, const char *joint, ShoalMotorMode mode,
                     double value);
 

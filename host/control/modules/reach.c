@@ -109,7 +109,7 @@ static bool add_chain(const Graph *graph, const Connector *tip, ReachProblem *pr
         size_t variable;
         if (!variable_for(graph, graph->came_by[body] - 1, problem, reach, &variable, error))
             return false;
-        if (joint->kind == JOINT_BALL) {
+        if (joint->kind == JOINT_BALL || graph->settings[graph->came_by[body] - 1].is_hinged) {
             rest = pose_product(pose_within(body_pose(graph, near), body_pose(graph, body)), rest);
         } else {
             rest = pose_within(is_outward ? on_child : on_parent, rest);

@@ -3,16 +3,18 @@
 
 #include "base/hash.h"
 #include "engine/draft_body.h"
-#include "features/feature.h"
+#include "features/bonds/bonds.h"
 #include "features/joints/draft_joints.h"
 
-static void draft_connector(const Colliders *colliders, const Draft *draft,
+static void draft_connector(const Bonds *bonds, const Colliders *colliders, const Draft *draft,
                             const SceneModule *module, uint32_t index)
 {
     const SceneConnector *own = &module_mechanism(module)->connectors[index];
     const uint32_t slot = module->first_connector + index,
                    body = module_body(module, own->mounting.body);
     const Pose face = pose_within(colliders_frame(colliders, body), own->mounting.pose);
+    const BondCode code = bonds_code(bonds, module_code(module, index));
+    const double reach = fmax(fmax(own->capture_distance, own->pull_range), code.reach);
     draft->connectors[slot] = (Connector){
         .anchor = scaled_vector(face.at.at, 1),
         .frame = packed_rotation(face.turn),
@@ -24,6 +26,10 @@ static void draft_connector(const Colliders *colliders, const Draft *draft,
         .capture_angle = (float)own->capture_angle,
         .pull = (float)own->pull,
         .pull_range = (float)own->pull_range,
+        .code = code.number,
+        .first_rule = code.first_rule,
+        .end_rule = code.end_rule,
+        .reach = (float)reach,
     };
     draft->docking[slot] = module->setup->docking ? module->setup->docking[index] : DOCKING_ON;
 
@@ -32,10 +38,11 @@ static void draft_connector(const Colliders *colliders, const Draft *draft,
     *dock = joint_settings_unlimited();
     dock->break_force = (float)own->break_force;
     dock->break_torque = (float)own->break_torque;
+    dock->is_hinged = own->is_hinged;
 
     /* The broad phase finds the candidates, so it must look as far as the connector reaches. */
-    const double reach = vector_length(face.at) + fmax(own->capture_distance, own->pull_range);
-    draft->outer_radius[body] = fmaxf(draft->outer_radius[body], (float)reach);
+    draft->outer_radius[body] =
+        fmaxf(draft->outer_radius[body], (float)(vector_length(face.at) + reach));
 }
 
 static Pose face_of(const Population *all, uint32_t connector)
@@ -72,29 +79,31 @@ static void draft_connection(const ShoalScene *scene, const Colliders *colliders
         hold(draft, link.b, link.a + 1);
 }
 
-static bool plan_docks(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
+bool docks_plan(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
 {
     (void)error;
     size_t *lengths = plan->batch.lengths;
     lengths[FIELD_connectors] = lengths[FIELD_docking] = lengths[FIELD_ports] =
         lengths[FIELD_dock_bids] = scene->population.connector_count;
+    lengths[FIELD_bond_rules] = bonds_of(scene)->rule_count;
     return true;
 }
 
-static bool draft_docks(const Drafting *drafting, ShoalError *error)
+bool docks_draft(const Drafting *drafting, ShoalError *error)
 {
     (void)error;
     const ShoalScene *scene = drafting->scene;
     const Colliders *colliders = drafting->colliders;
     const Draft *draft = drafting->draft;
     const Population *all = &scene->population;
+    const Bonds *bonds = bonds_of(scene);
+    for (size_t i = 0; i < bonds->rule_count; i++)
+        draft->bond_rules[i] = bonds->rules[i];
     for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
          module++)
         for (uint32_t i = 0; i < module_mechanism(module)->connector_count; i++)
-            draft_connector(colliders, draft, module, i);
+            draft_connector(bonds, colliders, draft, module, i);
     for (size_t i = 0; i < all->connection_count; i++)
         draft_connection(scene, colliders, draft, all->connections[i]);
     return true;
 }
-
-const Feature bonds_feature = {.plan = plan_docks, .draft = draft_docks};

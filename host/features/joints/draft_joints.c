@@ -7,12 +7,6 @@
 /* In m/s^2, of all that moves. */
 #define UNRATED_ACCELERATION 1e4
 
-/* Modules that follow each other mostly share their setup, and so their tables. */
-static bool starts_setup(const SceneModule *modules, size_t index)
-{
-    return index == 0 || modules[index].setup != modules[index - 1].setup;
-}
-
 static bool plan_joints(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
 {
     (void)error;
@@ -22,7 +16,7 @@ static bool plan_joints(const ShoalScene *scene, ScenePlan *plan, ShoalError *er
     for (size_t m = 0; m < all->module_count; m++) {
         const Mechanism *own = module_mechanism(&all->modules[m]);
         layout->gear_slots += (uint32_t)own->gear_count;
-        for (size_t i = 0; starts_setup(all->modules, m) && i < own->joint_count; i++)
+        for (size_t i = 0; population_starts_setup(all, m) && i < own->joint_count; i++)
             lengths[FIELD_gait_points] += module_command(&all->modules[m], i).point_count;
         for (size_t i = 0; i < own->joint_count; i++)
             layout->has_ball_drag |= own->joints[i].kind == JOINT_BALL &&
@@ -167,7 +161,7 @@ static bool draft_joints(const Drafting *drafting, ShoalError *error)
         return true;
     const Strength strength = unrated_strength(scene);
     for (uint32_t m = 0, first_point = 0, end_point = 0; m < all->module_count; m++) {
-        first_point = starts_setup(all->modules, m) ? end_point : first_point;
+        first_point = population_starts_setup(all, m) ? end_point : first_point;
         end_point = draft_module(scene, drafting->colliders, draft, &all->modules[m], strength,
                                  first_point);
     }

@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 enum {
-    SHOAL_MOST_MEASURES = 32
+    SHOAL_MOST_MEASURES = 32,
+    SHOAL_MOST_CLUSTER_SIZES = 128
 };
 
 typedef struct ShoalMeasure {
@@ -19,5 +20,11 @@ typedef struct ShoalMeasures {
     size_t count;
     ShoalMeasure list[SHOAL_MOST_MEASURES];
 } ShoalMeasures;
+
+/* clusters[i] is how many clusters have i + 1 parts. The last also counts any larger ones. */
+typedef struct ShoalClusterSizes {
+    size_t count; /* That of the scene's parts, up to the most. 0 if it measures no clusters. */
+    size_t clusters[SHOAL_MOST_CLUSTER_SIZES];
+} ShoalClusterSizes;
 
 #endif

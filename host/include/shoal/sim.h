@@ -75,6 +75,8 @@ bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *subs
 bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *measures,
                         ShoalError *error);
 bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, ShoalError *error);
+bool shoal_sim_cluster_sizes(const ShoalSim *sim, uint32_t world, ShoalClusterSizes *sizes,
+                             ShoalError *error);
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
                           ShoalError *error);
 

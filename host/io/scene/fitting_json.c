@@ -1,4 +1,5 @@
 /* One connector or one sensor. */
+#include "base/count_of.h"
 #include "io/scene/mechanism_json.h"
 
 /* An `up` that is nearer than this sine to the direction does not settle the frame. */
@@ -33,10 +34,29 @@ static bool mount(const JsonObject *object, const char *direction_key, Mechanism
     return true;
 }
 
+/* A hinge docks at any turn about its edge. */
+static bool mount_connector(const JsonObject *object, MechanismReader *reader,
+                            SceneConnector *connector, ShoalError *error)
+{
+    static const char *const face_keys[] = {"normal", "symmetry"};
+    connector->is_hinged = json_object_member(object, "hinge").value;
+    if (!connector->is_hinged)
+        return mount(object, "normal", reader, &connector->mounting, error);
+    for (size_t i = 0; i < COUNT_OF(face_keys); i++)
+        if (json_object_member(object, face_keys[i]).value)
+            return JSON_BAD_INPUT(object->node, error,
+                                  "has both \"hinge\" and \"%s\", but a hinge docks at any turn "
+                                  "about its edge; remove one",
+                                  face_keys[i]);
+    connector->symmetry = 0;
+    vector_store(vector_of(connector->hinge), connector->mounting.direction);
+    return mount(object, "hinge", reader, &connector->mounting, error);
+}
+
 bool connector_json_read(const JsonNode *node, size_t index, MechanismReader *reader,
                          ShoalError *error)
 {
-    static const char *const other_keys[] = {"name", "body", "standard", "gender", NULL};
+    static const char *const other_keys[] = {"name", "body", "standard", "gender", "code", NULL};
     static const char *const genders[] = {"neutral", "male", "female", NULL};
     ShoalScene *scene = reader->scene;
     SceneConnector *connector = &scene->mechanism.connectors[index];
@@ -45,13 +65,15 @@ bool connector_json_read(const JsonNode *node, size_t index, MechanismReader *re
         return false;
     const JsonNode name = json_object_member(&object, "name"),
                    word = json_object_member(&object, "gender");
-    const JsonNode standard = json_object_member(&object, "standard");
+    const JsonNode standard = json_object_member(&object, "standard"),
+                   code = json_object_member(&object, "code");
     size_t gender = GENDER_NEUTRAL;
     connector->standard = "";
     if (!json_read_name(&name, "connector", index, scene, &connector->name, error) ||
         (standard.value && !json_read_name(&standard, "", 0, scene, &connector->standard, error)) ||
+        (code.value && !json_read_name(&code, "", 0, scene, &connector->code, error)) ||
         !json_read_choice(&word, "gender", genders, &gender, error) ||
-        !mount(&object, "normal", reader, &connector->mounting, error))
+        !mount_connector(&object, reader, connector, error))
         return false;
     connector->gender = (enum Gender)gender;
     if (connector->pull > 0 && connector->pull_range == 0)

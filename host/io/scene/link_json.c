@@ -65,6 +65,10 @@ static bool add_link(Robot *robot, RobotLink link, int turn, const JsonNode *whe
             return JSON_BAD_INPUT(where, error,
                                   "\"%s\" and \"%s\" have the same gender, so they do not fit",
                                   a->name, b->name);
+        if (a->is_hinged != b->is_hinged)
+            return JSON_BAD_INPUT(where, error,
+                                  "\"%s\" is a hinge and \"%s\" is not, so they do not fit",
+                                  (a->is_hinged ? a : b)->name, (a->is_hinged ? b : a)->name);
         const int steps = a->symmetry > b->symmetry ? a->symmetry : b->symmetry;
         link.twist = 2 * M_PI * turn / (steps ? steps : 360);
     }

@@ -17,6 +17,7 @@ typedef struct Draft {
     double *coordinates;
     MotorCommand *commands;
     enum Docking *docking;
+    const char **codes;
 } Draft;
 
 typedef bool EntryReader(const JsonNode *node, uint32_t index, const Draft *draft,
@@ -51,6 +52,11 @@ static bool read_mode(const JsonNode *node, uint32_t index, const Draft *draft, 
     return ok;
 }
 
+static bool read_code(const JsonNode *node, uint32_t index, const Draft *draft, ShoalError *error)
+{
+    return json_read_name(node, "", 0, draft->scene, &draft->codes[index], error);
+}
+
 /* An object whose keys are names. */
 static bool read_entries(const JsonNode *node, NameIndex *names, EntryReader *read,
                          const Draft *draft, ShoalError *error)
@@ -71,12 +77,14 @@ static bool read_entries(const JsonNode *node, NameIndex *names, EntryReader *re
     return true;
 }
 
-static bool read_docking(const JsonNode *node, Draft *draft, ShoalError *error)
+/* One value for all connectors, or an object with those of some. */
+static bool read_by_connector(const JsonNode *node, bool is_of_type, EntryReader *read,
+                              Draft *draft, ShoalError *error)
 {
     if (!node->value || cJSON_IsObject(node->value))
-        return read_entries(node, &draft->connectors, read_mode, draft, error);
+        return !is_of_type || read_entries(node, &draft->connectors, read, draft, error);
     for (uint32_t i = 0; i < draft->connectors.count; i++)
-        if (!read_mode(node, i, draft, error))
+        if (!read(node, i, draft, error))
             return false;
     return true;
 }
@@ -153,13 +161,14 @@ static bool read_layer(const JsonObject *object, bool is_of_type, Draft *draft, 
 {
     const JsonNode angles = json_object_member(object, "angles"),
                    motors = json_object_member(object, "motors");
-    const JsonNode docking = json_object_member(object, "docking");
+    const JsonNode docking = json_object_member(object, "docking"),
+                   codes = json_object_member(object, "codes");
     const JsonNode behaviour = json_object_member(object, "behaviour");
     const JsonNode parameters = json_object_member(object, "parameters");
     return (!is_of_type || (read_entries(&angles, &draft->joints, read_angle, draft, error) &&
                             read_entries(&motors, &draft->joints, read_motor, draft, error))) &&
-           ((!is_of_type && cJSON_IsObject(docking.value)) ||
-            read_docking(&docking, draft, error)) &&
+           read_by_connector(&docking, is_of_type, read_mode, draft, error) &&
+           read_by_connector(&codes, is_of_type, read_code, draft, error) &&
            surface_json_read(object, is_of_type, draft->scene, setup, error) &&
            setup_json_read_behaviour(&behaviour, draft->scene, &setup->behaviour, error) &&
            setup_json_read_parameters(&parameters, draft->scene, &setup->parameters, error);
@@ -177,14 +186,18 @@ static bool start_draft(Draft *draft, ModuleSetup *setup, Pose **posture, ShoalE
               scene_allocate(scene, own->joint_count * sizeof(MotorCommand), error)) ||
         !(setup->docking = draft->docking =
               scene_allocate(scene, own->connector_count * sizeof(enum Docking), error)) ||
+        !(setup->codes = draft->codes =
+              scene_allocate(scene, own->connector_count * sizeof(char *), error)) ||
         !(setup->posture = *posture =
               scene_allocate(scene, setup->type->body_count * sizeof(Pose), error)))
         return false;
     for (size_t i = 0; i < own->joint_count; i++)
         draft->commands[i] = own->joints[i].motor.command;
     mechanism_choose_start(own, draft->coordinates);
-    for (size_t i = 0; i < own->connector_count; i++)
+    for (size_t i = 0; i < own->connector_count; i++) {
         draft->docking[i] = DOCKING_ON;
+        draft->codes[i] = own->connectors[i].code;
+    }
     return true;
 }
 

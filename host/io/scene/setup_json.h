@@ -4,7 +4,8 @@
 
 #include "io/scene/surface_json.h"
 
-#define SETUP_KEYS "type", "angles", "motors", "docking", "behaviour", "parameters", SURFACE_KEYS
+#define SETUP_KEYS                                                                                 \
+    "type", "angles", "motors", "docking", "codes", "behaviour", "parameters", SURFACE_KEYS
 
 bool setup_json_has_keys(const JsonObject *object);
 /* What `member` says is laid over what `robot` says. `member` may be NULL. */

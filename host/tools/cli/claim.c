@@ -15,7 +15,7 @@
 #include "tools/cli/warnings.h"
 
 enum {
-    MOST_CLAIMS = 4
+    MOST_CLAIMS = 5
 };
 
 struct Claim {
@@ -220,7 +220,8 @@ bool claim_check_work(const Claim *claim, Work planned, ShoalError *error)
     } measures[] = {{"finished runs", held.runs, 0, planned.runs},
                     {"simulated seconds", held.seconds, held.slack, planned.seconds},
                     {"placed cubes", held.cubes, 0, planned.cubes},
-                    {"states of bodies", held.states, 0, planned.states}};
+                    {"states of bodies", held.states, 0, planned.states},
+                    {"rows", held.rows, 0, planned.rows}};
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         if (measures[i].planned < measures[i].held - measures[i].slack)
             return BAD_INPUT(

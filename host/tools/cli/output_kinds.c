@@ -10,9 +10,8 @@
 #include "io/text/csv_row.h"
 #include "io/trajectory/trajectory_file.h"
 #include "tools/bench/timings.h"
+#include "tools/cli/measure_table.h"
 #include "tools/sweep/journal.h"
-
-#define MAX_TABLE_BYTES ((size_t)1 << 32)
 
 typedef struct Start {
     char bytes[512];
@@ -180,6 +179,7 @@ static const char *const sweep_members[] = {"results.json", "report.html",      
 const OutputKind output_states = {"a table of bodies from --final", NULL, survey_states, false};
 const OutputKind output_particles = {"a table from --final-particles", NULL, survey_particles,
                                      false};
+const OutputKind output_measures = {"a table from --measures", NULL, measure_table_survey, true};
 const OutputKind output_checkpoint = {"a checkpoint", NULL, survey_checkpoint, false};
 const OutputKind output_trajectory = {"a trajectory that shoal can read", NULL, survey_trajectory,
                                       true};

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define MAX_TABLE_BYTES ((size_t)1 << 32)
+
 /* A measure that a file does not record is 0. */
 typedef struct Work {
     double runs;  /* That finished. */
@@ -11,6 +13,7 @@ typedef struct Work {
     double seconds; /* Simulated, over all runs. */
     double slack;   /* The part of `seconds` that may come from rounding up to whole steps. */
     double states;  /* Of single bodies, that were recorded or timed. A tank counts as one body. */
+    double rows;    /* Of measures. */
 } Work;
 
 /* Of a sweep. Its runs count for their duration even if they were complete sooner. */
@@ -25,6 +28,7 @@ typedef struct OutputKind {
 } OutputKind;
 
 extern const OutputKind output_states, output_particles, output_checkpoint, output_trajectory,
-    output_results, output_sweep, output_shape, output_timings, output_picture, output_video;
+    output_results, output_sweep, output_shape, output_timings, output_picture, output_video,
+    output_measures;
 
 #endif

@@ -39,13 +39,16 @@ bool recorder_read_flags(Recorder *recorder, const Arguments *arguments,
     const char *trajectory_path = arguments_value(arguments, "--trajectory");
     recorder->resume_path = arguments_value(arguments, "--resume");
     recorder->is_forced = arguments_value(arguments, "--force") != NULL;
-    recorder->frame_steps = trajectory_path ? default_frame_steps : 0;
-    return check_needed(arguments, "--every", "--trajectory", error) &&
+    const bool has_measures = arguments_value(arguments, "--measures");
+    recorder->frame_steps = trajectory_path || has_measures ? default_frame_steps : 0;
+    return (has_measures || check_needed(arguments, "--every", "--trajectory", error)) &&
            check_needed(arguments, "--checkpoint-every", "--checkpoint", error) &&
            arguments_integer(arguments, "--every", 1, UINT32_MAX, &recorder->frame_steps, error) &&
            read_checkpoint_interval(recorder, arguments, error) &&
            (!trajectory_path || shoal_trajectory_check_name(trajectory_path, error)) &&
            claim_stake(&recorder->recording, arguments, "--trajectory", &output_trajectory,
+                       error) &&
+           claim_stake(&recorder->measures.claim, arguments, "--measures", &output_measures,
                        error) &&
            claim_stake(&recorder->checkpoint, arguments, "--checkpoint", &output_checkpoint, error);
 }
@@ -206,8 +209,12 @@ bool recorder_start(Recorder *recorder, const ShoalScene *scene, uint32_t runs, 
     recorder->timestep =
         scene ? shoal_scene_info(scene).timestep : shoal_assembly_info(recorder->assembly).timestep;
     recorder->saved_at = clock_seconds();
+    const MeasurePlan rows = {recorder->sim,         recorder->timestep,
+                              recorder->frame_steps, (uint64_t)fmin(last_step, UINT32_MAX),
+                              recorder->resume_path, recorder->is_forced};
     recorder->has_started =
         check_old_checkpoint(recorder, runs * last_step, error) &&
+        measure_table_start(&recorder->measures, rows, error) &&
         (!recorder->recording ||
          (start_trajectory(recorder, last_step, error) && record_frame(recorder, error)));
     return recorder->has_started;
@@ -253,7 +260,14 @@ static bool is_checkpoint_due(const Recorder *recorder)
                      clock_seconds() - recorder->saved_at >= recorder->checkpoint_seconds;
 }
 
-/* The frame comes first, so that a run which is killed and resumed misses none. */
+static bool record_due(Recorder *recorder, ShoalError *error)
+{
+    return !is_due(recorder, recorder->frame_steps) ||
+           ((!recorder->recording || record_frame(recorder, error)) &&
+            measure_table_record(&recorder->measures, error));
+}
+
+/* Frames and rows come first, so that a run which is killed and resumed misses none. */
 bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error)
 {
     uint64_t slice = pacer_next_slice(&recorder->pacer);
@@ -265,9 +279,11 @@ bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error
                         : shoal_assembly_step(recorder->assembly, slice, error));
     if (recorder->has_broken_down)
         return false;
-    recorder->step += slice;
-    return (!is_due(recorder, recorder->frame_steps) || record_frame(recorder, error)) &&
-           (!is_checkpoint_due(recorder) || save_checkpoint(recorder, error));
+    /* A scene that ends by itself takes no more. */
+    recorder->step = recorder->sim ? shoal_sim_info(recorder->sim).steps : recorder->step + slice;
+    return record_due(recorder, error) &&
+           (!is_checkpoint_due(recorder) ||
+            (measure_table_keep(&recorder->measures, error) && save_checkpoint(recorder, error)));
 }
 
 static bool finish_trajectory(Recorder *recorder, Finale finale, ShoalError *error)
@@ -279,7 +295,10 @@ static bool finish_trajectory(Recorder *recorder, Finale finale, ShoalError *err
 /* The library refuses to save a state that is not finite, so the last good checkpoint stays. */
 bool recorder_finish(Recorder *recorder, Finale finale, ShoalError *error)
 {
-    const bool ok = !recorder->trajectory || finish_trajectory(recorder, finale, error);
+    bool ok = !recorder->trajectory || finish_trajectory(recorder, finale, error);
+    if (recorder->has_started)
+        ok = measure_table_finish(&recorder->measures, finale, ok ? error : NULL) && ok;
+    text_free(&recorder->measures.text);
     return (!recorder->has_started || recorder->is_saved ||
             save_checkpoint(recorder, ok ? error : NULL)) &&
            ok;
@@ -287,11 +306,14 @@ bool recorder_finish(Recorder *recorder, Finale finale, ShoalError *error)
 
 void recorder_write_summary(const Recorder *recorder, Text *summary)
 {
-    if (recorder->recording || recorder->checkpoint)
+    if (recorder->recording || recorder->checkpoint || recorder->measures.claim)
         text_printf(summary, "\n");
     if (claim_is_fulfilled(recorder->recording))
         text_printf(summary, "%s has %" PRIu64 " frame%s.\n", claim_path(recorder->recording),
                     recorder->frames, plural(recorder->frames));
+    if (claim_is_fulfilled(recorder->measures.claim))
+        text_printf(summary, "%s has %zu row%s.\n", claim_path(recorder->measures.claim),
+                    recorder->measures.rows, plural(recorder->measures.rows));
     const bool is_kept = recorder->old.is_same_run && steps_taken(recorder) < recorder->old.steps;
     if (is_kept || claim_is_fulfilled(recorder->checkpoint))
         text_printf(summary, "%s; go on from it with --resume %s\n",

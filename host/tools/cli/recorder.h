@@ -1,9 +1,10 @@
-/* Steps a scene or an assembly in slices, with its checkpoints and its trajectory between them. */
+/* Steps a scene or an assembly in slices, and records its checkpoints, frames and measures. */
 #ifndef SHOAL_CLI_RECORDER_H
 #define SHOAL_CLI_RECORDER_H
 
 #include "shoal/trajectory.h"
 #include "tools/cli/claim.h"
+#include "tools/cli/measure_table.h"
 #include "tools/cli/pacer.h"
 
 /* clang-format off */
@@ -17,6 +18,7 @@
 typedef struct Recorder {
     const char *resume_path; /* This and the claims may be NULL. */
     Claim *checkpoint, *recording;
+    MeasureTable measures;
     bool is_forced;
     uint64_t frame_steps;
     uint64_t checkpoint_steps; /* 0 if checkpoints go by the clock. */
@@ -53,7 +55,7 @@ bool recorder_start(Recorder *recorder, const ShoalScene *scene, uint32_t runs, 
 /* Takes one slice of steps, then saves what is due. */
 bool recorder_advance(Recorder *recorder, uint64_t most_steps, ShoalError *error);
 
-/* Saves the last checkpoint and frame. Call it after a failure too: it keeps what it can. */
+/* Saves the last checkpoint, frame and row. Call it after a failure too: it keeps what it can. */
 bool recorder_finish(Recorder *recorder, Finale finale, ShoalError *error);
 void recorder_write_summary(const Recorder *recorder, Text *summary);
 

@@ -1,7 +1,9 @@
 /* shoal run */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/plural.h"
@@ -15,7 +17,8 @@
 #include "tools/cli/warnings.h"
 
 enum {
-    STEPS_PER_FRAME = 10
+    STEPS_PER_FRAME = 10,
+    LABEL_WIDTH = 13
 };
 
 typedef struct Job {
@@ -70,10 +73,15 @@ static bool start(Job *job, const Arguments *arguments, ShoalError *error)
     return recorder_start(&job->recorder, job->scene, 1, (double)reached, error);
 }
 
+static bool is_finished(const Job *job)
+{
+    return job->recorder.step >= job->last_step || shoal_sim_info(job->sim).has_ended;
+}
+
 static bool step_in_slices(Job *job, ShoalError *error)
 {
     Recorder *recorder = &job->recorder;
-    while (recorder->step < job->last_step && !interrupt_requested()) {
+    while (!is_finished(job) && !interrupt_requested()) {
         if (!recorder_advance(recorder, job->last_step - recorder->step, error))
             return false;
         progress_bar((double)recorder->step / (double)job->last_step,
@@ -86,9 +94,26 @@ static bool step_in_slices(Job *job, ShoalError *error)
 typedef struct Outcome {
     uint64_t hash;
     uint32_t most_substeps;
+    ShoalMeasures measures;
 } Outcome;
 
-static void write_json(Text *text, const Job *job, Outcome outcome)
+/* The labels stand in the summary's first column, which a long one widens for all. */
+static void write_measures(Text *text, const ShoalMeasures *measures)
+{
+    int width = LABEL_WIDTH;
+    for (size_t i = 0; i < measures->count; i++)
+        width = (int)fmax(width, (double)strlen(measures->list[i].label));
+    for (const ShoalMeasure *one = measures->list; one < measures->list + measures->count; one++)
+        if (isnan(one->value))
+            text_printf(text, "  %-*s none yet\n", width, one->label);
+        else
+            text_printf(text, "  %-*s %.*g\n", width, one->label,
+                        one->value == floor(one->value) ? 15 : 4, one->value);
+    if (measures->count > 0)
+        text_printf(text, "\n");
+}
+
+static void write_json(Text *text, const Job *job, const Outcome *outcome)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
@@ -96,12 +121,12 @@ static void write_json(Text *text, const Job *job, Outcome outcome)
     JsonWriter json = json_begin(text);
     json_string(&json, "scene", job->scene_path);
     json_string(&json, "device", device.name);
-    json_bool(&json, "interrupted", sim.steps < job->last_step);
+    json_bool(&json, "interrupted", !is_finished(job));
     json_integer(&json, "bodies", scene.bodies);
     json_integer(&json, "particles", sim.particles);
     json_number(&json, "timestep", scene.timestep);
     json_integer(&json, "substeps", sim.substeps);
-    json_integer(&json, "most_substeps", outcome.most_substeps);
+    json_integer(&json, "most_substeps", outcome->most_substeps);
     json_integer(&json, "steps", sim.steps);
     json_integer(&json, "resumed_steps", job->first_step);
     json_number(&json, "simulated_seconds", (double)sim.steps * scene.timestep);
@@ -115,15 +140,19 @@ static void write_json(Text *text, const Job *job, Outcome outcome)
         json_bool(&json, "goal_reached", sim.goal_reached);
     if (sim.has_score)
         json_number(&json, "score", sim.score);
+    json_begin_object(&json, "measures");
+    for (size_t i = 0; i < outcome->measures.count; i++)
+        json_number(&json, outcome->measures.list[i].name, outcome->measures.list[i].value);
+    json_end_object(&json);
     if (*shoal_scene_notes(job->scene))
         json_string(&json, "notes", shoal_scene_notes(job->scene));
     warnings_write_json(&json, shoal_scene_warnings(job->scene));
-    json_hash(&json, "state_hash", outcome.hash);
+    json_hash(&json, "state_hash", outcome->hash);
     usage_write_json(&json, shoal_sim_usage(job->sim));
     json_end(&json);
 }
 
-static void write_summary(Text *text, const Job *job, Outcome outcome)
+static void write_summary(Text *text, const Job *job, const Outcome *outcome)
 {
     const ShoalSceneInfo scene = shoal_scene_info(job->scene);
     const ShoalSimInfo sim = shoal_sim_info(job->sim);
@@ -136,6 +165,7 @@ static void write_summary(Text *text, const Job *job, Outcome outcome)
     if (sim.modules > 0)
         text_printf(text, " and %zu module%s", sim.modules, plural(sim.modules));
     text_printf(text, " on %s\n\n", device.name);
+    write_measures(text, &outcome->measures);
     if (sim.has_goal)
         text_printf(text, "  Goal          %s\n", sim.goal_reached ? "reached" : "not reached");
     if (sim.has_score)
@@ -143,13 +173,16 @@ static void write_summary(Text *text, const Job *job, Outcome outcome)
     text_printf(text, "  Simulated     %g s, in %" PRIu64 " step%s of %u substep%s\n",
                 (double)sim.steps * scene.timestep, sim.steps, plural(sim.steps), sim.substeps,
                 plural(sim.substeps));
-    if (outcome.most_substeps > sim.substeps)
+    if (sim.has_ended)
+        text_printf(text, "  Ended         by itself\n");
+    if (outcome->most_substeps > sim.substeps)
         text_printf(text, "  Refined       to %u substeps, where loads or spins asked for them\n",
-                    outcome.most_substeps);
+                    outcome->most_substeps);
     if (job->first_step > 0)
         text_printf(text, "  Resumed       at step %" PRIu64 "%s\n", job->first_step,
-                    job->first_step < job->last_step ? ""
-                                                     : ", with none left to take; try --steps N");
+                    job->first_step < job->last_step || sim.has_ended
+                        ? ""
+                        : ", with none left to take; try --steps N");
     if (sim.steps > job->first_step)
         text_printf(text, "  Wall time     %.3g s, %.3g ms a step\n", sim.wall_seconds,
                     1e3 * sim.wall_seconds / (double)(sim.steps - job->first_step));
@@ -160,17 +193,18 @@ static void write_summary(Text *text, const Job *job, Outcome outcome)
                     1e3 * sim.max_joint_gap, 1e3 * sim.peak_joint_gap);
     text_printf(text, "  Device memory ");
     usage_write_memory(text, shoal_sim_usage(job->sim));
-    text_printf(text, "\n  State hash    %016" PRIx64 "\n", outcome.hash);
+    text_printf(text, "\n  State hash    %016" PRIx64 "\n", outcome->hash);
 }
 
 static bool write_report(const Job *job, bool as_json, Report *report, ShoalError *error)
 {
     Outcome outcome;
     if (!shoal_sim_state_hash(job->sim, &outcome.hash, error) ||
-        !shoal_sim_most_substeps(job->sim, 0, &outcome.most_substeps, error))
+        !shoal_sim_most_substeps(job->sim, 0, &outcome.most_substeps, error) ||
+        !shoal_sim_measures(job->sim, 0, &outcome.measures, error))
         return false;
-    report->interrupted = shoal_sim_info(job->sim).steps < job->last_step;
-    (as_json ? write_json : write_summary)(&report->text, job, outcome);
+    report->interrupted = !is_finished(job);
+    (as_json ? write_json : write_summary)(&report->text, job, &outcome);
     if (!as_json)
         recorder_write_summary(&job->recorder, &report->text);
     report->is_whole = true;
@@ -202,10 +236,9 @@ static bool save_final_particles(const void *context, const char *path, ShoalErr
 static bool save_outputs(Job *job, ShoalError *error)
 {
     Recorder *recorder = &job->recorder;
-    const Finale finale = recorder->has_started && recorder->step >= job->last_step
-                              ? FINALE_FINISHED
-                          : error ? FINALE_INTERRUPTED
-                                  : FINALE_FAILED;
+    const Finale finale = recorder->has_started && is_finished(job) ? FINALE_FINISHED
+                          : error                                   ? FINALE_INTERRUPTED
+                                                                    : FINALE_FAILED;
     bool ok = true;
     if (finale != FINALE_FAILED ||
         (recorder->has_started && shoal_sim_info(job->sim).steps > job->first_step)) {
@@ -253,7 +286,8 @@ const Command run_command = {
               {"--final", "FILE.csv", "Save every body's last state"},
               {"--final-particles", "FILE.csv", "The same for every particle"},
               {"--trajectory", "FILE", "Record frames as .gsd, .xyz, or .pvd for VTK"},
-              {"--every", "N", "Steps from frame to frame; default 10"},
+              {"--measures", "FILE.csv", "Record the scene's measures, such as cluster sizes"},
+              {"--every", "N", "Steps between frames, and between rows; default 10"},
               CHECKPOINT_FLAGS,
               FORCE_FLAG},
     .parameter = shoal_scene_parameter,

@@ -2,8 +2,7 @@
  * bids from the connectors on nearby bodies, which the broad phase has paired, and from the
  * surfaces that its body touches. Then two whose best bids are each other's dock, or pull. A bid
  * depends on the poses alone, so the order of work does not matter. */
-#include "core/rotation.cl"
-#include "features/joints/slots.cl"
+#include "features/bonds/fit.cl"
 
 /* A bid is a rank, a tie-breaker of six bits, and a connector or a body. */
 enum BidRank {
@@ -26,86 +25,69 @@ enum BidRank {
     for (uint entry = (s)->fittings[body].first_connector, connector;                              \
          entry < (s)->fittings[body].end && (connector = (s)->fitted[entry], true); entry++)
 
-/* Measured from the centre of one body, the `origin`. */
-typedef struct Placed {
-    float3 point;
-    float4 frame;
-} Placed;
-
-INLINE Placed placed(const State *s, uint world, uint connector, uint origin)
-{
-    __global const Connector *own = s->connectors + connector;
-    const uint body = body_slot(s, world, own->body);
-    return (Placed){offset_between(s, body, origin) +
-                        rotated(s->orientation[body], own->anchor.xyz),
-                    after(s->orientation[body], own->frame)};
-}
-
-INLINE float3 z_axis_of(float4 frame)
-{
-    return rotated(frame, (float3)(0.0f, 0.0f, 1.0f));
-}
-
-/* Half a turn about x, which makes the frames of two docked connectors one. */
-INLINE float4 reversed(float4 frame)
-{
-    return after(frame, (float4)(1.0f, 0.0f, 0.0f, 0.0f));
-}
-
-typedef struct Fit {
-    float3 apart; /* The child's connector, in the frame of the parent's. */
-    float4 twist; /* The allowed turn about z that is nearest. */
-    float4 misfit;
-} Fit;
-
-INLINE Fit fit_of(const State *s, uint world, uint parent, uint child)
-{
-    const uint origin = body_slot(s, world, s->connectors[parent].body);
-    const Placed from = placed(s, world, parent, origin), to = placed(s, world, child, origin);
-    float4 turn = after(undone(from.frame), reversed(to.frame));
-    turn = turn.w < 0.0f ? -turn : turn;
-    const float steps = (float)max(s->connectors[parent].symmetry, s->connectors[child].symmetry);
-    float half_angle = atan2(turn.z, turn.w);
-    if (steps > 0.0f)
-        half_angle = rint(half_angle * steps * M_1_PI_F) * M_PI_F / steps;
-    const float4 twist = (float4)(0.0f, 0.0f, sin(half_angle), cos(half_angle));
-    return (Fit){rotated(undone(from.frame), to.point - from.point), twist,
-                 after(undone(twist), turn)};
-}
-
 INLINE bool is_seeking(const State *s, uint world, uint connector)
 {
     const uint port = port_slot(s, world, connector);
     return s->docking[port] != DOCKING_OFF && !s->ports[port].partner && !s->ports[port].pause;
 }
 
-INLINE bool are_compatible(__global const Connector *a, __global const Connector *b)
+INLINE bool are_compatible(const State *s, uint one, uint other)
 {
-    return a->standard == b->standard && (a->gender == GENDER_NEUTRAL || a->gender != b->gender);
+    __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    return a->standard == b->standard && (a->gender == GENDER_NEUTRAL || a->gender != b->gender) &&
+           (!(a->code | b->code) || rule_between(s, one, other)) &&
+           is_hinged(s, one) == is_hinged(s, other);
+}
+
+/* Null unless the two have a well. */
+INLINE __global const BondRule *well_between(const State *s, uint one, uint other)
+{
+    __global const BondRule *rule = rule_between(s, one, other);
+    return rule && rule->energy != 0.0f ? rule : 0;
+}
+
+typedef struct Magnet {
+    float pull, range;
+} Magnet;
+
+INLINE Magnet magnet_between(const State *s, uint one, uint other)
+{
+    __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    __global const BondRule *rule = rule_between(s, one, other);
+    return (Magnet){rule && rule->pull != BOND_AUTO ? rule->pull : 0.5f * (a->pull + b->pull),
+                    rule && rule->pull_range != BOND_AUTO ? rule->pull_range
+                                                          : max(a->pull_range, b->pull_range)};
+}
+
+/* `farness` is from 0 to 1. */
+INLINE void bid_both_ways(const State *s, uint world, uint one, uint other, uint rank,
+                          float farness)
+{
+    const uint tie = LARGEST_TIE - (uint)(farness * (LARGEST_TIE - 1));
+    const uint bid = rank << BID_SHIFT | tie << TIE_SHIFT;
+    shared_max(s->dock_bids + port_slot(s, world, one), bid | other);
+    shared_max(s->dock_bids + port_slot(s, world, other), bid | one);
 }
 
 STAGE void match_connectors(const State *s, uint world, uint one, uint other)
 {
     __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    __global const BondRule *well = well_between(s, one, other);
     const Fit fit = fit_of(s, world, one, other);
-    const float distance = length_of(fit.apart), range = max(a->pull_range, b->pull_range);
+    if (well) {
+        const float farness = sqrt(place_in_well(well, &fit)) / WELL_MARGIN;
+        if (farness < 1.0f)
+            bid_both_ways(s, world, one, other, BID_PULL, farness);
+        return;
+    }
+    const float distance = length_of(fit.apart), range = magnet_between(s, one, other).range;
     const bool catches =
         distance <= min(a->capture_distance, b->capture_distance) &&
         length_of(fit.misfit.xyz) <= sin(0.5f * min(a->capture_angle, b->capture_angle));
     const bool pulls = distance < range && z_axis_of(fit.misfit).z > PULLING_COSINE;
-    if (!catches && !pulls)
-        return;
-    const uint rank = catches ? BID_CAPTURE : BID_PULL;
-    const float farness = distance / max(range, a->capture_distance + b->capture_distance);
-    const uint bid = rank << BID_SHIFT | (LARGEST_TIE - (uint)(farness * (LARGEST_TIE - 1)))
-                                             << TIE_SHIFT;
-    shared_max(s->dock_bids + port_slot(s, world, one), bid | other);
-    shared_max(s->dock_bids + port_slot(s, world, other), bid | one);
-}
-
-INLINE float reach_of(__global const Connector *connector)
-{
-    return max(connector->capture_distance, connector->pull_range);
+    if (catches || pulls)
+        bid_both_ways(s, world, one, other, catches ? BID_CAPTURE : BID_PULL,
+                      distance / max(range, a->capture_distance + b->capture_distance));
 }
 
 STAGE void match_pair(const State *s, uint world, Pair pair)
@@ -118,10 +100,9 @@ STAGE void match_pair(const State *s, uint world, Pair pair)
             continue;
         const float3 point = placed(s, world, one, pair.a).point;
         FOR_EACH_CONNECTOR (other, s, b)
-            if (is_seeking(s, world, other) &&
-                are_compatible(s->connectors + one, s->connectors + other) &&
+            if (is_seeking(s, world, other) && are_compatible(s, one, other) &&
                 length_of(placed(s, world, other, pair.a).point - point) <=
-                    max(reach_of(s->connectors + one), reach_of(s->connectors + other)))
+                    max(s->connectors[one].reach, s->connectors[other].reach))
                 match_connectors(s, world, one, other);
     }
 }
@@ -143,11 +124,11 @@ INLINE void start_dock(const State *s, uint world, uint connector, enum JointKin
 /* The pull falls off to nothing at its range, and turns the faces to fit as if it acted at their
  * rims. It is an impulse that the solver leaves as it is. */
 INLINE void set_pull(const State *s, __global Joint *joint, __global const Connector *a,
-                     __global const Connector *b, const Fit *fit, float radius)
+                     Magnet magnet, const Fit *fit, float radius)
 {
     const float distance = length_of(fit->apart);
-    const float nearness = 1.0f - distance / max(a->pull_range, b->pull_range);
-    const float impulse = 0.5f * (a->pull + b->pull) * nearness * nearness * planned_substep(s);
+    const float nearness = 1.0f - distance / magnet.range;
+    const float impulse = magnet.pull * nearness * nearness * planned_substep(s);
     const float3 force = rotated(undone(fit->twist), fit->apart) *
                          (-impulse / (distance + 0.1f * a->capture_distance));
     const float3 torque = fit->misfit.xyz * (-2.0f * impulse * radius);
@@ -157,10 +138,11 @@ INLINE void set_pull(const State *s, __global Joint *joint, __global const Conne
     joint->impulse[HELD_AXES + EFFORT_MOTOR] = torque.z;
 }
 
-/* The dock is kept by the connector whose body is its child. */
+/* The dock or the well is kept by the connector whose body is its child. */
 STAGE void join_connectors(const State *s, uint world, uint connector, uint bidder, bool docks)
 {
     __global const Connector *own = s->connectors + connector, *other = s->connectors + bidder;
+    __global const BondRule *well = well_between(s, connector, bidder);
     const uint body = body_slot(s, world, own->body);
     if (s->role[body] == ROLE_STATIC ||
         (connector < bidder && s->role[body_slot(s, world, other->body)] != ROLE_STATIC))
@@ -168,9 +150,14 @@ STAGE void join_connectors(const State *s, uint world, uint connector, uint bidd
     const Fit fit = fit_of(s, world, bidder, connector);
     start_dock(s, world, connector, docks ? JOINT_DOCK : JOINT_PULL, other->body, other->anchor.xyz,
                after(other->frame, fit.twist));
-    if (!docks)
-        set_pull(s, joints_of(s, world) + motor_slots(s) + connector, own, other, &fit,
-                 s->inner_radius[body]);
+    if (well) {
+        __global Port *port = s->ports + port_slot(s, world, connector);
+        port->neighbour = bidder + 1;
+        port->is_bound = well->energy > 0.0f && place_in_well(well, &fit) < 1.0f;
+    } else if (!docks) {
+        set_pull(s, joints_of(s, world) + motor_slots(s) + connector, own,
+                 magnet_between(s, connector, bidder), &fit, s->inner_radius[body]);
+    }
 }
 
 INLINE void settle_connector(const State *s, uint world, uint connector)
@@ -222,7 +209,7 @@ INLINE Foothold foothold_of(const State *s, __global const Contact *contact, boo
 INLINE void match_surface(const State *s, const Foothold *hold, uint connector)
 {
     const uint port = port_slot(s, hold->world, connector);
-    if (!is_seeking(s, hold->world, connector))
+    if (!is_seeking(s, hold->world, connector) || is_hinged(s, connector))
         return;
     __global const Connector *own = s->connectors + connector;
     const Placed face = placed(s, hold->world, connector, hold->origin);

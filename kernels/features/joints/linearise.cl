@@ -1,7 +1,7 @@
 /* Brings a row up to the bodies' present poses. Every substep does, since a thin link that had
  * turned by a few degrees would answer an impulse many times as strongly as the row expected. */
 #include "core/rotation.cl"
-#include "features/joints/row.cl"
+#include "features/joints/well.cl"
 
 /* Keeps the mobility definite where a tiny body hangs on a long arm and rounding would not. */
 #define PIVOT_SPARE 1.000001f
@@ -46,6 +46,8 @@ INLINE void measure_joints(const State *s, __global JointRow *row)
     const Mask slides = is_kind(row, JOINT_SLIDER), is_ball = is_kind(row, JOINT_BALL);
     const Real twist = twist_near(relative, choose(slides, 0.0f, *row->coordinate));
     Six gaps = as_six(row, transform_back(frame, apart), vec3(-z.y, z.x, twist));
+    if (any_lane(has_well(row)))
+        feel_wells(row, transform_back(frame, apart), relative, z);
     Vec3 axis = frame.z;
     if (any_lane(is_ball)) {
         const Vec3 swing = direction(vec3(1e-9f - z.y, z.x, 0.0f));

@@ -1,4 +1,5 @@
 /* Fills a row from its joints when a step begins, and hands the results back when it ends. */
+#include "features/joints/breaking.cl"
 #include "features/joints/gait.cl"
 #include "features/joints/size.cl"
 #include "features/joints/slots.cl"
@@ -10,8 +11,6 @@
 /* In inner radii, at the planned substep. A dock that would stretch further is being drawn into
  * something, or against other docks. */
 #define MOST_DRAWING 0.1f
-/* For its load to carry a connector that was torn off out of reach. */
-#define TORN_SECONDS 0.25f
 /* Of its error, that a servo may try to make up in one substep. */
 #define MOST_SERVO_CLOSING 0.5f
 
@@ -124,7 +123,7 @@ INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
     const float time = substep_length(s);
     const bool is_alone =
         has_one_joint(s, world, row->child.body[lane]) && has_one_joint(s, world, row->moved[lane]);
-    row->kind[lane] = joint->kind;
+    row->kind[lane] = joint->kind == JOINT_DOCK && settings->is_hinged ? JOINT_HINGE : joint->kind;
     IN_LANE(row->leak, lane) = (is_alone ? LONE_JOINT_LEAK : JOINT_LEAK) * s->stepping.yield;
     IN_LANE(row->lower, lane) = settings->lower;
     IN_LANE(row->upper, lane) = settings->upper;
@@ -146,6 +145,7 @@ INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
         IN_LANE(row->effort[i], lane) = joint->impulse[HELD_AXES + i] * s->stepping.substep_share;
     load_frames(s, row, lane, joint);
     load_motor(s, row, lane, world);
+    load_well(s, row, lane, world);
 }
 
 STAGE void prepare_joint_row(const State *s, uint first)
@@ -161,30 +161,6 @@ STAGE void prepare_joint_row(const State *s, uint first)
     *row->firmness = 1.0f / (1.0f + *row->leak);
     const Velocities v = load_limbs(s, row);
     linearise_joints(s, row, &v);
-}
-
-/* A dock is as strong as its weaker connector, and bears any force that presses it shut. */
-INLINE void break_if_overloaded(const State *s, uint world, uint index)
-{
-    __global Joint *joint = joints_of(s, world) + index;
-    const bool is_dock = joint->kind == JOINT_DOCK;
-    const uint connector = index - motor_slots(s);
-    const uint partner = is_dock ? partner_connector(s, world, connector) : NO_CONNECTOR;
-    __global const JointSettings *own = s->joint_settings + index;
-    __global const JointSettings *other =
-        partner == NO_CONNECTOR ? own : s->joint_settings + motor_slots(s) + partner;
-    float3 force = joint->force.xyz;
-    force.z = is_dock && force.z > 0.0f ? 0.0f : force.z;
-    if (!(length_of(force) > min(own->break_force, other->break_force) ||
-          length_of(joint->torque.xyz) > min(own->break_torque, other->break_torque)))
-        return;
-    const Port torn = {0, (uint)ceil(TORN_SECONDS / step_length(s))};
-    joint->kind = JOINT_NONE;
-    if (is_dock)
-        s->ports[port_slot(s, world, connector)] = torn;
-    if (partner != NO_CONNECTOR)
-        s->ports[port_slot(s, world, partner)] = torn;
-    renew_pairs_after_step(s, world);
 }
 
 INLINE bool must_back_off(const State *s, __global const Joint *joint, __global const JointRow *row,

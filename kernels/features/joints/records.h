@@ -15,7 +15,7 @@ enum JointKind {
     JOINT_BALL,
     JOINT_FIXED,
     JOINT_DOCK,
-    JOINT_PULL /* Between magnets that have not docked. It holds nothing. */
+    JOINT_PULL /* Between magnets that have not docked, or across a well. It holds nothing. */
 };
 
 /* A joint has a frame on each body, and its axis is their z. Its coordinate is the child's angle or
@@ -29,7 +29,8 @@ typedef struct JointSettings {
     float gain;                   /* The speed it asks for, per unit of error. */
     float noise;
     uint32_t collides;
-    uint32_t unused[3];
+    uint32_t is_hinged; /* Of a connector's dock. */
+    uint32_t unused[2];
 } JointSettings;
 ASSERT_SIZE(JointSettings, 64);
 
@@ -119,7 +120,7 @@ ASSERT_SIZE(Fittings, 16);
 
 /* The solver's form of a joint; features/joints/row.cl lays it out. */
 enum {
-    JOINT_ROW_WORDS = 135
+    JOINT_ROW_WORDS = 139
 };
 typedef struct JointRowStorage {
     uint32_t words[JOINT_ROW_WORDS];

@@ -35,6 +35,12 @@ typedef struct Limb {
     ColumnSym3 inverse_inertia;
 } Limb;
 
+/* See well.cl. */
+typedef struct Well {
+    Column impulse; /* Its energy times the substep; 0 for any other joint. */
+    Column per_range2, per_turn2, per_tilt2;
+} Well;
+
 typedef struct JointRow {
     IndexColumn joint;
     IndexColumn kind;
@@ -66,6 +72,8 @@ typedef struct JointRow {
     /* Only where the layout has ball drag. A ball has these for `damper` and `friction`. */
     Column drag_damper, drag_friction;
     Column3 drag, drag_sum; /* As `effort` and `sum`, in the frame. */
+
+    Well well;
 } JointRow;
 ASSERT_SIZE(JointRow, TILE * sizeof(JointRowStorage));
 

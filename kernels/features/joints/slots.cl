@@ -31,6 +31,26 @@ INLINE uint partner_connector(const State *s, uint world, uint connector)
     return partner & PARTNER_IS_SURFACE ? NO_CONNECTOR : partner - 1;
 }
 
+INLINE bool is_hinged(const State *s, uint connector)
+{
+    return s->joint_settings[motor_slots(s) + connector].is_hinged;
+}
+
+/* Null if the table does not pair their codes. */
+INLINE __global const BondRule *rule_between(const State *s, uint one, uint other)
+{
+    for (uint i = s->connectors[one].first_rule; i < s->connectors[one].end_rule; i++)
+        if (s->bond_rules[i].code == s->connectors[other].code)
+            return s->bond_rules + i;
+    return 0;
+}
+
+/* The turns in which two connectors fit. 0 is any. */
+INLINE uint symmetry_between(const State *s, uint one, uint other)
+{
+    return max(s->connectors[one].symmetry, s->connectors[other].symmetry);
+}
+
 /* Of a connector that has docked. */
 INLINE bool lets_go(const State *s, uint world, uint connector)
 {

@@ -128,11 +128,12 @@ INLINE void follow_bodies(const State *s, __global JointRow *row, Velocities *v)
 {
     sum_joint_impulses(s, row);
     *row->goal += *row->speed * substep_length(s);
-    const Six taken = joint_impulse(row, -1.0f), given = joint_impulse(row, 1.0f);
+    const Six taken = joint_impulse(row, -1.0f);
     const Velocities expected = *v;
     push_limbs(row, v, &taken);
     apply_drag(s, row, v, -1.0f);
     linearise_joints(s, row, &expected);
+    const Six given = joint_impulse(row, 1.0f);
     push_limbs(row, v, &given);
     apply_drag(s, row, v, 1.0f);
 }

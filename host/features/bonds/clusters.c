@@ -1,0 +1,142 @@
+#include "features/bonds/clusters.h"
+
+#include <stdlib.h>
+
+#include "base/records.h"
+#include "engine/readout.h"
+#include "features/bonds/bonds.h"
+
+static bool locate_parts(Clusters *all, const Survey *survey, ShoalError *error)
+{
+    Storage *storage = &survey->batch->storage;
+    const uint32_t world = batch_world(survey->batch, survey->run);
+    const int32_t *roles = storage_fetch(storage, FIELD_role, error);
+    if (!roles || !(all->poses = allocate(survey->scene->body_count, sizeof(Pose), error)) ||
+        !(all->is_present = allocate(all->parts.count, sizeof(bool), error)))
+        return false;
+    for (uint32_t body = 0; body < survey->scene->body_count; body++) {
+        const uint32_t part = all->parts.of_body[body];
+        ShoalBodyState state;
+        if (part == NO_PART)
+            continue;
+        if (!readout_body(storage, world, body, &state, error))
+            return false;
+        colliders_restore_frames(survey->colliders, body, 1, &state);
+        all->poses[body] = pose_of(state.position, state.orientation);
+        if (body == all->parts.first_body[part] &&
+            roles[(size_t)world * storage->layout.body_slots + body] > ROLE_ABSENT) {
+            all->is_present[part] = true;
+            all->present++;
+        }
+    }
+    return true;
+}
+
+/* The body that a connector is docked or bound to, or WORLD_BODY. */
+static uint32_t held_body(Port port, const Connector *connectors)
+{
+    if (port.partner & PARTNER_IS_SURFACE)
+        return port.partner & ~PARTNER_IS_SURFACE;
+    const uint32_t other = port.is_bound ? port.neighbour : port.partner;
+    return other ? connectors[other - 1].body : WORLD_BODY;
+}
+
+static bool join_bonded(Clusters *all, const Survey *survey, ShoalError *error)
+{
+    Storage *storage = &survey->batch->storage;
+    const size_t count = storage->layout.connector_slots;
+    if (count == 0)
+        return true;
+    const Connector *connectors = storage_fetch(storage, FIELD_connectors, error);
+    const Port *ports = connectors ? storage_fetch(storage, FIELD_ports, error) : NULL;
+    if (!ports)
+        return false;
+    ports += batch_world(survey->batch, survey->run) * count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t held = held_body(ports[i], connectors);
+        const Join join = {all->parts.of_body[connectors[i].body],
+                           held == WORLD_BODY ? NO_PART : all->parts.of_body[held]};
+        if (join.b != NO_PART && join.a != join.b && all->is_present[join.a] &&
+            all->is_present[join.b])
+            TEXT_APPEND_RECORD(&all->joins, join);
+    }
+    return true;
+}
+
+static int compare_joins(const void *first, const void *second)
+{
+    const Join *x = first, *y = second;
+    return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
+}
+
+static bool index_joins(Clusters *all, ShoalError *error)
+{
+    for (size_t i = 0, found = RECORD_COUNT(Join, &all->joins); i < found; i++) {
+        const Join join = RECORDS(Join, &all->joins)[i], back = {join.b, join.a};
+        TEXT_APPEND_RECORD(&all->joins, back);
+    }
+    if (!text_check(&all->joins, error) ||
+        !(all->first_join = allocate(all->parts.count + 1, sizeof(uint32_t), error)))
+        return false;
+    Join *joins = RECORDS(Join, &all->joins);
+    size_t kept = 0;
+    if (joins)
+        qsort(joins, RECORD_COUNT(Join, &all->joins), sizeof *joins, compare_joins);
+    FOR_EACH_RECORD (Join, join, &all->joins)
+        if (kept == 0 || compare_joins(join, &joins[kept - 1]) != 0) {
+            all->first_join[join->a + 1]++;
+            joins[kept++] = *join;
+        }
+    for (size_t part = 0; part < all->parts.count; part++)
+        all->first_join[part + 1] += all->first_join[part];
+    all->bonds = kept / 2;
+    return true;
+}
+
+static bool gather_members(Clusters *all, ShoalError *error)
+{
+    const size_t count = all->parts.count;
+    bool *is_met = NULL;
+    if (!(all->members = allocate(count, sizeof(uint32_t), error)) ||
+        !(all->first_member = allocate(count + 1, sizeof(uint32_t), error)) ||
+        !(is_met = allocate(count, sizeof *is_met, error)))
+        return false;
+    for (uint32_t root = 0, head = 0, tail = 0; root < count; root++) {
+        if (is_met[root] || !all->is_present[root])
+            continue;
+        is_met[all->members[tail++] = root] = true;
+        for (; head < tail; head++) {
+            const uint32_t *span = all->first_join + all->members[head];
+            for (uint32_t i = span[0]; i < span[1]; i++) {
+                const uint32_t next = RECORDS(Join, &all->joins)[i].b;
+                if (!is_met[next])
+                    is_met[all->members[tail++] = next] = true;
+            }
+        }
+        all->first_member[++all->count] = tail;
+    }
+    free(is_met);
+    return true;
+}
+
+bool clusters_find(Clusters *all, const Survey *survey, ShoalError *error)
+{
+    const ShoalScene *scene = survey->scene;
+    *all = (Clusters){0};
+    return parts_list(&all->parts, scene, error) && locate_parts(all, survey, error) &&
+           join_bonded(all, survey, error) &&
+           (!bonds_of(scene)->has_gap ||
+            parts_join_near(&all->parts, scene, all->poses, all->is_present, &all->joins, error)) &&
+           index_joins(all, error) && gather_members(all, error);
+}
+
+void clusters_free(Clusters *all)
+{
+    parts_free(&all->parts);
+    free(all->poses);
+    free(all->is_present);
+    text_free(&all->joins);
+    free(all->first_join);
+    free(all->members);
+    free(all->first_member);
+}

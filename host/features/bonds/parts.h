@@ -1,0 +1,30 @@
+/* The parts that clusters are made of: modules, and a scene's own bodies. */
+#ifndef SHOAL_BONDS_PARTS_H
+#define SHOAL_BONDS_PARTS_H
+
+#include "model/scene.h"
+
+#define NO_PART UINT32_MAX
+
+typedef struct Parts {
+    uint32_t *of_body;    /* Or NO_PART. */
+    uint32_t *first_body; /* By part. Its pose stands for the part's. */
+    size_t count;
+} Parts;
+
+/* Two parts that are joined. */
+typedef struct Join {
+    uint32_t a, b;
+} Join;
+
+/* Those with a connector, and where a gap counts, all others that move. Free them even if it
+ * fails. */
+bool parts_list(Parts *parts, const ShoalScene *scene, ShoalError *error);
+void parts_free(Parts *parts);
+
+/* Appends a Join for each two bodies of different parts that are within the gap. `poses` has one
+ * for each body, and `is_present` one for each part. */
+bool parts_join_near(const Parts *parts, const ShoalScene *scene, const Pose *poses,
+                     const bool *is_present, Text *joins, ShoalError *error);
+
+#endif
