@@ -95,6 +95,13 @@ static const Unit units[] = {
     {"g/m2", "kg/m2", 1e-3},
     {"N.m2", "N.m2", 1},
 
+    {"A.m2", "A.m2", 1},
+    {"mA.m2", "A.m2", 1e-3},
+
+    {"T", "T", 1},
+    {"mT", "T", 1e-3},
+    {"uT", "T", 1e-6},
+
     {"Pa.s", "Pa.s", 1},
     {"mPa.s", "Pa.s", 1e-3},
     {"cP", "Pa.s", 1e-3},

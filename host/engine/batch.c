@@ -95,13 +95,17 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
     storage->sorts = batch->uses_grid;
     storage->has_substeps = plan->stepping.substeps > 1 || plan->stepping.tolerance > 0;
     storage->has_convex = plan->has_convex;
+    memcpy(storage->has_hook, plan->has_hook, sizeof plan->has_hook);
     memcpy(storage->lengths, plan->lengths, sizeof plan->lengths);
 
     Layout layout = shelve(batch, plan), foreseen = layout;
     const double first_guess = batch->uses_grid ? 0.125 : 0.5;
     capacity_for_contacts(storage, &layout, first_guess);
     capacity_for_contacts(storage, &foreseen, fmax(plan->contacts_per_body, first_guess));
-    return storage_check_room(storage, &foreseen, error) && storage_fit(storage, &layout, error) &&
+    return text_check(&plan->prelude, error) &&
+           (storage->prelude =
+                string_copy(plan->prelude.length ? plan->prelude.data : "", error)) &&
+           storage_check_room(storage, &foreseen, error) && storage_fit(storage, &layout, error) &&
            (batch->worlds = allocate(storage->world_count, sizeof *batch->worlds, error)) &&
            (batch->queue = allocate(plan->run_count, sizeof *batch->queue, error)) &&
            storage_draft(storage, draft, error);

@@ -17,6 +17,8 @@ typedef struct BatchPlan {
     Stepping stepping;
     bool has_convex; /* Colliders other than boxes and spheres. */
     bool has_births;
+    bool has_hook[HOOK_COUNT];
+    Text prelude; /* Defines and includes that come before the schedule. The batch copies it. */
     bool has_companion; /* Which needs the grid schedule. Set it in the grid once the batch has
                            started. */
     double contacts_per_body;    /* That the run will come to need, where that can be foreseen. */

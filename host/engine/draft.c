@@ -120,3 +120,25 @@ void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Flo
     draft->shape[slot] = shape;
     draft->material[slot] = packed_material(material);
 }
+
+uint32_t boundary_count(const ShoalScene *scene)
+{
+    const Container *own = &scene->container;
+    return own->height == 0 ? scene->has_ground : SCENERY_WALL + (own->radius > 0 ? 1u : 4u);
+}
+
+void draft_boundaries(const Draft *draft, const ShoalScene *scene)
+{
+    const Container *own = &scene->container;
+    const Float4 sides = {(float)(0.5 * own->length), (float)(0.5 * own->width), 0.0f, -1.0f};
+    draft_scenery(draft, 0, SCENERY_FLOOR, (Float4){0}, (Float4){.z = 1.0f}, scene->ground);
+    draft_scenery(draft, 0, SCENERY_LID, (Float4){.z = (float)own->height}, (Float4){.z = -1.0f},
+                  own->material);
+    draft_scenery(draft, 0, SCENERY_WALL, (Float4){0},
+                  own->radius > 0 ? (Float4){.w = (float)own->radius} : sides, own->material);
+}
+
+uint32_t fixed_point_phase(double periods)
+{
+    return (uint32_t)(uint64_t)round((periods - floor(periods)) * 0x1p32);
+}

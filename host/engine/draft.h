@@ -30,7 +30,13 @@ void draft_birth(const Draft *draft, uint32_t slot, uint32_t step);
 void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Float4 position,
                    Float4 shape, Material material);
 
+/* The ground, or the floor, lid and walls of the container. */
+uint32_t boundary_count(const ShoalScene *scene);
+void draft_boundaries(const Draft *draft, const ShoalScene *scene);
+
 Float4 scaled_vector(const double v[3], double scale);
+/* In 2^-32 of a period, which wraps exactly. */
+uint32_t fixed_point_phase(double periods);
 /* What rounding to floats leaves out. */
 Float4 low_part(const double v[3]);
 /* The root of the friction, the restitution, and the rolling and the twisting friction. */

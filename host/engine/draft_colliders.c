@@ -87,14 +87,23 @@ static bool share_forms(Colliders *colliders, const ShoalScene *scene, size_t sh
     return true;
 }
 
+/* A box that is no cube meets a round wall as convex parts do. */
+static bool is_brick(const Collider *collider)
+{
+    return collider->kind == COLLIDER_BOX &&
+           (collider->size[0] != collider->size[1] || collider->size[1] != collider->size[2]);
+}
+
 bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *plan,
                       ShoalError *error)
 {
     *colliders = (Colliders){.least_inner_radius = INFINITY};
     size_t shaped_bodies = 0;
+    bool has_bricks = false;
     for (size_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];
         shaped_bodies += !is_plain(body);
+        has_bricks |= !body->is_static && is_brick(&body->collider);
         plan->layout.has_part_surfaces |= body->part_materials != NULL;
         colliders->has_unions |= body->as_summed != NULL;
         plan->has_births |= body->birth > 0;
@@ -105,7 +114,7 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
     PartRows rows = {0};
     if (shaped_bodies > 0 && !share_forms(colliders, scene, shaped_bodies, &rows, error))
         return false;
-    plan->has_convex = rows.parts > 0;
+    plan->has_convex = rows.parts > 0 || (scene->container.radius > 0 && has_bricks);
     plan->lengths[FIELD_parts] = rows.parts;
     plan->lengths[FIELD_part_faces] = rows.faces;
     plan->lengths[FIELD_part_points] = rows.points;

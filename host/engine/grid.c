@@ -223,6 +223,8 @@ bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *
     Step step = {grid, storage, stepping, turn, error, false};
     step.turn.is_narrow = grid->solves_in_one_group && !grid->companion.context;
     narrow(&step, GRID_open_step);
+    if (storage->has_hook[HOOK_BEFORE_SLICE])
+        wide(&step, GRID_before_slice);
     wide(&step, GRID_begin_bodies);
     queue_broad_phase(&step);
     queue_rows(&step);
@@ -244,8 +246,8 @@ bool grid_queue_slice(const Grid *grid, const Storage *storage, const Stepping *
     queue_companion(&step, MOMENT_SOLVED, stepping->substeps);
     narrow(&step, GRID_close_step);
     queue_companion(&step, MOMENT_CLOSED, stepping->substeps);
-    if (storage->layout.target_cubes)
-        wide_then_narrow(&step, GRID_replenish, 1);
+    if (storage->has_hook[HOOK_AFTER_STEP])
+        wide_then_narrow(&step, GRID_after_step, 1);
     return !step.has_failed;
 }
 

@@ -130,6 +130,7 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
 
 void storage_free(Storage *storage)
 {
+    free(storage->prelude);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         buffer_free(&storage->buffers[field]);
         free(storage->copies[field]);
@@ -272,10 +273,16 @@ bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size
 bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
                    Program *program, ShoalError *error)
 {
-    char text[128];
-    snprintf(text, sizeof text, "%s#include \"schedule/%s.cl\"",
-             is_elaborate(storage, &storage->layout) ? "#define HAS_CONVEX\n#define HAS_JOINTS\n"
-                                                     : "",
-             schedule);
-    return program_build(storage->device, text, group_size, program, error);
+    const Layout *layout = &storage->layout;
+    Text text = {0};
+    text_printf(&text, "%s%s%s%s%s#include \"schedule/%s.cl\"",
+                strcmp(schedule, "resident") != 0 ? "#define GRID\n" : "",
+                is_elaborate(storage, layout) ? "#define HAS_CONVEX\n#define HAS_JOINTS\n" : "",
+                layout->bears_loads ? "" : "#define WITH_LOADS 0\n",
+                layout->has_fine_positions ? "" : "#define WITH_FINE_POSITIONS 0\n",
+                storage->prelude, schedule);
+    const bool ok = text_check(&text, error) &&
+                    program_build(storage->device, text.data, group_size, program, error);
+    text_free(&text);
+    return ok;
 }

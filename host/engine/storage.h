@@ -2,6 +2,7 @@
 #ifndef SHOAL_ENGINE_STORAGE_H
 #define SHOAL_ENGINE_STORAGE_H
 
+#include "base/text.h"
 #include "device/kernel.h"
 #include "engine/field.h"
 
@@ -14,6 +15,13 @@ typedef struct Draft {
 } Draft;
 #undef FIELD_POINTER
 
+/* The features' hooks that cost the grid schedule a launch. */
+enum {
+    HOOK_BEFORE_SLICE,
+    HOOK_AFTER_STEP,
+    HOOK_COUNT
+};
+
 typedef struct Storage {
     ShoalDevice *device;
     Layout layout;
@@ -23,6 +31,8 @@ typedef struct Storage {
     bool sorts;           /* For the broad phase of the grid schedule. */
     bool has_substeps;
     bool has_convex;
+    bool has_hook[HOOK_COUNT];
+    char *prelude;
     size_t lengths[FIELD_COUNT];
     Buffer buffers[FIELD_COUNT];
     void *copies[FIELD_COUNT];
@@ -59,7 +69,7 @@ void storage_outdate_copies(Storage *storage);
 /* Sets the kernel's first arguments: the listed arrays, then the layout. */
 bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size_t count,
                   ShoalError *error);
-/* Compiles "resident" or "grid" with the code that these arrays need. */
+/* Compiles a file of kernels/schedule with the code that these arrays need. */
 bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
                    Program *program, ShoalError *error);
 

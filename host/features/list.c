@@ -1,7 +1,7 @@
 /* The features, in the order in which they read, plan and draft. */
 #include "features/feature.h"
 
-#define FEATURES(X) X(joints) X(bonds)
+#define FEATURES(X) X(joints) X(bonds) X(forces) X(fluid)
 
 #define DECLARE(name) extern const Feature name##_feature;
 FEATURES(DECLARE)

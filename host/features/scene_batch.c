@@ -34,7 +34,7 @@ static ScenePlan plan_of_bodies(const ShoalScene *scene, bool has_particles)
                   .linear_damping = scene->linear_damping,
                   .angular_damping = scene->angular_damping,
                   .body_count = (uint32_t)scene->body_count,
-                  .boundary_count = scene->has_ground,
+                  .boundary_count = boundary_count(scene),
                   .last_step = BATCH_MAX_STEPS},
         .longest_substep = INFINITY};
 }
@@ -64,8 +64,7 @@ static bool draft_first(const Drafting *drafting, ShoalError *error)
     draft_world(draft, &slice, 0, &plan->world);
     for (uint32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, slice.timestep /= 2)
         draft->sliced[halvings] = world_settings(&slice, &plan->world);
-    draft_scenery(draft, 0, SCENERY_FLOOR, (Float4){0}, (Float4){.z = 1.0f},
-                  drafting->scene->ground);
+    draft_boundaries(draft, drafting->scene);
     colliders_draft(drafting->colliders, drafting->scene, draft);
     hubs_draft(drafting->scene, draft);
     FOR_EACH_FEATURE (feature)
@@ -108,15 +107,17 @@ bool scene_draft(Drafting drafting, Batch *batch, uint32_t first, uint32_t count
 Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
                           uint32_t particle_substeps, Colliders *colliders, ShoalError *error)
 {
-    ScenePlan plan;
+    ScenePlan plan = {0};
     if (!overlap_check_start(scene, error) ||
         !scene_plan(scene, particle_substeps, &plan, colliders, error)) {
         error_prefix(error, "%s", scene->name);
+        text_free(&plan.batch.prelude);
         return NULL;
     }
     plan.batch.run_count = run_count;
     Draft draft;
     Batch *batch = batch_create(device, &plan.batch, &draft, error);
+    text_free(&plan.batch.prelude);
     const Drafting drafting = {scene, colliders, &plan, .seed = (uint64_t)scene->seed};
     if (batch && scene_draft(drafting, batch, 0, run_count, error) && batch_start(batch, error))
         return batch;

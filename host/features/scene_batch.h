@@ -9,7 +9,7 @@
 Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
                           uint32_t particle_substeps, Colliders *colliders, ShoalError *error);
 
-/* The steps of that, for callers whose worlds differ. */
+/* The steps of that, for callers whose worlds differ. The plan's prelude needs freeing too. */
 bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *plan,
                 Colliders *colliders, ShoalError *error);
 /* Writes `count` runs from `first` on, in a draft of the batch. Their seeds count up from the one

@@ -188,6 +188,8 @@ void identity_of_scene(Text *lines, const ShoalScene *scene)
     if (scene->has_ground && resists_turning(scene->ground))
         text_printf(lines, "ground's rolling and twisting friction=%.9g and %.9g\n",
                     scene->ground.rolling_friction, scene->ground.twisting_friction);
+    if (scene->container.height > 0)
+        identity_of_record(lines, "container", &container_parameters, &scene->container);
     text_printf(lines, "digest of bodies=%016" PRIx64 "\n", hash_bodies(scene));
     identity_of_population(lines, scene);
     text_printf(lines, "%s", scene->identity.length ? scene->identity.data : "");

@@ -119,6 +119,15 @@ ShoalScene *scene_share(const ShoalScene *scene)
     return shared;
 }
 
+double container_clearance(const Container *container, Vector point)
+{
+    const double x = fabs(point.at[0]), y = fabs(point.at[1]), z = point.at[2];
+    const double to_wall = container->radius > 0
+                               ? container->radius - hypot(x, y)
+                               : fmin(0.5 * container->length - x, 0.5 * container->width - y);
+    return fmin(to_wall, fmin(z, container->height - z));
+}
+
 Pose scene_body_pose(const ShoalScene *scene, size_t body)
 {
     return body == WORLD_BODY

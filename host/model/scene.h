@@ -30,6 +30,17 @@ typedef struct Material {
     double rolling_friction, twisting_friction;
 } Material;
 
+/* A closed vessel on the z axis, with its floor at z = 0. A height of 0 is none. */
+typedef struct Container {
+    double radius;        /* 0 for a box. */
+    double length, width; /* Of a box, along x and y. */
+    double height;
+    Material material;
+} Container;
+
+/* How far inside a point is. */
+double container_clearance(const Container *container, Vector point);
+
 typedef struct Weighing Weighing;
 
 typedef struct SceneBody {
@@ -44,7 +55,9 @@ typedef struct SceneBody {
         *part_materials;        /* One for each part of the collider, or NULL if all are alike. */
     bool is_link;               /* Of a URDF file, whose tags may have set its materials. */
     bool is_keyed;              /* Its robot's keys have been laid over them. */
+    double weight_offset;       /* In a fluid, its weight acts this far below its centre. */
     double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
+    double force[3], torque[3]; /* Constant, in world coordinates. */
     bool is_static;             /* Nothing pushes it. */
     bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
     bool is_ghost;              /* Has mass and joints, but touches nothing. */
@@ -88,6 +101,7 @@ struct ShoalScene {
     bool sleep;
     bool has_ground;
     Material ground;
+    Container container;
     size_t body_count;
     SceneBody *bodies;
     Mechanism mechanism;
@@ -117,13 +131,14 @@ typedef struct BodySettings {
     double mesh_tolerance;
 } BodySettings;
 
-extern const ParameterTable scene_parameters;    /* Of a ShoalScene. */
-extern const ParameterTable ground_parameters;   /* Of a Material. */
-extern const ParameterTable body_parameters;     /* Of a BodySettings. */
-extern const ParameterTable collider_parameters; /* Of a Collider: the box and the sphere. */
-extern const ParameterTable rod_parameters;      /* Of a Collider: a capsule or a cylinder. */
-extern const ParameterTable part_parameters;     /* Of a CompoundPart. */
-extern const Parameter hull_point_parameter;     /* Of a double[3]. */
+extern const ParameterTable scene_parameters;     /* Of a ShoalScene. */
+extern const ParameterTable ground_parameters;    /* Of a Material. */
+extern const ParameterTable container_parameters; /* Of a Container. */
+extern const ParameterTable body_parameters;      /* Of a BodySettings. */
+extern const ParameterTable collider_parameters;  /* Of a Collider: the box and the sphere. */
+extern const ParameterTable rod_parameters;       /* Of a Collider: a capsule or a cylinder. */
+extern const ParameterTable part_parameters;      /* Of a CompoundPart. */
+extern const Parameter hull_point_parameter;      /* Of a double[3]. */
 
 /* A scene with the default settings, no ground and no bodies. */
 ShoalScene *scene_create(const char *name, ShoalError *error);

@@ -64,6 +64,18 @@ static const Parameter scene_rows[] = {
 
 static const Parameter ground_rows[] = {MATERIAL(0)};
 
+#define EXTENT(member, default_text, help)                                                         \
+    KEY(#member, offsetof(Container, member), NUMBER, "m", default_text, SCENE_LEAST_SIZE,         \
+        SCENE_MAX_SIZE, help)
+
+static const Parameter container_rows[] = {
+    EXTENT(radius, PARAMETER_AUTO, "Of a cylinder"),
+    EXTENT(length, PARAMETER_AUTO, "Or of a box, along x; auto is its width"),
+    EXTENT(width, PARAMETER_AUTO, "Of a box, along y; auto is its length"),
+    EXTENT(height, "", "From the floor to the lid"),
+    MATERIAL(offsetof(Container, material)),
+};
+
 static const Parameter body_rows[] = {
     KEY("mass", BODY(mass), NUMBER, "kg", PARAMETER_AUTO, 1e-15, 1e15,
         "Mass; auto is density times volume"),
@@ -75,6 +87,10 @@ static const Parameter body_rows[] = {
         "Velocity of the centre of mass"),
     KEY("angular_velocity", BODY(state.angular_velocity), VECTOR, "rad/s", "0,0,0", -1e4, 1e4,
         "Spin, in world coordinates"),
+    KEY("force", BODY(force), VECTOR, "N", "0,0,0", -1e15, 1e15,
+        "Constant, at the centre of mass and in world coordinates"),
+    KEY("torque", BODY(torque), VECTOR, "N.m", "0,0,0", -1e15, 1e15,
+        "Constant, in world coordinates"),
     MATERIAL(BODY(material)),
     KEY("surface_velocity", BODY(surface_velocity), VECTOR, "m/s", "0,0,0", -1e4, 1e4,
         "For a conveyor: friction acts as if the surface moved so, in the body's frame"),
@@ -146,6 +162,7 @@ static const Parameter emitter_rows[] = {
 
 const ParameterTable scene_parameters = {scene_rows, COUNT_OF(scene_rows)};
 const ParameterTable ground_parameters = {ground_rows, COUNT_OF(ground_rows)};
+const ParameterTable container_parameters = {container_rows, COUNT_OF(container_rows)};
 const ParameterTable body_parameters = {body_rows, COUNT_OF(body_rows)};
 const ParameterTable collider_parameters = {collider_rows, COUNT_OF(collider_rows)};
 const ParameterTable rod_parameters = {rod_rows, COUNT_OF(rod_rows)};

@@ -5,7 +5,7 @@
 STAGE void find_body_pairs(const State *s, PairWriter *writer, uint first)
 {
     Real reach = REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first);
-    if (!is_tank(s))
+    if (WITH_FINE_POSITIONS)
         reach += load_block(s->position_low, first).w;
     const Vec4 balls = vec4(load_block(s->position, first).xyz, reach);
     const Mask is_present = INT_AT(s->role, first) > ROLE_ABSENT;

@@ -1,5 +1,6 @@
-/* Box or sphere against a plane or the inside of the tank's wall, which only corners can touch. */
+/* Box or sphere against a plane or the inside of a round wall, which only corners can touch. */
 #include "collide/box_face.cl"
+#include "collide/container.cl"
 #include "collide/convex.cl"
 #include "collide/manifold.cl"
 #include "core/elementary.cl"
@@ -24,20 +25,44 @@ INLINE Vec4 clearance(const Boundary *boundary, Vec3 point)
                        dot3(sub(point, boundary->origin), boundary->shape.xyz)));
 }
 
+INLINE Boundary boundary_of(const State *s, uint slot, uint number)
+{
+    if (is_round_wall(s, slot))
+        return (Boundary){zero3(), vec4(zero3(), s->shape[slot].w)};
+    const float4 plane = plane_of_boundary(s, slot, number);
+    return (Boundary){spread(plane * plane.w), vec4(spread(plane), 0.0f)};
+}
+
+INLINE Boundary boundaries_of(const State *s, const PairBlock *pairs)
+{
+    const Boundary stored = {gather(s->position, pairs->b).xyz, gather(s->shape, pairs->b)};
+    const Mask is_side = stored.shape.w < 0.0f;
+    if (!any_lane(is_side))
+        return stored;
+    Quads planes;
+    for (uint lane = 0; lane < WIDTH; lane++)
+        planes.lane[lane] = plane_of_boundary(s, pairs->b.lane[lane],
+                                              keyed_boundary(s->pairs[pairs->pair.lane[lane]].key));
+    const Vec4 plane = from_quads(&planes);
+    return (Boundary){choose3(is_side, scale(plane.xyz, plane.w), stored.origin),
+                      choose4(is_side, vec4(plane.xyz, 0.0f), stored.shape)};
+}
+
 STAGE void find_boundary_pairs(const State *s, PairWriter *writer, uint first)
 {
     const Vec3 position = load_block(s->position, first).xyz;
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
     for (uint i = 0; i < s->settings[writer->world].boundary_count; i++) {
-        const uint slot = scenery_slot(s, writer->world, i);
-        const Boundary boundary = {spread(s->position[slot]),
-                                   vec4(spread(s->shape[slot]), s->shape[slot].w)};
+        const uint slot = boundary_slot(s, writer->world, i);
+        const Boundary boundary = boundary_of(s, slot, i);
         const Reals gap = {clearance(&boundary, position).w - REAL_AT(s->outer_radius, first)};
         for (uint near = lane_bits(is_dynamic & (gap.all < REAL_AT(s->slack, first))); near;) {
             const uint lane = take_lane(&near);
             if (is_ghost(s, writer->world, first + lane))
                 continue;
-            const uint kind = is_plain(s, first + lane) ? PAIR_BOUNDARY : PAIR_CONVEX_BOUNDARY;
+            const bool is_simple = is_round_wall(s, slot) ? suits_simple_wall(s, first + lane)
+                                                          : is_plain(s, first + lane);
+            const uint kind = is_simple ? PAIR_BOUNDARY : PAIR_CONVEX_BOUNDARY;
             add_pair(s, writer, first + lane, slot, pair_key(kind, i), gap.lane[lane]);
         }
     }
@@ -78,7 +103,7 @@ INLINE Real corner_gap_at_end(const State *s, Index body, const Manifold *m)
 STAGE void collide_boundaries(const State *s, uint first)
 {
     const PairBlock pairs = load_due_pairs(s, LIST_BOUNDARIES, first);
-    const Boundary boundary = {gather(s->position, pairs.b).xyz, gather(s->shape, pairs.b)};
+    const Boundary boundary = boundaries_of(s, &pairs);
     const Vec3 centre = gather(s->position, pairs.a).xyz;
     const Vec4 shape = gather(s->shape, pairs.a);
     const Real inner_radius = least(shape.xyz) + shape.w;

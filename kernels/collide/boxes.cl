@@ -24,7 +24,7 @@ INLINE Boxes load_boxes(const State *s, const PairBlock *pairs, Quat into_b, Vec
 
 INLINE Vec3 between_centres(const State *s, const PairBlock *pairs, Real edge_of_b)
 {
-    if (!is_tank(s))
+    if (!s->layout.target_cubes)
         return offsets_between(s, pairs->a, pairs->b);
     Vec3 centre_b = gather(s->position, pairs->b).xyz;
     centre_b = choose3(is_cell_pair(pairs), keyed_cell_centre(s, pairs->key, centre_b, edge_of_b),

@@ -1,6 +1,8 @@
 /* Pairs with a collider other than a box or a sphere. Each convex part of one body meets each of
  * the other in a contact of its own. */
+#include "collide/container.cl"
 #include "collide/parts.cl"
+#include "collide/round_wall.cl"
 #include "collide/separating_axis.cl"
 #include "collide/terrain.cl"
 
@@ -9,6 +11,14 @@
 INLINE bool is_plain(const State *s, uint body)
 {
     return s->first_part[body] == 0;
+}
+
+/* One normal serves a sphere or a cube against a round wall. A long box can touch it at both ends.
+ */
+INLINE bool suits_simple_wall(const State *s, uint body)
+{
+    const float4 shape = s->shape[body];
+    return is_plain(s, body) && shape.x == shape.y && shape.y == shape.z;
 }
 
 /* A contact has one friction, so only parts of the same materials can share one. */
@@ -51,13 +61,31 @@ INLINE float collide_parts(const State *s, const Encounter *e, uint number, Conv
     return gap;
 }
 
+INLINE Convex other_side(const State *s, const Encounter *e, Pair pair)
+{
+    if (pair.key >> PAIR_KIND_SHIFT != PAIR_CONVEX_BOUNDARY)
+        return body_at(s, pair.b, -e->b_to_a);
+    const float4 plane = plane_of_boundary(s, pair.b, keyed_boundary(pair.key));
+    const float place = plane.w - dot(plane.xyz, s->position[pair.b].xyz);
+    return plane_as_part((float4)(plane.xyz, place - dot(plane.xyz, e->b_to_a)));
+}
+
+INLINE float collide_with_round_wall(const State *s, const Encounter *e, Pair pair)
+{
+    const Convex whole = body_at(s, pair.a, 0.0f);
+    float gap = FAR;
+    for (uint i = 0; i < count_parts(s, pair.a); i++) {
+        const Convex part = part_of(s, pair.a, &whole, i);
+        gap = min(gap, meet_round_wall(s, e, i, &part, s->shape[pair.b].w));
+    }
+    return gap;
+}
+
 /* Returns a lower bound of the distance. */
 INLINE float collide_bodies(const State *s, const Encounter *e, Pair pair)
 {
     const Convex whole_a = body_at(s, pair.a, 0.0f);
-    const Convex whole_b = pair.key >> PAIR_KIND_SHIFT == PAIR_CONVEX_BOUNDARY
-                               ? plane_through(s, pair.b, -e->b_to_a)
-                               : body_at(s, pair.b, -e->b_to_a);
+    const Convex whole_b = other_side(s, e, pair);
     const uint count_a = count_parts(s, pair.a), count_b = count_parts(s, pair.b);
     Footing footing;
     footing.touch_count = 0;
@@ -158,6 +186,8 @@ STAGE void collide_convex(const State *s, uint first)
                                      (uint)pairs.pair.lane[lane]};
         if (found >> lane & 1)
             add_finds(s, &encounter, pair, &finds, lane);
+        else if (pair.key >> PAIR_KIND_SHIFT == PAIR_CONVEX_BOUNDARY && is_round_wall(s, pair.b))
+            gap.lane[lane] = collide_with_round_wall(s, &encounter, pair);
         else if (is_terrain(s, pair.b))
             gap.lane[lane] = collide_with_terrain(s, &encounter, pair);
         else
@@ -167,6 +197,11 @@ STAGE void collide_convex(const State *s, uint first)
 }
 #else
 INLINE bool is_plain(const State *s, uint body)
+{
+    return true;
+}
+
+INLINE bool suits_simple_wall(const State *s, uint body)
 {
     return true;
 }

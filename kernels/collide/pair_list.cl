@@ -79,7 +79,7 @@ INLINE void fetch_body_ahead(const State *s, uint body)
 {
     fetch_ahead(s->travel + body);
     fetch_ahead(s->position + body);
-    if (!is_tank(s))
+    if (WITH_FINE_POSITIONS)
         fetch_ahead(s->position_low + body);
     fetch_ahead(s->orientation + body);
     fetch_ahead(s->shape + body);

@@ -35,7 +35,7 @@ INLINE uint balls_meet(Vec4 balls, float4 other, Mask wanted, Reals *distance)
 /* See note_blur. */
 INLINE float blur_of(const State *s, uint body)
 {
-    return is_tank(s) ? 0.0f : s->position_low[body].w;
+    return WITH_FINE_POSITIONS ? s->position_low[body].w : 0.0f;
 }
 
 INLINE float4 ball_of(const State *s, uint body)

@@ -40,21 +40,12 @@ INLINE Convex body_at(const State *s, uint body, float3 centre)
                     0};
 }
 
-INLINE Convex plane_through(const State *s, uint slot, float3 point)
+/* `plane` is a normal, and the plane's place along it. */
+INLINE Convex plane_as_part(float4 plane)
 {
-    const Axes axes = contact_frame(s->shape[slot].xyz);
-    return (Convex){axes.z * dot(axes.z, point),
-                    axes,
-                    (float3)(0.0f),
-                    0.0f,
-                    1.0f,
-                    FAR,
-                    FAR,
-                    PART_PLANE,
-                    0,
-                    0,
-                    0,
-                    0};
+    const Axes axes = contact_frame(plane.xyz);
+    return (Convex){
+        axes.z * plane.w, axes, (float3)(0.0f), 0.0f, 1.0f, FAR, FAR, PART_PLANE, 0, 0, 0, 0};
 }
 
 INLINE uint count_parts(const State *s, uint body)

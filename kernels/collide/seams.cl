@@ -1,6 +1,7 @@
 /* A body sinks a little into what bears it, and would then catch on the edge of whatever lies flush
  * with that. So a contact is passed over if its other body does not rise above the bearing plane.
  */
+#include "collide/container.cl"
 #include "collide/convex.cl"
 
 /* In inner radii of the body that slides: how far it may have sunk in. */
@@ -36,6 +37,8 @@ INLINE Partner partner_of(const State *s, uint a, uint key, uint number)
 {
     const uint kind = key >> PAIR_KIND_SHIFT, world = s->world_of[a];
     const bool is_plane = kind == PAIR_BOUNDARY || kind == PAIR_CONVEX_BOUNDARY;
+    if (kind == PAIR_CELL || (is_plane && keyed_boundary(key) != SCENERY_FLOOR))
+        return (Partner){0};
     const uint body = is_plane ? scenery_slot(s, world, SCENERY_FLOOR) : keyed_body(s, world, key);
 #ifdef HAS_CONVEX
     if (kind == PAIR_JOINT || (!is_plane && is_terrain(s, body)))

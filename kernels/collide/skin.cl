@@ -31,7 +31,7 @@ STAGE uint renew_skins(const State *s, uint world, uint first)
     REAL_AT(s->slack, first) = choose(moves, travel.stride + skin, 0.0f);
     REAL_AT(s->odometer, first) = travel.odometer = 0.0f;
     store_travel(s, first, travel);
-    if (!is_tank(s))
+    if (WITH_FINE_POSITIONS)
         note_blur(s, first);
     return popcount(lane_bits(moves));
 }

@@ -1,6 +1,7 @@
 /* All that a stage can see: the batch's arrays, with its pack's and its group's scratch lists. */
 #include "core/group.cl"
 #include "core/memory.cl"
+#include "core/options.cl"
 #include "shared/fields.h"
 
 /* A stage works on one block of WIDTH items, and schedules loop over it. On a CPU it stays a
@@ -45,11 +46,6 @@ INLINE uint scenery_slot(const State *s, uint world, uint scenery)
     return first_body(s, world + 1) - SCENERY_SLOTS + scenery;
 }
 
-INLINE bool is_tank(const State *s)
-{
-    return s->layout.target_cubes > 0;
-}
-
 INLINE bool has_joints(const State *s)
 {
 #ifdef HAS_JOINTS
@@ -57,6 +53,11 @@ INLINE bool has_joints(const State *s)
 #else
     return false;
 #endif
+}
+
+INLINE bool has_accelerations(const State *s)
+{
+    return WITH_ACCELERATIONS && s->layout.has_accelerations;
 }
 
 INLINE float substep_length(const State *s)
@@ -112,7 +113,7 @@ INLINE Vec3 offsets_between(const State *s, Index a, Index b)
     Quads offsets;
     FOR_EACH_LANE (lane)
         offsets.lane[lane] = s->position[a.lane[lane]] - s->position[b.lane[lane]];
-    if (!is_tank(s))
+    if (WITH_FINE_POSITIONS)
         FOR_EACH_LANE (lane)
             offsets.lane[lane] += s->position_low[a.lane[lane]] - s->position_low[b.lane[lane]];
     return from_quads(&offsets).xyz;
@@ -167,7 +168,6 @@ INLINE void enter_group(State *s, size_t group)
 INLINE void enter_pack(State *s, size_t pack)
 {
     s->packs += pack;
-    s->captures += is_tank(s) ? pack * pack_contact_slots(s) : 0;
     s->contacts += pack * pack_contact_slots(s);
     s->waiting_even += pack * pack_contact_slots(s);
     s->waiting_odd += pack * pack_contact_slots(s);

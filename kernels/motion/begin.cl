@@ -3,20 +3,21 @@
 #include "collide/margins.cl"
 #include "collide/travel.cl"
 #include "core/state.cl"
-#include "features/assembly/fluid.cl"
+#include "features/hooks.cl"
 #include "motion/spring.cl"
 #include "solve/jam.cl"
 
 INLINE void predict_travel(const State *s, uint world, uint first, Mask is_dynamic, Vec3 velocity,
-                           Vec3 spin)
+                           Vec3 spin, Real detour)
 {
     const float timestep = s->stepping.timestep;
     const Real inner = REAL_AT(s->inner_radius, first);
     const Real outer = REAL_AT(s->outer_radius, first);
     const float fall = slice_settings(s, world)->gravity.w * timestep * timestep;
     const float nudge = s->worlds[world].is_jammed ? LONGEST_NUDGE : 0.0f;
-    const Real leeway = choose(
-        is_dynamic, fall + (CONTACT_MARGIN + nudge) * inner + REAL_AT(s->knock, first), 0.0f);
+    const Real leeway =
+        choose(is_dynamic,
+               fall + detour + (CONTACT_MARGIN + nudge) * inner + REAL_AT(s->knock, first), 0.0f);
     const Real stride = length3(velocity) * timestep + leeway;
     const Real sweep = stride + swing(length3(spin) * timestep, inner, outer);
     const Travel travel = {REAL_AT(s->odometer, first), sweep, stride, leeway};
@@ -40,6 +41,20 @@ INLINE void give_birth(const State *s, uint world, uint first)
     }
 }
 
+/* Returns how far they can take any point of a body off its course. */
+INLINE Real set_accelerations(const State *s, uint world, uint first, Mask is_dynamic)
+{
+    const Rates found = hook_accelerations(s, world, first);
+    const Vec3 linear = choose3(is_dynamic, found.linear, zero3()),
+               angular = choose3(is_dynamic, found.angular, zero3());
+    store_member(s->accelerations, velocity, first, vec4(linear, 0.0f));
+    store_member(s->accelerations, spin, first, vec4(angular, 0.0f));
+    const float squared = s->stepping.timestep * s->stepping.timestep;
+    return length3(linear) * squared + swing(length3(angular) * squared,
+                                             REAL_AT(s->inner_radius, first),
+                                             REAL_AT(s->outer_radius, first));
+}
+
 STAGE void begin_bodies(const State *s, uint world, uint first)
 {
     __global const WorldSettings *settings = slice_settings(s, world);
@@ -51,14 +66,14 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     Vec3 spin =
         scale(load_block(s->spin, first).xyz, choose(is_dynamic, settings->angular_decay[0], 1.0f));
 
-    if (is_tank(s))
-        velocity = add(velocity, choose3(is_dynamic, fluid_kick(s, world, first), zero3()));
-    if (s->tank_settings[world].turning_kick > 0.0f)
-        spin = add(spin, choose3(is_dynamic, turning_kick(s, world, first), zero3()));
-    if (s->tank_settings[world].righting_kick > 0.0f)
-        spin =
-            add(spin, choose3(is_dynamic,
-                              righting_kick(s, world, load_block(s->orientation, first)), zero3()));
+    Real detour = 0.0f;
+    if (has_accelerations(s)) {
+        detour = set_accelerations(s, world, first, is_dynamic);
+    } else if (has_fluid(s)) {
+        const Rates kicks = hook_kicks(s, world, first);
+        velocity = add(velocity, choose3(is_dynamic, kicks.linear, zero3()));
+        spin = add(spin, choose3(is_dynamic, kicks.angular, zero3()));
+    }
     if (dragged_lane(s, world, first) < WIDTH) {
         const Mask is_held = is_dynamic & (LANE_NUMBERS == (int)dragged_lane(s, world, first));
         const Tugged tugged = tug_of_spring(s, world, first, (Tugged){velocity, spin});
@@ -74,5 +89,5 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
     }
     if (s->layout.can_sleep)
         INT_AT(s->is_stirred, first) = 0;
-    predict_travel(s, world, first, is_dynamic, velocity, spin);
+    predict_travel(s, world, first, is_dynamic, velocity, spin, detour);
 }

@@ -1,6 +1,6 @@
 /* A world's own bookkeeping, before and after each step. */
 #include "collide/skin.cl"
-#include "features/assembly/events.cl"
+#include "features/hooks.cl"
 #include "motion/refine.cl"
 #include "solve/jam.cl"
 
@@ -33,8 +33,7 @@ INLINE void begin_world(const State *s, uint world, uint until_step, PackState *
         s->gauges[world].has_new_paths = false;
         s->gauges[world].jolted_count = 0;
     }
-    if (state->step == 0 && is_tank(s))
-        open_first_sinks(s, world);
+    hook_begin_world(s, world);
 }
 
 /* If no world steps, the last step's counts stay for the host to plan from. */
@@ -57,10 +56,10 @@ INLINE void finish_world(const State *s, uint world)
     state->pairs_are_stale = state->pairs_are_stale == STALE_AFTER_STEP ? STALE_NOW : 0;
     state->failed_attempts =
         state->must_repeat ? state->failed_attempts + (state->must_repeat == REPEAT_KNOCKED) : 0;
-    if (state->must_repeat) {
-        s->tanks[world].request_count = 0;
+    if (state->must_repeat || !closes_step(s, world))
+        hook_step_goes_on(s, world);
+    if (state->must_repeat)
         return;
-    }
     if (is_gauged(s))
         adapt_refinement(s, world);
     state->is_jammed = state->stays_jammed;
@@ -73,8 +72,8 @@ INLINE void finish_world(const State *s, uint world)
     if (state->progress)
         return;
     state->step++;
-    if (state->end == END_NONE && is_tank(s))
-        state->end = run_tank_events(s, world);
+    if (state->end == END_NONE)
+        state->end = hook_end_step(s, world);
     if (state->end == END_NONE && state->step == s->settings[world].last_step)
         state->end = END_DURATION;
 }

@@ -5,14 +5,22 @@
 #include "motion/gyroscopic.cl"
 #include "motion/sleep.cl"
 
-/* Gravity, and unless a warm pass follows, what the contacts gave in the last substep. */
-INLINE void accelerate_body(__global Motion *motion, __global Speeds *substep_start, float4 fall,
+/* Of velocity and spin. `fall` is gravity's part. */
+INLINE float8 gain_in_substep(const State *s, size_t body, float4 fall)
+{
+    const float8 gain = (float8)(fall, (float4)(0.0f));
+    return has_accelerations(s)
+               ? gain + ((__global const float8 *)s->accelerations)[body] * substep_length(s)
+               : gain;
+}
+
+/* The gain, and unless a warm pass follows, what the contacts gave in the last substep. */
+INLINE void accelerate_body(__global Motion *motion, __global Speeds *substep_start, float8 gain,
                             bool is_warmed)
 {
     __global float8 *speeds = (__global float8 *)motion, *start = (__global float8 *)substep_start;
     const float8 before = *speeds;
-    const float8 fallen =
-        before + (float8)(before.s3 > 0.0f ? fall : (float4)(0.0f), (float4)(0.0f));
+    const float8 fallen = before + (before.s3 > 0.0f ? gain : (float8)(0.0f));
     *speeds = is_warmed ? fallen : fallen + (before - *start);
     if (start)
         *start = fallen;
@@ -58,20 +66,33 @@ INLINE void sum_squared_speed(const State *s, uint first, Vec3 velocity)
     REAL_AT(s->speed2_excess, first) = (after - before) - term;
 }
 
+INLINE Mask fly_freely(const State *s, uint first)
+{
+    return (colours_in_block(s, first) == 0) & (INT_AT(s->role, first) == ROLE_DYNAMIC);
+}
+
+/* From the substeps' staircase to the true parabola. */
+INLINE Vec3 smoothed(const State *s, uint first, Vec3 stepped, Vec3 acceleration)
+{
+    return add_scaled(
+        stepped, acceleration,
+        choose(fly_freely(s, first), -0.5f * s->stepping.timestep * substep_length(s), 0.0f));
+}
+
 INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
 {
     Vec3 shift = load_member(s->motion, shift, first).xyz;
     if (s->worlds[world].is_jammed)
         shift = add(shift, nudges_of_step(s, first));
+    if (has_accelerations(s))
+        shift = smoothed(s, first, shift, load_member(s->accelerations, velocity, first).xyz);
     if (s->settings[world].gravity.w == 0.0f)
         return shift;
-    const Mask is_flying =
-        (colours_in_block(s, first) == 0) & (INT_AT(s->role, first) == ROLE_DYNAMIC);
-    /* From the substeps' staircase to the true parabola. */
+
     __global const WorldSettings *settings = slice_settings(s, world);
     const float4 correction = settings->fall_correction -
                               settings->gravity * (0.5f * s->stepping.timestep * substep_length(s));
-    return choose3(is_flying, add(shift, spread(correction)), shift);
+    return choose3(fly_freely(s, first), add(shift, spread(correction)), shift);
 }
 
 /* Knuth's sum of two floats, which loses nothing. */
@@ -85,7 +106,7 @@ INLINE Real add_exactly(Real high, Real *low)
 INLINE Vec3 move_positions(const State *s, uint first, Vec3 shift)
 {
     const Vec3 before = load_block(s->position, first).xyz;
-    if (is_tank(s))
+    if (!WITH_FINE_POSITIONS)
         return add(before, shift);
     Vec3 low = add(load_block(s->position_low, first).xyz, shift);
     const Vec3 high = vec3(add_exactly(before.x, &low.x), add_exactly(before.y, &low.y),
@@ -98,7 +119,9 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
 {
     __global const WorldSettings *settings = slice_settings(s, world);
     const Vec3 shift = shift_of_step(s, world, first);
-    const Vec3 turn = load_member(s->motion, turn, first).xyz;
+    Vec3 turn = load_member(s->motion, turn, first).xyz;
+    if (has_accelerations(s))
+        turn = smoothed(s, first, turn, load_member(s->accelerations, spin, first).xyz);
     const Real distance = length3(shift);
     const Real angle = length3(turn);
 

@@ -55,7 +55,7 @@ STAGE void find_detours(const State *s, uint world, uint first)
                        (detour > allowed) & (load_block(s->velocity, first).w > 0.0f), detour);
 }
 
-/* A scene can have many more rows than bodies, and a tank many fewer. */
+/* A pile can have many more rows than bodies, and a suspension many fewer. */
 STAGE void find_knocked_among_held(const State *s, uint first)
 {
     const Mask is_held = colours_in_block(s, first) != 0;

@@ -32,6 +32,11 @@ GRID_PHASE(open_step)
     begin_pack(s, s->stepping, &fresh);
 }
 
+GRID_PHASE(before_slice)
+{
+    hook_before_slice(s, turn.world);
+}
+
 GRID_PHASE(begin_bodies)
 {
     begin_bodies_phase(s, turn.world);
@@ -244,12 +249,12 @@ GRID_PHASE(close_step)
         finish_world(s, turn.world);
 }
 
-GRID_PHASE(replenish)
+GRID_PHASE(after_step)
 {
     if (turn.first == 0)
-        strike_out_spawn_sites_phase(s, turn.world);
+        hook_after_step(s, turn.world);
     else if (IS_LEADER)
-        fill_spawn_sites_phase(s, turn.world);
+        hook_close_step(s, turn.world);
 }
 
 /* Kernels that change `is_stepping` run on their leader alone. */

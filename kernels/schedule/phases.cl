@@ -4,9 +4,8 @@
 #include "collide/boxes.cl"
 #include "collide/grazes.cl"
 #include "collide/spheres.cl"
-#include "features/assembly/cell_pairs.cl"
-#include "features/assembly/near_field.cl"
 #include "features/bonds/docking.cl"
+#include "features/hooks.cl"
 #include "features/joints/gauge.cl"
 #include "features/joints/list.cl"
 #include "features/joints/prepare.cl"
@@ -19,23 +18,6 @@
 #include "solve/placing.cl"
 #include "solve/prepare.cl"
 
-/* The worlds that a team steps together. The grid schedule takes one at a time. */
-#ifdef GRID
-typedef uint Pack;
-#define FOR_EACH_WORLD(world, s, pack) for (uint world = (pack); world == (pack); world++)
-#else
-typedef struct Pack {
-    __global const uint *worlds;
-    uint size;
-} Pack;
-#define FOR_EACH_WORLD(world, s, pack)                                                             \
-    for (uint place = 0, world; place < (pack).size; place++)                                      \
-        if (world = (pack).worlds[place], (s)->worlds[world].is_stepping)
-#endif
-
-#define FOR_EACH_BODY(body, s, world) FOR_EACH_ITEM (body, first_body(s, world), end_body(s, world))
-#define FOR_BODY_BLOCKS(first, s, world)                                                           \
-    FOR_EACH_BLOCK (first, first_body(s, world), end_body(s, world))
 #define FOR_EACH_HUB(hub, s, world)                                                                \
     FOR_EACH_ITEM (hub, (world) * (s)->layout.hub_slots, ((world) + 1) * (s)->layout.hub_slots)
 
@@ -77,8 +59,7 @@ INLINE void renew_skins_phase(const State *s, uint world)
 INLINE void find_scenery_pairs(const State *s, PairWriter *writer, uint first)
 {
     find_boundary_pairs(s, writer, first);
-    if (is_tank(s))
-        find_cell_pairs(s, writer, first);
+    hook_find_pairs(s, writer, first);
 }
 
 INLINE void list_due_pairs(const State *s, Span pairs)
@@ -100,8 +81,7 @@ INLINE void test_due_pairs(const State *s)
         collide_boundaries(s, first);
     FOR_OWN_BLOCKS (first, 0, group->list_count[LIST_CONVEX])
         collide_convex(s, first);
-    FOR_OWN_BLOCKS (first, 0, group->list_count[LIST_SINKS])
-        claim_cells(s, first);
+    hook_test_due_pairs(s);
     group_barrier();
     FOR_OWN_BLOCKS (first, 0, group->facing_count)
         clip_facing_boxes(s, first, group->facing_count);
@@ -125,7 +105,7 @@ INLINE void recall_contacts_phase(const State *s)
 {
     FOR_EACH_ITEM (contact, 0, pack_contact_count(s)) {
         recall_contact(s, contact);
-        if (!is_tank(s))
+        if (WITH_LOADS)
             pass_over_seam(s, s->contacts + contact);
         if (has_joints(s))
             pass_over_graze(s, s->contacts + contact);
@@ -157,8 +137,7 @@ INLINE void assign_rows_phase(const State *s, Pack pack)
 {
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         assign_row(s, contact);
-    FOR_EACH_BLOCK (first, 0, s->packs->capture_count)
-        pull_captured_cubes(s, first);
+    hook_contacts_found(s);
     FOR_EACH_WORLD (world, s, pack) {
         FOR_BODY_BLOCKS (first, s, world) {
             clear_chains(s, first);
@@ -208,8 +187,7 @@ INLINE void prepare_rows_phase(const State *s, Pack pack)
         match_phase(s, pack);
     FOR_EACH_BLOCK (first, 0, s->packs->row_count)
         prepare_row(s, first);
-    FOR_EACH_ITEM (capture, 0, s->packs->capture_count)
-        apply_pull(s, capture);
+    hook_before_solving(s);
 }
 
 INLINE void aim_rebounds_phase(const State *s)
@@ -236,13 +214,14 @@ INLINE void accelerate_bodies_phase(const State *s, Pack pack, uint substep)
         const uint halves = HALF_AFTER_TURN | (is_warmed ? 0 : HALF_BEFORE_TURN);
         __global Motion *motion = s->motion;
         __global Speeds *start = s->substep_start;
-        if (gravity.w == 0.0f && has_one_substep)
+        if (gravity.w == 0.0f && has_one_substep && !has_accelerations(s))
             continue;
         FOR_EACH_BLOCK (first, first_body(s, world), end) {
             if (precesses && first < end_body(s, world) && any_lane(turns_fast(s, first)))
                 precess_bodies(s, first, halves, substep);
             for (size_t body = first, last = min(first + WIDTH, end); body < last; body++)
-                accelerate_body(motion + body, has_one_substep ? 0 : start + body, fall, is_warmed);
+                accelerate_body(motion + body, has_one_substep ? 0 : start + body,
+                                gain_in_substep(s, body, fall), is_warmed);
         }
     }
 }
@@ -364,7 +343,7 @@ INLINE void remember_contacts_phase(const State *s, Pack pack)
         dock_phase(s, pack);
     FOR_EACH_BLOCK (first, 0, s->packs->row_count) {
         remember_impulses(s, first);
-        if (is_tank(s))
+        if (!WITH_LOADS)
             find_knocked_bodies(s, first);
         if (s->packs->is_jammed)
             mark_stuck_bodies(s, first);
@@ -372,7 +351,7 @@ INLINE void remember_contacts_phase(const State *s, Pack pack)
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
         chain_cached(s, contact);
     FOR_EACH_WORLD (world, s, pack)
-        if (!is_tank(s))
+        if (WITH_LOADS)
             FOR_BODY_BLOCKS (first, s, world) {
                 find_knocked_among_held(s, first);
                 if (is_gauged(s) && s->gauges[world].allowance.z < 1.0f)
@@ -424,20 +403,4 @@ INLINE void find_islands_phase(const State *s, Pack pack, enum IslandPart part)
     if (any_checks && part == ISLANDS_JOIN)
         FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
             join_islands(s, contact);
-}
-
-INLINE void strike_out_spawn_sites_phase(const State *s, Pack pack)
-{
-    FOR_EACH_WORLD (world, s, pack)
-        if (s->tanks[world].spawn_site_count)
-            FOR_BODY_BLOCKS (first, s, world)
-                strike_out_spawn_sites(s, world, first);
-}
-
-/* On one work-item. */
-INLINE void fill_spawn_sites_phase(const State *s, Pack pack)
-{
-    FOR_EACH_WORLD (world, s, pack)
-        if (s->tanks[world].spawn_site_count)
-            fill_spawn_sites(s, world);
 }

@@ -1,9 +1,24 @@
 /* Range sensors, which are cast between steps and only when a mind asks. */
 #define GRID
+#include "collide/container.cl"
 #include "collide/ray.cl"
 #include "core/rotation.cl"
 #include "features/joints/kinship.cl"
 #include "shared/ray.h"
+
+/* From inside. */
+INLINE float ray_to_wall(const State *s, uint world, uint number, float3 origin, float3 heading)
+{
+    const uint slot = boundary_slot(s, world, number);
+    if (!is_round_wall(s, slot)) {
+        const float4 plane = plane_of_boundary(s, slot, number);
+        return entry_of(span_below(dot(origin, plane.xyz) - plane.w, dot(heading, plane.xyz)));
+    }
+    const float radius = s->shape[slot].w, across = dot(heading.xy, heading.xy),
+                outward = dot(origin.xy, heading.xy);
+    const float room = max(radius * radius - dot(origin.xy, origin.xy), 0.0f);
+    return across > TINY ? (sqrt(outward * outward + across * room) - outward) / across : FAR;
+}
 
 INLINE float cast(const State *s, uint world, SensorRay ray)
 {
@@ -15,6 +30,8 @@ INLINE float cast(const State *s, uint world, SensorRay ray)
     float range = ray.origin.w;
     if (s->settings[world].boundary_count)
         range = ray_to_body(s, ground, offset_between(s, ground, holder) - arm, heading, range);
+    for (uint number = SCENERY_LID; number < s->settings[world].boundary_count; number++)
+        range = min(range, ray_to_wall(s, world, number, origin, heading));
     for (uint first = first_body(s, world); first < end_body(s, world); first += WIDTH)
         for (uint lanes = balls_in_sight(s, first, origin, heading, ray.origin.w); lanes;) {
             const uint body = first + take_lane(&lanes), own = body - first_body(s, world);

@@ -23,6 +23,10 @@ INLINE bool begin_step(State *s, Stepping planned, Pack pack, uint until_step)
     group_barrier();
     if (s->packs->is_stepping)
         s->stepping = s->packs->stepping;
+    if (WITH_ACCELERATIONS) {
+        hook_before_slice(s, pack);
+        group_barrier();
+    }
     begin_bodies_phase(s, pack);
     const bool any_steps = s->packs->is_stepping;
     group_barrier();
@@ -95,10 +99,10 @@ INLINE void finish_step(const State *s, Pack pack)
         if (s->worlds[pack.worlds[place]].is_stepping)
             finish_world(s, pack.worlds[place]);
     group_barrier();
-    strike_out_spawn_sites_phase(s, pack);
+    hook_after_step(s, pack);
     group_barrier();
     if (IS_LEADER)
-        fill_spawn_sites_phase(s, pack);
+        hook_close_step(s, pack);
 }
 
 /* A CPU core that runs out of packs calls the launch off, so that the host can deal what is left
@@ -136,6 +140,7 @@ step_resident(STATE_PARAMETERS(SHOAL_FIELDS), Launch launch)
     State state = STATE_OF_PARAMETERS(SHOAL_FIELDS);
     enter_group(&state, get_group_id(0));
     enter_pack(&state, get_group_id(0));
+    hook_enter_pack(&state, get_group_id(0));
     /* Packs differ in size by one at most. */
     const uint size = launch.world_count / launch.pack_count;
     const uint larger_packs = launch.world_count % launch.pack_count;

@@ -70,6 +70,7 @@
                                                                                                    \
     X(Motion,        motion,        PER_BODY,         SCRATCH)                                     \
     X(Speeds,        substep_start, PER_SUBSTEPPED,   SCRATCH)  /* Before contacts acted. */       \
+    X(Speeds,        accelerations, PER_FEATURE_BODY, SCRATCH)  /* Beside gravity. */              \
     X(Float4,        travel,        PER_BODY,         SCRATCH)                                     \
     X(float,         horizon,       PER_BODY,         SCRATCH)  /* Odometer plus sweep. */         \
     X(Colouring,     colouring,     PER_BODY,         SCRATCH)                                     \

@@ -17,7 +17,8 @@
 #define BINDS_GAUGES(F) BIND(F, packs) BIND(F, worlds) BIND(F, gauges) BIND(F, hubs)
 #define BINDS_GEARS(F) BIND(F, packs) BIND(F, motion) BIND(F, gears) BIND(F, gear_rows)
 #define BINDS_MOTION(F) BIND(F, packs) BIND(F, settings) BIND(F, sliced) BIND(F, motion)           \
-    BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation) BIND(F, spin)
+    BIND(F, substep_start) BIND(F, mobility) BIND(F, orientation) BIND(F, spin)                    \
+    BIND(F, accelerations)
 #define BINDS_HUBS(F) BINDS_ROWS(F) BIND(F, world_of) BIND(F, hub_bodies) BIND(F, hubs)            \
     BIND(F, outer_radius)
 #define BINDS_COLOURS(F) BIND(F, packs) BIND(F, groups) BIND(F, world_of) BIND(F, contacts)        \
@@ -30,6 +31,7 @@
 /* X(name, arrays), in the order of a step. */
 #define GRID_KERNELS(X)                                                                            \
     X(open_step,         BINDS_ALL)                                                                \
+    X(before_slice,      BINDS_ALL)                                                                \
     X(begin_bodies,      BINDS_ALL)                                                                \
     X(survey_reaches,    BINDS_ALL)                                                                \
     X(plan_levels,       BINDS_SORT)                                                               \
@@ -63,7 +65,7 @@
     X(finish_bodies,     BINDS_ALL)                                                                \
     X(find_islands,      BINDS_ALL)                                                                \
     X(close_step,        BINDS_ALL)                                                                \
-    X(replenish,         BINDS_ALL)
+    X(after_step,        BINDS_ALL)
 /* clang-format on */
 
 #define GRID_KERNEL_ID(name, binds) GRID_##name,

@@ -20,8 +20,9 @@ typedef struct Birth {
 ASSERT_SIZE(Birth, 32);
 
 /* The last body slots of each world describe what is not a body, so that every contact has two
- * slots to read a material and a motion from. A plane keeps its normal in `shape`, the wall its
- * radius. The structure's slot is a cube at cell 0. */
+ * slots to read a material and a motion from. A plane keeps its normal in `shape`. A round wall
+ * keeps its radius in w, and four flat ones their distances from the axis in x and y, with a
+ * negative w. The structure's slot is a cube at cell 0. */
 enum Scenery {
     SCENERY_FLOOR,
     SCENERY_LID,
@@ -80,6 +81,8 @@ typedef struct Layout {
     uint32_t connector_slots;
     uint32_t gear_slots;
     uint32_t joint_row_slots;
+    uint32_t force_count;
+    uint32_t wide_force_count;  /* Those that act on many bodies, which come first. */
     uint8_t bears_loads;        /* The solver cares for stacks, piles and chains of blows. */
     uint8_t has_fine_positions; /* Each has a low half, which keeps it exact far from the origin. */
     uint8_t has_accelerations;  /* Forces other than gravity act through the substeps. */
@@ -92,7 +95,7 @@ typedef struct Layout {
     uint8_t has_leaps;         /* Set once a world has come to need iterations. */
     uint8_t unused[2];
 } Layout;
-ASSERT_SIZE(Layout, 100);
+ASSERT_SIZE(Layout, 108);
 
 /* The phases of the search for islands that can sleep. */
 enum IslandPart {
@@ -108,7 +111,7 @@ typedef struct WorldSettings {
     float linear_decay[2];  /* The share of a velocity that drag leaves, before and after moving. */
     float angular_decay[2];
     uint32_t body_count;
-    uint32_t boundary_count; /* None, the floor, or floor, lid and wall. */
+    uint32_t boundary_count; /* The floor, the lid, then one round wall or four flat ones. */
     uint32_t last_step;
     uint32_t has_uneven_bodies; /* Whose inertia differs between axes. */
 } WorldSettings;

@@ -81,7 +81,7 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, boo
             firmness = choose(separation < 0.0f, *row->firmness, 1.0f);
         } else if (!is_plain && s->stepping.has_restitution) {
             const Real rebound = rebound_speed(row, point);
-            const Mask was_parting = is_tank(s) ? (Mask)0 : *point->rebound < 0.0f;
+            const Mask was_parting = WITH_LOADS ? *point->rebound < 0.0f : (Mask)0;
             least_speed =
                 choose(*point->rebound != 0.0f,
                        choose(was_parting, lesser(rebound, least_speed), rebound), least_speed);

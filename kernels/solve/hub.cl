@@ -56,6 +56,8 @@ INLINE void split_hub(const State *s, uint hub)
         s->first_part[shadow] = s->first_part[body];
     if (s->layout.has_rich_friction)
         s->belts[shadow] = s->belts[body];
+    if (has_accelerations(s))
+        s->accelerations[shadow] = s->accelerations[body];
     s->motion[shadow] = s->motion[body];
     s->motion[body].velocity.w = s->mobility[body].w;
     s->motion[shadow].velocity.w = s->mobility[shadow].w;

@@ -19,7 +19,7 @@
 INLINE bool forgives_overlaps(const State *s, uint world)
 {
     __global const WorldState *state = s->worlds + world;
-    return !is_tank(s) && (state->step == 0 || state->is_jammed || s->layout.has_births);
+    return WITH_LOADS && (state->step == 0 || state->is_jammed || s->layout.has_births);
 }
 
 /* Among the points that each lane has, after its press coordinates have changed by `moved`. */

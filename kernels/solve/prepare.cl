@@ -185,14 +185,14 @@ STAGE void prepare_row(const State *s, uint first)
     const Materials materials = materials_of_row(s, first, a, b);
     const Real size = least_radius(s, row);
     *row->friction = materials.a.xyz.x * materials.b.xyz.x;
-    if (is_tank(s))
+    if (s->layout.target_cubes)
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
-    const bool is_pile = !is_tank(s) && s->settings->body_count >= PILE_BODIES;
+    const bool is_pile = WITH_LOADS && s->settings->body_count >= PILE_BODIES;
     *row->knee = is_pile ? choose(magnitude(contrast) < MOST_KNEE_CONTRAST, KNEE * size, FAR) : FAR;
     *row->deepest = 0.0f;
     *row->carrier = 0.0f;
-    if (!is_tank(s))
+    if (WITH_LOADS)
         find_carrier(s, row, !is_pile);
     *row->softness =
         s->stepping.softness * weakening_of(row, sharing_of(s, contact, a, moved, contrast), size);
@@ -203,7 +203,7 @@ STAGE void prepare_row(const State *s, uint first)
         forgive_overlap(s, row, recall_earned_overlap(s, contact), size);
     recall_impulses(s, row, contact, size);
     /* The limit is on how fast an overlap opens, and not on the load that a spring can bear. */
-    if (!is_tank(s) && !is_stiffened(&s->stepping))
+    if (WITH_LOADS && !is_stiffened(&s->stepping))
         *row->push_limit += *row->softness * heaviest_kick(row);
     if (s->layout.has_rich_friction)
         hold_against_give(s, row, size);

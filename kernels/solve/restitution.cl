@@ -60,10 +60,10 @@ STAGE void aim_rebounds(const State *s, uint first)
             closing > 0.0f, sqrt(greater(closing * closing + 2.0f * falling * gap, 0.0f)), closing);
         const Mask parts = closing < 0.0f;
         const Real least =
-            choose(parts, is_tank(s) ? threshold : PARTING_SHARE * threshold, threshold);
+            choose(parts, WITH_LOADS ? PARTING_SHARE * threshold : threshold, threshold);
         const Mask bounces =
             (magnitude(closing) > least) & (*point->normal_mass > 0.0f) & (parts | !is_pressed);
-        const Real share = is_tank(s) ? restitution : choose(parts, 1.0f, restitution);
+        const Real share = WITH_LOADS ? choose(parts, 1.0f, restitution) : restitution;
         *point->rebound = choose(bounces, share * impact, 0.0f);
         fastest = greater(fastest, choose(bounces, closing, 0.0f));
     }
@@ -71,7 +71,7 @@ STAGE void aim_rebounds(const State *s, uint first)
     /* Twice the speed is a whole bounce. Any more would let rounding grow along a chain. */
     const Real own = mass * (threshold + fastest * (2.0f + haste * (4.0f + haste)));
     *row->wall_speed = wall_speed(row, &v) + threshold;
-    *row->most_impulse = is_tank(s) ? FAR : choose(is_pressed | (restitution == 0.0f), FAR, own);
+    *row->most_impulse = WITH_LOADS ? choose(is_pressed | (restitution == 0.0f), FAR, own) : FAR;
     if (may_have_dashpots(s))
         *row->lead = choose(fastest > 0.0f, 0.0f, *row->lead);
     *row->bounces = choose(is_pressed, 0.0f, *row->bounces);
@@ -105,7 +105,7 @@ INLINE void confirm_rebounds(const State *s, __global Row *row)
         __global RowPoint *point = row->point + k;
         *point->rebound =
             choose(*point->impulse.z > 0.0f, *point->rebound,
-                   choose(*point->rebound > 0.0f, -FAR, is_tank(s) ? 0.0f : *point->rebound));
+                   choose(*point->rebound > 0.0f, -FAR, WITH_LOADS ? *point->rebound : 0.0f));
         fastest = greater(fastest, *point->rebound * *point->normal_mass);
     }
     *row->wall_speed = choose(normal_impulse(row) > 0.0f, *row->wall_speed, -FAR);

@@ -78,7 +78,7 @@ INLINE void recall_impulses(const State *s, __global Row *row, Index contact, Re
              choose3(is_known, scale(gather(s->last_torques, cached).xyz, share), zero3()));
     if (s->stepping.has_restitution)
         *row->bounces =
-            is_tank(s) ? 0.0f : choose(is_known, gather(s->last_normals, cached).w, 0.0f);
+            WITH_LOADS ? choose(is_known, gather(s->last_normals, cached).w, 0.0f) : 0.0f;
     if (!any_lane(is_known))
         return;
     const Vec3 origin = first_point_place(row);
@@ -154,7 +154,7 @@ STAGE void remember_impulses(const State *s, uint first)
         scatter_member(s->contact_cache, point[k], cached, kept);
     }
     scatter_member(s->contact_cache, y, cached, vec4(vec3(y[0], y[1], y[2]), y[3]));
-    if (!is_tank(s))
+    if (WITH_LOADS)
         scatter(s->last_normals, cached,
                 vec4(get3(&row->frame.z), s->stepping.has_restitution ? *row->bounces : 0.0f));
     if (s->layout.has_rich_friction)

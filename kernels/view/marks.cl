@@ -1,5 +1,6 @@
 /* Forces, contact points and flow lines, from the functions and the impulses that move bodies. */
-#include "features/assembly/fluid.cl"
+#include "core/elementary.cl"
+#include "features/assembly/suction.cl"
 #include "shared/view.h"
 
 /* Marks over which a flow line fades in. */
@@ -7,7 +8,7 @@
 
 STAGE Vec3 pull_of_sinks(const State *s, uint world, Vec3 position)
 {
-    return sink_kick(s, world, position);
+    return scale(sink_flow(s, world, position), s->fluids[world].entrainment);
 }
 
 /* One mark for each cube. */

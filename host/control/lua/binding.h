@@ -23,6 +23,9 @@ static inline Script *script_of(lua_State *lua)
 /* The methods of `self`, those of the scene alone, and what the runtime needs. */
 extern const luaL_Reg module_methods[], scene_methods[], runtime_helpers[];
 
+/* force_methods.c. */
+int binding_set_force(lua_State *lua);
+int binding_stir(lua_State *lua);
 /* string_search.c. The iterator's upvalues are the subject, the pattern, the offset to go on from
  * and that of the last match's end. */
 extern const luaL_Reg string_searches[];

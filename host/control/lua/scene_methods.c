@@ -76,6 +76,6 @@ static int set_score(lua_State *lua)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {{"module", find_module},  {"spawn", spawn},
-                                  {"steer", steer},         {"set_goal", set_goal},
-                                  {"set_score", set_score}, {NULL, NULL}};
+const luaL_Reg scene_methods[] = {
+    {"module", find_module}, {"spawn", spawn},         {"steer", steer}, {"stir", binding_stir},
+    {"set_goal", set_goal},  {"set_score", set_score}, {NULL, NULL}};

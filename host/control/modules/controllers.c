@@ -8,13 +8,15 @@
 bool controllers_create(Controllers *controllers, const ShoalScene *scene, Batch *batch,
                         const Colliders *colliders, ShoalError *error)
 {
-    *controllers = (Controllers){.batch = batch,
-                                 .colliders = colliders,
-                                 .scene = scene_share(scene),
-                                 .timestep = scene->timestep,
-                                 .signalling = scene->signalling,
-                                 .seed = (uint32_t)scene->seed,
-                                 .stamp = 1};
+    *controllers =
+        (Controllers){.batch = batch,
+                      .colliders = colliders,
+                      .scene = scene_share(scene),
+                      .gravity = {scene->gravity[0], scene->gravity[1], scene->gravity[2]},
+                      .timestep = scene->timestep,
+                      .signalling = scene->signalling,
+                      .seed = (uint32_t)scene->seed,
+                      .stamp = 1};
     return (controllers->teams = allocate(batch->run_count, sizeof(Team *), error));
 }
 

@@ -41,7 +41,8 @@ struct ShoalModule {
 struct Controllers {
     Batch *batch;
     const Colliders *colliders;
-    ShoalScene *scene; /* Shared. Its settings may change since, so these three are copies. */
+    ShoalScene *scene; /* Shared. Its settings may change since, so these are copies. */
+    double gravity[3];
     double timestep;
     Signalling signalling;
     uint32_t seed;

@@ -79,10 +79,9 @@ static bool read_imu(Reading *reading, ShoalError *error)
     const Team *team = reading->module->team;
     const uint32_t body = module_body(reading->module->plan, reading->sensor->mounting.body);
     const Speeds *last = team_fetch(team, FIELD_last_speeds, error);
-    const WorldSettings *settings = last ? team_fetch(team, FIELD_settings, error) : NULL;
     ShoalBodyState now;
     Pose pose;
-    if (!settings ||
+    if (!last ||
         !readout_body(&team->controllers->batch->storage, team->world, body, &now, error) ||
         !module_mounted_pose(reading->module, &reading->sensor->mounting, &pose, error))
         return false;
@@ -94,7 +93,7 @@ static bool read_imu(Reading *reading, ShoalError *error)
                    vector_cross(vector_sub(spin, unpacked_vector(last[body].spin)), arm));
     const Vector felt =
         vector_sub(vector_add_scaled(vector_cross(spin, vector_cross(spin, arm)), change, rate),
-                   unpacked_vector(settings->gravity));
+                   vector_of(team->controllers->gravity));
     give_vector(reading, rotation_apply(rotation_inverse(pose.turn), felt), reading->sensor->noise);
     give_vector(reading, rotation_apply(rotation_inverse(pose.turn), spin),
                 reading->sensor->angular_noise);
@@ -121,7 +120,7 @@ static bool sum_touches(Team *team, ShoalError *error)
             for (int k = 0; kind != PAIR_JOINT && k < MAX_POINTS; k++) {
                 const double force = round(cached->point[k].z * per_impulse);
                 team->touches[body] += force;
-                if (kind != PAIR_BOUNDARY && kind != PAIR_CONVEX_BOUNDARY)
+                if (kind != PAIR_BOUNDARY && kind != PAIR_CONVEX_BOUNDARY && kind != PAIR_CELL)
                     team->touches[cached->key & ((1u << PAIR_KIND_SHIFT) - 1)] += force;
             }
         }

@@ -144,6 +144,9 @@ bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *er
     if (!lattice_plan(&assembly->blueprint, &plan.layout, error))
         return false;
     size_t *lengths = plan.lengths;
+    lengths[FIELD_fluids] = lengths[FIELD_stirring] = 1;
+    plan.has_hook[HOOK_AFTER_STEP] = true;
+    plan.prelude = (Text){"#define WITH_FLUID 1\n#define WITH_ASSEMBLY 1\n", 9, 0, 0};
     lengths[FIELD_absent_cubes] = lengths[FIELD_health] = lengths[FIELD_pulls] =
         lengths[FIELD_requests] = lengths[FIELD_captures] = 1;
     lengths[FIELD_cells] = lengths[FIELD_cell_claims] = plan.layout.cell_slots;

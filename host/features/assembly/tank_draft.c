@@ -81,21 +81,16 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
     const double mass = tank_cube_mass(tank);
     const double damping = tank_linear_damping(tank);
     const double response = damped_response(damping, tank->timestep);
-    const double righting = mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
+    (void)seed;
+    (void)mass; // mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
     return (TankSettings){
         .near_field = {(float)(tank->near_field * response), (float)tank->lock_distance,
                        (float)cos(0.5 * tank->lock_angle), 0.0f},
-        .thermal_kick = balancing_kick(tank->agitation, mass, damping, tank->timestep),
-        .turning_kick =
-            balancing_kick(tank->agitation * tank->agitation_torque, tank_cube_inertia(tank),
-                           tank_angular_damping(tank), tank->timestep),
-        .sink_kick = (float)(tank_sink_strength(tank) * damping * response),
-        .righting_kick =
-            (float)(righting * damped_response(tank_angular_damping(tank), tank->timestep)),
+        .sink_strength = (float)tank_sink_strength(tank),
         .cube_size = (float)tank->cube_size,
         .radius = (float)tank->tank_radius,
         .height = (float)tank->tank_height,
-        .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
+
         .strategy = assembly->strategy,
         .replenish = tank->replenish,
         .can_stall = assembly->options.duration == 0.0,
@@ -203,6 +198,19 @@ void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Opening
     const uint32_t world = world_of_run(assembly, run);
     draft_world(draft, &assembly->batch->stepping, world, &plan);
     draft->tank_settings[world] = tank_settings(assembly, seed);
+    const ShoalTank *tank = &assembly->tank;
+    draft->stirring[world] = 1;
+    draft->fluids[world] = (Fluid){
+        .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
+        .thermal_kick = balancing_kick(tank->agitation, tank_cube_mass(tank),
+                                       tank_linear_damping(tank), tank->timestep),
+        .turning_kick =
+            balancing_kick(tank->agitation * tank->agitation_torque, tank_cube_inertia(tank),
+                           tank_angular_damping(tank), tank->timestep),
+        .righting_kick = (float)(tank_cube_mass(tank) * TANK_GRAVITY * tank->weight_offset /
+                                 tank_cube_inertia(tank) *
+                                 damped_response(tank_angular_damping(tank), tank->timestep)),
+        .entrainment = (float)-expm1(-tank_linear_damping(tank) * tank->timestep)};
     draft_vessel(draft, assembly, world);
     draft_structure(draft, assembly, world);
     draft_cubes(draft, assembly, opening, world, seed);

@@ -38,11 +38,6 @@ static bool plan_joints(const ShoalScene *scene, ScenePlan *plan, ShoalError *er
     return true;
 }
 
-static uint32_t fixed_point_phase(double periods)
-{
-    return (uint32_t)(uint64_t)round((periods - floor(periods)) * 0x1p32);
-}
-
 void command_pack(MotorOrder *packed, const MotorCommand *command, double timestep)
 {
     packed->mode = command->mode;

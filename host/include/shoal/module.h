@@ -100,6 +100,13 @@ bool shoal_module_drive(ShoalModule *module, size_t joint, ShoalDrive drive, Sho
 bool shoal_module_set_docking(ShoalModule *module, size_t connector, ShoalDocking docking,
                               ShoalError *error);
 
+/* Sets "strength", or a key of its law, for one of the module's own forces. `values` are one number
+ * or three, in SI. */
+bool shoal_module_set_force(ShoalModule *module, const char *name, const char *key,
+                            const double *values, size_t count, ShoalError *error);
+/* Has the fluid of the module's world stirred with this share of its agitation, from 0 to 1. */
+bool shoal_module_stir(ShoalModule *module, double share, ShoalError *error);
+
 typedef enum ShoalActionKind {
     SHOAL_ACTION_WAIT,
     SHOAL_ACTION_MOVE, /* Eases a joint's target to `value`. */

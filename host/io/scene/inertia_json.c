@@ -1,7 +1,7 @@
 #include "io/scene/inertia_json.h"
 
 #include "geometry/inertia.h"
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 
 static bool read_tensor(const JsonNode *list, double tensor[TENSOR_ENTRIES], ShoalError *error)
 {

@@ -4,8 +4,8 @@
 
 #include "base/choice.h"
 #include "base/count_of.h"
-#include "io/scene/json_names.h"
 #include "io/scene/robot_json.h"
+#include "io/text/json_names.h"
 
 typedef struct LinkKeys {
     int turn;

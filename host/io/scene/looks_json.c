@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "io/scene/collider_json.h"
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 #include "model/looks.h"
 
 bool looks_json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error)

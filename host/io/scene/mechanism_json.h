@@ -2,7 +2,7 @@
 #ifndef SHOAL_SCENE_MECHANISM_JSON_H
 #define SHOAL_SCENE_MECHANISM_JSON_H
 
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 
 #define MECHANISM_KEYS "joints", "gears", "connectors", "sensors"
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_SCENE_MOTOR_JSON_H
 #define SHOAL_SCENE_MOTOR_JSON_H
 
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 
 bool motor_json_read(const JsonNode *node, ShoalScene *scene, SceneJoint *joint, ShoalError *error);
 /* The keys without the ratings, or "off". */

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "features/feature.h"
 #include "io/scene/body_json.h"
+#include "io/scene/container_json.h"
 #include "io/scene/generator_json.h"
 #include "io/scene/matter_json.h"
 #include "io/scene/mechanism_json.h"
@@ -27,8 +28,10 @@ static bool read_ground(const JsonObject *top, ShoalScene *scene, ShoalError *er
     const JsonNode node = json_object_member(top, "ground");
     JsonObject ground;
     scene->has_ground = node.value != NULL;
-    return !node.value || (json_object_open(&ground, &node, &ground_parameters, NULL, error) &&
-                           json_object_read(&ground, &scene->ground, error));
+    const JsonNode container = json_object_member(top, "container");
+    return (!node.value || (json_object_open(&ground, &node, &ground_parameters, NULL, error) &&
+                            json_object_read(&ground, &scene->ground, error))) &&
+           container_json_read(&container, scene, error);
 }
 
 static bool read_bodies(const JsonObject *top, ShoalScene *scene, ShoalError *error)
@@ -79,9 +82,9 @@ static bool check_not_module(const cJSON *json, ShoalError *error)
 
 static bool read_scene(const cJSON *json, ShoalScene *scene, ShoalError *error)
 {
-    static const char *const own_keys[] = {"$schema",      "version",  "ground", "bodies",
-                                           "generators",   "robots",   "script", "parameters",
-                                           MECHANISM_KEYS, MATTER_KEYS};
+    static const char *const own_keys[] = {"$schema",    "version",      "ground",   "container",
+                                           "bodies",     "generators",   "robots",   "script",
+                                           "parameters", MECHANISM_KEYS, MATTER_KEYS};
     const char *other_keys[COUNT_OF(own_keys) + MOST_FEATURE_KEYS];
     memcpy(other_keys, own_keys, sizeof own_keys);
     features_list_keys(other_keys, COUNT_OF(own_keys), false);
@@ -95,7 +98,7 @@ static bool read_scene(const cJSON *json, ShoalScene *scene, ShoalError *error)
         read_bodies(&top, scene, error) && read_generators(&top, scene, error) &&
         features_read_early(&top, scene, error) && read_robots(&top, scene, error) &&
         hold_back_waiting(scene, error) && matter_json_read(&top, scene, error) &&
-        features_read(&top, scene, false, error);
+        features_read(&top, scene, false, error) && container_check_contents(scene, error);
     if (ok)
         features_fit_timestep(scene, json_object_member(&top, "timestep").value);
     return ok;

@@ -2,7 +2,7 @@
 #ifndef SHOAL_SCENE_SURFACE_JSON_H
 #define SHOAL_SCENE_SURFACE_JSON_H
 
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 
 #define SURFACE_KEYS "friction", "restitution", "rolling_friction", "twisting_friction", "links"
 

@@ -1,6 +1,6 @@
 /* What goes wrong with cubes and structures. A controller is told none of this. */
-#include "features/assembly/fluid.cl"
 #include "features/assembly/locks.cl"
+#include "features/forces/fluid.cl"
 
 INLINE float4 first_lane(Vec4 v)
 {
@@ -12,7 +12,7 @@ INLINE float4 first_lane(Vec4 v)
 /* Four numbers from 0 to 1. */
 STAGE float4 fault_chances(const State *s, uint world, uint cube)
 {
-    const Draw draw = tank_draw(s, world, STREAM_FAULTS, cube, 0);
+    const Draw draw = fluid_draw(s, world, STREAM_FAULTS, cube, 0);
     return first_lane(
         vec4(vec3(unit_random(draw.word[0]), unit_random(draw.word[1]), unit_random(draw.word[2])),
              0.0f));

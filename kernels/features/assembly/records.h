@@ -2,7 +2,7 @@
 #ifndef SHOAL_ASSEMBLY_RECORDS_H
 #define SHOAL_ASSEMBLY_RECORDS_H
 
-#include "shared/portable.h"
+#include "features/forces/records.h"
 
 enum Strategy {
     STRATEGY_GREEDY,
@@ -11,15 +11,6 @@ enum Strategy {
     STRATEGY_SKELETON,
     STRATEGY_PLANNED,
     STRATEGY_COUNT
-};
-
-/* Each use of randomness has its own stream, so adding one never disturbs another. */
-enum NoiseStream {
-    STREAM_AGITATION,
-    STREAM_REPLENISH,
-    STREAM_START,
-    STREAM_TURNING,
-    STREAM_FAULTS
 };
 
 /* Face 2a is a cell's low side on axis a, and face 2a + 1 its high side. */
@@ -67,21 +58,17 @@ enum RuleBits {
 #define NEVER 0xffffffffu
 #define LONG_CLEARING 8 /* After a release, in usual ones. */
 
-/* A "kick" is the change of velocity over one step. */
 typedef struct TankSettings {
     Float4 near_field; /* Impulse per corner, lock distance, cosine of half the lock angle. */
-    float thermal_kick;
-    float sink_kick;     /* Times the squared distance, for one sink with the whole pump. */
-    float righting_kick; /* Of the spin, for a cube on its side. */
+    float
+        sink_strength; /* The flow times the squared distance, for one sink with the whole pump. */
     float cube_size;
     float radius;
     float height;
-    uint32_t seed[2];
     uint32_t strategy;
     uint32_t replenish;
     uint32_t can_stall;
     uint32_t stall_steps;    /* Without a lock; 0 leaves it to the run's own waits. */
-    float turning_kick;      /* Of the spin, from the agitation. */
     uint32_t first_order;    /* Among the batch's orders of cells; each stage has the next. */
     uint32_t spare_cubes;    /* Body slots that are kept for released cubes. */
     uint32_t cycle_steps;    /* 0 for no time-out. */
@@ -95,7 +82,7 @@ typedef struct TankSettings {
     float wait_guess;    /* In steps, from one lock to the next. */
     float burst_depth;   /* An overlap that no sound run has. */
     float longest_timer; /* In steps. */
-    uint32_t unused[2];
+    uint32_t unused[7];
 } TankSettings;
 ASSERT_SIZE(TankSettings, 128);
 

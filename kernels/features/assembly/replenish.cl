@@ -54,7 +54,7 @@ INLINE void propose_spawn_sites(const State *s, uint world)
     for (uint spawn_site = 0; spawn_site < tank->spawn_site_count; spawn_site++)
         for (uint i = 0; i < PLACES_PER_SPAWN; i++) {
             const Draw draw =
-                tank_draw(s, world, STREAM_REPLENISH, spawning_cubes(s, world)[spawn_site], i + 1);
+                fluid_draw(s, world, STREAM_REPLENISH, spawning_cubes(s, world)[spawn_site], i + 1);
             const float3 place = place_at_top(s->tank_settings + world, draw, radius);
             spawn_sites_of(s, world)[spawn_site].place[i] =
                 (float4)(place, is_clear_of_structure(s, world, place, radius) ? 0.0f : 1.0f);
@@ -87,7 +87,7 @@ INLINE bool take_spawn_site(const State *s, uint world, uint spawn_site, uint cu
         const float4 place = spawn_sites_of(s, world)[spawn_site].place[i];
         if (place.w != 0.0f)
             continue;
-        const float4 turn = first_lane(gaussians(tank_draw(s, world, STREAM_REPLENISH, cube, 0)));
+        const float4 turn = first_lane(gaussians(fluid_draw(s, world, STREAM_REPLENISH, cube, 0)));
         float_cube(s, first_body(s, world) + cube, place.xyz, turn / sqrt(dot(turn, turn)),
                    HEALTH_UNTRIED);
         strike_out_places(s, world, spread(place), LANE_NUMBERS == 0);

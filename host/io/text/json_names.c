@@ -1,4 +1,4 @@
-#include "io/scene/json_names.h"
+#include "io/text/json_names.h"
 
 #include <stdlib.h>
 #include <string.h>

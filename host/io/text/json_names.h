@@ -1,6 +1,6 @@
 /* Lists, words and names in JSON, and finding what a name stands for. */
-#ifndef SHOAL_SCENE_JSON_NAMES_H
-#define SHOAL_SCENE_JSON_NAMES_H
+#ifndef SHOAL_TEXT_JSON_NAMES_H
+#define SHOAL_TEXT_JSON_NAMES_H
 
 #include "io/text/json_node.h"
 #include "model/scene.h"

@@ -1,0 +1,46 @@
+#include "features/forces/laws.h"
+
+/* clang-format off */
+#define LAWS(X) \
+    X(load) \
+    X(thruster) \
+    X(current) \
+    X(sink) \
+    X(dipole) \
+    X(magnetic_field)
+/* clang-format on */
+
+#define DECLARE(name) extern const ForceLaw name##_law;
+LAWS(DECLARE)
+
+#define ADDRESS(name) &name##_law,
+const ForceLaw *const force_laws[] = {LAWS(ADDRESS) NULL};
+
+/* Each key has a slot of 16 bytes. */
+static void declare_keys(Text *prelude, const ForceLaw *law)
+{
+    text_printf(prelude, "typedef struct {\n");
+    for (const Parameter *key = law->keys.rows; key < law->keys.rows + law->keys.count; key++)
+        text_printf(prelude, "    float%s %s __attribute__((aligned(16)));\n",
+                    key->type == PARAMETER_VECTOR ? "3" : "", key->about.name);
+    text_printf(prelude, "} %s_keys;\n", law->name);
+}
+
+void plan_accelerations(BatchPlan *plan)
+{
+    if (plan->layout.has_accelerations)
+        return;
+    plan->layout.has_accelerations = true;
+    plan->lengths[FIELD_accelerations] = 1;
+    Text *prelude = &plan->prelude;
+    text_printf(prelude,
+                "#define WITH_ACCELERATIONS 1\n#define WITH_FLUID 1\n#define FORCE_LAWS(X)");
+    for (size_t i = 0; force_laws[i]; i++)
+        text_printf(prelude, " X(%s)", force_laws[i]->name);
+    for (size_t i = 0; force_laws[i]; i++) {
+        text_printf(prelude, "\n#define LAW_%s %zu\n", force_laws[i]->name, i);
+        declare_keys(prelude, force_laws[i]);
+    }
+    for (size_t i = 0; force_laws[i]; i++)
+        text_printf(prelude, "#include \"features/forces/laws/%s.cl\"\n", force_laws[i]->name);
+}

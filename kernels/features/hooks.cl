@@ -1,0 +1,126 @@
+/* Where the features take part in a step, in the order of the calls. The schedules know these
+ * hooks, and no feature by name. Joints and docks are solved among the contacts, and have no hook.
+ */
+#include "core/pack.cl"
+#include "features/assembly/cell_pairs.cl"
+#include "features/assembly/events.cl"
+#include "features/assembly/near_field.cl"
+#include "features/assembly/suction.cl"
+#include "features/forces/fluid.cl"
+#include "features/forces/sum.cl"
+
+#ifndef WITH_FLUID
+#define WITH_FLUID 0
+#endif
+#ifndef WITH_ASSEMBLY
+#define WITH_ASSEMBLY 0
+#endif
+
+INLINE bool has_fluid(const State *s)
+{
+    return WITH_FLUID && s->fluids;
+}
+
+INLINE void hook_enter_pack(State *s, size_t pack)
+{
+    if (WITH_ASSEMBLY)
+        s->captures += pack * pack_contact_slots(s);
+}
+
+/* On one work-item. */
+INLINE void hook_begin_world(const State *s, uint world)
+{
+    if (WITH_ASSEMBLY && s->worlds[world].step == 0)
+        open_first_sinks(s, world);
+}
+
+/* A phase that may read any body, before any has changed. */
+INLINE void hook_before_slice(const State *s, Pack pack)
+{
+    if (has_accelerations(s) && s->layout.force_count)
+        FOR_EACH_WORLD (world, s, pack)
+            FOR_EACH_BODY (body, s, world)
+                sum_forces(s, world, body);
+}
+
+INLINE Vec3 flow_at_bodies(const State *s, uint world, uint first)
+{
+    return WITH_ASSEMBLY ? sink_flow(s, world, load_block(s->position, first).xyz) : zero3();
+}
+
+/* What a block of bodies gains as the slice begins, in a world without accelerations. */
+INLINE Rates hook_kicks(const State *s, uint world, uint first)
+{
+    return has_fluid(s) ? fluid_kicks(s, world, first, flow_at_bodies(s, world, first))
+                        : (Rates){zero3(), zero3()};
+}
+
+INLINE Rates hook_accelerations(const State *s, uint world, uint first)
+{
+    Rates sum = has_fluid(s) ? fluid_accelerations(s, world, first, flow_at_bodies(s, world, first))
+                             : (Rates){zero3(), zero3()};
+    if (s->layout.force_count) {
+        sum.linear = add(sum.linear, load_member(s->accelerations, velocity, first).xyz);
+        sum.angular = add(sum.angular, load_member(s->accelerations, spin, first).xyz);
+    }
+    return sum;
+}
+
+INLINE void hook_find_pairs(const State *s, PairWriter *writer, uint first)
+{
+    if (WITH_ASSEMBLY)
+        find_cell_pairs(s, writer, first);
+}
+
+INLINE void hook_test_due_pairs(const State *s)
+{
+    if (WITH_ASSEMBLY)
+        FOR_OWN_BLOCKS (first, 0, s->groups->list_count[LIST_SINKS])
+            claim_cells(s, first);
+}
+
+/* The first phase that cannot be undone. */
+INLINE void hook_contacts_found(const State *s)
+{
+    if (WITH_ASSEMBLY)
+        FOR_EACH_BLOCK (first, 0, s->packs->capture_count)
+            pull_captured_cubes(s, first);
+}
+
+INLINE void hook_before_solving(const State *s)
+{
+    if (WITH_ASSEMBLY)
+        FOR_EACH_ITEM (capture, 0, s->packs->capture_count)
+            apply_pull(s, capture);
+}
+
+/* Unless the slice stands and ends its step. This and the next are on one work-item. */
+INLINE void hook_step_goes_on(const State *s, uint world)
+{
+    if (WITH_ASSEMBLY)
+        s->tanks[world].request_count = 0;
+}
+
+/* Returns how the world ends, if it does. */
+INLINE uint hook_end_step(const State *s, uint world)
+{
+    return WITH_ASSEMBLY ? run_tank_events(s, world) : END_NONE;
+}
+
+INLINE void hook_after_step(const State *s, Pack pack)
+{
+    if (WITH_ASSEMBLY)
+        FOR_EACH_WORLD (world, s, pack)
+            if (s->tanks[world].spawn_site_count)
+                FOR_BODY_BLOCKS (first, s, world)
+                    strike_out_spawn_sites(s, world, first);
+}
+
+/* On one work-item, after all have left the hook above. */
+INLINE void hook_close_step(const State *s, Pack pack)
+{
+    if (WITH_ASSEMBLY)
+        FOR_EACH_WORLD (world, s, pack)
+            if (s->tanks[world].spawn_site_count)
+                fill_spawn_sites(s, world);
+}
