@@ -76,7 +76,7 @@ INLINE float collide_with_round_wall(const State *s, const Encounter *e, Pair pa
     float gap = FAR;
     for (uint i = 0; i < count_parts(s, pair.a); i++) {
         const Convex part = part_of(s, pair.a, &whole, i);
-        gap = min(gap, meet_round_wall(s, e, i, &part, s->shape[pair.b].w));
+        gap = min(gap, meet_round_wall(s, e, i, count_parts(s, pair.a), &part, s->shape[pair.b].w));
     }
     return gap;
 }

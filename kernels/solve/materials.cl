@@ -22,8 +22,13 @@ INLINE float4 material_of_surface(const State *s, uint body, uint surface)
 /* Of the parts of a and of b that make the contact with this number. */
 INLINE uint2 surfaces_that_meet(const State *s, uint a, uint b, uint number)
 {
+    /* A round wall numbers a's parts again for each of its tangent planes. */
     if (!s->first_part[b])
-        return (uint2)(surface_of_part(s, a, number / 2), 0);
+        return (uint2)(s->first_part[a]
+                           ? surface_of_part(s, a,
+                                             number / 2 % s->parts[s->first_part[a] - 1].part_count)
+                           : 0,
+                       0);
     __global const Part *of_b = s->parts + (s->first_part[b] - 1);
     if (of_b->kind == PART_TERRAIN)
         return (uint2)(surface_of_part(s, a, (number >> LABEL_BITS) / 2), 0);
