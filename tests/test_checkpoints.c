@@ -194,7 +194,7 @@ static void tanks_with_a_tree_of_sinks_resume_exactly(UNUSED void **state)
     assert_tanks_resume("block.txt", "resident");
     CheckpointReader reader;
     assert_true(checkpoint_open(&reader, "relay", NULL));
-    assert_true(checkpoint_find(&reader, "sink_tree").longest_row > 0);
+    assert_true(checkpoint_find(&reader, "sink_tree.sum").longest_row > 0);
     checkpoint_close(&reader);
 }
 

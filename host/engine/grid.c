@@ -198,9 +198,9 @@ static void queue_sweep(Step *step, uint32_t number)
 static void queue_companion(Step *step, Moment moment, uint32_t substep)
 {
     const Companion *companion = &step->grid->companion;
-    step->has_failed =
-        step->has_failed ||
-        (companion->context && !companion->queue(companion->context, moment, substep, step->error));
+    step->has_failed = step->has_failed || (companion->context &&
+                                            !companion->queue(companion->context, step->turn.world,
+                                                              moment, substep, step->error));
 }
 
 static void queue_substep(Step *step, uint32_t substep)

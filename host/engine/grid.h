@@ -12,11 +12,12 @@ typedef enum Moment {
     MOMENT_CLOSED
 } Moment;
 
-/* Whatever else takes each step with the bodies of a world. */
+/* Whatever else takes each step with the bodies of each world. */
 typedef struct Companion {
     void *context;
     bool (*bind)(void *context, ShoalError *error);
-    bool (*queue)(void *context, Moment moment, uint32_t substep, ShoalError *error);
+    bool (*queue)(void *context, uint32_t world, Moment moment, uint32_t substep,
+                  ShoalError *error);
     bool (*make_room)(void *context, ShoalError *error); /* After any buffer was full. */
     bool moves_alone; /* No body does, so theirs need no substeps. */
     /* For sensors: its normal forces on each body, and where it stops each SensorRay. */

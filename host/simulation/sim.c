@@ -43,29 +43,21 @@ static bool start_scripts(ShoalSim *sim, ShoalSimOptions options, ShoalError *er
     return controllers_flush(sim->controllers, error);
 }
 
-static bool start_with_particles(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
-                                 ShoalError *error)
-{
-    Seeding seeding;
-    Pace pace;
-    const bool ok = seeding_create(&seeding, scene, error) && pace_choose(&seeding, &pace, error) &&
-                    (sim->batch = scene_batch_create(scene, device, 1, pace.substeps,
-                                                     &sim->colliders, error)) &&
-                    (sim->swarm = allocate(1, sizeof *sim->swarm, error)) &&
-                    swarm_start(sim->swarm, &seeding, &pace, sim->batch, &sim->colliders, error);
-    seeding_free(&seeding);
-    return ok;
-}
-
 static bool start_worlds(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
                          uint32_t worlds, ShoalError *error)
 {
-    if (scene->particles.group_count == 0)
-        return (sim->batch = scene_batch_create(scene, device, worlds, 0, &sim->colliders, error));
-    return worlds == 1
-               ? start_with_particles(sim, scene, device, error)
-               : BAD_INPUT(error,
-                           "a scene with particles runs as one world; make a simulation for each");
+    const bool has_particles = scene->particles.group_count > 0;
+    uint32_t substeps = 0;
+    if (worlds > 1 && !swarms_can_batch(scene))
+        return BAD_INPUT(error, "a scene with both particles and a contact sensor runs as one "
+                                "world; make a simulation for each");
+    const bool ok =
+        (!has_particles || swarms_choose_substeps(&sim->swarms, scene, &substeps, error)) &&
+        (sim->batch =
+             scene_batch_create(scene, device, worlds, substeps, &sim->colliders, error)) &&
+        (!has_particles || swarms_start(&sim->swarms, scene, sim->batch, &sim->colliders, error));
+    sim->swarm = sim->swarms.each;
+    return ok;
 }
 
 static bool start(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
@@ -110,9 +102,7 @@ void shoal_sim_free(ShoalSim *sim)
         controllers_free(sim->controllers);
     free(sim->controllers);
     free(sim->is_kinematic);
-    if (sim->swarm)
-        swarm_free(sim->swarm);
-    free(sim->swarm);
+    swarms_free(&sim->swarms);
     batch_free(sim->batch);
     colliders_free(&sim->colliders);
     text_free(&sim->identity);
@@ -204,7 +194,7 @@ ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world)
         .has_score = judgement.has_score,
         .score = judgement.score,
         .has_ended = state->end != END_NONE,
-        .particles = sim->swarm ? sim->swarm->particle_count : 0,
+        .particles = sim->swarm ? sim->swarms.each[world].particle_count : 0,
     };
 }
 
@@ -261,15 +251,23 @@ bool shoal_sim_read(const ShoalSim *sim, ShoalBodyState *states, ShoalError *err
     return shoal_sim_read_world(sim, 0, states, error);
 }
 
+bool shoal_sim_read_world_particles(const ShoalSim *sim, uint32_t world, ShoalParticleState *states,
+                                    ShoalError *error)
+{
+    return check_world(sim, world, error) &&
+           (!sim->swarm || swarm_read(&sim->swarms.each[world], states, error));
+}
+
 bool shoal_sim_read_particles(const ShoalSim *sim, ShoalParticleState *states, ShoalError *error)
 {
-    return !sim->swarm || swarm_read(sim->swarm, states, error);
+    return shoal_sim_read_world_particles(sim, 0, states, error);
 }
 
 ShoalUsage shoal_sim_usage(const ShoalSim *sim)
 {
     ShoalUsage usage = batch_usage(sim->batch);
-    usage.device_bytes += sim->swarm ? swarm_bytes(sim->swarm) : 0;
+    for (uint32_t world = 0; world < sim->swarms.count; world++)
+        usage.device_bytes += swarm_bytes(&sim->swarms.each[world]);
     return usage;
 }
 
@@ -279,7 +277,7 @@ bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, S
     return check_world(sim, world, error) &&
            readout_hash(&batch->storage, batch_world(batch, world), batch->body_count, hash,
                         error) &&
-           (!sim->swarm || swarm_hash(sim->swarm, hash, error));
+           (!sim->swarm || swarm_hash(&sim->swarms.each[world], hash, error));
 }
 
 bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error)

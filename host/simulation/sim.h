@@ -4,7 +4,7 @@
 
 #include "control/lua/script.h"
 #include "control/modules/controllers.h"
-#include "features/particles/swarm.h"
+#include "features/particles/swarms.h"
 
 struct ShoalSim {
     Batch *batch;
@@ -13,7 +13,8 @@ struct ShoalSim {
     Text identity;            /* For checkpoints. */
     Controllers *controllers; /* Has no teams in a scene with nothing for a mind to use. */
     Script **scripts;         /* One for each world, if the scene has any Lua. */
-    Swarm *swarm;             /* NULL if the scene has no particles. */
+    Swarms swarms;
+    const Swarm *swarm; /* World 0's, which is shown and recorded. NULL if there are none. */
     double mind_seconds;
     ShoalError fault; /* Of a mind, after which the run cannot go on. */
 };

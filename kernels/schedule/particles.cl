@@ -169,6 +169,15 @@ SWARM_PHASE(close_slice)
         }
 }
 
+/* Particles know their world as world 0, so its arrays are shown from its own rows on. */
+#define SKIP_BODIES(type, name, extent, lifetime) s->name += s->name ? first_body(s, world) : 0;
+INLINE void enter_world(State *s, uint world)
+{
+    s->worlds += world;
+    s->settings += s->settings ? world : 0;
+    BOUND_BY_BODY(SKIP_BODIES)
+}
+
 #define SWARM_PARAMETER(type, name, items) __global type *name,
 #define SWARM_VALUE(type, name, items) name,
 
@@ -176,13 +185,15 @@ SWARM_PHASE(close_slice)
 
 #define DEFINE_KERNEL(name, binds)                                                                 \
     __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void particles_##name(        \
-        STATE_PARAMETERS(binds), SWARM_FIELDS(SWARM_PARAMETER) SwarmPlan plan, uint substep)       \
+        STATE_PARAMETERS(binds), SWARM_FIELDS(SWARM_PARAMETER) SwarmPlan plan, uint world,         \
+        uint substep)                                                                              \
     {                                                                                              \
         __local uint sums[GROUP_SIZE];                                                             \
         State state = STATE_OF_PARAMETERS(binds);                                                  \
         state.groups = scanners + get_group_id(0);                                                 \
         if ((IS_SERIAL(name) && !IS_LEADER) || !packs->is_stepping)                                \
             return;                                                                                \
+        enter_world(&state, world);                                                                \
         state.stepping = packs->stepping;                                                          \
         const float firmness = haste->rung ? firmness_at(&state, haste->rung) : 1.0f;              \
         const Swarm swarm = {SWARM_FIELDS(SWARM_VALUE) hastened(plan, firmness),                   \
@@ -194,7 +205,7 @@ SWARM_PHASE(close_slice)
                              firmness,                                                             \
                              1.0f / (firmness * firmness),                                         \
                              substep,                                                              \
-                             worlds->step};                                                        \
+                             state.worlds->step};                                                  \
         run_##name(&swarm, sums);                                                                  \
     }
 SWARM_KERNELS(DEFINE_KERNEL)
@@ -205,13 +216,15 @@ particles_shorten_rays(SwarmPlan plan, uint step, __global const Sample *settled
                        __global const uint *first_step, __global const float4 *traits,
                        __global const float4 *position, __global const float4 *position_low,
                        __global const float4 *orientation, __global const SensorRay *rays,
-                       uint ray_count, __global uint *distances)
+                       uint ray_count, __global uint *distances, uint first_slot,
+                       uint first_ray)
 {
     const Sight sight = {settled, first_step, traits, plan.spacing, step};
     for (uint i = 0; i < ray_count; i++) {
         const SensorRay ray = rays[i];
-        const float4 holder = (position[ray.body] - plan.origin) + position_low[ray.body];
-        shorten_ray(&sight, plan.count, holder.xyz + rotated(orientation[ray.body], ray.origin.xyz),
-                    rotated(orientation[ray.body], ray.direction.xyz), distances + i);
+        const uint body = first_slot + ray.body;
+        const float4 holder = (position[body] - plan.origin) + position_low[body];
+        shorten_ray(&sight, plan.count, holder.xyz + rotated(orientation[body], ray.origin.xyz),
+                    rotated(orientation[body], ray.direction.xyz), distances + first_ray + i);
     }
 }

@@ -161,4 +161,11 @@ ASSERT_SIZE(Hub, 128);
 /* With no more small contacts than this, a hub is solved like any body. */
 #define UNSPLIT_CONTACTS 8
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_Pair(M) M(a) M(b) M(key) M(due)
+#define SAVED_CachedContact(M) M(point) M(y) M(key) M(part_and_colour) M(next) M(earned)
+#define SAVED_Speeds(M) M(velocity) M(spin)
+/* clang-format on */
+
 #endif

@@ -64,4 +64,14 @@ typedef struct LoadPath {
 } LoadPath;
 ASSERT_SIZE(LoadPath, 32);
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_Gauge(M)                                                                             \
+    M(allowance) M(readings) M(stride_sum) M(jolted_count) M(is_shaken) M(has_new_paths)           \
+    M(forgets_paths) M(is_surveyed) M(keeps_slices) M(window_steps) M(last_needs) M(sag_needs)     \
+    M(buckling_needs) M(peak_buckling) M(peak_need) M(peak_turn) M(most_substeps) M(work)          \
+    M(last_blow) M(last_rung)
+#define SAVED_LoadPath(M) M(sums) M(offers)
+/* clang-format on */
+
 #endif

@@ -1,5 +1,5 @@
 /* Particles: their records, their arrays and their kernels. They take each substep together with
- * the bodies of one world, which runs on the grid schedule. */
+ * the bodies of their world, which runs on the grid schedule. */
 #ifndef SHOAL_SHARED_PARTICLE_H
 #define SHOAL_SHARED_PARTICLE_H
 
@@ -272,6 +272,11 @@ ASSERT_SIZE(SwarmPlan, 144);
 #define BINDS_SHAPES(F) BINDS_PUSHED(F) BIND(F, role) BIND(F, shape) BIND(F, inner_radius)         \
     BIND(F, outer_radius) COLLIDER_FIELDS(F) BIND(F, fittings)
 #define BINDS_KICKED(F) BINDS_SHAPES(F) BIND(F, world_of) BIND(F, substep_start) BIND(F, colouring)
+/* Those of the above that have a slot for each body, but world_of, which is to say 0. */
+#define BOUND_BY_BODY(F) BIND(F, motion) BIND(F, position) BIND(F, position_low)                   \
+    BIND(F, orientation) BIND(F, mobility) BIND(F, material) BIND(F, belts) BIND(F, outer_radius)  \
+    BIND(F, role) BIND(F, shape) BIND(F, inner_radius) BIND(F, first_part) BIND(F, substep_start)  \
+    BIND(F, colouring)
 
 /* X(name, the world's arrays that it needs), in the order of a step. */
 #define SWARM_KERNELS(X)                                                                           \
@@ -299,5 +304,13 @@ ASSERT_SIZE(SwarmPlan, 144);
 typedef enum SwarmKernel {
     SWARM_KERNELS(SWARM_KERNEL_ID) SWARM_KERNEL_COUNT
 } SwarmKernel;
+
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_Sample(M) M(position) M(velocity)
+#define SAVED_Haste(M)                                                                             \
+    M(rung) M(readings) M(has_repeated) M(last_rung) M(unused) M(calm_steps) M(peak_need)          \
+    M(last_loads) M(widening) M(next_widening)
+/* clang-format on */
 
 #endif

@@ -168,4 +168,15 @@ typedef struct Launch {
 } Launch;
 ASSERT_SIZE(Launch, 16);
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_WorldState(M)                                                                        \
+    M(step) M(end) M(is_stepping) M(pairs_are_stale) M(must_repeat) M(failed_attempts)             \
+    M(pair_count) M(contact_count) M(found_overlap) M(last_overlap) M(peak_overlap) M(skin_scale)  \
+    M(mover_count) M(sleeper_count) M(held_count) M(vacant_count) M(is_jammed) M(stays_jammed)     \
+    M(spring.body) M(spring.grip) M(spring.goal) M(lead) M(joint_count) M(last_gap) M(peak_gap)    \
+    M(noise_seed) M(refinement.halvings) M(refinement.substep_rung) M(refinement.iteration_rung)   \
+    M(refinement.unused) M(progress)
+/* clang-format on */
+
 #endif

@@ -117,7 +117,7 @@ FALLIBLE: dict[str, tuple[Any, ...]] = {
     "sim_step": (c_bool, pointer, c_u64),
     "sim_read_world": (c_bool, pointer, c_u32, pointer),
     "sim_write_worlds": (c_bool, pointer, c_u32, c_u32, pointer),
-    "sim_read_particles": (c_bool, pointer, pointer),
+    "sim_read_world_particles": (c_bool, pointer, c_u32, pointer),
     "sim_save_checkpoint": (c_bool, pointer, c_char_p),
     "sim_load_checkpoint": (c_bool, pointer, c_char_p),
     "sim_module": (pointer, pointer, c_u32, c_size_t),

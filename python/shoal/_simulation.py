@@ -133,9 +133,10 @@ class Simulation:
             column[...] = _spread(name, getattr(bodies, name), column.shape)
         self._call("sim_write_worlds", 0, self.worlds, states.ctypes.data)
 
-    def read_particles(self) -> Particles:
-        states = np.zeros(self.info().particles, _native.ParticleState)
-        self._call("sim_read_particles", states.ctypes.data)
+    def read_particles(self, world: int = 0) -> Particles:
+        """One world's, since the seed can change their number a little."""
+        states = np.zeros(self.info(world).particles, _native.ParticleState)
+        self._call("sim_read_world_particles", world, states.ctypes.data)
         return Particles(**_columns(states))
 
     @property
@@ -217,6 +218,8 @@ class Simulation:
         """
         scene = self.scene._as_of(self._scene_changes)
         if whole("world", world, 0, self.worlds - 1) > 0:  # Only world 0 can be recorded.
+            if self.info(world).particles:
+                raise BadInputError("with particles, only world 0 can be rendered")
             with Simulation(scene, device=self._device, log=lambda _: None) as stage:
                 bodies = vars(self.read())
                 stage.write(Bodies(**{name: column[world] for name, column in bodies.items()}))

@@ -59,5 +59,6 @@ class Info:
     peak_joint_gap: float
     modules: int
     particles: int
+    has_ended: bool
     goal_reached: bool | None
     score: float | None

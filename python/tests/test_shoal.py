@@ -93,6 +93,18 @@ def test_particles_fall_freely() -> None:
     np.testing.assert_allclose(rope.velocity[:, 2], -0.981, rtol=0.01)
 
 
+def test_each_world_has_the_particles_of_its_own_seed() -> None:
+    sand = {"particles": [{"type": "sand", "shape": {"box": [0.05, 0.05, 0.05]}}]}
+    batch = shoal.Simulation(shoal.Scene(sand), worlds=2)
+    alone = shoal.Simulation(shoal.Scene(sand, seed=2))
+    batch.step(3)
+    alone.step(3)
+    assert np.array_equal(batch.read_particles(1).position, alone.read_particles().position)
+    assert not np.array_equal(batch.read_particles(0).radius, batch.read_particles(1).radius)
+    with pytest.raises(shoal.BadInputError, match="only world 0"):
+        batch.render("never.png", world=1)
+
+
 def test_errors_carry_the_message_of_the_library() -> None:
     with pytest.raises(shoal.BadInputError, match=r"bodies\[0\].mass: must be positive"):
         shoal.Scene({"bodies": [{"shape": {"sphere": 1}, "mass": -2}]})

@@ -1,5 +1,5 @@
 /* Loading a checkpoint into scenes of bodies, robots and particles, and into tanks. */
-// Seeds: tests/fixtures/*-v1/*.ckpt
+// Seeds: tests/fixtures/*-v[12]/*.ckpt
 #include <stdlib.h>
 #include <string.h>
 

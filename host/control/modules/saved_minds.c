@@ -1,21 +1,40 @@
 #include "control/modules/saved_minds.h"
 
+#include "base/cursor.h"
 #include "base/error.h"
 
-typedef struct SavedTeam {
-    uint64_t run, serial, arrived, letters, modules;
-} SavedTeam;
+/* clang-format off */
+#define TEAM_MEMBERS(M) M(run) M(serial) M(arrived) M(letters) M(modules)
+#define LETTER_MEMBERS(M)                                                                          \
+    M(due) M(serial) M(receiver) M(connector) M(sender) M(sender_connector) M(size) M(is_packed)
+#define MODULE_MEMBERS(M) M(number) M(memory_size) M(actions)
+#define ACTION_MEMBERS(M)                                                                            \
+    M(kind) M(part) M(with_next) M(has_begun) M(steps) M(first_step) M(from) M(to)
+/* clang-format on */
 
-typedef struct SavedModule {
-    uint64_t number, memory_size, actions;
-} SavedModule;
+DEFINE_RECORD_TYPE(team_type, SavedTeam, "team", TEAM_MEMBERS)
+DEFINE_RECORD_TYPE(letter_type, Envelope, "message", LETTER_MEMBERS)
+DEFINE_RECORD_TYPE(contents_type, char, "message.contents", WHOLE_RECORD)
+DEFINE_RECORD_TYPE(module_type, SavedModule, "module", MODULE_MEMBERS)
+DEFINE_RECORD_TYPE(memory_type, char, "module.memory", WHOLE_RECORD)
+DEFINE_RECORD_TYPE(action_type, Action, "action", ACTION_MEMBERS)
+
+void minds_list_saved(SavedMinds *minds, RecordList lists[MINDS_LISTS])
+{
+    lists[MINDS_TEAMS] = (RecordList){team_type(), &minds->teams.any};
+    lists[MINDS_LETTERS] = (RecordList){letter_type(), &minds->letters.any};
+    lists[MINDS_CONTENTS] = (RecordList){contents_type(), &minds->contents.any};
+    lists[MINDS_MODULES] = (RecordList){module_type(), &minds->modules.any};
+    lists[MINDS_MEMORY] = (RecordList){memory_type(), &minds->memory.any};
+    lists[MINDS_ACTIONS] = (RecordList){action_type(), &minds->actions.any};
+}
 
 static bool has_state(const ShoalModule *module)
 {
     return module->memory_size || module->end_action > module->first_action;
 }
 
-static void save_team(const Team *team, Text *bytes)
+static void save_team(const Team *team, SavedMinds *minds)
 {
     const Post *post = &team->post;
     const ShoalModule *end = team->modules + team_population(team)->module_count;
@@ -24,29 +43,28 @@ static void save_team(const Team *team, Text *bytes)
         head.modules += has_state(module);
     if (!head.serial && !head.modules)
         return;
-    TEXT_APPEND_RECORD(bytes, head);
+    ARRAY_ADD(&minds->teams, head);
     for (size_t i = 0; i < post->count; i++) {
-        TEXT_APPEND_RECORD(bytes, post->letters[i].envelope);
-        text_append(bytes, post->letters[i].bytes, post->letters[i].envelope.size);
+        ARRAY_ADD(&minds->letters, post->letters[i].envelope);
+        ARRAY_APPEND(&minds->contents, post->letters[i].bytes, post->letters[i].envelope.size);
     }
     for (const ShoalModule *module = team->modules; module < end; module++) {
         if (!has_state(module))
             continue;
         const SavedModule own = {module_number(module), module->memory_size,
                                  module->end_action - module->first_action};
-        TEXT_APPEND_RECORD(bytes, own);
-        if (module->memory_size)
-            text_append(bytes, module->memory, module->memory_size);
+        ARRAY_ADD(&minds->modules, own);
+        ARRAY_APPEND(&minds->memory, module->memory, module->memory_size);
         for (size_t i = module->first_action; i < module->end_action; i++)
-            TEXT_APPEND_RECORD(bytes, module->actions[i]);
+            ARRAY_ADD(&minds->actions, module->actions[i]);
     }
 }
 
-void minds_save(const Controllers *controllers, Text *bytes)
+void minds_save(const Controllers *controllers, SavedMinds *minds)
 {
     for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
         if (controllers->teams[run])
-            save_team(controllers->teams[run], bytes);
+            save_team(controllers->teams[run], minds);
 }
 
 static bool has_end(const Team *team, uint32_t module, uint32_t connector, bool is_radio)
@@ -55,22 +73,33 @@ static bool has_end(const Team *team, uint32_t module, uint32_t connector, bool 
            (is_radio || shoal_module_part_name(&team->modules[module], SHOAL_CONNECTOR, connector));
 }
 
-static bool restore_letter(Team *team, Cursor *cursor, ShoalError *error)
+/* How much of each list has been restored. */
+typedef struct Reading {
+    const SavedMinds *minds;
+    size_t letters, modules, actions;
+    Cursor contents, memory;
+} Reading;
+
+static bool restore_letter(Team *team, Reading *reading, ShoalError *error)
 {
-    Envelope own;
-    if (!CURSOR_READ(cursor, own))
+    if (reading->letters == reading->minds->letters.count)
         return false;
-    const char *data = cursor_take(cursor, own.size);
+    const Envelope own = reading->minds->letters.items[reading->letters++];
+    const char *data = own.size ? cursor_take(&reading->contents, own.size) : "";
     return data && has_end(team, own.receiver, own.connector, own.connector == BY_RADIO) &&
            has_end(team, own.sender, own.sender_connector, own.connector == BY_RADIO) &&
            post_add(&team->post, own, data, error);
 }
 
-static bool restore_module(Team *team, Cursor *cursor, ShoalError *error)
+static bool restore_module(Team *team, Reading *reading, ShoalError *error)
 {
-    SavedModule own;
-    if (!CURSOR_READ(cursor, own) || own.number >= team_population(team)->module_count ||
-        own.memory_size > cursor->left)
+    const SavedMinds *minds = reading->minds;
+    if (reading->modules == minds->modules.count)
+        return false;
+    const SavedModule own = minds->modules.items[reading->modules++];
+    if (own.number >= team_population(team)->module_count ||
+        own.memory_size > reading->memory.left ||
+        own.actions > minds->actions.count - reading->actions)
         return false;
     ShoalModule *module = &team->modules[own.number];
     if (module->behaviour && module->memory_size != own.memory_size)
@@ -79,24 +108,24 @@ static bool restore_module(Team *team, Cursor *cursor, ShoalError *error)
             module->plan->name, module->memory_size, (size_t)own.memory_size);
     bool ok = shoal_module_set_behaviour(module, module->behaviour, own.memory_size,
                                          module->context, error) &&
-              (!own.memory_size || cursor_read(cursor, module->memory, own.memory_size));
-    for (Action action; ok && own.actions-- > 0;)
-        ok = CURSOR_READ(cursor, action) && module_append_action(module, action, error);
+              (!own.memory_size || cursor_read(&reading->memory, module->memory, own.memory_size));
+    for (uint64_t i = 0; ok && i < own.actions; i++)
+        ok = module_append_action(module, minds->actions.items[reading->actions++], error);
     return ok;
 }
 
-static bool restore_team(Controllers *controllers, Cursor *cursor, ShoalError *error)
+static bool restore_team(Controllers *controllers, SavedTeam head, Reading *reading,
+                         ShoalError *error)
 {
-    SavedTeam head;
-    if (!CURSOR_READ(cursor, head) || !controllers->teams ||
-        head.run >= controllers->batch->run_count || head.arrived > head.letters)
+    if (!controllers->teams || head.run >= controllers->batch->run_count ||
+        head.arrived > head.letters)
         return false;
     Team *team = controllers_team(controllers, (uint32_t)head.run, error);
     bool ok = team;
     for (uint64_t i = 0; ok && i < head.letters; i++)
-        ok = restore_letter(team, cursor, error);
+        ok = restore_letter(team, reading, error);
     for (uint64_t i = 0; ok && i < head.modules; i++)
-        ok = restore_module(team, cursor, error);
+        ok = restore_module(team, reading, error);
     if (ok) {
         team->post.serial = head.serial;
         team->post.arrived = head.arrived;
@@ -114,7 +143,7 @@ static void forget(Team *team)
     }
 }
 
-bool minds_restore(Controllers *controllers, Cursor cursor, ShoalError *error)
+bool minds_restore(Controllers *controllers, const SavedMinds *minds, ShoalError *error)
 {
     controllers->stamp++;
     for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
@@ -122,8 +151,10 @@ bool minds_restore(Controllers *controllers, Cursor cursor, ShoalError *error)
             forget(controllers->teams[run]);
     ShoalError own = {SHOAL_BAD_INPUT,
                       "the checkpoint's minds do not fit this run; use an earlier one"};
-    while (cursor.left > 0)
-        if (!restore_team(controllers, &cursor, &own)) {
+    Reading reading = {minds, .contents = {minds->contents.items, minds->contents.count},
+                       .memory = {minds->memory.items, minds->memory.count}};
+    FOR_EACH_ITEM (const SavedTeam, head, &minds->teams)
+        if (!restore_team(controllers, *head, &reading, &own)) {
             error_set(error, own.status, "%s", own.message);
             return false;
         }

@@ -77,7 +77,7 @@ bool seeding_drop_crowded(Seeding *seeding, uint32_t first, ShoalError *error)
     for (uint32_t i = first; i < seed_count(seeding); i++)
         if (!is_crowded(seeding, tenants, count, i))
             *seed_at(seeding, kept++) = *seed_at(seeding, i);
-    seeding->seeds.length = kept * sizeof(Seed);
+    seeding->seeds.count = kept;
     free(tenants);
     return true;
 }

@@ -15,7 +15,7 @@
 
 static void add_particle(Seeding *seeding, const Matter *matter, Vector site, uint32_t first_step)
 {
-    const Generator dice = {.seed = seeding->scene->seed,
+    const Generator dice = {.seed = seeding->noise_seed,
                             .index = FIRST_MATTER_STREAM + seeding->group};
     const Draw draw =
         spawner_draw(&(Spawner){.generator = &dice}, STREAM_PLACE, seed_count(seeding), 0);
@@ -47,7 +47,7 @@ static void clear_away(Seeding *seeding, uint32_t first, const SceneBody *body)
                 SEED_CLEARANCE * seed.radius)
             *seed_at(seeding, kept++) = seed;
     }
-    seeding->seeds.length = kept * sizeof(Seed);
+    seeding->seeds.count = kept;
 }
 
 static bool fill_shape(Seeding *seeding, const Matter *matter, const Region *region,

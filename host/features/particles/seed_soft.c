@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cursor.h"
 #include "base/error.h"
 #include "features/particles/seeding.h"
 #include "geometry/region.h"
@@ -79,7 +78,7 @@ static bool add_cell(const Lattice *lattice, const size_t cell[3], ShoalError *e
     uint32_t knots[8];
     for (unsigned k = 0; k < 8; k++)
         knots[k] = knot_of(lattice, cell, k);
-    if (!text_check(&seeding->seeds, error) || !text_check(&seeding->knots, error))
+    if (!array_check(&seeding->seeds.any, error) || !array_check(&seeding->knots.any, error))
         return false;
     for (unsigned a = 0; a < 8; a++) {
         seed_at(seeding, knots[a])->mass += (float)(lattice->matter->density * pow(spacing, 3) / 8);
@@ -94,8 +93,8 @@ static bool add_cell(const Lattice *lattice, const size_t cell[3], ShoalError *e
     add_bare_faces(lattice, cell, knots);
     Cell record = {.mass = (float)(lattice->matter->density * pow(spacing, 3))};
     memcpy(record.knots, knots, sizeof knots);
-    TEXT_APPEND_RECORD(&seeding->cells, record);
-    return text_check(&seeding->cells, error);
+    ARRAY_ADD(&seeding->cells, record);
+    return array_check(&seeding->cells.any, error);
 }
 
 bool seed_soft(Seeding *seeding, const Matter *matter, ShoalError *error)

@@ -55,7 +55,7 @@ bool seed_cloth(Seeding *seeding, const Matter *matter, ShoalError *error)
                            (Vector){{x * dx - matter->length / 2, y * dy - matter->width / 2, 0}}),
                 matter->density * dx * dy * share_at(x, nx) * share_at(y, ny),
                 seeding->scene->particles.spacing / 2, 0);
-    if (!text_check(&seeding->knots, error))
+    if (!array_check(&seeding->knots.any, error))
         return false;
     for (uint32_t y = 0; y <= ny; y++)
         for (uint32_t x = 0; x <= nx; x++)
@@ -113,7 +113,7 @@ bool seed_rope(Seeding *seeding, const Matter *matter, ShoalError *error)
                     matter->density * length / segments * share_at(i, segments),
                     seeding->scene->particles.spacing / 2, 0);
     }
-    if (!text_check(&seeding->knots, error))
+    if (!array_check(&seeding->knots.any, error))
         return false;
     link_thread(seeding, (Thread){first, 1, segments, length / segments}, matter->stiffness,
                 matter->bending);

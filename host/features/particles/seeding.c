@@ -1,6 +1,6 @@
 #include "features/particles/seeding.h"
 
-#include "base/cursor.h"
+#include "base/count_of.h"
 #include "base/error.h"
 #include "engine/draft.h"
 #include "engine/readout.h"
@@ -48,10 +48,10 @@ void seeding_add(Seeding *seeding, Vector position, double mass, double radius, 
     Seed seed = {scaled_vector(vector_sub(position, seeding->origin).at, 1), (float)mass,
                  (float)radius, first_step};
     seed.position.w = (float)seeding->group;
-    TEXT_APPEND_RECORD(&seeding->seeds, seed);
+    ARRAY_ADD(&seeding->seeds, seed);
     static const Knot loose;
     if (matter_is_linked(seeding->scene->particles.groups[seeding->group].kind))
-        TEXT_APPEND_RECORD(&seeding->knots, loose);
+        ARRAY_ADD(&seeding->knots, loose);
 }
 
 static void link_one_way(Knot *knot, uint32_t other, double rest, double stiffness, double tether)
@@ -96,7 +96,7 @@ void seeding_add_quad(Seeding *seeding, const uint32_t corners[4])
 {
     const uint32_t triangles[] = {corners[0], corners[1], corners[2],
                                   corners[0], corners[2], corners[3]};
-    TEXT_APPEND_RECORD(&seeding->triangles, triangles);
+    ARRAY_APPEND(&seeding->triangles, triangles, COUNT_OF(triangles));
 }
 
 Cells cells_over(const Collider *collider, double pitch)
@@ -116,9 +116,8 @@ static void pin_knot(Seeding *seeding, uint32_t index, uint32_t body)
     const bool is_fixed = body == WORLD_BODY || body_stays_put(&seeding->scene->bodies[body]);
     const Pin pin = {.anchor = seed_at(seeding, index)->position, .body = body};
     if (!is_fixed)
-        TEXT_APPEND_RECORD(&seeding->pins, pin);
-    knot_at(seeding, index)->pin =
-        is_fixed ? PINNED_TO_WORLD : (uint32_t)(seeding->pins.length / sizeof pin);
+        ARRAY_ADD(&seeding->pins, pin);
+    knot_at(seeding, index)->pin = is_fixed ? PINNED_TO_WORLD : (uint32_t)seeding->pins.count;
 }
 
 static bool is_in_zone(const Zone *zone, Vector point, double spare)
@@ -159,8 +158,8 @@ static bool apply_pin(Seeding *seeding, const SeededGroup *group, const MatterPi
 
 static bool check_memory(const Seeding *seeding, ShoalError *error)
 {
-    return text_check(&seeding->seeds, error) && text_check(&seeding->knots, error) &&
-           text_check(&seeding->pins, error) && text_check(&seeding->triangles, error);
+    return array_check(&seeding->seeds.any, error) && array_check(&seeding->knots.any, error) &&
+           array_check(&seeding->pins.any, error) && array_check(&seeding->triangles.any, error);
 }
 
 static bool check_near(const Seeding *seeding, const SeededGroup *group, ShoalError *error)
@@ -186,13 +185,12 @@ static bool seed_group(Seeding *seeding, ShoalError *error)
                                                              [MATTER_GRANULAR] = seed_loose};
     const Matter *matter = &seeding->scene->particles.groups[seeding->group];
     SeededGroup *group = &seeding->groups[seeding->group];
-    const size_t triangle_size = 3 * sizeof(uint32_t);
-    *group = (SeededGroup){.first = seed_count(seeding),
-                           .first_triangle = seeding->triangles.length / triangle_size};
+    *group =
+        (SeededGroup){.first = seed_count(seeding), .first_triangle = seeding->triangles.count / 3};
     if (!seed[matter->kind](seeding, matter, error) || !check_memory(seeding, error))
         return false;
     group->count = seed_count(seeding) - group->first;
-    group->triangle_count = seeding->triangles.length / triangle_size - group->first_triangle;
+    group->triangle_count = seeding->triangles.count / 3 - group->first_triangle;
     if (group->count == 0)
         return BAD_INPUT(
             error, "has no room for a particle, clear of the ground, the bodies and other groups; "
@@ -223,9 +221,9 @@ static Vector origin_of(const Particles *all)
     return origin;
 }
 
-bool seeding_create(Seeding *seeding, const ShoalScene *scene, ShoalError *error)
+bool seeding_create(Seeding *seeding, const ShoalScene *scene, int noise_seed, ShoalError *error)
 {
-    *seeding = (Seeding){.scene = scene, .origin = origin_of(&scene->particles)};
+    *seeding = (Seeding){scene, noise_seed, .origin = origin_of(&scene->particles)};
     for (int is_loose = 0; is_loose < 2; is_loose++)
         for (seeding->group = 0; seeding->group < scene->particles.group_count; seeding->group++)
             if (matter_is_linked(scene->particles.groups[seeding->group].kind) != is_loose &&
@@ -238,9 +236,9 @@ bool seeding_create(Seeding *seeding, const ShoalScene *scene, ShoalError *error
 
 void seeding_free(Seeding *seeding)
 {
-    text_free(&seeding->seeds);
-    text_free(&seeding->knots);
-    text_free(&seeding->pins);
-    text_free(&seeding->cells);
-    text_free(&seeding->triangles);
+    array_free(&seeding->seeds.any);
+    array_free(&seeding->knots.any);
+    array_free(&seeding->pins.any);
+    array_free(&seeding->cells.any);
+    array_free(&seeding->triangles.any);
 }

@@ -2,6 +2,7 @@
 #ifndef SHOAL_PARTICLES_SEEDING_H
 #define SHOAL_PARTICLES_SEEDING_H
 
+#include "base/array.h"
 #include "model/scene.h"
 #include "shared/particle.h"
 
@@ -37,41 +38,41 @@ typedef struct SeededGroup {
     size_t first_triangle, triangle_count; /* The surface of cloth or a soft body. */
 } SeededGroup;
 
-/* Each Text is an array. */
 typedef struct Seeding {
     const ShoalScene *scene;
+    int noise_seed; /* For the jitter of loose particles, and the sizes of grains. */
     Vector origin;
-    Text seeds;
-    Text knots;     /* Of the first seeds. */
-    Text pins;      /* With anchors from the origin. */
-    Text cells;     /* Of soft bodies. */
-    Text triangles; /* Three particles each, anticlockwise from outside. */
+    ARRAY_OF(Seed) seeds;
+    ARRAY_OF(Knot) knots;         /* Of the first seeds. */
+    ARRAY_OF(Pin) pins;           /* With anchors from the origin. */
+    ARRAY_OF(Cell) cells;         /* Of soft bodies. */
+    ARRAY_OF(uint32_t) triangles; /* Three particles each, anticlockwise from outside. */
     SeededGroup groups[MATTER_MAX_GROUPS];
     uint32_t group; /* Being seeded. */
 } Seeding;
 
 /* The seeding needs freeing even after a failure. */
-bool seeding_create(Seeding *seeding, const ShoalScene *scene, ShoalError *error);
+bool seeding_create(Seeding *seeding, const ShoalScene *scene, int noise_seed, ShoalError *error);
 void seeding_free(Seeding *seeding);
 
 static inline uint32_t seed_count(const Seeding *seeding)
 {
-    return (uint32_t)(seeding->seeds.length / sizeof(Seed));
+    return (uint32_t)seeding->seeds.count;
 }
 
 static inline uint32_t knot_count(const Seeding *seeding)
 {
-    return (uint32_t)(seeding->knots.length / sizeof(Knot));
+    return (uint32_t)seeding->knots.count;
 }
 
 static inline Seed *seed_at(const Seeding *seeding, size_t index)
 {
-    return (Seed *)(void *)seeding->seeds.data + index;
+    return &seeding->seeds.items[index];
 }
 
 static inline Knot *knot_at(const Seeding *seeding, size_t index)
 {
-    return (Knot *)(void *)seeding->knots.data + index;
+    return &seeding->knots.items[index];
 }
 
 /* In world coordinates. */

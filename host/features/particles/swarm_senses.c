@@ -3,11 +3,23 @@
 
 #include "base/count_of.h"
 #include "base/error.h"
-#include "features/particles/swarm.h"
+#include "features/particles/swarms.h"
 
-bool swarm_add_touches(void *context, double per_newton, double *touches, ShoalError *error)
+bool swarms_can_batch(const ShoalScene *scene)
 {
-    const Swarm *swarm = context;
+    const Population *all = &scene->population;
+    for (size_t i = 0; i < all->module_count && scene->particles.group_count > 0; i++) {
+        const Mechanism *own = module_mechanism(&all->modules[i]);
+        for (size_t k = 0; k < own->sensor_count; k++)
+            if (own->sensors[k].kind == SENSOR_CONTACT)
+                return false;
+    }
+    return true;
+}
+
+bool swarms_add_touches(void *context, double per_newton, double *touches, ShoalError *error)
+{
+    const Swarm *swarm = ((const Swarms *)context)->each;
     float *forces = swarm_read_array(swarm, SWARM_FIELD_touches, error);
     const bool ok = forces;
     for (uint32_t body = 0; ok && body < swarm->batch->body_count; body++)
@@ -16,13 +28,14 @@ bool swarm_add_touches(void *context, double per_newton, double *touches, ShoalE
     return ok;
 }
 
-bool swarm_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer distances,
-                        ShoalError *error)
+static bool shorten_rays(const Swarm *swarm, Kernel sighting, Buffer rays, uint32_t count,
+                         Buffer distances, ShoalError *error)
 {
-    const Swarm *swarm = context;
     const Storage *storage = &swarm->batch->storage;
+    const uint32_t first_body = swarm->world * storage->layout.body_slots;
+    const uint32_t first_ray = swarm->world * count;
     const KernelArgument arguments[] = {VALUE_ARGUMENT(swarm->plan),
-                                        VALUE_ARGUMENT(swarm->batch->worlds->step),
+                                        VALUE_ARGUMENT(swarm->batch->worlds[swarm->world].step),
                                         BUFFER_ARGUMENT(swarm->buffers[SWARM_FIELD_settled]),
                                         BUFFER_ARGUMENT(swarm->buffers[SWARM_FIELD_first_step]),
                                         BUFFER_ARGUMENT(swarm->buffers[SWARM_FIELD_traits]),
@@ -31,7 +44,19 @@ bool swarm_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer dista
                                         BUFFER_ARGUMENT(storage->buffers[FIELD_orientation]),
                                         BUFFER_ARGUMENT(rays),
                                         VALUE_ARGUMENT(count),
-                                        BUFFER_ARGUMENT(distances)};
-    return kernel_bind(swarm->sighting, 0, arguments, COUNT_OF(arguments), error) &&
-           kernel_launch(storage->device, swarm->sighting, swarm->group_count, error);
+                                        BUFFER_ARGUMENT(distances),
+                                        VALUE_ARGUMENT(first_body),
+                                        VALUE_ARGUMENT(first_ray)};
+    return kernel_bind(sighting, 0, arguments, COUNT_OF(arguments), error) &&
+           kernel_launch(storage->device, sighting, swarm->group_count, error);
+}
+
+bool swarms_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer distances,
+                         ShoalError *error)
+{
+    const Swarms *swarms = context;
+    for (uint32_t i = 0; i < swarms->count; i++)
+        if (!shorten_rays(&swarms->each[i], swarms->sighting, rays, count, distances, error))
+            return false;
+    return true;
 }

@@ -1,5 +1,6 @@
 /* From a seeding to the arrays that the particles start from. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "engine/draft.h"
@@ -100,17 +101,17 @@ static void fill_weave_of(const Upload *upload, void *array)
 
 static void fill_links(const Upload *upload, void *array)
 {
-    memcpy(array, upload->weaves->links.data, upload->weaves->links.length);
+    memcpy(array, upload->weaves->links.items, upload->weaves->links.count * sizeof(LinkTile));
 }
 
 static void fill_cells(const Upload *upload, void *array)
 {
-    memcpy(array, upload->seeding->cells.data, upload->seeding->cells.length);
+    memcpy(array, upload->seeding->cells.items, upload->seeding->cells.count * sizeof(Cell));
 }
 
 static void fill_cells_of(const Upload *upload, void *array)
 {
-    const Cell *cells = (const void *)upload->seeding->cells.data;
+    const Cell *cells = upload->seeding->cells.items;
     for (uint32_t i = 0; i < upload->swarm->plan.cell_count; i++)
         for (size_t k = 0; k < 8; k++)
             ((uint32_t *)array)[8 * (size_t)cells[i].knots[k] + k] = i + 1;
@@ -118,7 +119,8 @@ static void fill_cells_of(const Upload *upload, void *array)
 
 static void fill_pins(const Upload *upload, void *array)
 {
-    Pin *pins = memcpy(array, upload->seeding->pins.data, upload->seeding->pins.length);
+    Pin *pins =
+        memcpy(array, upload->seeding->pins.items, upload->seeding->pins.count * sizeof(Pin));
     for (Pin *pin = pins; pin < pins + upload->swarm->pin_count; pin++) {
         const Pose frame = pose_product(scene_body_pose(upload->seeding->scene, pin->body),
                                         colliders_frame(upload->colliders, pin->body));

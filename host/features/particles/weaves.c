@@ -74,15 +74,15 @@ bool weaves_create(Weaves *weaves, const Seeding *seeding, const SwarmPlan *plan
         const bool is_plain = weave_plainly(slots, seeding, plan, tile * ROW_TILE);
         if (!is_plain)
             weave_freely(slots, seeding, tile * ROW_TILE);
-        const char *bytes = (const char *)slots;
-        size_t seat = hash_bytes(HASH_START, bytes, size) % seats;
+        size_t seat = hash_bytes(HASH_START, slots, size) % seats;
         while (seated[seat] &&
-               memcmp(weaves->links.data + (seated[seat] - 1) * size, bytes, size) != 0)
+               memcmp(weaves->links.items + (size_t)(seated[seat] - 1) * plan->link_slots, slots,
+                      size) != 0)
             seat = (seat + 1) % seats;
         if (!seated[seat]) {
             seated[seat] = ++count;
-            text_append(&weaves->links, bytes, size);
-            ok = text_check(&weaves->links, error);
+            ARRAY_APPEND(&weaves->links, slots, plan->link_slots);
+            ok = array_check(&weaves->links.any, error);
         }
         weaves->weave_of[tile] = seated[seat] - 1 + (is_plain ? WEAVE_IS_PLAIN : 0);
     }
@@ -92,6 +92,6 @@ bool weaves_create(Weaves *weaves, const Seeding *seeding, const SwarmPlan *plan
 
 void weaves_free(Weaves *weaves)
 {
-    text_free(&weaves->links);
+    array_free(&weaves->links.any);
     free(weaves->weave_of);
 }

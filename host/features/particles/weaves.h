@@ -6,8 +6,8 @@
 #include "features/particles/seeding.h"
 
 typedef struct Weaves {
-    Text links;         /* The plan's link_slots LinkTiles for each weave. */
-    uint32_t *weave_of; /* By tile of particles. */
+    ARRAY_OF(LinkTile) links; /* The plan's link_slots for each weave. */
+    uint32_t *weave_of;       /* By tile of particles. */
 } Weaves;
 
 /* They need freeing even after a failure. */

@@ -79,6 +79,9 @@ bool shoal_sim_cluster_sizes(const ShoalSim *sim, uint32_t world, ShoalClusterSi
                              ShoalError *error);
 bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
                           ShoalError *error);
+/* As many as its own info says, since the seed can change their number a little. */
+bool shoal_sim_read_world_particles(const ShoalSim *sim, uint32_t world, ShoalParticleState *states,
+                                    ShoalError *error);
 
 /* Sets the bodies of `count` worlds from `first` on. `states` has those of one world after another.
  * A state that is as it was read changes nothing, and only such a one is allowed for a body that is

@@ -1,35 +1,32 @@
 /* Saving the state of a batch, and putting it into another that was made from the same input.
  *
- * Every release must open the files of the earlier ones. To add state and keep that so:
- *   - A new KEPT or STARTED array in shared/fields.h is saved by its name. If a file lacks it, a
+ * A file holds named quantities, so a struct's members may be moved or padded freely. Every release
+ * must open the files of the earlier ones. To add state and keep that so:
+ *   - A new KEPT or STARTED array of scalars or Float4 is saved by its name. If a file lacks it, a
  *     KEPT one is zeroed and a STARTED one is left as it is.
- *   - A new member of a saved record goes at its end, or takes an `unused` word, which files hold
- *     as zero. What a file's shorter record lacks is zeroed.
+ *   - An array of a struct also needs `#define SAVED_<type>(M) M(member) ...` beside the struct.
+ *     The build fails until that lists every member. What a file lacks of a record is zeroed.
  *   - So zero must mean what shoal did before. The same goes for new bits and enum values.
+ *   - To rename an array, give its stored name a row in state_types.c. Members keep their names.
+ *   - An array with an item for each pair or contact is a cache, as is all that state_types.c names
+ *     so. Caches that do not fit are rebuilt. If their meaning changes, raise `cache_version`.
  *   - A new extent with a slot for each body, or one that grows, needs a case in items_in_use, and
- *     state that holds a body's slot in the batch needs one in renumber.
+ *     state that holds a body's slot in the batch needs one in renumber; see state_arrays.c.
  *   - model/identity.h covers new input.
- * To rename, remove, move or reinterpret anything, raise the version in checkpoint_file.c, convert
- * older files on loading, and add a fixture. Never make the old fixtures again. */
+ * To remove or reinterpret anything else, raise the version in checkpoint_file.c, convert older
+ * files on loading, and add a fixture. Never make the old fixtures again. */
 #ifndef SHOAL_CHECKPOINT_CHECKPOINT_H
 #define SHOAL_CHECKPOINT_CHECKPOINT_H
 
-#include "base/text.h"
 #include "engine/batch.h"
 #include "io/checkpoint/checkpoint_file.h"
 #include "shoal/checkpoint.h"
 
-/* State that is kept outside the batch, in a section of its own. */
-typedef struct Annex {
-    const char *name; /* NULL ends a list. */
-    Text bytes;       /* None means no section. */
-} Annex;
-
-/* `identity` describes the input, as model/identity.h has it. A refusal changes nothing. `annexes`
- * may be NULL; loading appends to their bytes. */
-bool checkpoint_save(const Batch *batch, const char *identity, const Annex *annexes,
+/* `identity` describes the input, as model/identity.h has it. A refusal changes nothing. `lists`
+ * is the host's own state, up to one with no type, or NULL. For loading they start empty. */
+bool checkpoint_save(const Batch *batch, const char *identity, const RecordList *lists,
                      const char *path, ShoalError *error);
-bool checkpoint_load(Batch *batch, const char *identity, Annex *annexes, const char *path,
+bool checkpoint_load(Batch *batch, const char *identity, const RecordList *lists, const char *path,
                      ShoalError *error);
 
 bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,

@@ -5,14 +5,17 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "io/checkpoint/version1.h"
 
 #define MAX_FILE_BYTES ((size_t)1 << 37)
 
 enum {
-    MAX_SECTIONS = 4096
+    MAX_SECTIONS = 4096,
+    VERSION_1_NAME_BYTES = 32,
+    GATHERED_BYTES = 1 << 14
 };
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are written as they lie");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie");
 
 typedef struct Header {
     char magic[12]; /* Its line ends show up a transfer as text. */
@@ -20,13 +23,27 @@ typedef struct Header {
 } Header;
 
 static const Header header = {{'S', 'H', 'O', 'A', 'L', 'C', 'K', 'P', '\r', '\n', '\032', '\n'},
-                              1};
+                              2};
 
 typedef struct SectionHeader {
     char name[SECTION_NAME_BYTES];
-    uint32_t item_size;
+    char scalar[4];
+    uint32_t components;
     uint32_t row_count;
 } SectionHeader;
+
+static const char scalar_names[SCALAR_COUNT][4] = {
+    [SCALAR_U8] = "u8",   [SCALAR_I32] = "i32", [SCALAR_U32] = "u32",
+    [SCALAR_U64] = "u64", [SCALAR_F32] = "f32", [SCALAR_F64] = "f64"};
+
+SectionName section_name(const RecordType *type, const Quantity *quantity)
+{
+    SectionName name = {""};
+    if (!strstr(quantity->name, "unused"))
+        snprintf(name.text, sizeof name.text, "%s%s%s", type->name, *quantity->name ? "." : "",
+                 quantity->name);
+    return name;
+}
 
 static bool put(CheckpointWriter *writer, const void *data, size_t size, ShoalError *error)
 {
@@ -40,20 +57,37 @@ bool checkpoint_begin(CheckpointWriter *writer, const char *path, ShoalError *er
     return output_open(&writer->output, path, error) && put(writer, &header, sizeof header, error);
 }
 
-bool checkpoint_add_section(CheckpointWriter *writer, const char *name, size_t item_size,
+bool checkpoint_add_section(CheckpointWriter *writer, const char *name, Quantity quantity,
                             uint32_t row_count, ShoalError *error)
 {
-    SectionHeader section = {.item_size = (uint32_t)item_size, .row_count = row_count};
+    SectionHeader section = {.components = (uint32_t)(quantity.size / scalar_size(quantity.scalar)),
+                             .row_count = row_count};
     snprintf(section.name, sizeof section.name, "%s", name);
-    writer->item_size = item_size;
+    memcpy(section.scalar, scalar_names[quantity.scalar], sizeof section.scalar);
+    writer->quantity = quantity;
     return put(writer, &section, sizeof section, error);
 }
 
-bool checkpoint_add_row(CheckpointWriter *writer, const void *items, uint64_t count,
-                        ShoalError *error)
+bool checkpoint_add_row(CheckpointWriter *writer, const void *records, size_t record_size,
+                        uint64_t count, ShoalError *error)
 {
-    return put(writer, &count, sizeof count, error) &&
-           put(writer, items, writer->item_size * count, error);
+    const size_t size = writer->quantity.size, offset = writer->quantity.offset;
+    bool ok = put(writer, &count, sizeof count, error);
+    if (size == record_size)
+        return ok && put(writer, records, size * count, error);
+    char gathered[GATHERED_BYTES];
+    size_t length = 0;
+    for (uint64_t i = 0; ok && i < count; i++) {
+        const char *value = (const char *)records + i * record_size + offset;
+        if (length + size > sizeof gathered) {
+            ok = put(writer, gathered, length, error) && put(writer, value, size, error);
+            length = 0;
+        } else {
+            memcpy(gathered + length, value, size);
+            length += size;
+        }
+    }
+    return ok && (length == 0 || put(writer, gathered, length, error));
 }
 
 bool checkpoint_commit(CheckpointWriter *writer, ShoalError *error)
@@ -82,49 +116,77 @@ static bool check_header(const char *path, ShoalError *error)
                      path, found.version, header.version);
 }
 
-/* Returns the section's end, or NULL if that is not within the file. */
-static const char *measure_section(Section *section, const char *next, const char *end)
+static bool read_heading(Cursor *cursor, Section *section)
 {
     SectionHeader found;
-    if ((size_t)(end - next) < sizeof found)
-        return NULL;
-    memcpy(&found, next, sizeof found);
-    if (found.item_size == 0 || found.name[sizeof found.name - 1] != '\0')
-        return NULL;
-    *section = (Section){next, found.item_size, found.row_count, 0, next + sizeof found};
-    next = section->rows;
-    for (uint32_t row = 0; row < found.row_count; row++) {
+    if (!CURSOR_READ(cursor, found))
+        return false;
+    Scalar scalar = 0;
+    while (scalar < SCALAR_COUNT && memcmp(found.scalar, scalar_names[scalar], 4) != 0)
+        scalar++;
+    memcpy(section->name.text, found.name, sizeof found.name);
+    section->item_size = found.components * scalar_size(scalar);
+    section->quantity = (Quantity){"", scalar, 0, section->item_size};
+    section->row_count = found.row_count;
+    return scalar < SCALAR_COUNT;
+}
+
+static bool read_heading_of_version_1(Cursor *cursor, Section *section)
+{
+    uint32_t item_size;
+    if (!cursor_read(cursor, section->name.text, VERSION_1_NAME_BYTES) ||
+        !CURSOR_READ(cursor, item_size) || !CURSOR_READ(cursor, section->row_count))
+        return false;
+    section->item_size = item_size;
+    section->quantity = (Quantity){"", SCALAR_U8, 0, item_size};
+    return true;
+}
+
+/* False if they are not all within the file. */
+static bool measure_rows(Cursor *cursor, Section *section)
+{
+    section->rows = cursor->at;
+    for (uint32_t row = 0; row < section->row_count; row++) {
         uint64_t count;
-        if ((size_t)(end - next) < sizeof count)
-            return NULL;
-        memcpy(&count, next, sizeof count);
-        next += sizeof count;
-        if (count > (size_t)(end - next) / found.item_size)
-            return NULL;
-        next += count * found.item_size;
+        if (!CURSOR_READ(cursor, count) || count > cursor->left / section->item_size)
+            return false;
+        cursor_take(cursor, count * section->item_size);
         section->longest_row = count > section->longest_row ? count : section->longest_row;
     }
-    return next;
+    return true;
+}
+
+/* A message may have to show it. */
+static bool is_name(const SectionName *name)
+{
+    const size_t length = strnlen(name->text, sizeof name->text);
+    for (size_t i = 0; i < length; i++)
+        if (name->text[i] <= ' ' || name->text[i] > '~')
+            return false;
+    return length > 0 && length < sizeof name->text;
 }
 
 static bool list_sections(CheckpointReader *reader, size_t size)
 {
     uint64_t checksum;
-    if (size < sizeof header + sizeof checksum)
+    Header found;
+    Cursor cursor = {reader->bytes, size > sizeof checksum ? size - sizeof checksum : 0};
+    if (!CURSOR_READ(&cursor, found))
         return false;
-    size -= sizeof checksum;
-    const char *next = reader->bytes + sizeof header, *end = reader->bytes + size;
-    memcpy(&checksum, end, sizeof checksum);
-    if (checksum != hash_bytes(HASH_START, reader->bytes, size))
+    memcpy(&checksum, cursor.at + cursor.left, sizeof checksum);
+    if (checksum != hash_bytes(HASH_START, reader->bytes, size - sizeof checksum))
         return false;
-    while (next && next < end && reader->section_count < MAX_SECTIONS)
-        next = measure_section(&reader->sections[reader->section_count++], next, end);
-    for (Section *s = reader->sections; next == end && s < reader->sections + reader->section_count;
-         s++)
-        s->name = !strcmp(s->name, "memories")       ? "contact_cache"
-                  : !strcmp(s->name, "first_memory") ? "first_cached"
-                                                     : s->name;
-    return next == end;
+    while (cursor.left > 0 && reader->sections.count < MAX_SECTIONS) {
+        Section section = {0};
+        if (!(found.version == 1 ? read_heading_of_version_1 : read_heading)(&cursor, &section) ||
+            !is_name(&section.name) || section.item_size == 0 || !measure_rows(&cursor, &section))
+            return false;
+        if (found.version == 1)
+            version1_split(&section, &reader->sections);
+        else
+            ARRAY_ADD(&reader->sections, section);
+    }
+    return cursor.left == 0;
 }
 
 bool checkpoint_open(CheckpointReader *reader, const char *path, ShoalError *error)
@@ -133,26 +195,26 @@ bool checkpoint_open(CheckpointReader *reader, const char *path, ShoalError *err
     size_t size;
     return check_header(path, error) &&
            (reader->bytes = file_read(path, MAX_FILE_BYTES, &size, error)) &&
-           (reader->sections = allocate(MAX_SECTIONS, sizeof *reader->sections, error)) &&
            (list_sections(reader, size) ||
             BAD_INPUT(
                 error,
                 "%s: the checkpoint is damaged or cut short; copy it again, or use an earlier one",
-                path));
+                path)) &&
+           array_check(&reader->sections.any, error);
 }
 
 void checkpoint_close(CheckpointReader *reader)
 {
     free(reader->bytes);
-    free(reader->sections);
+    array_free(&reader->sections.any);
     *reader = (CheckpointReader){0};
 }
 
 Section checkpoint_find(const CheckpointReader *reader, const char *name)
 {
-    for (size_t i = 0; i < reader->section_count; i++)
-        if (strcmp(reader->sections[i].name, name) == 0)
-            return reader->sections[i];
+    FOR_EACH_ITEM (const Section, section, &reader->sections)
+        if (strcmp(section->name.text, name) == 0)
+            return *section;
     return (Section){0};
 }
 
@@ -166,4 +228,37 @@ SectionRow section_take_row(Section *section)
     section->rows = row.items + row.count * section->item_size;
     section->row_count--;
     return row;
+}
+
+/* A vector may have gained components since. */
+const Quantity *section_place(const Section *section, const RecordType *type)
+{
+    if (strncmp(section->name.text, type->name, strlen(type->name)) != 0)
+        return NULL;
+    for (const Quantity *place = type->quantities; place && place < type->quantities + type->count;
+         place++)
+        if (strcmp(section_name(type, place).text, section->name.text) == 0 &&
+            place->scalar == section->quantity.scalar && place->size >= section->quantity.size)
+            return place;
+    return NULL;
+}
+
+void section_read_row(Section *section, const Quantity *place, void *records, size_t record_size)
+{
+    const SectionRow row = section_take_row(section);
+    for (uint64_t i = 0; i < row.count; i++)
+        memcpy((char *)records + i * record_size + place->offset,
+               row.items + i * section->item_size + section->quantity.offset,
+               section->quantity.size);
+}
+
+bool section_is_zero(Section section)
+{
+    while (section.row_count > 0) {
+        const SectionRow row = section_take_row(&section);
+        for (uint64_t i = 0; i < row.count * section.item_size; i++)
+            if (row.items[i] != 0)
+                return false;
+    }
+    return true;
 }

@@ -1,33 +1,43 @@
-/* The container of a checkpoint: named sections, and a checksum of them all. docs/checkpoints.md
- * gives the layout. */
+/* The container of a checkpoint: a section for each named quantity, and a checksum of them all.
+ * docs/checkpoints.md gives the layout. */
 #ifndef SHOAL_CHECKPOINT_CHECKPOINT_FILE_H
 #define SHOAL_CHECKPOINT_CHECKPOINT_FILE_H
 
 #include <stdint.h>
 
 #include "base/file.h"
+#include "base/quantity.h"
 
 enum {
-    SECTION_NAME_BYTES = 32
+    SECTION_NAME_BYTES = 64
 };
+
+typedef struct SectionName {
+    char text[SECTION_NAME_BYTES];
+} SectionName;
+
+/* "" for a quantity that is not stored. */
+SectionName section_name(const RecordType *type, const Quantity *quantity);
 
 typedef struct CheckpointWriter {
     Output output;
     uint64_t checksum;
-    size_t item_size; /* Of the section being written. */
+    Quantity quantity; /* Of the section being written. */
 } CheckpointWriter;
 
 /* After a failure of any of these, call output_abandon. */
 bool checkpoint_begin(CheckpointWriter *writer, const char *path, ShoalError *error);
 /* Exactly `row_count` rows must follow. */
-bool checkpoint_add_section(CheckpointWriter *writer, const char *name, size_t item_size,
+bool checkpoint_add_section(CheckpointWriter *writer, const char *name, Quantity quantity,
                             uint32_t row_count, ShoalError *error);
-bool checkpoint_add_row(CheckpointWriter *writer, const void *items, uint64_t count,
-                        ShoalError *error);
+/* Takes the section's quantity from each record. */
+bool checkpoint_add_row(CheckpointWriter *writer, const void *records, size_t record_size,
+                        uint64_t count, ShoalError *error);
 bool checkpoint_commit(CheckpointWriter *writer, ShoalError *error);
 
 typedef struct Section {
-    const char *name;
+    SectionName name;
+    Quantity quantity; /* Within an item, which in version 1 holds others too. */
     size_t item_size;
     uint32_t row_count;
     uint64_t longest_row;
@@ -39,10 +49,12 @@ typedef struct SectionRow {
     uint64_t count;
 } SectionRow;
 
+typedef ARRAY_OF(Section) Sections;
+
+/* It shows a file of any version as one of the newest. */
 typedef struct CheckpointReader {
     char *bytes;
-    Section *sections;
-    size_t section_count;
+    Sections sections;
 } CheckpointReader;
 
 /* Reads the file, and checks its kind, version, checksum and lengths. Messages start with the path.
@@ -50,9 +62,15 @@ typedef struct CheckpointReader {
 bool checkpoint_open(CheckpointReader *reader, const char *path, ShoalError *error);
 void checkpoint_close(CheckpointReader *reader);
 
-/* One with no name if the file lacks it. */
+/* One whose `rows` is NULL if the file lacks it. */
 Section checkpoint_find(const CheckpointReader *reader, const char *name);
 /* Past the last row, and in a section that the file lacks, rows are empty. */
 SectionRow section_take_row(Section *section);
+
+/* The type's quantity that the section is of and fits into, or NULL. */
+const Quantity *section_place(const Section *section, const RecordType *type);
+/* Takes a row into that quantity of as many records. */
+void section_read_row(Section *section, const Quantity *place, void *records, size_t record_size);
+bool section_is_zero(Section section);
 
 #endif

@@ -28,9 +28,6 @@ static void recentre_body(const Storage *storage, size_t slot, Pose change)
            *low = (Float4 *)storage->copies[FIELD_position_low] + slot,
            *orientation = (Float4 *)storage->copies[FIELD_orientation] + slot,
            *velocity = (Float4 *)storage->copies[FIELD_velocity] + slot;
-    /* A sleeper has no inverse mass there. */
-    if (velocity->w > 0)
-        velocity->w = ((const Float4 *)storage->copies[FIELD_mobility])[slot].w;
     if (moves_nothing(change))
         return;
     Pose before = unpacked_pose(*position, *orientation);
@@ -90,8 +87,7 @@ static void recentre_world(Batch *batch, const Colliders *colliders, size_t worl
 bool recentre_batch(Batch *batch, const Colliders *colliders, ShoalError *error)
 {
     Storage *storage = &batch->storage;
-    bool ok =
-        storage_fetch(storage, FIELD_mobility, error) && storage_fetch(storage, FIELD_spin, error);
+    bool ok = storage_fetch(storage, FIELD_spin, error);
     for (size_t i = 0; ok && i < COUNT_OF(changed_fields); i++)
         ok = storage_edit(storage, changed_fields[i], error);
     for (uint32_t run = 0; ok && run < batch->run_count; run++)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "model/scene.h"
+#include "features/particles/swarms.h"
 #include "tools/sweep/record.h"
 #include "tools/sweep/scene_point.h"
 
@@ -26,11 +26,15 @@ size_t count_replicates(const Programme *programme, const Job *jobs, size_t coun
 
 static uint32_t choose_worlds(const SceneRunner *runner, const ShoalScene *scene)
 {
+    /* Nothing tells how many particles there are until one world has been made. */
+    const uint64_t identity = point_of_job(runner->programme, *runner->next)->identity;
+    const bool has_particles = scene->particles.group_count > 0;
+    if (has_particles && (identity != runner->last_identity || !swarms_can_batch(scene)))
+        return 1;
+    const size_t size = 1 + scene->body_count + (has_particles ? runner->last_particles : 0);
     const double room = fmin(WORLDS_PER_UNIT * shoal_device_info(runner->device)->compute_units,
-                             MOST_BODIES / ((double)scene->body_count + 1));
-    const double left = (double)(runner->end - runner->next);
-    /* Each world's particles take their own launches, so they gain nothing by sharing. */
-    const double most = scene->particles.group_count ? 1 : fmin(fmax(room, 1), left);
+                             MOST_BODIES / (double)size);
+    const double most = fmin(fmax(room, 1), (double)(runner->end - runner->next));
     return (uint32_t)count_replicates(runner->programme, runner->next, (size_t)most);
 }
 
@@ -47,6 +51,8 @@ static bool open_sim(SceneRunner *runner, ShoalError *error)
     runner->sim = shoal_sim_create_with(scene, runner->device,
                                         (ShoalSimOptions){.worlds = runner->worlds}, error);
     shoal_scene_free(scene);
+    runner->last_identity = point_of_job(runner->programme, *runner->next)->identity;
+    runner->last_particles = runner->sim ? shoal_sim_info(runner->sim).particles : 0;
     return runner->sim;
 }
 

@@ -16,6 +16,8 @@ typedef struct SceneRunner {
     uint32_t worlds;
     double timestep;
     uint64_t step, stride;
+    uint64_t last_identity; /* Of the last simulation's point, */
+    size_t last_particles;  /* and the number in its first world. */
 } SceneRunner;
 
 /* How many of the jobs, from the first on, are the same but for seeds that follow each other. */

@@ -214,4 +214,17 @@ ASSERT_SIZE(Pull, 32);
     X(Capture,      captures,      PER_FEATURE_CONTACT, SCRATCH)
 /* clang-format on */
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_TankState(M)                                                                         \
+    M(placed) M(last_lock_step) M(sink_count) M(request_count) M(absent_cubes) M(first_gap)        \
+    M(absent_steps) M(spawn_site_count) M(correct) M(missing) M(is_reversed) M(open_rank)          \
+    M(queue_length) M(open_entry) M(opened_step) M(stage) M(stage_step) M(kept) M(released)        \
+    M(faults) M(fault_total) M(setback) M(is_damaged) M(waited_steps) M(waited_cells)              \
+    M(next_review) M(clearings) M(patience) M(unused)
+#define SAVED_Sink(M) M(centre) M(cell)
+#define SAVED_SinkSums(M) M(sum)
+#define SAVED_Lock(M) M(cell) M(step)
+/* clang-format on */
+
 #endif

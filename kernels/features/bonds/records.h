@@ -71,4 +71,9 @@ ASSERT_SIZE(Port, 16);
     X(uint32_t,  dock_bids,  PER_LIST,  SCRATCH)
 /* clang-format on */
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_Port(M) M(partner) M(pause) M(neighbour) M(is_bound)
+/* clang-format on */
+
 #endif

@@ -141,4 +141,14 @@ typedef struct JointRowStorage {
     X(JointRowStorage, joint_rows,     PER_PACK_JOINT_ROW, SCRATCH)
 /* clang-format on */
 
+/* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
+/* clang-format off */
+#define SAVED_Joint(M)                                                                             \
+    M(parent_anchor) M(parent_frame) M(child_anchor) M(child_frame) M(misfit_shift) M(misfit_turn) \
+    M(force) M(torque) M(kind) M(parent) M(child) M(age) M(coordinate) M(rate) M(effort)           \
+    M(impulse) M(drag)
+#define SAVED_MotorOrder(M)                                                                        \
+    M(mode) M(value) M(amplitude) M(phase) M(rate) M(first_point) M(point_count) M(is_stepped)
+/* clang-format on */
+
 #endif

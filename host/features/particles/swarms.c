@@ -1,0 +1,181 @@
+#include "features/particles/swarms.h"
+
+#include <stdlib.h>
+
+#include "base/count_of.h"
+#include "base/error.h"
+
+enum {
+    GPU_GROUP_SIZE = 64,
+    USUAL_SEED = 1
+};
+
+#define FIELD_LIST(name, binds) static const Field name##_fields[] = {binds(FIELD_ID)};
+SWARM_KERNELS(FIELD_LIST)
+
+#define KERNEL_ROW(name, binds) {"particles_" #name, name##_fields, COUNT_OF(name##_fields)},
+static const struct {
+    const char *name;
+    const Field *fields;
+    size_t field_count;
+} kernels[SWARM_KERNEL_COUNT] = {SWARM_KERNELS(KERNEL_ROW)};
+
+static bool bind_swarm(Swarms *swarms, uint32_t world, ShoalError *error)
+{
+    static void *const null = NULL;
+    Swarm *swarm = &swarms->each[world];
+    KernelArgument arguments[SWARM_FIELD_COUNT + 3] = {VALUE_ARGUMENT(swarm->batch->stepping)};
+    for (size_t i = 0; i < SWARM_FIELD_COUNT; i++)
+        arguments[i + 1] =
+            swarm->buffers[i].size ? BUFFER_ARGUMENT(swarm->buffers[i]) : VALUE_ARGUMENT(null);
+    arguments[SWARM_FIELD_COUNT + 1] = VALUE_ARGUMENT(swarm->plan);
+    arguments[SWARM_FIELD_COUNT + 2] = VALUE_ARGUMENT(world);
+    swarm->may_be_full = true;
+    swarms->bound = swarm;
+    for (size_t i = 0; i < SWARM_KERNEL_COUNT; i++)
+        if (!storage_bind(&swarm->batch->storage, swarms->kernels[i], kernels[i].fields,
+                          kernels[i].field_count, error) ||
+            !kernel_bind(swarms->kernels[i], kernels[i].field_count + 1, arguments,
+                         COUNT_OF(arguments), error))
+            return false;
+    return true;
+}
+
+/* A launch steps few of many worlds, so each is bound when its turn comes. */
+static bool outdate_binding(void *context, ShoalError *error)
+{
+    (void)error;
+    ((Swarms *)context)->bound = NULL;
+    return true;
+}
+
+static bool launch(const Swarms *swarms, SwarmKernel which, uint32_t substep, ShoalError *error)
+{
+    const Storage *storage = &swarms->bound->batch->storage;
+    const size_t groups = which == SWARM_judge_drive || which == SWARM_close_slice ? 1
+                          : which == SWARM_kick_bodies ? storage->group_count
+                                                       : swarms->bound->group_count;
+    return kernel_bind(swarms->kernels[which], kernels[which].field_count + SWARM_FIELD_COUNT + 4,
+                       &VALUE_ARGUMENT(substep), 1, error) &&
+           kernel_launch(storage->device, swarms->kernels[which], groups, error);
+}
+
+static bool queue(void *context, uint32_t world, Moment moment, uint32_t substep, ShoalError *error)
+{
+    Swarms *swarms = context;
+    const Swarm *swarm = &swarms->each[world];
+    if (swarms->bound != swarm && !bind_swarm(swarms, world, error))
+        return false;
+    const bool has_liquid = swarm->plan.slots[LIST_OF_LIQUID];
+    const bool has_threads = swarm->plan.slots[LIST_OF_SNAGS];
+    if (moment == MOMENT_CLOSED)
+        return launch(swarms, SWARM_close_slice, substep, error);
+    if (moment == MOMENT_JUDGED)
+        return launch(swarms, SWARM_judge_drive, substep, error);
+    if (moment == MOMENT_SOLVED)
+        return (!has_liquid || launch(swarms, SWARM_sum_debts, substep, error)) &&
+               launch(swarms, SWARM_settle, substep, error);
+    const SwarmKernel last = has_threads ? SWARM_list_snags : SWARM_make_lists;
+    for (SwarmKernel i = SWARM_clear_cells; substep % swarm->listing_interval == 0 && i <= last;
+         i++)
+        if (!launch(swarms, i, substep, error))
+            return false;
+    return (!has_liquid || launch(swarms, SWARM_find_pressures, substep, error)) &&
+           (!swarm->plan.has_menisci || launch(swarms, SWARM_find_normals, substep, error)) &&
+           (!swarm->plan.has_sheets || launch(swarms, SWARM_find_facings, substep, error)) &&
+           (!has_threads || swarm->group_count == 1 ||
+            launch(swarms, SWARM_press_snags, substep, error)) &&
+           launch(swarms, SWARM_move, substep, error) &&
+           (swarm->batch->grid.companion.moves_alone ||
+            launch(swarms, SWARM_kick_bodies, substep, error));
+}
+
+static bool make_room(void *context, ShoalError *error)
+{
+    const Swarms *swarms = context;
+    for (Swarm *swarm = swarms->each; swarm < swarms->each + swarms->count; swarm++) {
+        if (swarm->may_be_full && !swarm_make_room(swarm, error))
+            return false;
+        swarm->may_be_full = false;
+    }
+    return true;
+}
+
+static bool build_kernels(Swarms *swarms, ShoalDevice *device, ShoalError *error)
+{
+    const DeviceLimits *limits = device_limits(device);
+    uint32_t size = limits->fixed_group ? limits->fixed_group : GPU_GROUP_SIZE;
+    while (size > limits->largest_group)
+        size /= 2;
+    bool ok = program_build(
+        device, "#define HAS_CONVEX\n#define HAS_JOINTS\n#include \"schedule/particles.cl\"", size,
+        &swarms->program, error);
+    for (size_t i = 0; ok && i < SWARM_KERNEL_COUNT; i++)
+        ok = kernel_create(device, swarms->program, kernels[i].name, &swarms->kernels[i], error);
+    return ok && kernel_create(device, swarms->program, "particles_shorten_rays", &swarms->sighting,
+                               error);
+}
+
+/* The seed moves particles a little, which must not change what all worlds of a batch share. */
+bool swarms_choose_substeps(Swarms *swarms, const ShoalScene *scene, uint32_t *substeps,
+                            ShoalError *error)
+{
+    Pace pace;
+    Seeding *seeding = &swarms->seeding;
+    if (!seeding_create(seeding, scene, USUAL_SEED, error)) {
+        seeding_free(seeding);
+        if (scene->seed == USUAL_SEED || !seeding_create(seeding, scene, scene->seed, error))
+            return false;
+    }
+    const bool ok = pace_choose(seeding, &pace, error);
+    *substeps = pace.substeps;
+    return ok;
+}
+
+static bool add_swarm(Swarms *swarms, const ShoalScene *scene, Batch *batch,
+                      const Colliders *colliders, ShoalError *error)
+{
+    Pace pace;
+    Seeding *seeding = &swarms->seeding;
+    const uint32_t world = swarms->count++;
+    const int seed = scene->seed + (int)world;
+    if (seeding->noise_seed != seed) {
+        seeding_free(seeding);
+        if (!seeding_create(seeding, scene, seed, error))
+            return false;
+    }
+    return pace_choose(seeding, &pace, error) &&
+           swarm_start(&swarms->each[world], seeding, &pace, batch, world, colliders, error);
+}
+
+bool swarms_start(Swarms *swarms, const ShoalScene *scene, Batch *batch, const Colliders *colliders,
+                  ShoalError *error)
+{
+    bool ok = (swarms->each = allocate(batch->run_count, sizeof *swarms->each, error));
+    while (ok && swarms->count < batch->run_count)
+        ok = add_swarm(swarms, scene, batch, colliders, error);
+    seeding_free(&swarms->seeding);
+    if (!ok || !build_kernels(swarms, batch->storage.device, error))
+        return false;
+    batch->grid.companion = (Companion){
+        swarms, outdate_binding, queue, make_room, true, swarms_add_touches, swarms_shorten_rays};
+    for (size_t i = 0; i < scene->body_count; i++)
+        batch->grid.companion.moves_alone &= body_stays_put(&scene->bodies[i]);
+    /* As batch_start does, so that a driver which compiles on first use does so now. */
+    ok = bind_swarm(swarms, 0, error);
+    for (SwarmKernel i = 0; ok && i < SWARM_KERNEL_COUNT; i++)
+        ok = launch(swarms, i, 0, error);
+    return ok && device_finish(batch->storage.device, error);
+}
+
+void swarms_free(Swarms *swarms)
+{
+    for (size_t i = 0; i < SWARM_KERNEL_COUNT; i++)
+        kernel_free(&swarms->kernels[i]);
+    kernel_free(&swarms->sighting);
+    program_free(&swarms->program);
+    for (uint32_t i = 0; i < swarms->count; i++)
+        swarm_free(&swarms->each[i]);
+    free(swarms->each);
+    seeding_free(&swarms->seeding);
+}
