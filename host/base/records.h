@@ -1,4 +1,4 @@
-/* A Text as a list of records, to which TEXT_APPEND_RECORD adds. */
+/* A Text as a list of records, to which TEXT_APPEND_RECORD adds. New code has base/array.h. */
 #ifndef SHOAL_BASE_RECORDS_H
 #define SHOAL_BASE_RECORDS_H
 

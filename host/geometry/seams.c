@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/records.h"
 #include "geometry/mesh_search.h"
 
 /* The widest gap that is closed is the least of these three, so that no small feature is lost. */
@@ -40,7 +39,7 @@ typedef struct Seams {
     const Terrain *mesh;
     float *shortest;  /* For each vertex, of its sharp edges. 0 if it has none. */
     uint32_t *merged; /* An earlier vertex that stands for it, or itself. */
-    Text splits;
+    ARRAY_OF(Split) splits;
     bool has_merged;
     double widest;     /* Gap that is closed. */
     double tests_left; /* Negative once they have run out. */
@@ -103,7 +102,7 @@ static void try_edge(Seams *seams, uint32_t vertex, double gap, uint32_t a, uint
         merge(seams, vertex, high);
     else if (share > 0 && share < 1 &&
              vector_length(vector_add_scaled(offset, edge, -share)) <= gap)
-        TEXT_APPEND_RECORD(&seams->splits, ((Split){low, high, vertex, (float)share}));
+        ARRAY_ADD(&seams->splits, (Split){low, high, vertex, (float)share});
 }
 
 static void try_side(Seams *seams, uint32_t vertex, uint32_t side)
@@ -213,7 +212,7 @@ static bool find_seams(Seams *seams, ShoalError *error)
             sides.at[sides.count++] = side;
     search(seams, corners, sides);
     free(items);
-    return text_check(&seams->splits, error) &&
+    return array_check(&seams->splits.any, error) &&
            (seams->tests_left >= 0 ||
             BAD_INPUT(error, "has too many sharp or open edges in one place for its seams to be "
                              "found; weld its vertices, or simplify it"));
@@ -235,9 +234,9 @@ static int compare_splits(const void *left, const void *right)
 static size_t place_of(const Seams *seams, Split split)
 {
     size_t first = 0;
-    for (size_t end = RECORD_COUNT(Split, &seams->splits); first < end;) {
+    for (size_t end = seams->splits.count; first < end;) {
         const size_t middle = (first + end) / 2;
-        if (compare_splits(RECORDS(Split, &seams->splits) + middle, &split) < 0)
+        if (compare_splits(seams->splits.items + middle, &split) < 0)
             first = middle + 1;
         else
             end = middle;
@@ -246,9 +245,11 @@ static size_t place_of(const Seams *seams, Split split)
 }
 
 /* The corners of a triangle and the splits between them, in order. */
-static void trace_outline(const Seams *seams, const TerrainTriangle *triangle, Text *outline)
+typedef ARRAY_OF(Vector) Outline;
+
+static void trace_outline(const Seams *seams, const TerrainTriangle *triangle, Outline *outline)
 {
-    outline->length = 0;
+    outline->count = 0;
     for (int side = 0; side < 3; side++) {
         const uint32_t from = triangle->vertex[side], to = triangle->vertex[(side + 1) % 3];
         const uint32_t low = from < to ? from : to, high = from < to ? to : from;
@@ -256,33 +257,32 @@ static void trace_outline(const Seams *seams, const TerrainTriangle *triangle, T
                      count = place_of(seams, (Split){low, high, 0, 2}) - first;
         for (size_t i = 0; i <= count; i++) {
             const uint32_t vertex =
-                i == 0 ? from
-                       : RECORDS(Split, &seams->splits)[first + (from < to ? i - 1 : count - i)]
-                             .vertex;
+                i == 0 ? from : seams->splits.items[first + (from < to ? i - 1 : count - i)].vertex;
             const Vector point = terrain_vertex(seams->mesh, stand_in(seams, vertex));
-            TEXT_APPEND_RECORD(outline, point);
+            ARRAY_ADD(outline, point);
         }
     }
 }
 
-static void add_triangle(Text *triangles, Vector a, Vector b, Vector c)
+static void add_triangle(Triangles *triangles, Vector a, Vector b, Vector c)
 {
     const Vector corners[3] = {a, b, c};
     Triangle triangle;
     for (int i = 0; i < 9; i++)
         triangle.corners[i / 3][i % 3] = (float)corners[i / 3].at[i % 3];
-    TEXT_APPEND_RECORD(triangles, triangle);
+    ARRAY_ADD(triangles, triangle);
 }
 
 /* A triangle with splits becomes a fan about its middle. */
 static Terrain *rebuild(const Seams *seams, ShoalError *error)
 {
-    Text triangles = {0}, outline = {0};
+    Triangles triangles = {0};
+    Outline outline = {0};
     const TerrainTriangle *old = mesh_triangles(seams->mesh);
-    for (size_t i = 0; i < seams->mesh->triangle_count && !outline.failed; i++) {
+    for (size_t i = 0; i < seams->mesh->triangle_count && !outline.any.failed; i++) {
         trace_outline(seams, &old[i], &outline);
-        const Vector *points = RECORDS(Vector, &outline);
-        const size_t count = RECORD_COUNT(Vector, &outline);
+        const Vector *points = outline.items;
+        const size_t count = outline.count;
         const Vector sum = vector_add(vector_add(mesh_corner(&old[i], 0), mesh_corner(&old[i], 1)),
                                       mesh_corner(&old[i], 2));
         if (count == 3)
@@ -291,15 +291,15 @@ static Terrain *rebuild(const Seams *seams, ShoalError *error)
             add_triangle(&triangles, vector_scale(sum, 1.0 / 3), points[k],
                          points[(k + 1) % count]);
     }
-    const size_t count = RECORD_COUNT(Triangle, &triangles);
+    const size_t count = triangles.count;
     const bool ok =
-        text_check(&outline, error) && text_check(&triangles, error) &&
+        array_check(&outline.any, error) && array_check(&triangles.any, error) &&
         (count <= 2 * (size_t)MESH_MAX_TRIANGLES ||
          BAD_INPUT(error, "has over %d triangles once its seams are joined; simplify it",
                    2 * MESH_MAX_TRIANGLES));
-    Terrain *mesh = ok ? trimesh_create(RECORDS(Triangle, &triangles), count, error) : NULL;
-    text_free(&outline);
-    text_free(&triangles);
+    Terrain *mesh = ok ? trimesh_create(triangles.items, count, error) : NULL;
+    array_free(&outline.any);
+    array_free(&triangles.any);
     return mesh;
 }
 
@@ -315,12 +315,12 @@ bool seams_join(const Terrain *mesh, Terrain **joined, ShoalError *error)
         measure_edges(&seams);
         ok = find_seams(&seams, error);
     }
-    if (ok && seams.splits.length > 0)
-        qsort(seams.splits.data, RECORD_COUNT(Split, &seams.splits), sizeof(Split), compare_splits);
-    if (ok && (seams.has_merged || seams.splits.length > 0) &&
+    if (ok && seams.splits.count > 0)
+        qsort(seams.splits.items, seams.splits.count, sizeof(Split), compare_splits);
+    if (ok && (seams.has_merged || seams.splits.count > 0) &&
         (ok = (*joined = rebuild(&seams, error))))
         (*joined)->as_given = mesh;
-    text_free(&seams.splits);
+    array_free(&seams.splits.any);
     free(seams.merged);
     free(seams.shortest);
     return ok;

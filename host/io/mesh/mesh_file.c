@@ -12,13 +12,18 @@ enum {
     MAX_FILE_BYTES = 256 << 20
 };
 
-static bool scale_triangles(Text *triangles, const double scale[3], ShoalError *error)
+static float *corner_at(const Triangles *triangles, size_t index)
 {
-    if (triangles->length == 0)
+    return triangles->items[index / 3].corners[index % 3];
+}
+
+static bool scale_triangles(Triangles *triangles, const double scale[3], ShoalError *error)
+{
+    if (triangles->count == 0)
         return BAD_INPUT(error, "holds no triangles; export the mesh with its faces");
-    float *numbers = (float *)triangles->data;
-    for (size_t i = 0; i < triangles->length / sizeof *numbers; i++) {
-        const double scaled = numbers[i] * scale[i % 3];
+    for (size_t i = 0; i < 9 * triangles->count; i++) {
+        float *number = &corner_at(triangles, i / 3)[i % 3];
+        const double scaled = *number * scale[i % 3];
         if (!isfinite(scaled))
             return BAD_INPUT(error, "a corner is not a finite number; export the mesh again");
         if (fabs(scaled) > SCENE_MAX_SIZE)
@@ -26,23 +31,23 @@ static bool scale_triangles(Text *triangles, const double scale[3], ShoalError *
                              "a corner lies %g m from the origin, and the limit is %g m; give a "
                              "scale, such as 0.001 for millimetres",
                              fabs(scaled), SCENE_MAX_SIZE);
-        numbers[i] = (float)scaled;
+        *number = (float)scaled;
     }
     return true;
 }
 
-static void turn_y_to_z(Text *triangles)
+static void turn_y_to_z(Triangles *triangles)
 {
-    float(*corners)[3] = (float(*)[3])triangles->data;
-    for (size_t i = 0; i < triangles->length / sizeof *corners; i++) {
-        const float up = corners[i][1];
-        corners[i][1] = -corners[i][2];
-        corners[i][2] = up;
+    for (size_t i = 0; i < 3 * triangles->count; i++) {
+        float *corner = corner_at(triangles, i);
+        const float up = corner[1];
+        corner[1] = -corner[2];
+        corner[2] = up;
     }
 }
 
-static bool read_triangles(const char *path, bool is_y_up, const double scale[3], Text *triangles,
-                           ShoalError *error)
+static bool read_triangles(const char *path, bool is_y_up, const double scale[3],
+                           Triangles *triangles, ShoalError *error)
 {
     if (!shape_file_is_mesh(path))
         return BAD_INPUT(error, "%s: expected a .obj, .stl, .ply, .off, .dae, .gltf or .glb file",
@@ -66,13 +71,12 @@ static bool read_triangles(const char *path, bool is_y_up, const double scale[3]
 static Terrain *read_terrain(const char *path, bool is_y_up, const double scale[3],
                              ShoalError *error)
 {
-    Text triangles = {0};
+    Triangles triangles = {0};
     Terrain *mesh = NULL;
     if (read_triangles(path, is_y_up, scale, &triangles, error) &&
-        !(mesh = trimesh_create((const Triangle *)triangles.data,
-                                triangles.length / sizeof(Triangle), error)))
+        !(mesh = trimesh_create(triangles.items, triangles.count, error)))
         error_prefix(error, "%s", path);
-    text_free(&triangles);
+    array_free(&triangles.any);
     return mesh;
 }
 
@@ -86,13 +90,14 @@ Terrain *mesh_file_terrain_from_y_up(const char *path, const double scale[3], Sh
     return read_terrain(path, true, scale, error);
 }
 
-static Hull *hull_of_corners(const float *numbers, size_t count, ShoalError *error)
+static Hull *hull_of_corners(const Triangles *triangles, ShoalError *error)
 {
+    const size_t count = 3 * triangles->count;
     Vector *points = allocate(count, sizeof *points, error);
     if (!points)
         return NULL;
     for (size_t i = 0; i < 3 * count; i++)
-        points[i / 3].at[i % 3] = numbers[i];
+        points[i / 3].at[i % 3] = corner_at(triangles, i / 3)[i % 3];
     Hull *hull = hull_create_thinned(points, count, error);
     free(points);
     return hull;
@@ -100,12 +105,11 @@ static Hull *hull_of_corners(const float *numbers, size_t count, ShoalError *err
 
 Hull *mesh_file_hull(const char *path, const double scale[3], ShoalError *error)
 {
-    Text triangles = {0};
+    Triangles triangles = {0};
     Hull *hull = NULL;
     if (read_triangles(path, false, scale, &triangles, error) &&
-        !(hull = hull_of_corners((const float *)triangles.data, triangles.length / sizeof(float[3]),
-                                 error)))
+        !(hull = hull_of_corners(&triangles, error)))
         error_prefix(error, "%s", path);
-    text_free(&triangles);
+    array_free(&triangles.any);
     return hull;
 }

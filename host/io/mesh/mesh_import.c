@@ -2,7 +2,7 @@
 
 #ifndef SHOAL_ASSIMP_LIBRARY
 
-bool mesh_import(const ShapeInput *input, Text *triangles, ShoalError *error)
+bool mesh_import(const ShapeInput *input, Triangles *triangles, ShoalError *error)
 {
     (void)input;
     (void)triangles;
@@ -136,13 +136,14 @@ static void stream_close(struct aiFileIO *files, struct aiFile *file)
     free(file);
 }
 
-static bool collect(const struct aiMesh *mesh, Text *triangles, ShoalError *error)
+/* Only bytes come back from the child. */
+static bool collect(const struct aiMesh *mesh, Text *bytes, ShoalError *error)
 {
     for (size_t number = 0; number < mesh->mNumFaces; number++) {
         const struct aiFace *face = &mesh->mFaces[number];
         if (face->mNumIndices != 3)
             continue;
-        if (triangles->length == MAX_TRIANGLES * sizeof(Triangle))
+        if (bytes->length == MAX_TRIANGLES * sizeof(Triangle))
             return BAD_INPUT(error, "more than the limit of %d triangles; simplify the mesh",
                              MAX_TRIANGLES);
         for (int i = 0; i < 3; i++) {
@@ -151,7 +152,7 @@ static bool collect(const struct aiMesh *mesh, Text *triangles, ShoalError *erro
                                  "a face names a corner that the mesh lacks; export it again");
             const struct aiVector3D *at = &mesh->mVertices[face->mIndices[i]];
             const float corner[3] = {(float)at->x, (float)at->y, (float)at->z};
-            text_append(triangles, (const char *)corner, sizeof corner);
+            text_append(bytes, (const char *)corner, sizeof corner);
         }
     }
     return true;
@@ -161,7 +162,7 @@ static bool collect(const struct aiMesh *mesh, Text *triangles, ShoalError *erro
 #define LOOK_UP(library, function)                                                                 \
     (__extension__(__typeof__(&(function))) dlsym(library, #function))
 
-static bool import_in_child(const void *model, Text *triangles, ShoalError *error)
+static bool import_in_child(const void *model, Text *bytes, ShoalError *error)
 {
     const ShapeInput *input = ((const Model *)model)->input;
     isolate_allow(BASE_MEMORY, BASE_SECONDS);
@@ -202,23 +203,26 @@ static bool import_in_child(const void *model, Text *triangles, ShoalError *erro
         return BAD_INPUT(error, "not a sound .%s mesh (%.*s); export it again", input->format,
                          (int)strcspn(complaint(), "\r\n"), complaint());
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        if (!collect(scene->mMeshes[i], triangles, error))
+        if (!collect(scene->mMeshes[i], bytes, error))
             return false;
     return true;
 }
 
-bool mesh_import(const ShapeInput *input, Text *triangles, ShoalError *error)
+bool mesh_import(const ShapeInput *input, Triangles *triangles, ShoalError *error)
 {
     const char *dot = strrchr(input->name, '.');
-    Text path = {0};
+    Text path = {0}, bytes = {0};
     text_printf(&path, "%s", input->name);
     if (!dot || strcasecmp(dot + 1, input->format) != 0)
         text_printf(&path, ".%s", input->format);
     const bool ok =
-        text_check(&path, error) && isolate_run(import_in_child, &(Model){input, path.data},
-                                                "the mesh reader", triangles, error);
+        text_check(&path, error) &&
+        isolate_run(import_in_child, &(Model){input, path.data}, "the mesh reader", &bytes, error);
+    array_append(&triangles->any, bytes.data, ok ? bytes.length / sizeof(Triangle) : 0,
+                 sizeof(Triangle));
     text_free(&path);
-    return ok;
+    text_free(&bytes);
+    return ok && array_check(&triangles->any, error);
 }
 
 #endif

@@ -151,8 +151,8 @@ bool listed_cells_add(ListedCells *list, const ListedCell *cell, ShoalError *err
     if (list->bounds.count == MAX_LISTED)
         return BAD_INPUT(error, "more than the limit of %d cells", MAX_LISTED);
     cell_bounds_add(&list->bounds, cell->at);
-    text_append(&list->cells, (const char *)cell, sizeof *cell);
-    return text_check(&list->cells, error);
+    ARRAY_ADD(&list->cells, *cell);
+    return array_check(&list->cells.any, error);
 }
 
 static CellContent merged(CellContent a, CellContent b)
@@ -166,7 +166,7 @@ bool listed_cells_paint(const ListedCells *list, Sketch *sketch, ShoalError *err
 {
     if (!sketch_cover(sketch, &list->bounds, error))
         return false;
-    const ListedCell *cells = (const ListedCell *)list->cells.data;
+    const ListedCell *cells = list->cells.items;
     const size_t area = (size_t)sketch->size[0] * (size_t)sketch->size[1];
     size_t repeats = 0;
     for (const ListedCell *cell = cells; cell < cells + list->bounds.count; cell++) {
@@ -192,7 +192,7 @@ bool listed_cells_paint(const ListedCells *list, Sketch *sketch, ShoalError *err
 
 void listed_cells_free(ListedCells *list)
 {
-    text_free(&list->cells);
+    array_free(&list->cells.any);
     text_free(&list->ignored);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SHOAL_SHAPES_LISTED_CELLS_H
 #define SHOAL_SHAPES_LISTED_CELLS_H
 
+#include "base/array.h"
 #include "io/shapes/shape_formats.h"
 
 /* A column or a key. The coordinates come first, in order. */
@@ -38,7 +39,7 @@ bool cell_set_number(ListedCell *cell, CellField field, double number, ShoalErro
 bool cell_set_text(ListedCell *cell, CellField field, const char *text, ShoalError *error);
 
 typedef struct ListedCells {
-    Text cells;   /* Of ListedCell. */
+    ARRAY_OF(ListedCell) cells;
     Text ignored; /* Names, for a note. */
     CellBounds bounds;
 } ListedCells;

@@ -7,7 +7,7 @@ enum {
     DEFAULT_SIZE = 8 /* Whatever the mesh, that fits the reference tank. */
 };
 
-bool mesh_tidy_and_import(ShapeInput input, Text *triangles, ShoalError *error)
+bool mesh_tidy_and_import(ShapeInput input, Triangles *triangles, ShoalError *error)
 {
     Text file = {0};
     bool ok = mesh_tidy(&input, &file, error);
@@ -23,10 +23,10 @@ bool shape_mesh_read(const ShapeInput *input, Sketch *sketch, ShoalError *error)
     if (input->mesh_size == 0)
         shape_note(&sketch->source, "Gave the longest side %d cubes; --size changes that.",
                    DEFAULT_SIZE);
-    Text triangles = {0};
+    Triangles triangles = {0};
     const bool ok = mesh_tidy_and_import(*input, &triangles, error) &&
-                    voxelise((const Triangle *)triangles.data, triangles.length / sizeof(Triangle),
+                    voxelise(triangles.items, triangles.count,
                              input->mesh_size ? input->mesh_size : DEFAULT_SIZE, sketch, error);
-    text_free(&triangles);
+    array_free(&triangles.any);
     return shape_located(ok, input, error);
 }

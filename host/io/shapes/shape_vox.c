@@ -23,7 +23,7 @@ typedef struct Visit {
 
 typedef struct Scene {
     VoxFile file;
-    Text instances;
+    ARRAY_OF(Instance) instances;
     size_t voxels, hidden;
 } Scene;
 
@@ -42,17 +42,17 @@ static VoxPlace compose(const VoxPlace *outer, const VoxPlace *inner)
 /* A model in a scene turns about the corner at its middle. */
 static bool add_instance(Scene *scene, size_t index, const VoxPlace *place, ShoalError *error)
 {
-    if (index >= scene->file.models.length / sizeof(VoxModel))
+    if (index >= scene->file.models.count)
         return BAD_INPUT(error, "the file lacks its model %zu; save it again from the editor",
                          index + 1);
-    const VoxModel *model = (const VoxModel *)scene->file.models.data + index;
+    const VoxModel *model = scene->file.models.items + index;
     VoxPlace centred = vox_unmoved;
     for (int axis = 0; axis < 3; axis++)
         centred.shift[axis] = -(model->size[axis] / 2);
     const Instance instance = {model, place ? compose(place, &centred) : vox_unmoved};
-    text_append(&scene->instances, (const char *)&instance, sizeof instance);
+    ARRAY_ADD(&scene->instances, instance);
     scene->voxels += model->count;
-    return text_check(&scene->instances, error) &&
+    return array_check(&scene->instances.any, error) &&
            (scene->voxels <= SHAPE_MAX_VOLUME ||
             BAD_INPUT(error, "the scene has more than the limit of %d voxels", SHAPE_MAX_VOLUME));
 }
@@ -88,8 +88,8 @@ static bool walk_graph(Scene *scene, ShoalError *error)
 /* Finds the bounds, or with a sketch fills it. */
 static void place_voxels(const Scene *scene, CellBounds *bounds, Sketch *sketch)
 {
-    const Instance *instances = (const Instance *)scene->instances.data;
-    for (size_t i = 0; i < scene->instances.length / sizeof *instances; i++) {
+    const Instance *instances = scene->instances.items;
+    for (size_t i = 0; i < scene->instances.count; i++) {
         const VoxPlace *place = &instances[i].place;
         for (size_t n = 0; n < instances[i].model->count; n++) {
             const uint8_t *voxel = instances[i].model->voxels + n * VOX_VOXEL_BYTES;
@@ -108,11 +108,11 @@ static void place_voxels(const Scene *scene, CellBounds *bounds, Sketch *sketch)
 
 static void describe(const Scene *scene, ShapeSource *source)
 {
-    const VoxModel *models = (const VoxModel *)scene->file.models.data;
-    source->models = scene->file.models.length / sizeof *models;
+    const VoxModel *models = scene->file.models.items;
+    source->models = scene->file.models.count;
     for (int axis = 0; axis < 3; axis++)
         source->extent[axis] = models[0].size[axis];
-    if (scene->file.nodes.length == 0 && source->models > 1)
+    if (scene->file.nodes.count == 0 && source->models > 1)
         shape_note(source, "Took the first of %zu frames.", source->models);
     if (scene->hidden > 0)
         shape_note(source, "Left out %zu hidden object%s.", scene->hidden, plural(scene->hidden));
@@ -123,9 +123,9 @@ bool shape_vox_read(const ShapeInput *input, Sketch *sketch, ShoalError *error)
 {
     Scene scene = {0};
     CellBounds bounds = {0};
-    bool ok = vox_parse(&scene.file, input->bytes, input->size, error) &&
-              (scene.file.nodes.length ? walk_graph(&scene, error)
-                                       : add_instance(&scene, 0, NULL, error));
+    bool ok =
+        vox_parse(&scene.file, input->bytes, input->size, error) &&
+        (scene.file.nodes.count ? walk_graph(&scene, error) : add_instance(&scene, 0, NULL, error));
     if (ok)
         place_voxels(&scene, &bounds, NULL);
     ok = ok &&
@@ -137,7 +137,7 @@ bool shape_vox_read(const ShapeInput *input, Sketch *sketch, ShoalError *error)
         describe(&scene, &sketch->source);
     }
     vox_free(&scene.file);
-    text_free(&scene.instances);
+    array_free(&scene.instances.any);
     return shape_located(ok, input, error);
 }
 

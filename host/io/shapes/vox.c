@@ -99,7 +99,7 @@ static bool read_node(VoxFile *file, VoxBytes kind, VoxBytes *content)
         frame.is_damaged = node.model < 0;
     }
     node.place = frame.place;
-    text_append(&file->nodes, (const char *)&node, sizeof node);
+    ARRAY_ADD(&file->nodes, node);
     return !frame.is_damaged;
 }
 
@@ -113,7 +113,7 @@ static bool read_model(VoxFile *file, VoxModel *model, VoxBytes *content)
         for (size_t axis = 0; axis < 3; axis++)
             if (model->voxels[i * VOX_VOXEL_BYTES + axis] >= model->size[axis])
                 return false;
-    text_append(&file->models, (const char *)model, sizeof *model);
+    ARRAY_ADD(&file->models, *model);
     return true;
 }
 
@@ -135,9 +135,9 @@ static bool read_chunk(VoxFile *file, VoxModel *model, VoxBytes kind, VoxBytes c
     } else if (is_word(kind, "LAYR")) {
         const int32_t id = vox_take_integer(&content);
         if (take_dictionary(&content).is_hidden)
-            text_append(&file->hidden_layers, (const char *)&id, sizeof id);
+            ARRAY_ADD(&file->hidden_layers, id);
     }
-    if (file->models.length / sizeof(VoxModel) + file->nodes.length / sizeof(VoxNode) > MAX_RECORDS)
+    if (file->models.count + file->nodes.count > MAX_RECORDS)
         return BAD_INPUT(error, "more than the limit of %d models and nodes", MAX_RECORDS);
     return (ok && !content.is_short) ||
            BAD_INPUT(error, "its %.4s chunk is damaged; save it again from the editor",
@@ -150,17 +150,16 @@ static int compare_ids(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool sort_by_id(Text *records, size_t size, ShoalError *error)
+static bool sort_by_id(Array *records, size_t size, ShoalError *error)
 {
-    if (records->length > 0)
-        qsort(records->data, records->length / size, size, compare_ids);
-    return text_check(records, error);
+    if (records->count > 0)
+        qsort(records->items, records->count, size, compare_ids);
+    return array_check(records, error);
 }
 
-static const void *find_by_id(const Text *records, size_t size, int32_t id)
+static const void *find_by_id(const Array *records, size_t size, int32_t id)
 {
-    return records->length ? bsearch(&id, records->data, records->length / size, size, compare_ids)
-                           : NULL;
+    return records->count ? bsearch(&id, records->items, records->count, size, compare_ids) : NULL;
 }
 
 /* Returns its kind. */
@@ -189,24 +188,25 @@ bool vox_parse(VoxFile *file, const char *bytes, size_t size, ShoalError *error)
     }
     if (!has_main || chunks.is_short)
         return BAD_INPUT(error, "the file is damaged or cut short; copy it again");
-    return text_check(&file->models, error) && sort_by_id(&file->nodes, sizeof(VoxNode), error) &&
-           sort_by_id(&file->hidden_layers, sizeof(int32_t), error);
+    return array_check(&file->models.any, error) &&
+           sort_by_id(&file->nodes.any, sizeof(VoxNode), error) &&
+           sort_by_id(&file->hidden_layers.any, sizeof(int32_t), error);
 }
 
 void vox_free(VoxFile *file)
 {
-    text_free(&file->models);
-    text_free(&file->nodes);
-    text_free(&file->hidden_layers);
+    array_free(&file->models.any);
+    array_free(&file->nodes.any);
+    array_free(&file->hidden_layers.any);
 }
 
 const VoxNode *vox_find_node(const VoxFile *file, int32_t id)
 {
-    return find_by_id(&file->nodes, sizeof(VoxNode), id);
+    return find_by_id(&file->nodes.any, sizeof(VoxNode), id);
 }
 
 bool vox_is_hidden(const VoxFile *file, const VoxNode *node)
 {
     return node->is_hidden ||
-           (node->layer >= 0 && find_by_id(&file->hidden_layers, sizeof(int32_t), node->layer));
+           (node->layer >= 0 && find_by_id(&file->hidden_layers.any, sizeof(int32_t), node->layer));
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/text.h"
+#include "base/array.h"
 
 enum {
     VOX_MAX_EXTENT = 256,
@@ -42,9 +42,9 @@ typedef struct VoxNode {
 
 /* It points into the file's bytes. */
 typedef struct VoxFile {
-    Text models;        /* Of VoxModel. */
-    Text nodes;         /* Of VoxNode, by id. */
-    Text hidden_layers; /* Of int32_t, in order. */
+    ARRAY_OF(VoxModel) models;
+    ARRAY_OF(VoxNode) nodes;         /* By id. */
+    ARRAY_OF(int32_t) hidden_layers; /* In order. */
 } VoxFile;
 
 extern const VoxPlace vox_unmoved;

@@ -39,15 +39,10 @@ static bool check_names(const TrajectoryFile *file, const GsdHeader *header, Sho
     return true;
 }
 
-static const GsdEntry *entries_of(const TrajectoryFile *file)
-{
-    return (const GsdEntry *)file->index.data;
-}
-
 /* `first` is the first entry of a frame that has all of its entries. */
 static const GsdEntry *find_chunk(const TrajectoryFile *file, size_t first, Chunk chunk)
 {
-    const GsdEntry *entry = entries_of(file) + first;
+    const GsdEntry *entry = file->index.items + first;
     while (entry->chunk < chunk)
         entry++;
     return entry->chunk == chunk ? entry : NULL;
@@ -81,7 +76,7 @@ static bool mark_frame(TrajectoryFile *file, size_t first, ShoalError *error)
 {
     uint64_t step;
     uint32_t count;
-    if (!text_check(&file->index, error) ||
+    if (!array_check(&file->index.any, error) ||
         !read_chunk(file, first, CHUNK_STEP, &step, 1, 1, error) ||
         !read_chunk(file, first, CHUNK_COUNT, &count, 1, 1, error))
         return false;
@@ -107,7 +102,7 @@ static bool read_index(TrajectoryFile *file, const GsdHeader *header, ShoalError
             return DAMAGED(error, "the index");
         if (!lies_within(file, entry.place, entry.rows, entry.columns * gsd_type_size(entry.type)))
             break;
-        text_append(&file->index, (const char *)&entry, sizeof entry);
+        ARRAY_ADD(&file->index, entry);
         previous = entry.chunk;
         if (entry.chunk == CHUNK_TIME) {
             if (!mark_frame(file, first, error))
@@ -117,7 +112,7 @@ static bool read_index(TrajectoryFile *file, const GsdHeader *header, ShoalError
         }
     }
     file->is_cut_short = first < header->index_entries;
-    file->index.length = first * sizeof(GsdEntry);
+    file->index.count = first;
     return true;
 }
 

@@ -54,7 +54,7 @@ static bool write_chunk(TrajectoryFile *file, Chunk chunk, const void *data, siz
                             .chunk = (uint16_t)chunk,
                             .type = gsd_chunks[chunk].type};
     const size_t size = rows * columns * gsd_type_size(entry.type);
-    text_append(&file->index, (const char *)&entry, sizeof entry);
+    ARRAY_ADD(&file->index, entry);
     file->end += size;
     return trajectory_write_at(file, entry.place, data, size, error);
 }
@@ -180,24 +180,24 @@ static bool write_bodies(TrajectoryFile *file, const Frame *frame, ShoalError *e
 /* The header admits only to the entries in use, so one small write to it adds the whole frame. */
 static bool commit(TrajectoryFile *file, size_t written, ShoalError *error)
 {
-    const Text *index = &file->index;
-    if (index->length > file->index_room) {
-        file->index_place = (file->end + sizeof(GsdEntry) - 1) & -sizeof(GsdEntry);
-        file->index_room = 2 * index->length;
+    const size_t count = file->index.count, size = sizeof(GsdEntry);
+    if (count * size > file->index_room) {
+        file->index_place = (file->end + size - 1) & -size;
+        file->index_room = 2 * count * size;
         file->end = file->index_place + file->index_room;
         written = 0;
     }
-    const uint64_t extent[] = {file->index_place, index->length / sizeof(GsdEntry)};
-    return text_check(index, error) &&
-           trajectory_write_at(file, file->index_place + written, index->data + written,
-                               index->length - written, error) &&
+    const uint64_t extent[] = {file->index_place, count};
+    return array_check(&file->index.any, error) &&
+           trajectory_write_at(file, file->index_place + written * size,
+                               file->index.items + written, (count - written) * size, error) &&
            trajectory_write_at(file, offsetof(GsdHeader, index_place), extent, sizeof extent,
                                error);
 }
 
 bool gsd_append(TrajectoryFile *file, const Frame *frame, ShoalError *error)
 {
-    const size_t written = file->index.length;
+    const size_t written = file->index.count;
     const uint32_t count = (uint32_t)frame->count;
     return (file->frame_count > 0 || write_preamble(file, error)) &&
            write_chunk(file, CHUNK_STEP, &frame->step, 1, 1, error) &&

@@ -217,7 +217,7 @@ void trajectory_file_free(TrajectoryFile *file)
     if (file->stream)
         fclose(file->stream);
     legend_free(&file->legend);
-    text_free(&file->index);
+    array_free(&file->index.any);
     free(file->marks);
     free(file->path);
     free(file);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "io/trajectory/trajectory_file.h"
 
@@ -35,7 +36,8 @@ struct TrajectoryFile {
     size_t frame_count;
     bool is_cut_short;
     bool has_failed; /* In a write, so `end` is not to be trusted. */
-    Text index;      /* GSD's list of chunks, its place in the file and the bytes kept for it. */
+    ARRAY_OF(struct GsdEntry)
+    index; /* GSD's list of chunks, its place in the file and the bytes kept for it. */
     uint64_t index_place, index_room;
 };
 

@@ -107,7 +107,7 @@ bool urdf_read(const char *bytes, size_t size, ShoalScene *type, ShoalError *err
                    plural(stray_bytes));
     for (UrdfRemark remark = 0; remark < URDF_REMARKS; remark++)
         text_free(&reader.lists[remark]);
-    text_free(&reader.meshes);
+    array_free(&reader.meshes.any);
     free(reader.links);
     xml_free(robot);
     return ok;

@@ -45,8 +45,8 @@ static bool is_gltf(const char *name)
 
 static KnownMesh *find_mesh(UrdfReader *reader, const char *name, Vector scale, ShoalError *error)
 {
-    KnownMesh *known = (KnownMesh *)reader->meshes.data;
-    const size_t count = reader->meshes.length / sizeof *known;
+    KnownMesh *known = reader->meshes.items;
+    const size_t count = reader->meshes.count;
     for (size_t i = 0; i < count; i++)
         if (strcmp(known[i].name, name) == 0 &&
             vector_length(vector_sub(known[i].scale, scale)) == 0)
@@ -62,9 +62,8 @@ static KnownMesh *find_mesh(UrdfReader *reader, const char *name, Vector scale, 
     if (!terrain || !scene_adopt(reader->type, terrain, error))
         return NULL;
     const Shape whole = {{COLLIDER_MESH, {.terrain = terrain}}, EXTENT_SOLID};
-    text_append(&reader->meshes, (const char *)&(KnownMesh){name, scale, whole, whole},
-                sizeof *known);
-    return text_check(&reader->meshes, error) ? (KnownMesh *)reader->meshes.data + count : NULL;
+    ARRAY_ADD(&reader->meshes, (KnownMesh){name, scale, whole, whole});
+    return array_check(&reader->meshes.any, error) ? reader->meshes.items + count : NULL;
 }
 
 /* The hull of a flat mesh whose corners are each moved both ways along each axis. */

@@ -2,6 +2,7 @@
 #ifndef SHOAL_URDF_URDF_READER_H
 #define SHOAL_URDF_URDF_READER_H
 
+#include "base/array.h"
 #include "io/text/xml_tree.h"
 #include "model/scene.h"
 
@@ -64,12 +65,12 @@ typedef struct UrdfReader {
     UrdfLink *links, *root;
     size_t link_count;
     size_t joint_counts[URDF_JOINT_KINDS];
-    Text meshes;              /* Those read so far. */
-    Text lists[URDF_REMARKS]; /* What each remark applies to. */
-    Moments cut_solids;       /* Of the link in hand's concave meshes, */
-    size_t cut_parts;         /* and the number of their hulls. */
-    ShoalError first_lost;    /* Why the first <visual> that could not be read was left out. */
-    ShoalError visual_fault;  /* That of the link in hand's first badly written <visual>. */
+    ARRAY_OF(struct KnownMesh) meshes; /* Those read so far. */
+    Text lists[URDF_REMARKS];          /* What each remark applies to. */
+    Moments cut_solids;                /* Of the link in hand's concave meshes, */
+    size_t cut_parts;                  /* and the number of their hulls. */
+    ShoalError first_lost;   /* Why the first <visual> that could not be read was left out. */
+    ShoalError visual_fault; /* That of the link in hand's first badly written <visual>. */
 } UrdfReader;
 
 extern const char *const urdf_joint_kinds[URDF_JOINT_KINDS];

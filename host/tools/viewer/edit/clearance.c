@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/error.h"
-#include "base/records.h"
 #include "geometry/convex_part.h"
 #include "geometry/region.h"
 
@@ -14,12 +14,15 @@ typedef struct Part {
     Bounds bounds;
 } Part;
 
-/* Tried at nine points of its underside. `fields` is a list of Lump. */
-static double height_of(const ConvexPart *part, const Text *fields, bool has_ground, double scale)
+typedef ARRAY_OF(Part) Parts;
+typedef ARRAY_OF(Lump) Lumps;
+
+/* Tried at nine points of its underside. */
+static double height_of(const ConvexPart *part, const Lumps *fields, bool has_ground, double scale)
 {
     double height =
         has_ground ? convex_part_furthest(part, (Vector){{0, 0, -1}}, scale).at[2] : INFINITY;
-    FOR_EACH_RECORD (const Lump, field, fields)
+    FOR_EACH_ITEM (const Lump, field, fields)
         for (int x = -1; x <= 1; x++)
             for (int y = -1; y <= 1; y++) {
                 const Vector point =
@@ -31,20 +34,20 @@ static double height_of(const ConvexPart *part, const Text *fields, bool has_gro
     return height;
 }
 
-static Text list_fields(const Revision *revision)
+static Lumps list_fields(const Revision *revision)
 {
-    Text fields = {0};
+    Lumps fields = {0};
     for (size_t i = 0; i < revision->first_things[THING_BODY + 1]; i++) {
         const Lump lump = revision_lump(revision, i);
         if (lump.collider.kind == COLLIDER_HEIGHTFIELD)
-            TEXT_APPEND_RECORD(&fields, lump);
+            ARRAY_ADD(&fields, lump);
     }
     return fields;
 }
 
 double clearance_below(const Revision *revision, const bool *marks)
 {
-    Text fields = list_fields(revision);
+    Lumps fields = list_fields(revision);
     double clearance = INFINITY;
     for (size_t i = 0; i < revision->lump_count; i++) {
         const Lump lump = revision_lump(revision, i);
@@ -59,7 +62,7 @@ double clearance_below(const Revision *revision, const bool *marks)
                                                               : height_of(&part, &fields, true, 1));
         }
     }
-    text_free(&fields);
+    array_free(&fields.any);
     return clearance;
 }
 
@@ -86,7 +89,7 @@ static bool collide(const ShoalScene *scene, uint32_t a, uint32_t b)
     return true;
 }
 
-static void list_parts(const Revision *revision, Text *parts, Bounds *all)
+static void list_parts(const Revision *revision, Parts *parts, Bounds *all)
 {
     for (uint32_t i = 0; i < revision->scene->body_count; i++) {
         const SceneBody *body = &revision->scene->bodies[i];
@@ -105,7 +108,7 @@ static void list_parts(const Revision *revision, Text *parts, Bounds *all)
                         .at[axis];
             }
             bounds_include(all, part.convex.pose.at, 0);
-            TEXT_APPEND_RECORD(parts, part);
+            ARRAY_ADD(parts, part);
         }
     }
 }
@@ -138,18 +141,19 @@ bool *clearance_find_overlaps(const Revision *revision, ShoalError *error)
     bool *overlaps = allocate(scene->body_count, sizeof *overlaps, error);
     if (!overlaps || scene->body_count > OVERLAP_MOST_BODIES)
         return overlaps;
-    Text parts = {0}, fields = list_fields(revision);
+    Parts parts = {0};
+    Lumps fields = list_fields(revision);
     Bounds all = NO_BOUNDS;
     list_parts(revision, &parts, &all);
-    FOR_EACH_RECORD (const Part, part, &parts)
+    FOR_EACH_ITEM (const Part, part, &parts)
         overlaps[part->body] |=
             !scene->bodies[part->body].is_static &&
             height_of(&part->convex, &fields, scene->has_ground, CONVEX_PART_SHRUNK) < 0;
-    if (parts.length > 0)
-        sweep(scene, RECORDS(Part, &parts), RECORD_COUNT(Part, &parts), all, overlaps);
-    const bool ok = text_check(&parts, error) && text_check(&fields, error);
-    text_free(&parts);
-    text_free(&fields);
+    if (parts.count > 0)
+        sweep(scene, parts.items, parts.count, all, overlaps);
+    const bool ok = array_check(&parts.any, error) && array_check(&fields.any, error);
+    array_free(&parts.any);
+    array_free(&fields.any);
     if (!ok)
         free(overlaps);
     return ok ? overlaps : NULL;

@@ -16,7 +16,7 @@ static void remove_marked(Draft *draft, const bool *marks)
     Rig rig = {.draft = draft};
     draft_fix_names(draft);
     rig_load_marked(&rig, marks);
-    FOR_EACH_RECORD (RigModule, module, &rig.modules)
+    FOR_EACH_ITEM (RigModule, module, &rig.modules)
         module->is_gone = marks[thing_number(draft->base, module->thing)];
     rig_store(&rig);
     for (size_t i = 0; i < draft->base->thing_count; i++)

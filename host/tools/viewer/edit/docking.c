@@ -23,6 +23,8 @@ typedef struct Face {
     double radius; /* Of its module. */
 } Face;
 
+typedef ARRAY_OF(Face) Faces;
+
 static const SceneConnector *connector_of(const Face *face)
 {
     return &module_mechanism(face->thing->module)->connectors[face->connector];
@@ -35,7 +37,7 @@ static bool fit(const SceneConnector *a, const SceneConnector *b)
 }
 
 static void list_faces(const Revision *revision, const Thing *thing, const bool *is_taken,
-                       Pose motion, Text *faces)
+                       Pose motion, Faces *faces)
 {
     const SceneModule *module = thing->module;
     const Mechanism *own = module_mechanism(module);
@@ -48,12 +50,12 @@ static void list_faces(const Revision *revision, const Thing *thing, const bool 
         const Pose pose =
             revision_mounted_pose(revision, module_body(module, mounting->body), mounting->pose);
         const Face face = {thing, i, pose_product(motion, pose), bounds_radius(bounds)};
-        TEXT_APPEND_RECORD(faces, face);
+        ARRAY_ADD(faces, face);
     }
 }
 
 /* Those of the robot that moves, and those of the others. One that repeats has none. */
-static bool list_free_faces(const Revision *revision, uint32_t mover, Pose motion, Text faces[2],
+static bool list_free_faces(const Revision *revision, uint32_t mover, Pose motion, Faces faces[2],
                             ShoalError *error)
 {
     const Population *all = &revision->scene->population;
@@ -69,7 +71,7 @@ static bool list_free_faces(const Revision *revision, uint32_t mover, Pose motio
             list_faces(revision, thing, is_taken, moves ? motion : POSE_IDENTITY, &faces[!moves]);
     }
     free(is_taken);
-    return text_check(&faces[0], error) && text_check(&faces[1], error);
+    return array_check(&faces[0].any, error) && array_check(&faces[1].any, error);
 }
 
 static int compare_x(const void *left, const void *right)
@@ -99,15 +101,15 @@ static double misfit_of(const Face *own, const Face *other)
     return vector_length(apart) / radius + MISFIT_PER_RADIAN * acos(fmin(fmax(opposition, -1), 1));
 }
 
-static bool find_nearest(Text faces[2], Face pair[2])
+static bool find_nearest(Faces faces[2], Face pair[2])
 {
-    Face *others = RECORDS(Face, &faces[1]);
-    const size_t count = RECORD_COUNT(Face, &faces[1]);
+    Face *others = faces[1].items;
+    const size_t count = faces[1].count;
     if (count == 0)
         return false;
     qsort(others, count, sizeof *others, compare_x);
     double least = SNAP_REACH;
-    FOR_EACH_RECORD (const Face, own, &faces[0]) {
+    FOR_EACH_ITEM (const Face, own, &faces[0]) {
         const double x = own->pose.at.at[0], reach = SNAP_REACH * own->radius;
         for (size_t i = first_from(others, count, x - reach);
              i < count && others[i].pose.at.at[0] < x + reach; i++) {
@@ -156,7 +158,7 @@ static bool commit_rig(Rig *rig, Document *document, ShoalError *error)
 static void share_behaviour(const Rig *rig, uint32_t host, uint32_t first_guest)
 {
     static const char *const keys[] = {"behaviour", "parameters"};
-    for (uint32_t i = first_guest; i < RECORD_COUNT(RigModule, &rig->modules); i++) {
+    for (uint32_t i = first_guest; i < rig->modules.count; i++) {
         cJSON *guest = rig_module(rig, i)->settings;
         const bool has_own = tree_member(guest, "behaviour");
         for (size_t k = 0; k < 2 && !has_own; k++) {
@@ -180,7 +182,7 @@ static bool dock(Document *document, const Face *own, const Face *host, ShoalErr
                            {first_guest + own->thing->address.member, own->connector}},
                           nearest_turn(own, host),
                           false};
-    TEXT_APPEND_RECORD(&rig.links, link);
+    ARRAY_ADD(&rig.links, link);
     share_behaviour(&rig, host_module, first_guest);
     return commit_rig(&rig, document, error);
 }
@@ -196,15 +198,15 @@ static bool selects_one_robot(const Document *document)
 
 bool edit_move_and_dock(Document *document, Pose motion, bool *has_docked, ShoalError *error)
 {
-    Text faces[2] = {{0}};
+    Faces faces[2] = {0};
     Face pair[2] = {{0}};
     const bool may_dock = selects_one_robot(document);
     const bool ok =
         !may_dock || list_free_faces(document->now, document_lead(document)->address.index, motion,
                                      faces, error);
     *has_docked = ok && may_dock && find_nearest(faces, pair);
-    text_free(&faces[0]);
-    text_free(&faces[1]);
+    array_free(&faces[0].any);
+    array_free(&faces[1].any);
     return ok && (*has_docked ? dock(document, &pair[0], &pair[1], error)
                               : edit_move(document, motion, error));
 }
@@ -213,7 +215,7 @@ bool edit_move_and_dock(Document *document, Pose motion, bool *has_docked, Shoal
 static RigLink *holding_link(const Rig *rig, uint32_t module, int *side)
 {
     RigLink *found = NULL;
-    FOR_EACH_RECORD (RigLink, link, &rig->links)
+    FOR_EACH_ITEM (RigLink, link, &rig->links)
         for (int i = 0; i < 2; i++)
             if (link->ends[i].module == module &&
                 link->ends[!i].module < (found ? found->ends[!*side].module : WORLD_BODY)) {
@@ -225,7 +227,7 @@ static RigLink *holding_link(const Rig *rig, uint32_t module, int *side)
 
 static bool is_in_use(const Rig *rig, RigEnd end)
 {
-    FOR_EACH_RECORD (const RigLink, link, &rig->links)
+    FOR_EACH_ITEM (const RigLink, link, &rig->links)
         for (int i = 0; i < 2; i++)
             if (link->ends[i].module == end.module && link->ends[i].connector == end.connector)
                 return true;
@@ -303,10 +305,10 @@ bool edit_disconnect(Document *document, ShoalError *error)
         return false;
     rig_load_marked(&rig, draft.is_selected);
     bool has_border = false;
-    FOR_EACH_RECORD (RigLink, link, &rig.links)
+    FOR_EACH_ITEM (RigLink, link, &rig.links)
         has_border |= link->is_gone =
             is_selected(&rig, link->ends[0]) != is_selected(&rig, link->ends[1]);
-    FOR_EACH_RECORD (RigLink, link, &rig.links)
+    FOR_EACH_ITEM (RigLink, link, &rig.links)
         link->is_gone |= !has_border && is_selected(&rig, link->ends[0]);
     return commit_rig(&rig, document, error);
 }

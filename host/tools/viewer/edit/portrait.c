@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "tools/viewer/edit/clearance.h"
 
@@ -18,8 +19,8 @@ static const double least_floors[DOCUMENT_KINDS] = {0.5, 0.25, 6};
 typedef struct Sitting {
     const Portrait *portrait;
     const bool *is_selected;
-    Collider collider; /* Of the last figure. */
-    Text cells;        /* The indices of a target's cubes. */
+    Collider collider;      /* Of the last figure. */
+    ARRAY_OF(size_t) cells; /* The indices of a target's cubes. */
 } Sitting;
 
 static uint32_t tag_of(enum Guise guise, size_t number)
@@ -140,7 +141,7 @@ static Figure figure_of_cube(void *context, size_t index)
     const Sitting *sitting = context;
     const ShoalShape *shape = sitting->portrait->revision->shape;
     const TargetVerdict *verdict = &sitting->portrait->verdict;
-    const size_t cell = RECORDS(size_t, &sitting->cells)[index];
+    const size_t cell = sitting->cells.items[index];
     int at[3];
     shape_coordinates(shape->size, cell, at);
     uint32_t ink = shape->cells[cell] == SHOAL_CELL_SEED ? INK_SEED
@@ -163,12 +164,12 @@ static bool portray_target(Portrait *portrait, Bounds *bounds, ShoalError *error
     Sitting sitting = {.portrait = portrait, .collider = {COLLIDER_BOX, {.size = {1, 1, 1}}}};
     for (size_t i = 0; shape && i < shape_volume(shape->size); i++)
         if (shape->cells[i])
-            TEXT_APPEND_RECORD(&sitting.cells, i);
-    const bool ok = text_check(&sitting.cells, error) &&
-                    (*portrait->verdict.words || verdict_on(shape, &portrait->verdict, error)) &&
-                    pieces_create(&portrait->pieces, figure_of_cube, &sitting,
-                                  RECORD_COUNT(size_t, &sitting.cells), error);
-    text_free(&sitting.cells);
+            ARRAY_ADD(&sitting.cells, i);
+    const bool ok =
+        array_check(&sitting.cells.any, error) &&
+        (*portrait->verdict.words || verdict_on(shape, &portrait->verdict, error)) &&
+        pieces_create(&portrait->pieces, figure_of_cube, &sitting, sitting.cells.count, error);
+    array_free(&sitting.cells.any);
     for (uint32_t i = 0; ok && i < portrait->pieces.count; i++)
         bounds_include(bounds, vector_of_float4(portrait->pieces.instances[i].position), 0.5);
     return ok;

@@ -33,14 +33,14 @@ static void load_links(Rig *rig, const SceneModule *head, const SceneModule *tai
             link.turn = (int)round(
                 dock->twist / (2 * M_PI) *
                 turns_between(rig_connector(rig, link.ends[0]), rig_connector(rig, link.ends[1])));
-        TEXT_APPEND_RECORD(&rig->links, link);
+        ARRAY_ADD(&rig->links, link);
     }
 }
 
 uint32_t rig_load(Rig *rig, uint32_t robot)
 {
     Draft *draft = rig->draft;
-    const uint32_t first = (uint32_t)RECORD_COUNT(RigModule, &rig->modules);
+    const uint32_t first = (uint32_t)rig->modules.count;
     const Thing *head = &draft->base->things[draft->base->first_members[robot]];
     const Thing *end = &draft->base->things[draft->base->first_members[robot + 1]];
     members_spread(draft, robot, NULL);
@@ -49,9 +49,9 @@ uint32_t rig_load(Rig *rig, uint32_t robot)
         const RigModule module = {.thing = thing, .settings = cJSON_DetachItemFromArray(list, 0)};
         tree_remove(module.settings, "position");
         tree_remove(module.settings, "orientation");
-        TEXT_APPEND_RECORD(&rig->modules, module);
+        ARRAY_ADD(&rig->modules, module);
     }
-    if (!rig->modules.failed)
+    if (!rig->modules.any.failed)
         load_links(rig, head->module, end[-1].module, first);
     return first;
 }
@@ -76,7 +76,7 @@ static void find_pieces(const Rig *rig, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         rig_module(rig, i)->leader = i;
-    FOR_EACH_RECORD (RigLink, link, &rig->links) {
+    FOR_EACH_ITEM (RigLink, link, &rig->links) {
         const uint32_t a = link->ends[0].module,
                        b = link->ends[1].module == WORLD_BODY ? a : link->ends[1].module;
         if ((link->is_gone |= rig_module(rig, a)->is_gone || rig_module(rig, b)->is_gone))
@@ -191,11 +191,11 @@ static void build_pieces(const Rig *rig, Piece *pieces, uint32_t count)
     cJSON *list = tree_member(draft->tree, "robots");
     find_pieces(rig, count);
     start_pieces(rig, pieces, count, list);
-    FOR_EACH_RECORD (RigModule, module, &rig->modules)
+    FOR_EACH_ITEM (RigModule, module, &rig->modules)
         if (!module->is_gone)
             add_member(draft, module, pieces[module->leader].robot,
                        &pieces[module->leader].member_count);
-    FOR_EACH_RECORD (const RigLink, link, &rig->links)
+    FOR_EACH_ITEM (const RigLink, link, &rig->links)
         if (!link->is_gone)
             add_link(rig, link, pieces[rig_module(rig, link->ends[0].module)->leader].robot);
     for (uint32_t i = 0; i < count && !draft->failed; i++) {
@@ -216,19 +216,20 @@ static void build_pieces(const Rig *rig, Piece *pieces, uint32_t count)
 void rig_store(Rig *rig)
 {
     Draft *draft = rig->draft;
-    const uint32_t count = (uint32_t)RECORD_COUNT(RigModule, &rig->modules);
+    const uint32_t count = (uint32_t)rig->modules.count;
     Piece *pieces = calloc(count + 1, sizeof *pieces);
-    const bool can_build = pieces && !rig->modules.failed && !rig->links.failed && !draft->failed;
+    const bool can_build =
+        pieces && !rig->modules.any.failed && !rig->links.any.failed && !draft->failed;
     draft->failed = !can_build;
     draft->selection.length = 0;
     if (can_build && count > 0)
         build_pieces(rig, pieces, count);
-    FOR_EACH_RECORD (const RigModule, module, &rig->modules) {
+    FOR_EACH_ITEM (const RigModule, module, &rig->modules) {
         draft->fates[thing_number(draft->base, module->thing)].is_gone = module->is_gone;
         if (module->is_gone || !can_build)
             cJSON_Delete(module->settings);
     }
     free(pieces);
-    text_free(&rig->modules);
-    text_free(&rig->links);
+    array_free(&rig->modules.any);
+    array_free(&rig->links.any);
 }

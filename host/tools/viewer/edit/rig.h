@@ -3,6 +3,7 @@
 #ifndef SHOAL_EDIT_RIG_H
 #define SHOAL_EDIT_RIG_H
 
+#include "base/array.h"
 #include "tools/viewer/edit/draft.h"
 
 typedef struct RigModule {
@@ -27,7 +28,8 @@ typedef struct RigLink {
 /* Starts zeroed but for its draft, whose names are fixed. */
 typedef struct Rig {
     Draft *draft;
-    Text modules, links;
+    ARRAY_OF(RigModule) modules;
+    ARRAY_OF(RigLink) links;
 } Rig;
 
 /* Returns the place in the rig of its first module. */
@@ -42,7 +44,7 @@ int turns_between(const SceneConnector *a, const SceneConnector *b);
 
 static inline RigModule *rig_module(const Rig *rig, uint32_t index)
 {
-    return RECORDS(RigModule, &rig->modules) + index;
+    return rig->modules.items + index;
 }
 
 static inline const SceneConnector *rig_connector(const Rig *rig, RigEnd end)
