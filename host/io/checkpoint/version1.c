@@ -156,8 +156,8 @@ bool version1_take(const char *name, Cursor *cursor, size_t count, RecordList li
     if (count > cursor->left / old->size)
         return false;
     array_append(list.records, NULL, count, list.type->size);
-    for (size_t i = first; i < list.records->count; i++)
-        convert(old, cursor_take(cursor, old->size), list.type,
-                (char *)list.records->items + i * list.type->size);
+    const char *items = cursor_take(cursor, count * old->size);
+    for (size_t i = first; items && i < list.records->count; i++, items += old->size)
+        convert(old, items, list.type, (char *)list.records->items + i * list.type->size);
     return !list.records->failed;
 }

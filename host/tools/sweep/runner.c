@@ -26,14 +26,15 @@ int compare_points(const Point *a, const Point *b)
 size_t jobs_keep_share(const Programme *programme, Job *jobs, size_t count, size_t member,
                        size_t members)
 {
+    if (members <= 1)
+        return count;
     size_t own = 0;
     for (size_t first = 0, length; first < count; first += length) {
         length = point_of_job(programme, jobs[first])->shape
                      ? 1
                      : count_replicates(programme, jobs + first, count - first);
-        const size_t stretches = length < members ? length : members;
         for (size_t i = 0; i < length; i++)
-            if ((first + i * stretches / length) % members == member)
+            if ((first + (length < members ? i : i * members / length)) % members == member)
                 jobs[own++] = jobs[first + i];
     }
     return own;

@@ -48,7 +48,7 @@ Value study_value(const Study *study, size_t index, SettingKey key)
     if (key >= KEY_FIRST_OF_SCENE)
         return value_of_text(text_in_scene(&point->scene, study_key_name(study, key)));
     const Parameter *parameter = setting_parameter(key);
-    if (parameter) {
+    if (key >= KEY_SIZE) {
         const void *record = key < KEY_FIRST_OF_TANK ? (const void *)&point->plan : &point->tank;
         return (Value){parameter->type == PARAMETER_SWITCH ? VALUE_SWITCH : VALUE_NUMBER, "",
                        parameter_load(parameter, record), parameter_unit(parameter)};

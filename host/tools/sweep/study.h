@@ -126,7 +126,7 @@ typedef struct Value {
 } Value;
 
 /* What a point runs with. It is none for what the study leaves to a scene's file. */
-Value study_value(const Study *study, size_t point, SettingKey key);
+Value study_value(const Study *study, size_t index, SettingKey key);
 bool study_varies(const Study *study, SettingKey key);
 bool study_has_paths(const Study *study);
 /* "" if the study has no cases. */

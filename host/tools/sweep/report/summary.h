@@ -11,7 +11,7 @@ void summary_write_json(JsonWriter *json, const Programme *programme, const Stud
 void summary_write_table(Text *text, const StudyOutcome *outcome);
 
 /* Such as "81.1 ± 0.6", with a count if only some runs have the measure. */
-void summary_write_estimate(Text *text, const StudyOutcome *outcome, size_t point, size_t measure);
+void summary_write_estimate(Text *text, const StudyOutcome *outcome, size_t index, size_t measure);
 /* Such as "3 cut off, 1 burst", or nothing. */
 void summary_write_mishaps(Text *text, const PointOutcome *point);
 
