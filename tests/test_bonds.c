@@ -1,6 +1,8 @@
 /* Codes and their table, hinged docks, and wells. */
 #include "base/count_of.h"
+#include "support/crowd.h"
 #include "support/message.h"
+#include "support/scratch.h"
 #include "support/workshop.h"
 
 #define G 9.81
@@ -28,7 +30,7 @@ static void only_codes_that_the_table_pairs_dock(UNUSED void **state)
         Workshop *shop = WORKSHOP("%s", cases[i].scene);
         workshop_run(shop, 0.5);
         assert_near(workshop_measure(shop, "bonds"), cases[i].bonds, 0);
-        assert_near(workshop_body(shop, "r.2.cube").position[0], cases[i].bonds ? 0.051 : 0.052,
+        assert_near(workshop_body(shop, "r.2.cube").position[0], cases[i].bonds > 0 ? 0.051 : 0.052,
                     1e-5);
         workshop_close(shop);
     }
@@ -241,6 +243,34 @@ static void negative_energy_repels_and_is_given_back_as_motion(UNUSED void **sta
     workshop_close(shop);
 }
 
+static void wells_and_hinges_give_the_same_bits_on_both_schedules_and_resumed(UNUSED void **state)
+{
+    static const char scene[] =
+        "{'ground': {}, 'timestep': 0.002, 'bonds': {'energy': '20mJ', 'pairs': [['A', 'A']]}, "
+        "'robots': ["
+        "{'type': 'cube', 'codes': 'A', 'position': [0, 0, 0.03], 'repeat': {'count': [2, 2, 2], "
+        "'spacing': [0.06, 0.06, 0.06], 'jitter': 0.003}}, "
+        "{'type': 'pivot-cube', 'position': [1, 0, 0.025], 'modules': [{}, {'position': [0, 0, "
+        "0.05], 'docking': "
+        "{'bottom_west': 'off', 'bottom_north': 'off', 'bottom_south': 'off'}, 'motors': "
+        "{'flywheel': {'torque': -0.05}}}]}]}";
+    force_schedule("grid");
+    Workshop *grid = WORKSHOP("%s", scene);
+    force_schedule(NULL);
+    Workshop *first = WORKSHOP("%s", scene), *second = WORKSHOP("%s", scene);
+    workshop_step(grid, 60);
+    workshop_step(first, 25);
+    assert_true(shoal_sim_save_checkpoint(first->sim, "bonds.ckpt", NULL));
+    assert_true(shoal_sim_load_checkpoint(second->sim, "bonds.ckpt", NULL));
+    workshop_step(second, 35);
+    assert_int_equal(workshop_hash(second), workshop_hash(grid));
+    assert_near(workshop_measure(second, "largest_cluster"), 8, 0);
+    assert_near(workshop_measure(second, "clusters"), 2, 0);
+    workshop_close(grid);
+    workshop_close(first);
+    workshop_close(second);
+}
+
 #define WITH(bonds) "{" A_AND_B ", 'bonds': " bonds "}"
 #define OWN(keys, rest) "{'bodies': [{'shape': {'sphere': 1}}], 'connectors': [{" keys "}]" rest "}"
 
@@ -291,7 +321,8 @@ int main(void)
         cmocka_unit_test(pivot_cube_rolls_to_the_next_cell_by_its_flywheel),
         cmocka_unit_test(well_neither_heats_nor_cools_a_bound_pair),
         cmocka_unit_test(negative_energy_repels_and_is_given_back_as_motion),
+        cmocka_unit_test(wells_and_hinges_give_the_same_bits_on_both_schedules_and_resumed),
         cmocka_unit_test(bad_bonds_are_refused_with_the_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/records.h"
 #include "engine/readout.h"
 #include "features/bonds/bonds.h"
 
@@ -58,7 +57,7 @@ static bool join_bonded(Clusters *all, const Survey *survey, ShoalError *error)
                            held == WORLD_BODY ? NO_PART : all->parts.of_body[held]};
         if (join.b != NO_PART && join.a != join.b && all->is_present[join.a] &&
             all->is_present[join.b])
-            TEXT_APPEND_RECORD(&all->joins, join);
+            ARRAY_ADD(&all->joins, join);
     }
     return true;
 }
@@ -71,18 +70,19 @@ static int compare_joins(const void *first, const void *second)
 
 static bool index_joins(Clusters *all, ShoalError *error)
 {
-    for (size_t i = 0, found = RECORD_COUNT(Join, &all->joins); i < found; i++) {
-        const Join join = RECORDS(Join, &all->joins)[i], back = {join.b, join.a};
-        TEXT_APPEND_RECORD(&all->joins, back);
+    for (size_t i = 0, found = all->joins.count; i < found; i++) {
+        const Join join = all->joins.items[i], back = {join.b, join.a};
+        ARRAY_ADD(&all->joins, back);
     }
-    if (!text_check(&all->joins, error) ||
+    if (!array_check(&all->joins.any, error) ||
         !(all->first_join = allocate(all->parts.count + 1, sizeof(uint32_t), error)))
         return false;
-    Join *joins = RECORDS(Join, &all->joins);
+    Join *joins = all->joins.items;
+    if (!joins)
+        return true;
     size_t kept = 0;
-    if (joins)
-        qsort(joins, RECORD_COUNT(Join, &all->joins), sizeof *joins, compare_joins);
-    FOR_EACH_RECORD (Join, join, &all->joins)
+    qsort(joins, all->joins.count, sizeof *joins, compare_joins);
+    FOR_EACH_ITEM (Join, join, &all->joins)
         if (kept == 0 || compare_joins(join, &joins[kept - 1]) != 0) {
             all->first_join[join->a + 1]++;
             joins[kept++] = *join;
@@ -108,7 +108,7 @@ static bool gather_members(Clusters *all, ShoalError *error)
         for (; head < tail; head++) {
             const uint32_t *span = all->first_join + all->members[head];
             for (uint32_t i = span[0]; i < span[1]; i++) {
-                const uint32_t next = RECORDS(Join, &all->joins)[i].b;
+                const uint32_t next = all->joins.items[i].b;
                 if (!is_met[next])
                     is_met[all->members[tail++] = next] = true;
             }
@@ -135,7 +135,7 @@ void clusters_free(Clusters *all)
     parts_free(&all->parts);
     free(all->poses);
     free(all->is_present);
-    text_free(&all->joins);
+    array_free(&all->joins.any);
     free(all->first_join);
     free(all->members);
     free(all->first_member);

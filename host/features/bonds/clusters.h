@@ -11,7 +11,7 @@ typedef struct Clusters {
     bool *is_present; /* By part. One that waits to be spawned is not. */
     size_t present;
     /* Each two parts that are joined, from both sides and sorted, and where each part's start. */
-    Text joins;
+    Joins joins;
     uint32_t *first_join;
     size_t bonds;
     /* The parts of one cluster after another, and where each cluster's start. */

@@ -1,7 +1,6 @@
 /* Which parts touch, or nearly do. */
 #include <stdlib.h>
 
-#include "base/records.h"
 #include "features/bonds/bonds.h"
 #include "features/bonds/parts.h"
 
@@ -81,7 +80,7 @@ static bool are_near(const ShoalScene *scene, const Pose *poses, const Ball *a, 
 }
 
 bool parts_join_near(const Parts *parts, const ShoalScene *scene, const Pose *poses,
-                     const bool *is_present, Text *joins, ShoalError *error)
+                     const bool *is_present, Joins *joins, ShoalError *error)
 {
     Ball *balls = allocate(scene->body_count, sizeof *balls, error), *end = balls;
     if (!balls)
@@ -99,7 +98,7 @@ bool parts_join_near(const Parts *parts, const ShoalScene *scene, const Pose *po
         for (const Ball *b = a + 1; b < end && b->left <= right; b++) {
             const Join join = {parts->of_body[a->body], parts->of_body[b->body]};
             if (join.a != join.b && are_near(scene, poses, a, b))
-                TEXT_APPEND_RECORD(joins, join);
+                ARRAY_ADD(joins, join);
         }
     }
     free(balls);

@@ -2,6 +2,7 @@
 #ifndef SHOAL_BONDS_PARTS_H
 #define SHOAL_BONDS_PARTS_H
 
+#include "base/array.h"
 #include "model/scene.h"
 
 #define NO_PART UINT32_MAX
@@ -16,6 +17,7 @@ typedef struct Parts {
 typedef struct Join {
     uint32_t a, b;
 } Join;
+typedef ARRAY_OF(Join) Joins;
 
 /* Those with a connector, and where a gap counts, all others that move. Free them even if it
  * fails. */
@@ -25,6 +27,6 @@ void parts_free(Parts *parts);
 /* Appends a Join for each two bodies of different parts that are within the gap. `poses` has one
  * for each body, and `is_present` one for each part. */
 bool parts_join_near(const Parts *parts, const ShoalScene *scene, const Pose *poses,
-                     const bool *is_present, Text *joins, ShoalError *error);
+                     const bool *is_present, Joins *joins, ShoalError *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/choice.h"
-#include "base/records.h"
 #include "features/bonds/bonds.h"
 
 /* A narrower well is beyond 32-bit poses. */
@@ -32,7 +31,9 @@ BondCode bonds_code(const Bonds *bonds, const char *name)
     return code ? *code : (BondCode){0};
 }
 
-static void list_uses(const Population *all, Text *uses)
+typedef ARRAY_OF(BondCode) Uses;
+
+static void list_uses(const Population *all, Uses *uses)
 {
     for (size_t m = 0; m < all->module_count; m++) {
         const Mechanism *own = module_mechanism(&all->modules[m]);
@@ -40,22 +41,22 @@ static void list_uses(const Population *all, Text *uses)
             const BondCode use = {module_code(&all->modules[m], i),
                                   .pull_range = own->connectors[i].pull_range};
             if (use.name)
-                TEXT_APPEND_RECORD(uses, use);
+                ARRAY_ADD(uses, use);
         }
     }
 }
 
 bool bonds_gather_codes(Bonds *bonds, ShoalScene *scene, ShoalError *error)
 {
-    Text uses = {0};
+    Uses uses = {0};
     list_uses(&scene->population, &uses);
-    if (!uses.data)
-        return text_check(&uses, error);
-    if (!scene_adopt(scene, uses.data, error) || !text_check(&uses, error))
+    if (!uses.items)
+        return array_check(&uses.any, error);
+    if (!scene_adopt(scene, uses.items, error) || !array_check(&uses.any, error))
         return false;
-    BondCode *codes = bonds->codes = RECORDS(BondCode, &uses);
-    qsort(codes, RECORD_COUNT(BondCode, &uses), sizeof *codes, compare_codes);
-    FOR_EACH_RECORD (BondCode, use, &uses) {
+    BondCode *codes = bonds->codes = uses.items;
+    qsort(codes, uses.count, sizeof *codes, compare_codes);
+    FOR_EACH_ITEM (BondCode, use, &uses) {
         if (bonds->code_count == 0 || compare_codes(use, &codes[bonds->code_count - 1]) != 0)
             codes[bonds->code_count++] = *use;
         BondCode *code = &codes[bonds->code_count - 1];

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "base/records.h"
-
 enum {
     CUBE_ROTATIONS = 24
 };
@@ -83,7 +81,7 @@ static size_t lay_out(const Matcher *matcher, uint32_t root)
     for (size_t head = 0; head < tail; head++) {
         const uint32_t *span = all->first_join + matcher->queue[head];
         for (uint32_t i = span[0]; i < span[1]; i++) {
-            const Join join = RECORDS(Join, &all->joins)[i];
+            const Join join = all->joins.items[i];
             if (!matcher->sites[join.b].is_placed && place_across(matcher, join))
                 matcher->queue[tail++] = join.b;
         }
