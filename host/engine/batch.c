@@ -29,6 +29,14 @@ static uint32_t round_up(uint32_t count, uint32_t multiple)
     return (count + multiple - 1) / multiple * multiple;
 }
 
+void plan_option(BatchPlan *plan, const char *name)
+{
+    Text whole = {.failed = plan->prelude.failed};
+    text_printf(&whole, "#define %s 1\n%s", name, plan->prelude.length ? plan->prelude.data : "");
+    text_free(&plan->prelude);
+    plan->prelude = whole;
+}
+
 static bool choose_schedule(Batch *batch, const BatchPlan *plan, ShoalError *error)
 {
     static const char *const names[] = {"resident", "grid"};

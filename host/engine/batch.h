@@ -18,12 +18,16 @@ typedef struct BatchPlan {
     bool has_convex; /* Colliders other than boxes and spheres. */
     bool has_births;
     bool has_hook[HOOK_COUNT];
-    Text prelude; /* Defines and includes that come before the schedule. The batch copies it. */
+    Text prelude; /* Source that comes before the kernels: see core/options.cl. The batch copies it.
+                   */
     bool has_companion; /* Which needs the grid schedule. Set it in the grid once the batch has
                            started. */
     double contacts_per_body;    /* That the run will come to need, where that can be foreseen. */
     size_t lengths[FIELD_COUNT]; /* Of the PER_TABLE arrays. */
 } BatchPlan;
+
+/* Turns one of those options on, ahead of any file that the prelude includes. */
+void plan_option(BatchPlan *plan, const char *name);
 
 typedef struct Batch {
     Storage storage;

@@ -125,15 +125,3 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
     draft->settings[world].has_uneven_bodies |=
         mobility.x != mobility.y || mobility.y != mobility.z;
 }
-
-void draft_cube(const Draft *draft, uint32_t world, uint32_t index, const Cube *cube)
-{
-    const SceneBody body = {
-        .collider = {.kind = COLLIDER_BOX, .size = {cube->edge, cube->edge, cube->edge}},
-        .mass = cube->mass,
-        .material = cube->material,
-        .state = cube->state,
-    };
-    const Form form = plain_form(&body.collider);
-    draft_body(draft, world, index, &body, &form);
-}

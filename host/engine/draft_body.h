@@ -14,20 +14,12 @@ typedef struct Form {
     uint32_t first_part; /* As in shared/collider.h; form_of leaves it 0. */
 } Form;
 
-typedef struct Cube {
-    double edge;
-    double mass;
-    Material material;
-    ShoalBodyState state;
-} Cube;
-
 /* A box or a sphere that is in its principal frame already, and so needs no parts. */
 bool is_plain(const SceneBody *body);
 Form form_of(const SceneBody *body);
 
 void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneBody *body,
                 const Form *form);
-void draft_cube(const Draft *draft, uint32_t world, uint32_t index, const Cube *cube);
 
 Float4 packed_rotation(Rotation rotation);
 

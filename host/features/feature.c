@@ -65,3 +65,11 @@ bool features_measure(const Survey *survey, ShoalMeasures *measures, ShoalError 
             return false;
     return true;
 }
+
+bool features_hash(const Survey *survey, uint64_t *hash, ShoalError *error)
+{
+    FOR_EACH_FEATURE (feature)
+        if (feature->hash && !feature->hash(survey, hash, error))
+            return false;
+    return true;
+}

@@ -50,6 +50,8 @@ typedef struct Feature {
     /* For each world after that: all that depends on its seed. */
     bool (*seed)(const Drafting *drafting, ShoalError *error);
     bool (*measure)(const Survey *survey, ShoalMeasures *measures, ShoalError *error);
+    /* Adds what is not in the bodies to the hash of a state. */
+    bool (*hash)(const Survey *survey, uint64_t *hash, ShoalError *error);
 } Feature;
 
 /* Ends with NULL. */
@@ -68,6 +70,7 @@ bool features_read_early(const JsonObject *top, ShoalScene *scene, ShoalError *e
 bool features_read(const JsonObject *top, ShoalScene *scene, bool is_module, ShoalError *error);
 /* Shortens a timestep that the scene did not give, and warns of one that it did. */
 void features_fit_timestep(ShoalScene *scene, bool is_given);
+bool features_hash(const Survey *survey, uint64_t *hash, ShoalError *error);
 bool features_measure(const Survey *survey, ShoalMeasures *measures, ShoalError *error);
 
 /* `name` and `label` are static text. */

@@ -55,6 +55,22 @@ static inline Vector vector_magnitudes(Vector a)
     return (Vector){{fabs(a.at[0]), fabs(a.at[1]), fabs(a.at[2])}};
 }
 
+static inline double vector_least(Vector a)
+{
+    return fmin(fmin(a.at[0], a.at[1]), a.at[2]);
+}
+
+static inline double vector_largest(Vector a)
+{
+    return fmax(fmax(a.at[0], a.at[1]), a.at[2]);
+}
+
+/* Component by component. */
+static inline Vector vector_product(Vector a, Vector b)
+{
+    return (Vector){{a.at[0] * b.at[0], a.at[1] * b.at[1], a.at[2] * b.at[2]}};
+}
+
 static inline double vector_dot(Vector a, Vector b)
 {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];

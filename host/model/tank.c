@@ -8,6 +8,10 @@
 #include "base/error.h"
 #include "model/tank_timestep.h"
 
+static const double reference_edge = 0.01;
+/* The reference tank would hold thousands of smaller cubes, so it shrinks with them. */
+static const double least_edge_for_reference_tank = 0.002;
+
 /* In cube edges. */
 static const double default_lock_distance = 0.15;
 static const double max_lock_distance = 0.4;
@@ -58,6 +62,8 @@ static bool apply_preset(ShoalTank *tank, const struct Preset *preset, ShoalErro
     bool ok = parameter_table_set_defaults(&tank_parameters, tank, error);
     for (size_t i = 0; ok && i < MAX_PRESET_CHANGES && preset->changes[i][0]; i++)
         ok = shoal_tank_set(tank, preset->changes[i][0], preset->changes[i][1], error);
+    tank->gravity = TANK_GRAVITY;
+    tank->given = 0;
     return ok;
 }
 
@@ -81,9 +87,27 @@ const ShoalParameter *shoal_tank_parameter(size_t index)
     return parameter_table_about(&tank_parameters, index);
 }
 
+static uint64_t bit_of(size_t member_offset)
+{
+    size_t row = 0;
+    while (tank_parameters.rows[row].offset != member_offset)
+        row++;
+    return (uint64_t)1 << row;
+}
+
+void tank_mark_given(ShoalTank *tank, size_t member_offset)
+{
+    tank->given |= bit_of(member_offset);
+}
+
+#define IS_GIVEN(tank, member) ((tank)->given & bit_of(offsetof(ShoalTank, member)))
+
 bool shoal_tank_set(ShoalTank *tank, const char *key, const char *value, ShoalError *error)
 {
-    return parameter_table_set(&tank_parameters, tank, key, value, error);
+    if (!parameter_table_set(&tank_parameters, tank, key, value, error))
+        return false;
+    tank_mark_given(tank, parameter_table_find(&tank_parameters, key, error)->offset);
+    return true;
 }
 
 bool shoal_tank_get(const ShoalTank *tank, const char *key, double *value, ShoalError *error)
@@ -96,14 +120,52 @@ bool shoal_tank_get(const ShoalTank *tank, const char *key, double *value, Shoal
     return true;
 }
 
+Vector tank_cell(const ShoalTank *tank)
+{
+    return (Vector){{tank->cube_length > 0 ? tank->cube_length : tank->cube_size, tank->cube_size,
+                     tank->cube_height > 0 ? tank->cube_height : tank->cube_size}};
+}
+
+Vector tank_part(const ShoalTank *tank)
+{
+    return vector_scale(tank_cell(tank), 1 - tank->clearance);
+}
+
+double tank_shortest_edge(const ShoalTank *tank)
+{
+    return vector_least(tank_cell(tank));
+}
+
+double tank_longest_edge(const ShoalTank *tank)
+{
+    return vector_largest(tank_cell(tank));
+}
+
+Container tank_container(const ShoalTank *tank)
+{
+    const double length = tank->tank_length > 0 ? tank->tank_length : tank->tank_width;
+    return (Container){length > 0 ? 0 : tank->tank_radius,
+                       length,
+                       tank->tank_width > 0 ? tank->tank_width : length,
+                       tank->tank_height,
+                       {.friction = tank->friction, .restitution = tank->restitution}};
+}
+
+static double cell_volume(const ShoalTank *tank)
+{
+    const Vector cell = tank_cell(tank);
+    return cell.at[0] * cell.at[1] * cell.at[2];
+}
+
 static double cube_volume(const ShoalTank *tank)
 {
-    return tank->cube_size * tank->cube_size * tank->cube_size;
+    return cell_volume(tank) * pow(1 - tank->clearance, 3);
 }
 
 static double tank_volume(const ShoalTank *tank)
 {
-    return M_PI * tank->tank_radius * tank->tank_radius * tank->tank_height;
+    const Container own = tank_container(tank);
+    return (M_PI * own.radius * own.radius + own.length * own.width) * own.height;
 }
 
 double tank_cube_mass(const ShoalTank *tank)
@@ -114,12 +176,12 @@ double tank_cube_mass(const ShoalTank *tank)
 /* The drag force is -12 viscosity edge velocity. */
 double tank_linear_damping(const ShoalTank *tank)
 {
-    return 12 * tank->viscosity * tank->cube_size / tank_cube_mass(tank);
+    return 12 * tank->viscosity * cbrt(cube_volume(tank)) / tank_cube_mass(tank);
 }
 
 double tank_cube_inertia(const ShoalTank *tank)
 {
-    return tank_cube_mass(tank) * tank->cube_size * tank->cube_size / 6;
+    return tank_cube_mass(tank) * pow(cube_volume(tank), 2.0 / 3) / 6;
 }
 
 /* The drag torque is -7.2 viscosity edge^3 spin. */
@@ -132,12 +194,14 @@ double tank_free_cubes(const ShoalTank *tank)
 {
     if (tank->probe_distance > 0)
         return 1;
-    return round(tank->concentration * tank_volume(tank) / cube_volume(tank));
+    const ShoalTank fitted = tank_fitted(tank);
+    return tank->free_cubes ? tank->free_cubes
+                            : round(tank->concentration * tank_volume(&fitted) / cell_volume(tank));
 }
 
 static bool check_extent(const ShoalTank *tank, const char *key, double extent, ShoalError *error)
 {
-    const double least = min_tank_extent * tank->cube_size;
+    const double least = min_tank_extent * tank_longest_edge(tank);
     return !exceeds(least, extent) ||
            BAD_INPUT(error, "%s: must be at least %g cube edges (%gm), got %gm", key,
                      min_tank_extent, least, extent);
@@ -158,7 +222,7 @@ static bool check_has_free_cubes(const ShoalTank *tank, ShoalError *error)
            BAD_INPUT(error,
                      "concentration: %g%% of this tank is less than one cube; try --set "
                      "concentration=%.2g%%",
-                     100 * tank->concentration, 100 * cube_volume(tank) / tank_volume(tank));
+                     100 * tank->concentration, 100 * cell_volume(tank) / tank_volume(tank));
 }
 
 double tank_rms_speed(const ShoalTank *tank)
@@ -168,7 +232,7 @@ double tank_rms_speed(const ShoalTank *tank)
 
 double tank_net_gravity(const ShoalTank *tank)
 {
-    return TANK_GRAVITY * (1 - tank->fluid_density / tank->cube_density);
+    return tank->gravity * (1 - tank->fluid_density / tank->cube_density);
 }
 
 double tank_sink_strength(const ShoalTank *tank)
@@ -206,22 +270,77 @@ double tank_burst_depth(const ShoalTank *tank)
 {
     const double snap =
         tank->lock_distance / tank->cube_size + sqrt(3) * sin(0.5 * tank->lock_angle);
-    return fmax(least_burst_depth, snap + burst_margin) * tank->cube_size;
+    return fmax(least_burst_depth, snap + burst_margin) * tank_longest_edge(tank);
+}
+
+/* The flow's speed stays, and so do the depths of the sink's well and of the near field's, in kT.
+ */
+static const struct {
+    size_t offset;
+    double power; /* Of the size. */
+} scalings[] = {
+    {offsetof(ShoalTank, sink_radius), 1},    {offsetof(ShoalTank, agitation), 2},
+    {offsetof(ShoalTank, near_field), 1},     {offsetof(ShoalTank, weight_offset), 1},
+    {offsetof(ShoalTank, cycle_period), 1.5}, {offsetof(ShoalTank, clearing_time), 1.5}};
+
+static void scale_unless_given(ShoalTank *tank, size_t offset, double factor)
+{
+    if (!(tank->given & bit_of(offset)))
+        *(double *)((char *)tank + offset) *= factor;
+    tank_mark_given(tank, offset);
+}
+
+ShoalTank tank_fitted(const ShoalTank *tank)
+{
+    ShoalTank fitted = *tank;
+    const Vector cell = tank_cell(tank);
+    const double size = tank->cube_size *
+                        cbrt(cell.at[0] / cell.at[1] * (cell.at[2] / cell.at[1])) / reference_edge;
+    for (size_t i = 0; i < COUNT_OF(scalings); i++)
+        scale_unless_given(&fitted, scalings[i].offset, pow(size, scalings[i].power));
+    const double shrinking = tank_longest_edge(tank) < least_edge_for_reference_tank
+                                 ? tank_longest_edge(tank) / reference_edge
+                                 : 1;
+    if (tank->tank_length + tank->tank_width == 0)
+        scale_unless_given(&fitted, offsetof(ShoalTank, tank_radius), shrinking);
+    scale_unless_given(&fitted, offsetof(ShoalTank, tank_height), shrinking);
+    return fitted;
 }
 
 ShoalTank tank_resolved(const ShoalTank *tank)
 {
-    ShoalTank resolved = *tank;
+    ShoalTank resolved = tank_fitted(tank);
+    resolved.cube_length = tank_cell(tank).at[0];
+    resolved.cube_height = tank_cell(tank).at[2];
     resolved.lock_distance =
         tank->lock_distance > 0 ? tank->lock_distance : default_lock_distance * tank->cube_size;
-    resolved.timestep = tank->timestep > 0 ? tank->timestep : tank_automatic_timestep(tank);
+    resolved.timestep = tank->timestep > 0 ? tank->timestep : tank_automatic_timestep(&resolved);
     return resolved;
 }
 
-bool tank_check(const ShoalTank *tank, ShoalError *error)
+static bool check_vessel(const ShoalTank *tank, ShoalError *error)
 {
-    return check_extent(tank, "tank_radius", tank->tank_radius, error) &&
-           check_extent(tank, "tank_height", tank->tank_height, error) &&
+    const Container own = tank_container(tank);
+    return check_extent(tank, "tank_height", own.height, error) &&
+           (own.radius > 0 ? check_extent(tank, "tank_radius", own.radius, error)
+                           : check_extent(tank, "tank_length", own.length, error) &&
+                                 check_extent(tank, "tank_width", own.width, error));
+}
+
+static bool check_rivals(const ShoalTank *tank, ShoalError *error)
+{
+    if (tank->free_cubes && IS_GIVEN(tank, concentration))
+        return BAD_INPUT(
+            error, "free_cubes and concentration both say how many cubes there are; keep one");
+    return !IS_GIVEN(tank, tank_radius) || tank->tank_length + tank->tank_width == 0 ||
+           BAD_INPUT(error, "tank_radius is for a cylinder, and tank_length and tank_width are for "
+                            "a box; keep one kind");
+}
+
+bool tank_check(const ShoalTank *given, ShoalError *error)
+{
+    const ShoalTank fitted = tank_fitted(given), *tank = &fitted;
+    return check_rivals(given, error) && check_vessel(tank, error) &&
            check_has_free_cubes(tank, error) &&
            check_within_cube(tank, "lock_distance", tank->lock_distance, max_lock_distance,
                              error) &&

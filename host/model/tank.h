@@ -2,11 +2,15 @@
 #ifndef SHOAL_MODEL_TANK_H
 #define SHOAL_MODEL_TANK_H
 
-#include "model/parameter.h"
+#include <stdint.h>
+
+#include "model/scene.h"
 #include "shoal/tank.h"
 
 struct ShoalTank {
     const char *preset; /* Static text. */
+    uint64_t given; /* A bit for each key that was set, and so does not follow the cubes' size. */
+    double gravity; /* Downward. */
     double agitation;
     double flow;
     double sink_gain;
@@ -41,6 +45,11 @@ struct ShoalTank {
     double misplace_rate;
     double dead_module_rate;
     double damage;
+    int free_cubes; /* 0 leaves it to the concentration. */
+    double clearance;
+    double bevel;
+    double cube_length, cube_height; /* 0 is cube_size. */
+    double tank_length, tank_width;  /* Both 0 for a cylinder. */
 };
 
 #define TANK_GRAVITY 9.81
@@ -50,8 +59,19 @@ extern const ParameterTable tank_parameters;
 /* NULL past the last one. */
 const char *tank_preset_name(size_t index);
 
-/* A copy with the lock distance and the timestep filled in. */
+/* For a key that is stored otherwise than by shoal_tank_set. */
+void tank_mark_given(ShoalTank *tank, size_t member_offset);
+/* A copy in which the pump, the stirring and the like fit the cubes, unless they were given. */
+ShoalTank tank_fitted(const ShoalTank *tank);
+/* The same, with the edges, the lock distance and the timestep filled in too. */
 ShoalTank tank_resolved(const ShoalTank *tank);
+/* The edges of a cell of the lattice, and those of a cube less its clearance. */
+Vector tank_cell(const ShoalTank *tank);
+Vector tank_part(const ShoalTank *tank);
+double tank_shortest_edge(const ShoalTank *tank);
+double tank_longest_edge(const ShoalTank *tank);
+Container tank_container(const ShoalTank *tank);
+/* The next five are those of a cube with the part's volume. */
 double tank_cube_mass(const ShoalTank *tank);
 double tank_cube_inertia(const ShoalTank *tank);
 /* The rates at which drag slows a cube, in 1/s. */

@@ -22,7 +22,8 @@ static const Parameter rows[] = {
     KEY(viscosity, NUMBER, "Pa.s", "1mPa.s", 1e-6, 100, "Dynamic viscosity of the fluid"),
     KEY(fluid_density, NUMBER, "kg/m3", "1000kg/m3", 0, 25000, "Density of the fluid"),
     KEY(cube_density, NUMBER, "kg/m3", "1000kg/m3", 1, 25000, "Density of a cube"),
-    KEY(cube_size, NUMBER, "m", "1cm", 1e-5, 1, "Edge of a cube"),
+    KEY(cube_size, NUMBER, "m", "1cm", 1e-5, 1,
+        "Edge of a cube's cell. Defaults that depend on size follow it"),
     KEY(tank_radius, NUMBER, "m", "6cm", 2e-5, 100, "Inner radius of the cylindrical tank"),
     KEY(tank_height, NUMBER, "m", "16cm", 2e-5, 100, "Inner height of the tank"),
     KEY(lock_distance, NUMBER, "m", PARAMETER_AUTO, 1e-8, 0.4,
@@ -58,6 +59,18 @@ static const Parameter rows[] = {
     KEY(dead_module_rate, NUMBER, "", "0%", 0, 1, "Share of cubes whose valves do not open"),
     KEY(damage, NUMBER, "", "0%", 0, 1,
         "Share of the structure that is taken away when it is first complete"),
+    KEY(free_cubes, INTEGER, "", PARAMETER_AUTO, 1, 1 << 24,
+        "Number of free cubes, in place of a concentration"),
+    KEY(clearance, NUMBER, "", "0%", 0, 0.3, "Share of a cell's edge that a cube leaves free"),
+    KEY(bevel, NUMBER, "", "0%", 0, 0.4,
+        "How far a cube's edges are cut back, as a share of the shortest"),
+    KEY(cube_length, NUMBER, "m", PARAMETER_AUTO, 1e-5, 10,
+        "Of a brick's or a tile's cell, along x; auto is cube_size"),
+    KEY(cube_height, NUMBER, "m", PARAMETER_AUTO, 1e-5, 10, "Likewise, along z"),
+    KEY(tank_length, NUMBER, "m", PARAMETER_AUTO, 2e-5, 200,
+        "Makes the tank a box, this long along x; auto is tank_width"),
+    KEY(tank_width, NUMBER, "m", PARAMETER_AUTO, 2e-5, 200,
+        "Likewise, along y; auto is tank_length"),
 };
 _Static_assert(COUNT_OF(rows) <= PARAMETER_MAX_ROWS, "raise PARAMETER_MAX_ROWS");
 

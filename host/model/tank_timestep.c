@@ -36,7 +36,7 @@ static double round_down_to_one_digit(double value)
 /* Of the fluid at the centre of a cube on a lone sink. */
 static double flow_at_sink(const ShoalTank *tank)
 {
-    return tank_sink_strength(tank) / pow(0.5 * tank->cube_size, 2);
+    return tank_sink_strength(tank) / pow(0.5 * tank_shortest_edge(tank), 2);
 }
 
 /* Each of these gives the steps that a second needs. */
@@ -44,18 +44,19 @@ static double flow_at_sink(const ShoalTank *tank)
 static double stirring_rate(const ShoalTank *tank)
 {
     const double speed = tank_rms_speed(tank) * fmax(1, sqrt(tank->agitation_torque));
-    return speed / (step_travel * tank->cube_size);
+    return speed / (step_travel * tank_shortest_edge(tank));
 }
 
 static double docking_rate(const ShoalTank *tank)
 {
-    return sqrt(4 * tank->near_field / (tank_cube_mass(tank) * tank->cube_size)) / step_docking;
+    return sqrt(4 * tank->near_field / (tank_cube_mass(tank) * tank_shortest_edge(tank))) /
+           step_docking;
 }
 
 /* Drag never carries a cube faster than the fluid. */
 static double suction_rate(const ShoalTank *tank)
 {
-    const double crossings = flow_at_sink(tank) / tank->cube_size;
+    const double crossings = flow_at_sink(tank) / tank_shortest_edge(tank);
     return fmin(sqrt(tank_linear_damping(tank) * crossings), crossings) / step_suction;
 }
 
@@ -64,12 +65,12 @@ static double sinking_rate(const ShoalTank *tank)
     const double gravity = fabs(tank_net_gravity(tank));
     const double speed =
         fmin(gravity / tank_linear_damping(tank), sqrt(2 * gravity * tank->tank_height));
-    return speed / (step_fall * tank->cube_size);
+    return speed / (step_fall * tank_shortest_edge(tank));
 }
 
 static double rocking_rate(const ShoalTank *tank)
 {
-    return sqrt(6 * TANK_GRAVITY * tank->weight_offset) / (step_rocking * tank->cube_size);
+    return sqrt(6 * fabs(tank->gravity) * tank->weight_offset) / (step_rocking * tank->cube_size);
 }
 
 /* The spin's drag counts only if something stirs the spin. */
@@ -152,7 +153,7 @@ static bool check_sink_fits(const ShoalTank *tank, ShoalError *error)
 
 static bool check_agitation(const ShoalTank *tank, double timestep, ShoalError *error)
 {
-    const double edges = tank_rms_speed(tank) * timestep / tank->cube_size;
+    const double edges = tank_rms_speed(tank) * timestep / tank_shortest_edge(tank);
     if (exceeds(edges * shortest_timestep / timestep, most_step_travel))
         return BAD_INPUT(
             error,

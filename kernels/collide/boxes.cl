@@ -6,14 +6,10 @@
 #include "collide/manifold.cl"
 #include "collide/separating_axis.cl"
 
-/* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
-#define SEAM_LEAN 0.1f
-/* In inner radii. An exposed face this much deeper than the seam is not the one being touched. */
-#define SEAM_DEPTH 0.05f
-
 INLINE Mask is_cell_pair(const PairBlock *pairs)
 {
-    return (as_unsigned(pairs->key) >> PAIR_KIND_SHIFT) == (uint)PAIR_CELL;
+    return WITH_ASSEMBLY ? (as_unsigned(pairs->key) >> PAIR_KIND_SHIFT) == (uint)PAIR_CELL
+                         : (Mask)0;
 }
 
 INLINE Boxes load_boxes(const State *s, const PairBlock *pairs, Quat into_b, Vec3 centre)
@@ -22,14 +18,14 @@ INLINE Boxes load_boxes(const State *s, const PairBlock *pairs, Quat into_b, Vec
                    gather(s->shape, pairs->a).xyz, gather(s->shape, pairs->b).xyz};
 }
 
-INLINE Vec3 between_centres(const State *s, const PairBlock *pairs, Real edge_of_b)
+INLINE Vec3 between_centres(const State *s, const PairBlock *pairs)
 {
-    if (!s->layout.target_cubes)
-        return offsets_between(s, pairs->a, pairs->b);
-    Vec3 centre_b = gather(s->position, pairs->b).xyz;
-    centre_b = choose3(is_cell_pair(pairs), keyed_cell_centre(s, pairs->key, centre_b, edge_of_b),
-                       centre_b);
-    return sub(gather(s->position, pairs->a).xyz, centre_b);
+    const Vec3 apart = offsets_between(s, pairs->a, pairs->b);
+    if (!any_lane(is_cell_pair(pairs)))
+        return apart;
+    const Vec3 edges = gather_member(s->tank_settings, cell, look_up(s->world_of, pairs->a)).xyz;
+    return choose3(is_cell_pair(pairs),
+                   sub(apart, keyed_cell_centre(s, pairs->key, zero3(), edges)), apart);
 }
 
 INLINE Mask is_covered(Int covered, int axis, Real side)
@@ -56,7 +52,7 @@ INLINE Mask avoid_seams(const Boxes *boxes, Int covered, Axis *axis)
         widest_face_of_b(boxes, vec3(choose(is_covered(covered, 0, side.x), -FAR, gaps.x),
                                      choose(is_covered(covered, 1, side.y), -FAR, gaps.y),
                                      choose(is_covered(covered, 2, side.z), -FAR, gaps.z)));
-    const Real depth = SEAM_DEPTH * boxes->half_b.x;
+    const Real depth = SEAM_DEPTH * least(boxes->half_b);
     const Mask gives_way = is_seam & (exposed.gap > lesser(axis->gap, 0.0f) - depth);
     axis->normal = choose3(gives_way, exposed.normal, axis->normal);
     return (!is_seam) | gives_way | (axis->gap < 0.0f);
@@ -104,7 +100,7 @@ STAGE void separate_boxes(const State *s, uint first)
     const PairBlock pairs = load_due_pairs(s, LIST_BOXES, first);
     const Quat into_b = conjugate(gather(s->orientation, pairs.b));
     Boxes boxes = load_boxes(s, &pairs, into_b, zero3());
-    const Vec3 start = turned(into_b, between_centres(s, &pairs, 2.0f * boxes.half_b.x));
+    const Vec3 start = turned(into_b, between_centres(s, &pairs));
     boxes.centre = start;
     Axis axis = widest_axis(&boxes);
     Mask is_near = record_gaps(s, &pairs, axis.gap);

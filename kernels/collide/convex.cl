@@ -1,6 +1,7 @@
 /* Pairs with a collider other than a box or a sphere. Each convex part of one body meets each of
  * the other in a contact of its own. */
 #include "collide/container.cl"
+#include "collide/lattice.cl"
 #include "collide/parts.cl"
 #include "collide/round_wall.cl"
 #include "collide/separating_axis.cl"
@@ -32,6 +33,26 @@ INLINE bool suits_footing(const State *s, const Encounter *e, const Footing *foo
     return own.x == shared.x && own.y == shared.y;
 }
 
+INLINE float3 offset_of_pair(const State *s, Pair pair)
+{
+    const float3 apart = offset_between(s, pair.a, pair.b);
+    const int3 cell = cell_coordinates(s, pair.key & ((1u << CELL_INDEX_BITS) - 1));
+    return is_cell_key(pair.key) ? apart - convert_float3(cell) * cell_edges(s, s->world_of[pair.a])
+                                 : apart;
+}
+
+/* Placed parts form one solid. Where a touch leans into a seam, the next cell has the true one. */
+INLINE bool is_on_seam(const State *s, const Encounter *e, const Touch *touch)
+{
+    const Pair pair = s->pairs[e->pair];
+    if (!is_cell_key(pair.key) || touch->points.count == 0)
+        return false;
+    const int3 faces = ((touch->normal > SEAM_LEAN) & (int3)(2, 8, 32)) |
+                       ((touch->normal < -SEAM_LEAN) & (int3)(1, 4, 16));
+    return pair.key >> CELL_INDEX_BITS & (faces.x | faces.y | faces.z) &&
+           touch->points.least_separation > -SEAM_DEPTH * s->inner_radius[pair.b];
+}
+
 /* A hard blow off centre spins a part about its contact points, and its centre flies on. So in a
  * fast pair the ball inside the smaller part gets a contact too, which no turn can slip. */
 INLINE float collide_parts(const State *s, const Encounter *e, uint number, Convex a, Convex b,
@@ -49,6 +70,8 @@ INLINE float collide_parts(const State *s, const Encounter *e, uint number, Conv
         cached ? s->last_normals[cached - s->contact_cache].xyz : (float3)(0.0f);
     const float gap = touch_parts(e, &a, &b, cached, last_normal, &touch);
     touch.number = 2 * number;
+    if (is_on_seam(s, e, &touch))
+        return gap;
     if (!footing || touch.points.count == 0 || !suits_footing(s, e, footing, touch.number) ||
         !join_footing(footing, &touch, smaller->outer_radius))
         add_touch(s, e, &touch);
@@ -175,7 +198,7 @@ STAGE void collide_convex(const State *s, uint first)
         const float fall = shared_fall(s, pair);
         const float4 spin = s->motion[pair.a].spin - s->motion[pair.b].spin;
         const Encounter encounter = {velocity.xyz * s->stepping.timestep,
-                                     offset_between(s, pair.a, pair.b),
+                                     offset_of_pair(s, pair),
                                      unit_or(s->settings[s->world_of[pair.a]].gravity.xyz, 0.0f),
                                      spin.xyz * (0.5f * s->stepping.timestep),
                                      last_share(s),

@@ -1,8 +1,13 @@
 /* The cells that a structure grows in. */
 #include "core/state.cl"
 
-/* In cube edges, from the centre of an open cell. */
+/* In cells, from the centre of an open cell. */
 #define NEAR_FIELD_RANGE 0.8f
+
+/* A normal that leans this far toward a covered face belongs to a seam, not to the surface. */
+#define SEAM_LEAN 0.1f
+/* In inner radii. An exposed face this much deeper than the seam is not the one being touched. */
+#define SEAM_DEPTH 0.05f
 
 /* Cells from `low` to `high`, both included; empty if any `low` is above its `high`. */
 typedef struct CellRange {
@@ -47,12 +52,12 @@ INLINE int3 cell_coordinates(const State *s, uint cell)
 }
 
 /* The centre of the cell in a pair's key. */
-INLINE Vec3 keyed_cell_centre(const State *s, Int key, Vec3 origin, Real cube_size)
+INLINE Vec3 keyed_cell_centre(const State *s, Int key, Vec3 origin, Vec3 edges)
 {
     const Int cell = key & ((1 << CELL_INDEX_BITS) - 1);
     const Vec3 at =
         vec3(to_real(CELL_X(s, cell)), to_real(CELL_Y(s, cell)), to_real(CELL_Z(s, cell)));
-    return add_scaled(origin, at, cube_size);
+    return add(origin, product(at, edges));
 }
 
 INLINE Int keyed_faces(Int key)
@@ -63,6 +68,22 @@ INLINE Int keyed_faces(Int key)
 INLINE float3 lattice_origin(const State *s, uint world)
 {
     return s->position[scenery_slot(s, world, SCENERY_STRUCTURE)].xyz;
+}
+
+INLINE float3 cell_edges(const State *s, uint world)
+{
+    return s->tank_settings[world].cell.xyz;
+}
+
+INLINE float3 cell_centre(const State *s, uint world, uint cell)
+{
+    return lattice_origin(s, world) +
+           convert_float3(cell_coordinates(s, cell)) * cell_edges(s, world);
+}
+
+INLINE bool is_cell_key(uint key)
+{
+    return WITH_ASSEMBLY && key >> PAIR_KIND_SHIFT == PAIR_CELL;
 }
 
 INLINE int3 outward(uint face)
@@ -93,9 +114,9 @@ INLINE uint open_faces(uint word)
     return (word >> CELL_OPEN_SHIFT) & ALL_FACES;
 }
 
-/* The cells whose centres are within `reach` of `point` on every axis, in cube edges from the
+/* The cells whose centres are within `reach` of `point` on every axis, in cells from the
  * centre of cell 0. */
-INLINE CellRange cells_around(const State *s, float3 point, float reach)
+INLINE CellRange cells_around(const State *s, float3 point, float3 reach)
 {
     const float3 size = convert_float3(lattice_size(s));
     const float3 low = point - reach + 1.0f;

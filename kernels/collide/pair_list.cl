@@ -86,6 +86,18 @@ INLINE void fetch_body_ahead(const State *s, uint body)
     fetch_ahead(s->motion + body);
 }
 
+INLINE uint list_of_pair(const State *s, Pair pair)
+{
+    const uint kind = pair.key >> PAIR_KIND_SHIFT;
+#ifdef HAS_CONVEX
+    if (WITH_ASSEMBLY && kind == PAIR_CELL &&
+        (s->first_part[pair.a] || s->first_part[pair.b] || s->shape[pair.a].w > 0.0f))
+        return LIST_CONVEX;
+#endif
+    /* Without branches, which would be mispredicted: the lists are in the order of the kinds. */
+    return kind - (kind != PAIR_BOXES) - (kind == PAIR_CONVEX_BOUNDARY);
+}
+
 STAGE void list_pairs_if_due(const State *s, uint first, uint end)
 {
     __global const Pair *pairs = s->pairs + first;
@@ -94,8 +106,7 @@ STAGE void list_pairs_if_due(const State *s, uint first, uint end)
         due |= (uint)(pairs[i].due < s->horizon[pairs[i].a] + s->horizon[pairs[i].b]) << i;
     while (due) {
         const uint i = take_lane(&due);
-        const uint kind = pairs[i].key >> PAIR_KIND_SHIFT;
-        const uint list = kind - (kind != PAIR_BOXES) - (kind == PAIR_CONVEX_BOUNDARY);
+        const uint list = list_of_pair(s, pairs[i]);
         due_list(s, list)[group_add(&s->groups->list_count[list], 1)] = first + i;
         fetch_body_ahead(s, pairs[i].a);
         fetch_body_ahead(s, pairs[i].b);

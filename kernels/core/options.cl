@@ -15,3 +15,8 @@
 #ifndef WITH_ACCELERATIONS
 #define WITH_ACCELERATIONS 0
 #endif
+
+/* A lattice of placed parts, which bodies collide with. */
+#ifndef WITH_ASSEMBLY
+#define WITH_ASSEMBLY 0
+#endif

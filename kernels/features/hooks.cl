@@ -12,9 +12,6 @@
 #ifndef WITH_FLUID
 #define WITH_FLUID 0
 #endif
-#ifndef WITH_ASSEMBLY
-#define WITH_ASSEMBLY 0
-#endif
 
 INLINE bool has_fluid(const State *s)
 {

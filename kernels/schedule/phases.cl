@@ -101,10 +101,18 @@ INLINE void list_joints_phase(const State *s, Pack pack)
                 list_joints(s, world, first);
 }
 
+/* Or with a boundary. A cell of a lattice has no pose of its own. */
+INLINE bool is_between_bodies(const State *s, uint contact)
+{
+    return !is_cell_key(s->contacts[contact].key);
+}
+
 INLINE void recall_contacts_phase(const State *s)
 {
     FOR_EACH_ITEM (contact, 0, pack_contact_count(s)) {
         recall_contact(s, contact);
+        if (!is_between_bodies(s, contact))
+            continue;
         if (WITH_LOADS)
             pass_over_seam(s, s->contacts + contact);
         if (has_joints(s))
@@ -161,7 +169,8 @@ INLINE void match_phase(const State *s, Pack pack)
         FOR_EACH_ITEM (pair, pairs_of(s, world).begin, pairs_of(s, world).end)
             match_pair(s, world, s->pairs[pair]);
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
-        meet_surfaces(s, s->contacts + contact, false);
+        if (is_between_bodies(s, contact))
+            meet_surfaces(s, s->contacts + contact, false);
 }
 
 /* Docks are made between steps, never between slices. */
@@ -172,7 +181,7 @@ INLINE void dock_phase(const State *s, Pack pack)
             FOR_EACH_ITEM (connector, 0, s->layout.connector_slots)
                 settle_connector(s, world, connector);
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
-        if (closes_step(s, s->world_of[s->contacts[contact].a]))
+        if (closes_step(s, s->world_of[s->contacts[contact].a]) && is_between_bodies(s, contact))
             meet_surfaces(s, s->contacts + contact, true);
 }
 

@@ -185,7 +185,7 @@ STAGE void prepare_row(const State *s, uint first)
     const Materials materials = materials_of_row(s, first, a, b);
     const Real size = least_radius(s, row);
     *row->friction = materials.a.xyz.x * materials.b.xyz.x;
-    if (s->layout.target_cubes)
+    if (WITH_ASSEMBLY)
         *row->friction = choose(is_wedged(row, size), 0.0f, *row->friction);
     *row->push_limit = size * (PUSH_LIMIT / step_length(s));
     const bool is_pile = WITH_LOADS && s->settings->body_count >= PILE_BODIES;

@@ -8,7 +8,7 @@
 
 STAGE Vec3 pull_of_sinks(const State *s, uint world, Vec3 position)
 {
-    return scale(sink_flow(s, world, position), s->fluids[world].entrainment);
+    return sink_flow(s, world, position);
 }
 
 /* One mark for each cube. */
@@ -19,15 +19,17 @@ VIEW_KERNEL view_sink_forces(VIEW_PARAMETERS, __global Mark *marks)
     FOR_EACH_ITEM (block, 0, query.run_count * blocks) {
         const uint run = block / blocks, world = run_worlds[run], cube = block % blocks * WIDTH;
         const uint first = first_body(s, world) + cube;
-        Quads kicks;
-        to_quads(&kicks, vec4(pull_of_sinks(s, world, load_block(position, first).xyz), 0.0f));
+        Quads flows;
+        to_quads(&flows, vec4(pull_of_sinks(s, world, load_block(position, first).xyz), 0.0f));
         for (uint lane = 0; lane < WIDTH && cube + lane < query.body_count; lane++) {
             const uint body = first + lane, index = run * query.body_count + cube + lane;
             const float3 at =
                 places[world].xyz + position[body].xyz - query.lag * velocity[body].xyz;
+            const float drag =
+                immersions ? immersions[body].drag.x : fluids[world].entrainment / query.response;
             if (index < query.count)
                 marks[index] = (Mark){(float4)(at, role[body] == ROLE_DYNAMIC ? 1.0f : 0.0f),
-                                      kicks.lane[lane] / (query.response * mobility[body].w)};
+                                      flows.lane[lane] * (drag / mobility[body].w)};
         }
     }
 }
@@ -51,24 +53,32 @@ VIEW_KERNEL view_contacts(VIEW_PARAMETERS, __global Mark *marks, __global uint *
         }
 }
 
+/* The radius of the largest cylinder inside the container, and its height. */
+INLINE float2 room_of(const State *s, uint world)
+{
+    const float4 wall = s->shape[scenery_slot(s, world, SCENERY_WALL)];
+    return (float2)(wall.w > 0.0f ? wall.w : min(wall.x, wall.y),
+                    s->position[scenery_slot(s, world, SCENERY_LID)].z);
+}
+
 /* Spread evenly through the tank, on a spiral that turns by the golden angle. */
-INLINE Vec3 flow_line_starts(__global const TankSettings *tank, uint first, uint count)
+INLINE Vec3 flow_line_starts(float2 room, uint first, uint count)
 {
     const Real line = to_real(LANE_NUMBERS + (int)first) + 0.5f;
     const Real outward = 0.7548777f * line, around = 0.3819660f * line;
-    const Real off_axis = tank->radius * (0.6f + 0.35f * (outward - floor(outward)));
+    const Real off_axis = room.x * (0.6f + 0.35f * (outward - floor(outward)));
     const SinCos bearing = sincos_turns(around - floor(around));
-    return vec3(off_axis * bearing.cos, off_axis * bearing.sin, tank->height * line / (float)count);
+    return vec3(off_axis * bearing.cos, off_axis * bearing.sin, room.y * line / (float)count);
 }
 
 INLINE bool is_in_fluid(const State *s, uint world, float3 point)
 {
-    __global const TankSettings *tank = s->tank_settings + world;
-    if (point.z < 0.0f || point.z > tank->height ||
-        point.x * point.x + point.y * point.y > tank->radius * tank->radius)
+    const float2 room = room_of(s, world);
+    if (point.z < 0.0f || point.z > room.y ||
+        point.x * point.x + point.y * point.y > room.x * room.x)
         return false;
     const CellRange cell =
-        cells_around(s, (point - lattice_origin(s, world)) / tank->cube_size, 0.5f);
+        cells_around(s, (point - lattice_origin(s, world)) / cell_edges(s, world), (float3)(0.5f));
     return any(cell.low > cell.high) ||
            !(cells_of(s, world)[cell_at(s, cell.low.x, cell.low.y, cell.low.z)] & CELL_FILLED);
 }
@@ -77,12 +87,12 @@ INLINE bool is_in_fluid(const State *s, uint world, float3 point)
 INLINE void trace_flow_lines(const State *s, uint world, float3 place, uint first, uint count,
                              __global Mark *marks)
 {
-    __global const TankSettings *tank = s->tank_settings + world;
-    const float stride = (tank->height + tank->radius) / FLOW_LINE_MARKS;
-    Vec3 point = flow_line_starts(tank, first, count), heading = zero3();
+    const float2 room = room_of(s, world);
+    const float stride = (room.y + room.x) / FLOW_LINE_MARKS;
+    Vec3 point = flow_line_starts(room, first, count), heading = zero3();
     uint ended = 0;
     for (uint k = 0; k < FLOW_LINE_MARKS; k++) {
-        const Vec3 flow = direction(scale(pull_of_sinks(s, world, point), 1.0f / tank->cube_size));
+        const Vec3 flow = direction(scale(pull_of_sinks(s, world, point), 1.0f / room.y));
         ended |= lane_bits(dot3(flow, heading) < 0.0f) | lane_bits(dot3(flow, flow) < 0.5f);
         heading = flow;
         Quads from, along;

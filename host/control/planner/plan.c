@@ -10,6 +10,7 @@
 #include "control/planner/remedy.h"
 #include "control/planner/search.h"
 #include "features/assembly/records.h"
+#include "model/tank.h"
 
 /* Budgets, in cells of the yard times passes over it, and in passes. */
 enum {
@@ -144,14 +145,17 @@ void plan_free(Plan *plan)
     free(plan->steps);
 }
 
+Vessel vessel_of(const ShoalTank *given, double x, double y)
+{
+    const ShoalTank tank = tank_fitted(given);
+    const Container own = tank_container(&tank);
+    const Vector cell = tank_cell(&tank);
+    const double radius = own.radius > 0 ? own.radius : 0.5 * fmin(own.length, own.width);
+    return (Vessel){radius / fmax(cell.at[0], cell.at[1]), own.height / cell.at[2], {x, y}};
+}
+
 PlanRequest plan_request_for(const ShoalShape *shape, const ShoalTank *tank)
 {
-    static const char *const keys[] = {"cube_size", "tank_radius", "tank_height", "extra_seeds"};
-    double values[COUNT_OF(keys)] = {0};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        shoal_tank_get(tank, keys[i], &values[i], NULL);
-    return (PlanRequest){{values[1] / values[0],
-                          values[2] / values[0],
-                          {0.5 * shape->size[0], 0.5 * shape->size[1]}},
-                         .adds_seeds = values[3] != 0};
+    return (PlanRequest){.vessel = vessel_of(tank, 0.5 * shape->size[0], 0.5 * shape->size[1]),
+                         .adds_seeds = tank->extra_seeds};
 }

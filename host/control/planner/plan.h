@@ -42,6 +42,9 @@ typedef struct Plan {
     size_t extra_seeds;
 } Plan;
 
+/* The largest cylinder inside the tank, with its axis at these coordinates. A brick counts as wide
+ * as it is long. */
+Vessel vessel_of(const ShoalTank *tank, double x, double y);
 /* For a shape that stands in the middle of that tank. */
 PlanRequest plan_request_for(const ShoalShape *shape, const ShoalTank *tank);
 

@@ -9,12 +9,11 @@
 #include "features/assembly/growth.h"
 #include "features/assembly/lattice.h"
 #include "features/assembly/tank_draft.h"
+#include "features/assembly/tank_scene.h"
 
 enum {
     MAX_RUNS = 1000000,
     MAX_FREE_CUBES = 1 << 24,
-    CUBES_PER_SPAWN_SITE = 32,
-    MOST_SPAWN_SITES = 64,
     REPAIR_SLOTS = 6
 };
 
@@ -63,6 +62,7 @@ static bool take_options(ShoalAssembly *assembly, const ShoalAssemblyOptions *op
     assembly->options = *options;
     assembly->options.strategy = strategy_names[strategy];
     assembly->strategy = strategy;
+    assembly->can_stall = options->duration == 0;
     return assembly_set_duration(assembly, options->duration, error);
 }
 
@@ -110,7 +110,8 @@ bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
     return take_tank(assembly, tank, error) &&
            take_options(assembly, options ? options : &defaults, error) &&
            lattice_check_fit(blueprint, &assembly->tank, error) &&
-           lattice_plan(blueprint, &(Layout){0}, error) && opening_find(assembly, &opening, error);
+           lattice_plan(blueprint, &(Layout){0}, error) &&
+           opening_find(assembly, NULL, &opening, error);
 }
 
 bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const ShoalShape *shape,
@@ -132,41 +133,10 @@ bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const Sh
 
 bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error)
 {
-    BatchPlan plan = {
-        .run_count = assembly->options.runs,
-        .body_count = assembly->free_cubes + assembly->spare_cubes,
-        .layout.spawn_site_slots = (uint32_t)fmin(
-            2.0 + floor((double)assembly->free_cubes / CUBES_PER_SPAWN_SITE), MOST_SPAWN_SITES),
-        .stepping = tank_stepping(&assembly->tank),
-    };
-    Opening opening;
-    Draft draft;
-    if (!lattice_plan(&assembly->blueprint, &plan.layout, error))
-        return false;
-    size_t *lengths = plan.lengths;
-    lengths[FIELD_fluids] = lengths[FIELD_stirring] = 1;
-    plan.has_hook[HOOK_AFTER_STEP] = true;
-    plan.prelude = (Text){"#define WITH_FLUID 1\n#define WITH_ASSEMBLY 1\n", 9, 0, 0};
-    lengths[FIELD_absent_cubes] = lengths[FIELD_health] = lengths[FIELD_pulls] =
-        lengths[FIELD_requests] = lengths[FIELD_captures] = 1;
-    lengths[FIELD_cells] = lengths[FIELD_cell_claims] = plan.layout.cell_slots;
-    lengths[FIELD_sink_queue] = 3 * (size_t)plan.layout.target_cubes;
-    lengths[FIELD_sinks] = plan.layout.tree_slots ? 0 : lengths[FIELD_sink_queue];
-    lengths[FIELD_sink_tree] = plan.layout.tree_slots;
-    lengths[FIELD_locks] = plan.layout.target_cubes;
-    lengths[FIELD_spawn_sites] = plan.layout.spawn_site_slots;
-    const size_t orders = (size_t)assembly->order_kinds * plan.layout.stage_count;
-    plan.lengths[FIELD_cell_orders] = orders * plan.layout.target_cubes;
-    plan.lengths[FIELD_cell_ranks] = orders * plan.layout.cell_slots;
-    if (!opening_find(assembly, &opening, error) ||
-        !(assembly->batch = batch_create(device, &plan, &draft, error)) ||
-        !(assembly->tanks =
-              allocate(assembly->batch->storage.world_count, sizeof *assembly->tanks, error)) ||
-        !draft_orders(&draft, assembly, error))
-        return false;
-    for (uint32_t run = 0; run < plan.run_count; run++)
-        draft_tank(&draft, assembly, &opening, run, assembly->options.seed + run);
-    return batch_start(assembly->batch, error) && assembly_read_tanks(assembly, error);
+    return tanks_create(assembly, device, error) &&
+           (assembly->tanks =
+                allocate(assembly->batch->storage.world_count, sizeof *assembly->tanks, error)) &&
+           assembly_read_tanks(assembly, error);
 }
 
 ShoalAssembly *shoal_assembly_create_from(const ShoalShape *first, const ShoalShape *shape,
@@ -205,6 +175,7 @@ void shoal_assembly_free(ShoalAssembly *assembly)
     if (!assembly)
         return;
     batch_free(assembly->batch);
+    shoal_scene_free(assembly->scene);
     blueprint_free(&assembly->blueprint);
     free(assembly->tanks);
     free(assembly);
@@ -215,17 +186,26 @@ const char *assembly_strategy_name(size_t index)
     return index < COUNT_OF(strategy_names) ? strategy_names[index] : NULL;
 }
 
-bool assembly_can_retune(const ShoalAssembly *assembly, const ShoalTank *tank,
+bool assembly_can_retune(const ShoalAssembly *assembly, const ShoalTank *given,
                          enum Strategy strategy)
 {
-    const ShoalTank *now = &assembly->tank;
-    return tank->concentration == now->concentration && tank->cube_size == now->cube_size &&
-           tank->cube_density == now->cube_density && tank->tank_radius == now->tank_radius &&
-           tank->tank_height == now->tank_height && tank->grow_first == now->grow_first &&
-           tank->probe_distance == now->probe_distance && tank->probe_angle == now->probe_angle &&
-           tank->extra_seeds == now->extra_seeds && tank->damage == now->damage &&
-           (tank->misplace_rate > 0) == (now->misplace_rate > 0) &&
-           (strategy == STRATEGY_PLANNED) == (assembly->strategy == STRATEGY_PLANNED);
+#define MEMBER(name) offsetof(ShoalTank, name)
+    static const size_t fixed[] = {
+        MEMBER(concentration), MEMBER(cube_size),  MEMBER(cube_length), MEMBER(cube_height),
+        MEMBER(cube_density),  MEMBER(clearance),  MEMBER(bevel),       MEMBER(tank_radius),
+        MEMBER(tank_length),   MEMBER(tank_width), MEMBER(tank_height), MEMBER(probe_distance),
+        MEMBER(probe_angle),   MEMBER(damage)};
+    const ShoalTank tank = tank_resolved(given), *now = &assembly->tank;
+    bool can = tank.grow_first == now->grow_first && tank.extra_seeds == now->extra_seeds &&
+               tank.free_cubes == now->free_cubes &&
+               (tank.misplace_rate > 0) == (now->misplace_rate > 0) &&
+               (strategy == STRATEGY_PLANNED) == (assembly->strategy == STRATEGY_PLANNED);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        can &= *(const double *)((const char *)&tank + fixed[i]) ==
+               *(const double *)((const char *)now + fixed[i]);
+    /* These change the mass that the solver gives a body. */
+    return can && (!assembly->batch->storage.layout.has_accelerations ||
+                   (tank.viscosity == now->viscosity && tank.timestep == now->timestep));
 }
 
 bool assembly_retune(ShoalAssembly *assembly, const ShoalTank *tank, enum Strategy strategy,
@@ -236,8 +216,7 @@ bool assembly_retune(ShoalAssembly *assembly, const ShoalTank *tank, enum Strate
     assembly->tank = tank_resolved(tank);
     assembly->strategy = strategy;
     assembly->options.strategy = strategy_names[strategy];
-    return batch_set_stepping(assembly->batch, tank_stepping(&assembly->tank), error) &&
-           redraft_tanks(assembly, error);
+    return tanks_retune(assembly, error);
 }
 
 bool assembly_read_tanks(ShoalAssembly *assembly, ShoalError *error)

@@ -8,6 +8,33 @@
 #include "model/tank.h"
 #include "shoal/assembly.h"
 
+typedef struct Species {
+    const char *name;
+    double density;
+    int count; /* 0 until it is known. */
+    uint32_t colour;
+} Species;
+
+/* Which of a scene's bodies are free parts. */
+typedef struct Parts {
+    uint32_t first_body;
+    uint32_t first_module;   /* 0 unless they are modules. */
+    uint32_t structure_body; /* That waits for the release. */
+    Vector middle;           /* Of a module's box, in its frame. */
+    bool is_symmetric;       /* A module fits a cell in every way that its box does. */
+    size_t species_count;    /* 0 if all are alike. */
+    Species species[MOST_SPECIES];
+    const uint8_t *wanted; /* For each cell of the target's box: a species from 1, or 0 for any. */
+} Parts;
+
+/* What a scene's world does when its structure is complete. */
+typedef enum Sequel {
+    SEQUEL_STOP,
+    SEQUEL_GO_ON,
+    SEQUEL_RELEASE
+} Sequel;
+
+/* A scene's record of this feature is one of these with no batch. */
 struct ShoalAssembly {
     Blueprint blueprint;
     ShoalShape *shape; /* Its last. */
@@ -18,11 +45,15 @@ struct ShoalAssembly {
     uint32_t free_cubes;
     uint32_t spare_cubes; /* Body slots for released cubes. */
     uint32_t last_step;
+    Parts parts;
+    Sequel sequel;
+    bool can_stall;
     bool has_automatic_timestep;
     bool is_pool;  /* Its tanks have settings of their own. */
     bool is_trial; /* It only checks the input, so any plan will do. Set it before preparing. */
     Batch *batch;
-    TankState *tanks; /* As of the last launch. */
+    ShoalScene *scene; /* Of its tanks, once they have started. It keeps only its first body. */
+    TankState *tanks;  /* As of the last launch. */
 };
 
 /* Checks the input and copies it into a zeroed assembly, without a device. `first`, `tank` and

@@ -96,10 +96,8 @@ void blueprint_widen(Blueprint *blueprint, const int margin[3])
 static PlanRequest request_for(const Blueprint *blueprint, const Stage *stage,
                                const ShoalTank *tank)
 {
-    return (PlanRequest){.vessel = {tank->tank_radius / tank->cube_size,
-                                    tank->tank_height / tank->cube_size,
-                                    {0.5 * blueprint->size[0] - stage->corner[0],
-                                     0.5 * blueprint->size[1] - stage->corner[1]}},
+    return (PlanRequest){.vessel = vessel_of(tank, 0.5 * blueprint->size[0] - stage->corner[0],
+                                             0.5 * blueprint->size[1] - stage->corner[1]),
                          .adds_seeds = tank->extra_seeds};
 }
 
@@ -109,6 +107,12 @@ bool blueprint_plan(Blueprint *blueprint, const ShoalTank *tank, bool quickens, 
     for (Stage *stage = blueprint->stages; stage <= last_stage(blueprint); stage++) {
         PlanRequest request = request_for(blueprint, stage, tank);
         request.quickens = quickens;
+        if (!vessel_holds(request.vessel, stage->shape))
+            return BAD_INPUT(
+                error,
+                "%s: the planned strategy takes the tank for the largest cylinder inside it, and "
+                "the cells for cubes, and the shape does not fit that; enlarge the tank",
+                stage->shape->name);
         if (!plan_create(&stage->plan, stage->shape, &request, error))
             return false;
         if (stage->plan.step_count == 0)

@@ -6,25 +6,27 @@
 #include "features/assembly/records.h"
 
 /* In cube edges. A suggested tank leaves room for cubes to pass the structure. */
-#define SUGGESTED_CLEARANCE 2.0
+#define SUGGESTED_ROOM 2.0
 #define FIT_TOLERANCE 1e-6
 /* A target with more cubes can open so many sinks that a tree is quicker than the plain sum. */
 #define LARGEST_LISTED_TARGET 2048
 
-/* From the tank's axis to the furthest corner, in cube edges. */
-static double radius_of(const Blueprint *blueprint)
+/* How far the shapes reach from the tank's axis: along x, along y, and in any direction. */
+static Vector reach_of(const Blueprint *blueprint, Vector edges)
 {
-    double radius = 0.0;
+    Vector reach = {{0}};
     for (const Stage *stage = blueprint->stages; stage <= last_stage(blueprint); stage++)
         for (size_t i = 0; i < shape_volume(stage->shape->size); i++) {
             int cell[3];
             if (stage->shape->cells[i] == SHOAL_CELL_EMPTY)
                 continue;
             stage_coordinates(stage, i, cell);
-            radius = fmax(radius, hypot(fabs(cell[0] + 0.5 - 0.5 * blueprint->size[0]) + 0.5,
-                                        fabs(cell[1] + 0.5 - 0.5 * blueprint->size[1]) + 0.5));
+            const double x = (fabs(cell[0] + 0.5 - 0.5 * blueprint->size[0]) + 0.5) * edges.at[0];
+            const double y = (fabs(cell[1] + 0.5 - 0.5 * blueprint->size[1]) + 0.5) * edges.at[1];
+            reach = (Vector){
+                {fmax(reach.at[0], x), fmax(reach.at[1], y), fmax(reach.at[2], hypot(x, y))}};
         }
-    return radius;
+    return reach;
 }
 
 static int height_of(const Blueprint *blueprint)
@@ -36,8 +38,17 @@ static int height_of(const Blueprint *blueprint)
 
 void lattice_fit_tank(const Blueprint *blueprint, ShoalTank *tank)
 {
-    tank->tank_height = (height_of(blueprint) + SUGGESTED_CLEARANCE) * tank->cube_size;
-    tank->tank_radius = ceil(radius_of(blueprint) + SUGGESTED_CLEARANCE) * tank->cube_size;
+    const Vector cell = tank_cell(tank), reach = reach_of(blueprint, cell);
+    const double edge = tank_longest_edge(tank);
+    tank->tank_height = (height_of(blueprint) * (cell.at[2] / edge) + SUGGESTED_ROOM) * edge;
+    tank_mark_given(tank, offsetof(ShoalTank, tank_height));
+    if (tank_container(tank).radius == 0) {
+        tank->tank_length = 2 * (reach.at[0] + SUGGESTED_ROOM * edge);
+        tank->tank_width = 2 * (reach.at[1] + SUGGESTED_ROOM * edge);
+    } else {
+        tank->tank_radius = ceil(reach.at[2] / edge + SUGGESTED_ROOM - FIT_TOLERANCE) * edge;
+        tank_mark_given(tank, offsetof(ShoalTank, tank_radius));
+    }
 }
 
 static const char *name_of(const Blueprint *blueprint)
@@ -48,12 +59,21 @@ static const char *name_of(const Blueprint *blueprint)
 
 bool lattice_check_fit(const Blueprint *blueprint, const ShoalTank *tank, ShoalError *error)
 {
-    const double centimetres = 100.0 * tank->cube_size;
-    const double layers = floor(tank->tank_height / tank->cube_size + FIT_TOLERANCE);
-    const double radius = radius_of(blueprint);
-    const bool is_too_wide = radius > tank->tank_radius / tank->cube_size + FIT_TOLERANCE;
+    const Vector cell = tank_cell(tank), reach = reach_of(blueprint, cell);
+    const Container vessel = tank_container(tank);
+    const double layers = floor(tank->tank_height / cell.at[2] + FIT_TOLERANCE),
+                 slack = FIT_TOLERANCE * tank->cube_size;
+    const bool is_too_wide = vessel.radius > 0 && reach.at[2] > vessel.radius + slack;
     ShoalTank good = *tank;
     lattice_fit_tank(blueprint, &good);
+    if (vessel.radius == 0 &&
+        fmax(reach.at[0] - 0.5 * vessel.length, reach.at[1] - 0.5 * vessel.width) > slack)
+        return BAD_INPUT(error,
+                         "%s: %.3g by %.3g cm, but the tank is %g by %g cm; try --fit-tank, or "
+                         "--set tank_length=%gcm --set tank_width=%gcm",
+                         name_of(blueprint), 200 * reach.at[0], 200 * reach.at[1],
+                         100 * vessel.length, 100 * vessel.width, 100 * good.tank_length,
+                         100 * good.tank_width);
     const double good_height = 100.0 * good.tank_height, good_radius = 100.0 * good.tank_radius;
     if (height_of(blueprint) > layers && is_too_wide)
         return BAD_INPUT(error,
@@ -69,7 +89,7 @@ bool lattice_check_fit(const Blueprint *blueprint, const ShoalTank *tank, ShoalE
         return BAD_INPUT(error,
                          "%s: reaches %.3g cm from the tank's axis, but the tank's radius is %g "
                          "cm; try --fit-tank, or --set tank_radius=%gcm",
-                         name_of(blueprint), radius * centimetres, 100.0 * tank->tank_radius,
+                         name_of(blueprint), 100 * reach.at[2], 100.0 * tank->tank_radius,
                          good_radius);
     return true;
 }
@@ -123,9 +143,9 @@ bool lattice_plan(const Blueprint *blueprint, Layout *layout, ShoalError *error)
 
 Float4 lattice_origin(const Blueprint *blueprint, const ShoalTank *tank)
 {
-    const double half = 0.5 * tank->cube_size;
-    return (Float4){(float)((1 - blueprint->size[0]) * half),
-                    (float)((1 - blueprint->size[1]) * half), (float)half, 0.0f};
+    const Vector half = vector_scale(tank_cell(tank), 0.5);
+    return (Float4){(float)((1 - blueprint->size[0]) * half.at[0]),
+                    (float)((1 - blueprint->size[1]) * half.at[1]), (float)half.at[2], 0.0f};
 }
 
 void lattice_coordinates(const Layout *layout, uint32_t cell, int coordinates[3])

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "features/assembly/tank_draft.h"
+#include "features/assembly/tank_scene.h"
 
 /* Keeps the pool to a modest share of any device's memory. */
 #define MOST_CELLS 3e7
@@ -11,18 +11,23 @@
 PoolKind pool_kind(const ShoalAssembly *prepared)
 {
     const ShoalTank *tank = &prepared->tank;
-    const Stepping stepping = tank_stepping(tank);
+    const uint32_t substeps = tank->substeps > 0
+                                  ? (uint32_t)tank->substeps
+                                  : substeps_for(tank->timestep, tank_net_gravity(tank),
+                                                 0.5 * vector_least(tank_part(tank)));
     const double scale = prepared->strategy == STRATEGY_PLANNED ? 1 / tank->cube_size : 0;
     return (PoolKind){
         prepared->tank.timestep,
         tank_cube_mass(&prepared->tank),
         prepared->free_cubes,
-        stepping.substeps,
-        stepping.has_restitution,
+        substeps,
+        tank->restitution > 0,
         prepared->tank.grow_first,
         prepared->blueprint.has_leaks,
         prepared->spare_cubes,
-        {scale * tank->tank_radius, scale * tank->tank_height, scale > 0 && tank->extra_seeds}};
+        {scale * tank->tank_radius, scale * tank->tank_height, scale > 0 && tank->extra_seeds},
+        {tank->cube_length, tank->cube_size, tank->cube_height, tank->clearance, tank->bevel,
+         tank->tank_length, tank->tank_width}};
 }
 
 ShoalAssembly *pool_create(const ShoalShape *first, const ShoalShape *shape, Entrant example,
@@ -48,16 +53,11 @@ bool pool_admit(ShoalAssembly *pool, const uint32_t *tanks, const Entrant *entra
     Draft draft;
     if (!batch_redraft(pool->batch, tanks, count, &draft, error))
         return false;
-    bool has_orders[STRATEGY_COUNT] = {false};
     for (size_t i = 0; i < count; i++) {
         ShoalAssembly guest = *pool;
-        Opening opening;
         if (!assembly_configure(&guest, entrants[i].tank, &entrants[i].options, error) ||
-            !opening_find(&guest, &opening, error) ||
-            (!has_orders[guest.strategy] && !draft_orders(&draft, &guest, error)))
+            !tanks_draft_run(&guest, tanks[i], error))
             return false;
-        has_orders[guest.strategy] = true;
-        draft_tank(&draft, &guest, &opening, tanks[i], guest.options.seed);
     }
     return batch_restart(pool->batch, error) && assembly_read_tanks(pool, error);
 }

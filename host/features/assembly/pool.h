@@ -21,6 +21,7 @@ typedef struct PoolKind {
     bool has_leaks;
     uint32_t spare_cubes;
     double planned_for[3]; /* The radius and height in edges, and whether seeds may be added. */
+    double geometry[7];    /* Of the parts, and of a tank that is a box. */
 } PoolKind;
 
 PoolKind pool_kind(const ShoalAssembly *prepared);

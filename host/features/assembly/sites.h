@@ -9,13 +9,20 @@
 #include "model/tank.h"
 #include "shoal/body.h"
 
+/* A scene's bodies other than those from `first` to `end`, which are its parts. */
+typedef struct Obstacles {
+    const ShoalScene *scene; /* May be NULL. */
+    size_t first, end;
+} Obstacles;
+
 typedef struct Sites {
     const Blueprint *built; /* If its first stage stands in the tank. */
+    Obstacles obstacles;
     double spacing;
-    double cube_reach; /* How far a cube extends from its centre along an axis. */
-    bool can_turn;     /* Whether a box has room for a cube in any orientation. */
-    int across; /* Boxes along a diameter; those that cross the wall or the structure are not used.
-                 */
+    Vector reach;  /* How far a part extends from its middle along each axis. */
+    bool can_turn; /* Whether a box has room for a cube in any orientation. */
+    int across;    /* Boxes along a diameter; those that meet anything are not used.
+                    */
     int layers;
     uint64_t count;
 } Sites;
@@ -32,11 +39,11 @@ typedef struct SitePicker {
 } SitePicker;
 
 /* `built` may be NULL. */
-bool sites_find(const ShoalTank *tank, const Blueprint *built, uint32_t cubes, Sites *sites,
-                ShoalError *error);
+bool sites_find(const ShoalTank *tank, const Blueprint *built, Obstacles obstacles, uint32_t cubes,
+                Sites *sites, ShoalError *error);
 
 SitePicker sites_picker(const Sites *sites, const ShoalTank *tank, uint32_t cubes, uint64_t seed);
-/* The next cube, with a thermal velocity and no spin. */
+/* The next cube, with no spin. Its velocity is a thermal one for a mass of 1 kg. */
 ShoalBodyState sites_pick(SitePicker *picker);
 
 /* The lone cube of a tank with a `probe_distance`: upright and at rest. */

@@ -7,15 +7,7 @@
 #include "engine/draft_body.h"
 #include "features/assembly/growth.h"
 #include "features/assembly/lattice.h"
-
-Stepping tank_stepping(const ShoalTank *tank)
-{
-    const uint32_t substeps =
-        tank->substeps > 0
-            ? (uint32_t)tank->substeps
-            : substeps_for(tank->timestep, tank_net_gravity(tank), 0.5 * tank->cube_size);
-    return stepping_for(tank->timestep, substeps, tank->restitution > 0.0);
-}
+#include "features/assembly/parts.h"
 
 uint32_t steps_of(const ShoalTank *tank, double seconds)
 {
@@ -60,7 +52,7 @@ static bool draft_order(const Draft *draft, size_t number, const Stage *stage,
     return ok;
 }
 
-bool draft_orders(const Draft *draft, const ShoalAssembly *assembly, ShoalError *error)
+static bool draft_orders(const Draft *draft, const ShoalAssembly *assembly, ShoalError *error)
 {
     for (uint32_t i = 0; i < draft->layout.stage_count; i++)
         if (!draft_order(draft, first_order(assembly) + i, &assembly->blueprint.stages[i],
@@ -69,34 +61,74 @@ bool draft_orders(const Draft *draft, const ShoalAssembly *assembly, ShoalError 
     return true;
 }
 
-/* The kick that keeps a damped motion's mean energy, over three axes, at `energy`. */
-static float balancing_kick(double energy, double inertia, double damping, double timestep)
+/* Quarter turns about the axes whose other two edges are equal, and for a cube thirds of a turn. */
+static void list_fits(Vector edges, PartSettings *parts)
 {
-    return (float)sqrt(-2.0 * energy / (3.0 * inertia) * expm1(-2.0 * damping * timestep));
+    const bool is_cubic = vector_least(edges) == vector_largest(edges);
+    for (int axis = 0; axis < 3; axis++)
+        if (edges.at[(axis + 1) % 3] == edges.at[(axis + 2) % 3])
+            parts->fits[parts->fit_count++] =
+                packed_rotation(rotation_about(vector_axis(axis), M_PI / 2));
+    for (int side = -1; is_cubic && side <= 1; side += 2)
+        parts->fits[parts->fit_count++] = (Float4){0.5f, 0.5f, 0.5f, 0.5f * (float)side};
 }
 
-static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
+static PartSettings part_settings(const ShoalAssembly *assembly, const Drafting *drafting)
+{
+    const Parts *own = &assembly->parts;
+    const ShoalScene *scene = drafting->scene;
+    const Vector edges = tank_part(&assembly->tank);
+    const Pose frame = pose_inverse(pose_product(
+        pose_in_part(assembly, scene, 0), colliders_frame(drafting->colliders, own->first_body)));
+    PartSettings parts = {.half_edges = scaled_vector(edges.at, 0.5),
+                          .anchor = scaled_vector(frame.at.at, 1),
+                          .turn = packed_rotation(frame.turn),
+                          .fits = {{.w = 1}},
+                          .fit_count = 1,
+                          .is_box = !own->first_module || own->is_symmetric,
+                          .is_cube =
+                              !own->first_module && vector_least(edges) == vector_largest(edges),
+                          .is_module = own->first_module > 0,
+                          .first_body = own->first_body,
+                          .body_count = bodies_in_part(assembly, scene)};
+    parts.anchor.w = (float)vector_length(frame.at);
+    if (parts.is_box)
+        list_fits(edges, &parts);
+    if (own->first_module) {
+        const SceneModule *first = &scene->population.modules[own->first_module];
+        parts.first_connector = first->first_connector;
+        parts.connector_count = (uint32_t)module_mechanism(first)->connector_count;
+    }
+    for (uint32_t k = 0, end = 0; k < MOST_SPECIES; k++)
+        parts.species_end[k] = end = k + 1 < own->species_count
+                                         ? end + (uint32_t)own->species[k].count
+                                         : part_total(assembly);
+    return parts;
+}
+
+static TankSettings tank_settings(const ShoalAssembly *assembly, const Drafting *drafting)
 {
     const ShoalTank *tank = &assembly->tank;
-    const double mass = tank_cube_mass(tank);
-    const double damping = tank_linear_damping(tank);
-    const double response = damped_response(damping, tank->timestep);
-    (void)seed;
-    (void)mass; // mass * TANK_GRAVITY * tank->weight_offset / tank_cube_inertia(tank);
+    const double response = damped_response(drafting->plan->world.linear_damping, tank->timestep);
+    const Vector cell = tank_cell(tank);
     return (TankSettings){
-        .near_field = {(float)(tank->near_field * response), (float)tank->lock_distance,
+        .near_field = {(float)(tank->near_field * response),
+                       (float)(tank->lock_distance / tank->cube_size),
                        (float)cos(0.5 * tank->lock_angle), 0.0f},
+        .cell = {(float)cell.at[0], (float)cell.at[1], (float)cell.at[2],
+                 (float)vector_least(cell)},
+        .parts = part_settings(assembly, drafting),
         .sink_strength = (float)tank_sink_strength(tank),
-        .cube_size = (float)tank->cube_size,
-        .radius = (float)tank->tank_radius,
-        .height = (float)tank->tank_height,
-
+        .can_complete = assembly->sequel == SEQUEL_STOP,
+        .releases = assembly->sequel == SEQUEL_RELEASE,
+        .structure_body = assembly->parts.structure_body,
         .strategy = assembly->strategy,
         .replenish = tank->replenish,
-        .can_stall = assembly->options.duration == 0.0,
+        .can_stall = assembly->can_stall,
         .stall_steps = steps_of(tank, tank->stall_time),
         .wait_guess = (float)(tank_wait_guess(tank) / tank->timestep),
-        .burst_depth = (float)tank_burst_depth(tank),
+        /* A world with a tolerance refines its steps instead. */
+        .burst_depth = drafting->scene->tolerance > 0 ? INFINITY : (float)tank_burst_depth(tank),
         .longest_timer = (float)(longest_timer(tank, assembly->strategy) / tank->timestep),
         .first_order = first_order(assembly),
         .spare_cubes = assembly->spare_cubes,
@@ -111,141 +143,54 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, uint64_t seed)
     };
 }
 
-static void draft_vessel(const Draft *draft, const ShoalAssembly *assembly, uint32_t world)
+/* A placed module collides as its box. */
+static void draft_placed_part(const ShoalAssembly *assembly, const Draft *draft)
 {
     const ShoalTank *tank = &assembly->tank;
-    const Material material = {.friction = tank->friction, .restitution = tank->restitution};
-    const Float4 origin = {0};
-    const float half = (float)(0.5 * tank->cube_size);
-    draft_scenery(draft, world, SCENERY_FLOOR, origin, (Float4){.z = 1.0f}, material);
-    draft_scenery(draft, world, SCENERY_LID, (Float4){.z = (float)tank->tank_height},
-                  (Float4){.z = -1.0f}, material);
-    draft_scenery(draft, world, SCENERY_WALL, origin, (Float4){.w = (float)tank->tank_radius},
-                  material);
-    draft_scenery(draft, world, SCENERY_STRUCTURE, lattice_origin(&assembly->blueprint, tank),
-                  (Float4){half, half, half, 0.0f}, material);
+    const Vector edges = tank_part(tank);
+    const uint32_t slot = draft->layout.body_slots - SCENERY_SLOTS + SCENERY_STRUCTURE,
+                   part = assembly->parts.first_body;
+    draft_scenery(draft, 0, SCENERY_STRUCTURE, lattice_origin(&assembly->blueprint, tank),
+                  scaled_vector(edges.at, 0.5), (Material){0});
+    draft->material[slot] = draft->material[part];
+    draft->first_part[slot] = assembly->parts.first_module ? 0 : draft->first_part[part];
+    draft->inner_radius[slot] = (float)(0.5 * vector_least(edges));
+    draft->outer_radius[slot] = (float)(0.5 * vector_length(edges));
 }
 
-static void draft_structure(const Draft *draft, const ShoalAssembly *assembly, uint32_t world)
+static void draft_structure(const ShoalAssembly *assembly, const Draft *draft)
 {
-    const Layout *layout = &draft->layout;
-    uint32_t *cells = draft->cells + (size_t)world * layout->cell_slots;
-    Lock *locks = draft->locks + (size_t)world * layout->target_cubes;
-    TankState *tank = &draft->tanks[world];
-    lattice_fill(&assembly->blueprint, layout, starts_built(assembly), cells);
-    for (uint32_t cell = 0; cell < layout->cell_slots; cell++)
-        if (cells[cell] & CELL_FILLED) {
-            locks[tank->placed++] = (Lock){cell, 0};
-            tank->correct += (cells[cell] & CELL_FINAL) != 0;
+    TankState *tank = draft->tanks;
+    lattice_fill(&assembly->blueprint, &draft->layout, starts_built(assembly), draft->cells);
+    for (uint32_t cell = 0; cell < draft->layout.cell_slots; cell++)
+        if (draft->cells[cell] & CELL_FILLED) {
+            draft->locks[tank->placed++] = (Lock){cell, 0};
+            tank->correct += (draft->cells[cell] & CELL_FINAL) != 0;
         } else {
-            tank->missing += (cells[cell] & CELL_TARGET) != 0;
+            tank->missing += (draft->cells[cell] & CELL_TARGET) != 0;
         }
-}
-
-bool opening_find(const ShoalAssembly *assembly, Opening *opening, ShoalError *error)
-{
-    const ShoalTank *tank = &assembly->tank;
-    const Blueprint *blueprint = &assembly->blueprint;
-    *opening = (Opening){0};
-    return tank->probe_distance > 0.0
-               ? sites_probe(tank, blueprint, starts_built(assembly), &opening->probe, error)
-               : sites_find(tank, starts_built(assembly) ? blueprint : NULL, assembly->free_cubes,
-                            &opening->sites, error);
-}
-
-static void draft_cubes(const Draft *draft, const ShoalAssembly *assembly, const Opening *opening,
-                        uint32_t world, uint64_t seed)
-{
-    const ShoalTank *tank = &assembly->tank;
-    Cube cube = {
-        .edge = tank->cube_size,
-        .mass = tank_cube_mass(tank),
-        .material = {.friction = tank->friction, .restitution = tank->restitution},
-    };
-    SitePicker picker = sites_picker(&opening->sites, tank, assembly->free_cubes, seed);
-    for (uint32_t i = 0; i < assembly->free_cubes; i++) {
-        cube.state = tank->probe_distance > 0.0 ? opening->probe : sites_pick(&picker);
-        draft_cube(draft, world, i, &cube);
-    }
-    cube.state = (ShoalBodyState){.orientation = {1.0}};
-    const size_t first = (size_t)world * draft->layout.body_slots;
-    for (uint32_t i = assembly->free_cubes; i < assembly->batch->body_count; i++) {
-        draft_cube(draft, world, i, &cube);
-        draft->role[first + i] = ROLE_ABSENT;
-        draft->velocity[first + i] = (Float4){0};
-        draft->absent_cubes[first + draft->tanks[world].absent_cubes++] = i;
+    for (size_t i = 0; assembly->parts.wanted && i < shape_volume(assembly->shape->size); i++) {
+        int at[3];
+        stage_coordinates(last_stage(&assembly->blueprint), i, at);
+        draft->cell_species[lattice_cell(&draft->layout, at)] = assembly->parts.wanted[i];
     }
 }
 
-static WorldPlan world_plan(const ShoalAssembly *assembly)
+bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, ShoalError *error)
 {
-    const ShoalTank *tank = &assembly->tank;
-    return (WorldPlan){
-        .gravity = {0.0, 0.0, -tank_net_gravity(tank)},
-        .linear_damping = tank_linear_damping(tank),
-        .angular_damping = tank_angular_damping(tank),
-        .drags_first = true,
-        .body_count = assembly->batch->body_count,
-        .boundary_count = SCENERY_WALL + 1,
-        .last_step = assembly->last_step,
-    };
-}
-
-void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Opening *opening,
-                uint32_t run, uint64_t seed)
-{
-    const WorldPlan plan = world_plan(assembly);
-    const uint32_t world = world_of_run(assembly, run);
-    draft_world(draft, &assembly->batch->stepping, world, &plan);
-    draft->tank_settings[world] = tank_settings(assembly, seed);
-    const ShoalTank *tank = &assembly->tank;
-    draft->stirring[world] = 1;
-    draft->fluids[world] = (Fluid){
-        .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
-        .thermal_kick = balancing_kick(tank->agitation, tank_cube_mass(tank),
-                                       tank_linear_damping(tank), tank->timestep),
-        .turning_kick =
-            balancing_kick(tank->agitation * tank->agitation_torque, tank_cube_inertia(tank),
-                           tank_angular_damping(tank), tank->timestep),
-        .righting_kick = (float)(tank_cube_mass(tank) * TANK_GRAVITY * tank->weight_offset /
-                                 tank_cube_inertia(tank) *
-                                 damped_response(tank_angular_damping(tank), tank->timestep)),
-        .entrainment = (float)-expm1(-tank_linear_damping(tank) * tank->timestep)};
-    draft_vessel(draft, assembly, world);
-    draft_structure(draft, assembly, world);
-    draft_cubes(draft, assembly, opening, world, seed);
-}
-
-static bool redraft_orders(const ShoalAssembly *assembly, ShoalError *error)
-{
-    Storage *storage = &assembly->batch->storage;
-    const Draft draft = {.cell_orders = storage_edit(storage, FIELD_cell_orders, error),
-                         .cell_ranks = storage_edit(storage, FIELD_cell_ranks, error),
-                         .layout = storage->layout};
-    return draft.cell_orders && draft.cell_ranks && draft_orders(&draft, assembly, error) &&
-           storage_send(storage, FIELD_cell_orders, error) &&
-           storage_send(storage, FIELD_cell_ranks, error);
-}
-
-bool redraft_tanks(const ShoalAssembly *assembly, ShoalError *error)
-{
-    Storage *storage = &assembly->batch->storage;
-    WorldSettings *worlds = storage_edit(storage, FIELD_settings, error);
-    TankSettings *tanks = storage_edit(storage, FIELD_tank_settings, error);
-    Float4 *materials = storage_edit(storage, FIELD_material, error);
-    if (!worlds || !tanks || !materials)
-        return false;
-    const WorldPlan plan = world_plan(assembly);
-    const Material material = {.friction = assembly->tank.friction,
-                               .restitution = assembly->tank.restitution};
-    for (uint32_t run = 0; run < assembly->options.runs; run++) {
-        const size_t world = world_of_run(assembly, run), slots = storage->layout.body_slots;
-        worlds[world] = world_settings(&assembly->batch->stepping, &plan);
-        tanks[world] = tank_settings(assembly, assembly->options.seed + run);
-        for (size_t slot = world * slots; slot < (world + 1) * slots; slot++)
-            materials[slot] = packed_material(material);
+    const Draft *draft = drafting->draft;
+    const PartSettings *parts = &draft->tank_settings->parts;
+    *draft->tank_settings = tank_settings(assembly, drafting);
+    draft_placed_part(assembly, draft);
+    draft_structure(assembly, draft);
+    for (uint32_t body = parts->first_body + assembly->free_cubes;
+         body < parts->first_body + part_total(assembly); body++) {
+        draft->role[body] = ROLE_ABSENT;
+        draft->velocity[body] = (Float4){0};
+        draft->absent_cubes[draft->tanks->absent_cubes++] = body;
     }
-    return storage_send(storage, FIELD_settings, error) &&
-           storage_send(storage, FIELD_tank_settings, error) &&
-           storage_send(storage, FIELD_material, error) && redraft_orders(assembly, error);
+    /* Or they would dock with each other on the way. */
+    for (uint32_t i = 0; i < parts->connector_count * assembly->free_cubes; i++)
+        draft->docking[parts->first_connector + i] = DOCKING_OFF;
+    return draft_orders(draft, assembly, error);
 }

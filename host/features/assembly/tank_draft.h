@@ -4,23 +4,23 @@
 
 #include "features/assembly/assembly.h"
 #include "features/assembly/sites.h"
+#include "features/feature.h"
 
-/* Where the free cubes of every run can start. */
+/* Where the free parts of every run can start. */
 typedef struct Opening {
     Sites sites;
     ShoalBodyState probe;
 } Opening;
 
-Stepping tank_stepping(const ShoalTank *tank);
 /* At least one, unless the time is 0. */
 uint32_t steps_of(const ShoalTank *tank, double seconds);
+/* They keep clear of the scene's other bodies. `scene` may be NULL. */
+bool opening_find(const ShoalAssembly *assembly, const ShoalScene *scene, Opening *opening,
+                  ShoalError *error);
+/* Puts the scene's own bodies where its seed starts them. */
+bool parts_scatter(const ShoalAssembly *assembly, ShoalScene *scene, ShoalError *error);
 
-bool opening_find(const ShoalAssembly *assembly, Opening *opening, ShoalError *error);
-/* The order of cells that the assembly's strategy wants, for each stage. */
-bool draft_orders(const Draft *draft, const ShoalAssembly *assembly, ShoalError *error);
-void draft_tank(const Draft *draft, const ShoalAssembly *assembly, const Opening *opening,
-                uint32_t run, uint64_t seed);
-/* Sends the assembly's present settings to its running tanks. */
-bool redraft_tanks(const ShoalAssembly *assembly, ShoalError *error);
+bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, ShoalError *error);
+bool draft_start(const ShoalAssembly *assembly, const Drafting *drafting, ShoalError *error);
 
 #endif

@@ -57,15 +57,15 @@ static bool refuse_particles(const JsonNode *node, ShoalScene *scene, ShoalError
 
 static double steps_a_second(const ShoalScene *scene, const SceneFluid *fluid, const Wetting *own)
 {
-    const double least_inertia = -largest_of(vector_scale(own->inertia, -1));
+    const double least_inertia = vector_least(own->inertia);
     const double righting =
         vector_length(own->buoyant_moment) * vector_length(vector_of(scene->gravity));
     const double rocking = sqrt(righting / least_inertia) / STEP_ROCKING;
-    if (fluid->agitation == 0 || largest_of(own->drag) == 0)
+    if (fluid->agitation == 0 || vector_largest(own->drag) == 0)
         return rocking;
     const double speed = sqrt(2 * fluid->agitation * fmax(fluid->agitation_torque, 1) / own->mass);
-    const double drag =
-        fmax(largest_of(own->drag), fluid->agitation_torque > 0 ? largest_of(own->spin_drag) : 0);
+    const double drag = fmax(vector_largest(own->drag),
+                             fluid->agitation_torque > 0 ? vector_largest(own->spin_drag) : 0);
     return fmax(rocking, fmax(speed / (STEP_TRAVEL * own->radius), drag / STEP_DRAG));
 }
 
@@ -91,7 +91,7 @@ typedef struct Crowd {
 
 static bool is_even(Vector v)
 {
-    return largest_of(v) <= -largest_of(vector_scale(v, -1)) * (1 + 1e-9);
+    return vector_largest(v) <= vector_least(v) * (1 + 1e-9);
 }
 
 static Crowd survey(const ShoalScene *scene, const SceneFluid *fluid)
@@ -156,9 +156,9 @@ static bool plan_fluid(const ShoalScene *scene, ScenePlan *plan, ShoalError *err
         plan_accelerations(&plan->batch);
         plan->batch.lengths[FIELD_immersions] = 1;
     } else {
-        text_printf(&plan->batch.prelude, "#define WITH_FLUID 1\n");
-        plan->world.linear_damping = largest_of(crowd.first.drag);
-        plan->world.angular_damping = largest_of(crowd.first.spin_drag);
+        plan_option(&plan->batch, "WITH_FLUID");
+        plan->world.linear_damping = vector_largest(crowd.first.drag);
+        plan->world.angular_damping = vector_largest(crowd.first.spin_drag);
         plan->world.drags_first = true;
         buoyed = 1 - crowd.first.displaced / crowd.first.mass;
     }
@@ -187,7 +187,7 @@ static bool draft_fluid(const Drafting *drafting, ShoalError *error)
     const Wetting own = survey(scene, fluid).first;
     const WorldPlan *world = &drafting->plan->world;
     const double loss = -expm1(-world->linear_damping * scene->timestep),
-                 inertia = largest_of(own.inertia);
+                 inertia = vector_largest(own.inertia);
     made->entrainment = (float)loss;
     made->thermal_kick = (float)balancing_kick(fluid->agitation, own.mass, loss);
     made->turning_kick =
@@ -208,7 +208,7 @@ static bool seed_fluid(const Drafting *drafting, ShoalError *error)
 const Feature fluid_feature = {.key = "fluid",
                                .read_early = read_fluid,
                                .read = refuse_particles,
-                               .longest_timestep = longest_timestep,
-                               .plan = plan_fluid,
-                               .draft = draft_fluid,
-                               .seed = seed_fluid};
+                               .longest_timestep = longest_timestep};
+
+/* It is planned last, since it takes the cheapest kernels that the other features leave it. */
+const Feature immersion_feature = {.plan = plan_fluid, .draft = draft_fluid, .seed = seed_fluid};

@@ -23,17 +23,12 @@ typedef struct WettingCache {
 /* NULL for a body that does not move freely. A ghost displaces nothing, and has no drag. */
 const Wetting *wetting_of(WettingCache *cache, const SceneFluid *fluid, const SceneBody *body);
 
-static inline double largest_of(Vector v)
-{
-    return fmax(fmax(v.at[0], v.at[1]), v.at[2]);
-}
-
 /* The solver takes drag as a steady force through the step, which would overshoot. So a body's mass
  * is divided by this share. Its speed then decays exactly, and every balance of forces holds,
  * however stiff the drag is. */
 static inline double inertial_share(Vector drag, double timestep)
 {
-    return damped_response(largest_of(drag), timestep) / timestep;
+    return damped_response(vector_largest(drag), timestep) / timestep;
 }
 
 /* Fills each body's immersion, and gives it the solver's mass. */

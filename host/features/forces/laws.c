@@ -26,21 +26,27 @@ static void declare_keys(Text *prelude, const ForceLaw *law)
     text_printf(prelude, "} %s_keys;\n", law->name);
 }
 
+static void include_laws(Text *prelude)
+{
+    for (size_t i = 0; force_laws[i]; i++)
+        text_printf(prelude, "#include \"features/forces/laws/%s.cl\"\n", force_laws[i]->name);
+}
+
 void plan_accelerations(BatchPlan *plan)
 {
     if (plan->layout.has_accelerations)
         return;
     plan->layout.has_accelerations = true;
     plan->lengths[FIELD_accelerations] = 1;
+    plan_option(plan, "WITH_ACCELERATIONS");
+    plan_option(plan, "WITH_FLUID");
     Text *prelude = &plan->prelude;
-    text_printf(prelude,
-                "#define WITH_ACCELERATIONS 1\n#define WITH_FLUID 1\n#define FORCE_LAWS(X)");
+    text_printf(prelude, "#define FORCE_LAWS(X)");
     for (size_t i = 0; force_laws[i]; i++)
         text_printf(prelude, " X(%s)", force_laws[i]->name);
     for (size_t i = 0; force_laws[i]; i++) {
         text_printf(prelude, "\n#define LAW_%s %zu\n", force_laws[i]->name, i);
         declare_keys(prelude, force_laws[i]);
     }
-    for (size_t i = 0; force_laws[i]; i++)
-        text_printf(prelude, "#include \"features/forces/laws/%s.cl\"\n", force_laws[i]->name);
+    include_laws(prelude);
 }

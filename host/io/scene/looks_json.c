@@ -7,26 +7,6 @@
 #include "io/text/json_names.h"
 #include "model/looks.h"
 
-bool looks_json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error)
-{
-    static const Parameter shares_row = {{"colour", "", "", ""}, PARAMETER_VECTOR, 0, 1, 0};
-    const JsonNode node = json_object_member(owner, "colour");
-    const char *text = cJSON_GetStringValue(node.value);
-    double shares[3];
-    if (cJSON_IsArray(node.value)) {
-        if (!json_read_value(&node, &shares_row, shares, error))
-            return false;
-        *colour = colour_of_shares(shares);
-    } else if (text && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 6 &&
-               !text[7]) {
-        *colour = COLOUR_GIVEN | (uint32_t)strtoul(text + 1, NULL, 16);
-    } else if (node.value) {
-        return JSON_BAD_INPUT(&node, error,
-                              "expected a colour such as \"#e08020\" or [0.9, 0.5, 0.1]");
-    }
-    return true;
-}
-
 /* A compound adds each of its parts. */
 static bool read_look(const JsonNode *node, ShoalScene *scene, Text *parts, ShoalError *error)
 {
@@ -35,7 +15,7 @@ static bool read_look(const JsonNode *node, ShoalScene *scene, Text *parts, Shoa
     LookPart whole = {0};
     if (!json_read_settings(&object, node, &part_parameters, other_keys, &whole.part, error) ||
         !collider_json_read(&object, scene, &whole.part.collider, error) ||
-        !looks_json_read_colour(&object, &whole.colour, error))
+        !json_read_colour(&object, &whole.colour, error))
         return false;
     for (size_t i = 0; i < collider_part_count(&whole.part.collider); i++) {
         LookPart look = {collider_part(&whole.part.collider, i), whole.colour};
@@ -63,7 +43,7 @@ bool looks_json_read(const JsonObject *body, ShoalScene *scene, Appearance *appe
                      ShoalError *error)
 {
     const JsonNode list = json_object_member(body, "looks");
-    if (!looks_json_read_colour(body, &appearance->colour, error))
+    if (!json_read_colour(body, &appearance->colour, error))
         return false;
     if (!list.value)
         return true;

@@ -7,7 +7,5 @@
 
 bool looks_json_read(const JsonObject *body, ShoalScene *scene, Appearance *appearance,
                      ShoalError *error);
-/* Leaves `colour` alone if the object has none. */
-bool looks_json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error);
 
 #endif

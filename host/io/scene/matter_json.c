@@ -5,7 +5,7 @@
 #include "base/choice.h"
 #include "geometry/terrain.h"
 #include "io/scene/collider_json.h"
-#include "io/scene/looks_json.h"
+#include "io/text/json_names.h"
 
 enum {
     MOST_PRESETS = 16,
@@ -110,7 +110,7 @@ static bool take_hex_colour(JsonObject *object, Matter *matter, ShoalError *erro
     uint32_t colour = 0;
     if (!cJSON_IsString(json_object_member(object, "colour").value))
         return true;
-    if (!looks_json_read_colour(object, &colour, error))
+    if (!json_read_colour(object, &colour, error))
         return false;
     for (int i = 0; i < 3; i++)
         matter->colour[i] = (colour >> (16 - 8 * i) & 0xff) / 255.0;

@@ -54,6 +54,26 @@ bool json_read_name(const JsonNode *node, const char *stem, size_t index, ShoalS
     return (*name = scene_printf_name(scene, error, "%s", node->value->valuestring));
 }
 
+bool json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error)
+{
+    static const Parameter shares_row = {{"colour", "", "", ""}, PARAMETER_VECTOR, 0, 1, 0};
+    const JsonNode node = json_object_member(owner, "colour");
+    const char *text = cJSON_GetStringValue(node.value);
+    double shares[3];
+    if (cJSON_IsArray(node.value)) {
+        if (!json_read_value(&node, &shares_row, shares, error))
+            return false;
+        *colour = colour_of_shares(shares);
+    } else if (text && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 6 &&
+               !text[7]) {
+        *colour = COLOUR_GIVEN | (uint32_t)strtoul(text + 1, NULL, 16);
+    } else if (node.value) {
+        return JSON_BAD_INPUT(&node, error,
+                              "expected a colour such as \"#e08020\" or [0.9, 0.5, 0.1]");
+    }
+    return true;
+}
+
 bool json_read_settings(JsonObject *object, const JsonNode *node, const ParameterTable *table,
                         const char *const *other_keys, void *record, ShoalError *error)
 {

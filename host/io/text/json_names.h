@@ -25,6 +25,8 @@ bool json_read_choice(const JsonNode *node, const char *what, const char *const 
 /* If it is absent, the name is `stem` and then `index`. The scene keeps it. */
 bool json_read_name(const JsonNode *node, const char *stem, size_t index, ShoalScene *scene,
                     const char **name, ShoalError *error);
+/* Leaves `colour` alone if the object has none. */
+bool json_read_colour(const JsonObject *owner, uint32_t *colour, ShoalError *error);
 /* For the keys of a table, with their defaults first. */
 bool json_read_settings(JsonObject *object, const JsonNode *node, const ParameterTable *table,
                         const char *const *other_keys, void *record, ShoalError *error);

@@ -1,27 +1,35 @@
-/* The broad phase of a cube against the structure. */
-#include "collide/lattice.cl"
+/* The broad phase of a body against the structure. */
 #include "collide/pair_list.cl"
+#include "features/assembly/parts.cl"
+#include "features/joints/kinship.cl"
 
-/* `apart` runs from the cell's centre to the cube's, in cube edges. */
+/* No further than a part is from the near field, however it turns. `distance` is in cells. */
+INLINE float gap_to_near_field(__global const TankSettings *tank, float distance)
+{
+    return (distance - NEAR_FIELD_RANGE) * tank->cell.w - 2.0f * tank->parts.anchor.w;
+}
+
+/* `apart` runs from the cell's centre to the body's, in cells. */
 INLINE void add_cell_pair(const State *s, PairWriter *writer, uint body, uint cell, uint word,
                           float3 apart)
 {
     const uint world = writer->world;
-    const float size = s->tank_settings[world].cube_size;
+    __global const TankSettings *tank = s->tank_settings + world;
     const bool is_solid = word & CELL_FILLED;
-    const float3 outside = (apart < 0.0f ? -apart : apart) - (is_solid ? 0.5f : 0.0f);
-    const float3 v = outside > 0.0f ? outside : 0.0f;
-    const float gap = size * sqrt(v.x * v.x + v.y * v.y + v.z * v.z) -
-                      (is_solid ? s->outer_radius[body] : NEAR_FIELD_RANGE * size);
+    const float3 outside = (apart < 0.0f ? -apart : apart) - 0.5f;
+    const float gap = is_solid ? length_of(outside > 0.0f ? outside * tank->cell.xyz : 0.0f) -
+                                     s->outer_radius[body]
+                               : gap_to_near_field(tank, length_of(apart));
     const uint faces = is_solid ? covered_faces(word) : open_faces(word);
-    if (gap < s->slack[body])
+    if (gap < s->slack[body] && (is_solid ? !is_ghost(s, world, body)
+                                          : suits_cell(s, world, part_at(s, world, body), cell)))
         add_pair(s, writer, body, scenery_slot(s, world, SCENERY_STRUCTURE),
                  pair_key(is_solid ? PAIR_CELL : PAIR_SINK, faces << CELL_INDEX_BITS | cell), gap);
 }
 
-/* `centre` and `reach` are in cube edges, from the centre of cell 0. */
+/* `centre` and `reach` are in cells, from the centre of cell 0. */
 INLINE void add_cell_pairs(const State *s, PairWriter *writer, uint body, float3 centre,
-                           float reach)
+                           float3 reach)
 {
     const uint world = writer->world;
     const CellRange range = cells_around(s, centre, reach);
@@ -35,23 +43,29 @@ INLINE void add_cell_pairs(const State *s, PairWriter *writer, uint body, float3
             }
 }
 
-/* The structure is looked up, not searched: placed cubes to hit and open cells to be drawn to. */
+/* The structure is looked up, not searched: placed parts to hit and open cells to be drawn to. */
 STAGE void find_cell_pairs(const State *s, PairWriter *writer, uint first)
 {
     const uint world = writer->world;
-    const float per_size = 1.0f / s->tank_settings[world].cube_size;
-    const Vec3 origin = spread((float4)(lattice_origin(s, world), 0.0f));
-    const Vec3 centre = scale(sub(load_block(s->position, first).xyz, origin), per_size);
+    __global const TankSettings *tank = s->tank_settings + world;
+    if (s->tanks[world].release_step)
+        return;
+    const float3 edges = tank->cell.xyz;
+    const float3 half_lattice = 0.5f * convert_float3(lattice_size(s)) * edges;
+    const Vec3 from_origin =
+        sub(load_block(s->position, first).xyz, spread((float4)(lattice_origin(s, world), 0.0f)));
+    const Vec3 from_middle = sub(from_origin, spread((float4)(half_lattice - 0.5f * edges, 0.0f)));
+    const Real outside = -least(sub(spread((float4)(half_lattice, 0.0f)), magnitudes(from_middle)));
+    const float near_field =
+        (NEAR_FIELD_RANGE - 0.5f) * max(max(edges.x, edges.y), edges.z) + tank->parts.anchor.w;
     const Real reach =
-        (REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first)) * per_size + 0.5f;
-    const Vec3 middle = spread((float4)(0.5f * convert_float3(lattice_size(s) - 1), 0.0f));
-    const Real outside = -least(sub(middle, magnitudes(sub(centre, middle))));
-
+        greater(REAL_AT(s->outer_radius, first), near_field) + REAL_AT(s->slack, first);
     Quads near;
-    to_quads(&near, vec4(centre, reach));
+    to_quads(&near, vec4(from_origin, reach));
     for (uint lanes = lane_bits((outside < reach) & (INT_AT(s->role, first) == ROLE_DYNAMIC));
          lanes;) {
         const uint lane = take_lane(&lanes);
-        add_cell_pairs(s, writer, first + lane, near.lane[lane].xyz, near.lane[lane].w);
+        add_cell_pairs(s, writer, first + lane, near.lane[lane].xyz / edges,
+                       near.lane[lane].w / edges + 0.5f);
     }
 }

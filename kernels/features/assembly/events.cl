@@ -1,4 +1,5 @@
 /* What happens to a tank when a step ends: locks, timers, new cubes, and the end of the run. */
+#include "features/assembly/release.cl"
 #include "features/assembly/replenish.cl"
 #include "features/assembly/stall.cl"
 #include "features/control/strategy.cl"
@@ -38,7 +39,7 @@ INLINE void count_absence(__global TankState *tank)
 INLINE bool has_no_free_cube(const State *s, uint world)
 {
     return !s->tank_settings[world].replenish &&
-           s->tanks[world].absent_cubes == s->settings[world].body_count;
+           s->tanks[world].absent_cubes == part_count(s, world);
 }
 
 INLINE bool is_last_stage(const State *s, uint world)
@@ -65,6 +66,12 @@ INLINE bool begin_next_task(const State *s, uint world)
     return true;
 }
 
+INLINE bool is_finished(const State *s, uint world)
+{
+    return is_last_stage(s, world) && is_complete(s, world) &&
+           (!s->tank_settings[world].damaged_cubes || s->tanks[world].is_damaged);
+}
+
 INLINE uint end_of_run(const State *s, uint world)
 {
     __global const TankSettings *settings = s->tank_settings + world;
@@ -73,7 +80,7 @@ INLINE uint end_of_run(const State *s, uint world)
     if (!is_last_stage(s, world))
         return END_NONE;
     if (is_complete(s, world))
-        return settings->damaged_cubes && !s->tanks[world].is_damaged ? END_NONE : END_COMPLETE;
+        return settings->can_complete && is_finished(s, world) ? END_COMPLETE : END_NONE;
     return settings->can_stall && (has_no_free_cube(s, world) || has_stalled(s, world))
                ? END_STALLED
                : END_NONE;
@@ -84,6 +91,8 @@ STAGE uint run_tank_events(const State *s, uint world)
 {
     __global const TankSettings *settings = s->tank_settings + world;
     __global TankState *tank = s->tanks + world;
+    if (tank->release_step)
+        return END_NONE;
     count_absence(tank);
     uint troubled = tank->request_count ? grant_locks(s, world) : NO_CELL;
     troubled = troubled == NO_CELL ? run_timers(s, world) : troubled;
@@ -100,7 +109,9 @@ STAGE uint run_tank_events(const State *s, uint world)
         tank->setback = tank->patience = 0;
     }
     steer_pump(s, world);
-    if (tank->absent_cubes > settings->spare_cubes && settings->replenish)
+    if (WITH_LOADS && settings->releases && is_finished(s, world))
+        release_structure(s, world);
+    else if (tank->absent_cubes > settings->spare_cubes && settings->replenish)
         propose_spawn_sites(s, world);
     return end_of_run(s, world);
 }

@@ -1,4 +1,5 @@
 /* Cubes joining the structure and leaving it. */
+#include "features/assembly/parts.cl"
 #include "features/control/cycling.cl"
 
 /* Flips the cell between empty and filled, and tells its neighbours. */
@@ -18,7 +19,44 @@ STAGE void toggle_cell(const State *s, uint world, uint cell, bool is_dead)
     s->worlds[world].pairs_are_stale = STALE_NOW;
 }
 
-/* The cube becomes part of the lattice, and its body slot is freed. */
+INLINE void put_body(const State *s, uint body, float3 place, float4 orientation)
+{
+    s->position[body] = (float4)(place, 0.0f);
+    s->orientation[body] = orientation;
+    if (WITH_FINE_POSITIONS)
+        s->position_low[body] = 0.0f;
+}
+
+INLINE void set_free(const State *s, uint body)
+{
+    s->velocity[body].w = s->mobility[body].w;
+    s->role[body] = ROLE_DYNAMIC;
+}
+
+/* Its bodies leave the world, and keep the poses that they have in the cell. */
+INLINE void snap_part(const State *s, uint world, uint slot, uint cell)
+{
+    const float4 turn = turn_to_fit(s, world, slot);
+    const float3 middle = s->position[slot].xyz + arm_of_part(s, world, slot);
+    for (uint body = slot; body < slot + parts_of(s, world)->body_count; body++) {
+        put_body(s, body,
+                 cell_centre(s, world, cell) + rotated(turn, s->position[body].xyz - middle),
+                 after(turn, s->orientation[body]));
+        s->role[body] = ROLE_ABSENT;
+        s->velocity[body] = 0.0f; /* With its inverse mass, so that it does not fall. */
+        s->spin[body] = 0.0f;
+        if (s->worlds[world].spring.body == body - first_body(s, world) + 1)
+            s->worlds[world].spring.body = 0;
+    }
+}
+
+/* An overlap that a lock or a release makes is no fault of the bodies' motion. */
+INLINE void forgive_overlaps(const State *s, uint world)
+{
+    s->worlds[world].is_jammed = WITH_LOADS;
+}
+
+/* The part joins the lattice, and its slots are freed. */
 INLINE void lock_cube(const State *s, uint world, LockRequest request)
 {
     __global TankState *tank = s->tanks + world;
@@ -33,20 +71,15 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
     locks_of(s, world)[tank->placed++] = (Lock){request.cell, step};
     s->absent_cubes[first_body(s, world) + tank->absent_cubes++] =
         request.body - first_body(s, world);
-    s->role[request.body] = ROLE_ABSENT;
-    s->velocity[request.body] = 0.0f; /* With its inverse mass, so that it does not fall. */
-    s->spin[request.body] = 0.0f;
-    if (s->worlds[world].spring.body == request.body - first_body(s, world) + 1)
-        s->worlds[world].spring.body = 0;
+    snap_part(s, world, request.body, request.cell);
+    forgive_overlaps(s, world);
 }
 
 /* Puts a cube at rest in a slot that held none. */
 INLINE void float_cube(const State *s, uint body, float3 place, float4 orientation, uint health)
 {
-    s->position[body] = (float4)(place, 0.0f);
-    s->orientation[body] = orientation;
-    s->velocity[body].w = s->mobility[body].w;
-    s->role[body] = ROLE_DYNAMIC;
+    put_body(s, body, place, orientation);
+    set_free(s, body);
     s->health[body] = health;
 }
 
@@ -77,8 +110,7 @@ STAGE void release_condemned(const State *s, uint world)
             locks[kept++] = locks[i];
         if (!(word & CELL_CONDEMNED))
             continue;
-        const float3 place = lattice_origin(s, world) + convert_float3(cell_coordinates(s, cell)) *
-                                                            s->tank_settings[world].cube_size;
+        const float3 place = cell_centre(s, world, cell);
         empty_cell(s, world, cell);
         float_cube(s, first + s->absent_cubes[first + --tank->absent_cubes], place,
                    (float4)(0.0f, 0.0f, 0.0f, 1.0f), word & CELL_DEAD ? HEALTH_DEAD : HEALTH_SOUND);

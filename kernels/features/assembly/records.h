@@ -58,13 +58,35 @@ enum RuleBits {
 #define NEVER 0xffffffffu
 #define LONG_CLEARING 8 /* After a release, in usual ones. */
 
+enum {
+    MOST_SPECIES = 8,
+    MOST_COSETS = 6
+};
+
+/* A part is one body or one module. Its frame is at the middle of its box. */
+typedef struct PartSettings {
+    Float4 half_edges;
+    Float4 anchor, turn; /* Its frame, in that of its first body. w is the anchor's length. */
+    /* It fits a cell in these orientations; a box also after half a turn about any axis. */
+    Float4 fits[MOST_COSETS];
+    uint32_t fit_count;
+    uint32_t is_box;
+    uint32_t is_cube;   /* One body, which fits in all 24 orientations. */
+    uint32_t is_module; /* It keeps its bodies' slots when it locks. */
+    uint32_t first_body, first_connector;
+    uint32_t body_count, connector_count; /* Of one part. */
+    uint32_t species_end[MOST_SPECIES];   /* In parts. Unused ones repeat the last. */
+} PartSettings;
+ASSERT_SIZE(PartSettings, 208);
+
 typedef struct TankSettings {
-    Float4 near_field; /* Impulse per corner, lock distance, cosine of half the lock angle. */
-    float
-        sink_strength; /* The flow times the squared distance, for one sink with the whole pump. */
-    float cube_size;
-    float radius;
-    float height;
+    Float4 near_field; /* Impulse per corner, lock distance in cells, cos of half the lock angle. */
+    Float4 cell;       /* Its edges; w is the shortest. */
+    PartSettings parts;
+    float sink_strength; /* Flow times squared distance, for one sink with the whole pump. */
+    uint32_t can_complete;
+    uint32_t releases;
+    uint32_t structure_body; /* That waits for the release, unless the parts are modules. */
     uint32_t strategy;
     uint32_t replenish;
     uint32_t can_stall;
@@ -82,16 +104,16 @@ typedef struct TankSettings {
     float wait_guess;    /* In steps, from one lock to the next. */
     float burst_depth;   /* An overlap that no sound run has. */
     float longest_timer; /* In steps. */
-    uint32_t unused[7];
+    uint32_t unused[3];
 } TankSettings;
-ASSERT_SIZE(TankSettings, 128);
+ASSERT_SIZE(TankSettings, 336);
 
 typedef struct TankState {
     uint32_t placed;         /* Cubes in the structure. */
     uint32_t last_lock_step; /* That took the structure further than it had been. */
     uint32_t sink_count[3];
     uint32_t request_count;
-    uint32_t absent_cubes;    /* Body slots that hold no free cube. */
+    uint32_t absent_cubes;    /* Parts whose slots hold no free one. */
     uint32_t first_gap;       /* No cell before this place in the order is empty. */
     uint32_t absent_steps[2]; /* Low and high words of `absent_cubes` summed over steps. */
     uint32_t spawn_site_count;
@@ -117,8 +139,8 @@ typedef struct TankState {
     uint32_t waited_cells;
     uint32_t next_review; /* The step at which a cell is next overdue, or its clearing ends. */
     uint32_t clearings;
-    uint32_t patience; /* In steps, by its waits so far; 0 until it is needed. */
-    uint32_t unused;
+    uint32_t patience;     /* In steps, by its waits so far; 0 until it is needed. */
+    uint32_t release_step; /* At which the finished structure was let go, or 0. */
 } TankState;
 ASSERT_SIZE(TankState, 128);
 
@@ -196,8 +218,8 @@ ASSERT_SIZE(Pull, 32);
 /* Rows of the table in shared/fields.h. */
 /* clang-format off */
 #define ASSEMBLY_FIELDS(X)                                                                         \
-    X(TankSettings, tank_settings, PER_WORLD,           GIVEN)                                     \
-    X(TankState,    tanks,         PER_WORLD,           STARTED)                                   \
+    X(TankSettings, tank_settings, PER_LIST,            GIVEN)                                     \
+    X(TankState,    tanks,         PER_LIST,            STARTED)                                   \
     X(uint32_t,     cells,         PER_LIST,            STARTED)                                   \
     X(Sink,         sinks,         PER_LIST,            KEPT)                                      \
     X(SinkSums,     sink_tree,     PER_LIST,            KEPT)                                      \
@@ -205,6 +227,7 @@ ASSERT_SIZE(Pull, 32);
     X(Lock,         locks,         PER_LIST,            STARTED) /* The structure, by age. */      \
     X(uint32_t,     cell_orders,   PER_TABLE,           GIVEN)   /* Cells, by rank. */             \
     X(uint32_t,     cell_ranks,    PER_TABLE,           GIVEN)   /* Where each rank starts. */     \
+    X(uint32_t,     cell_species,  PER_TABLE,           GIVEN)   /* From 1; 0 takes any. */        \
     X(uint32_t,     sink_queue,    PER_LIST,            KEPT)                                      \
     X(uint32_t,     health,        PER_FEATURE_BODY,    KEPT)                                      \
     X(Pull,         pulls,         PER_FEATURE_BODY,    SCRATCH)                                   \

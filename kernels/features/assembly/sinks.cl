@@ -11,7 +11,7 @@ INLINE void open_sink(const State *s, uint world, uint cell, uint face)
     }
     const float3 in_cells =
         convert_float3(cell_coordinates(s, cell)) + 0.5f * convert_float3(outward(face));
-    const float3 at = lattice_origin(s, world) + in_cells * s->tank_settings[world].cube_size;
+    const float3 at = lattice_origin(s, world) + in_cells * cell_edges(s, world);
     sinks_of(s, world, face / 2)[place] =
         (Sink){{at.x, at.y, at.z}, face & 1 ? cell | SINK_LOOKS_BACK : cell};
 }

@@ -5,7 +5,7 @@
 /* Adds direction over squared distance, for the sinks of one axis that face the cube. */
 INLINE Vec3 add_sink_field(const State *s, uint world, uint axis, Vec3 position, Vec3 field)
 {
-    const float size = s->tank_settings[world].cube_size;
+    const float size = s->tank_settings[world].cell.w;
     __global const Sink *sink = sinks_of(s, world, axis);
     for (__global const Sink *end = sink + s->tanks[world].sink_count[axis]; sink < end; sink++) {
         const Vec3 to_sink = sub(vec3(sink->centre[0], sink->centre[1], sink->centre[2]), position);
@@ -20,7 +20,7 @@ INLINE Vec3 add_sink_field(const State *s, uint world, uint axis, Vec3 position,
 
 INLINE Vec3 field_by_tree(const State *s, uint world, Vec3 position)
 {
-    const float per_size = 1.0f / s->tank_settings[world].cube_size;
+    const float per_size = 1.0f / s->tank_settings[world].cell.w;
     Quads quads;
     to_quads(&quads, vec4(position, 0.0f));
     for (uint lane = 0; lane < WIDTH; lane++) {

@@ -48,8 +48,7 @@ double dipole_swing_rate(const ShoalScene *scene, const PlacedForce *force, doub
         return 0;
     const SceneBody *body = &scene->bodies[force->body];
     const Vector inertia = form_of(body).frame.inertia;
-    return sqrt(moment_of(force) * field /
-                (body->mass * fmin(fmin(inertia.at[0], inertia.at[1]), inertia.at[2])));
+    return sqrt(moment_of(force) * field / (body->mass * vector_least(inertia)));
 }
 
 /* End to end with the one that can hold it most tightly. Both swing, which doubles the stiffness.

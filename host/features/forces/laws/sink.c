@@ -35,9 +35,9 @@ static double rate(const ShoalScene *scene, const SceneForces *all, const Placed
     for (size_t i = 0; i < scene->body_count; i++) {
         const Wetting *body = wetting_of(&cache, scene_fluid(scene), &scene->bodies[i]);
         const double crossings = body ? strength / pow(body->radius, 3) : 0;
-        fastest = body
-                      ? fmax(fastest, fmin(sqrt(2 * largest_of(body->drag) * crossings), crossings))
-                      : fastest;
+        fastest =
+            body ? fmax(fastest, fmin(sqrt(2 * vector_largest(body->drag) * crossings), crossings))
+                 : fastest;
     }
     return fastest;
 }

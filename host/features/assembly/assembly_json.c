@@ -1,0 +1,242 @@
+#include "features/assembly/assembly_json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/count_of.h"
+#include "base/hash.h"
+#include "features/assembly/parts.h"
+#include "features/assembly/tank_draft.h"
+#include "features/forces/fluid.h"
+#include "io/text/json_names.h"
+#include "model/identity.h"
+
+static bool belongs_elsewhere(const char *key)
+{
+    static const char *const keys[] = {"agitation",     "agitation_torque", "viscosity",
+                                       "fluid_density", "timestep",         "substeps"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return strncmp(key, "tank_", strlen("tank_")) == 0;
+}
+
+ParameterTable assembly_parameters(Parameter *rows)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < tank_parameters.count; i++)
+        if (!belongs_elsewhere(tank_parameters.rows[i].about.name))
+            rows[count++] = tank_parameters.rows[i];
+    return (ParameterTable){rows, count};
+}
+
+static void give(ShoalTank *tank, size_t offset, double value)
+{
+    *(double *)((char *)tank + offset) = value;
+    tank_mark_given(tank, offset);
+}
+
+#define GIVE(tank, member, value) give(tank, offsetof(ShoalTank, member), value)
+
+static void take_surroundings(ShoalTank *tank, const ShoalScene *scene)
+{
+    const SceneFluid *fluid = scene_fluid(scene);
+    const Container *vessel = &scene->container;
+    tank->gravity = -scene->gravity[2];
+    if (fluid) {
+        GIVE(tank, fluid_density, fluid->density);
+        GIVE(tank, viscosity, fluid->viscosity);
+        GIVE(tank, agitation, fluid->agitation);
+        GIVE(tank, agitation_torque, fluid->agitation_torque);
+    }
+    if (vessel->radius > 0)
+        GIVE(tank, tank_radius, vessel->radius);
+    if (vessel->height > 0)
+        GIVE(tank, tank_height, vessel->height);
+    tank->tank_length = vessel->length;
+    tank->tank_width = vessel->width;
+}
+
+static bool read_tank(const JsonObject *object, const ShoalScene *scene, ShoalTank *tank,
+                      ShoalError *error)
+{
+    const JsonNode preset = json_object_member(object, "preset");
+    if (preset.value && !json_need_string(&preset, "\"reference\"", error))
+        return false;
+    ShoalTank *usual = shoal_tank_create(cJSON_GetStringValue(preset.value), error);
+    if (!usual) {
+        json_locate_error(&preset, error);
+        return false;
+    }
+    *tank = *usual;
+    shoal_tank_free(usual);
+    take_surroundings(tank, scene);
+    for (size_t i = 0; i < object->table->count; i++)
+        if (object->values[i])
+            tank_mark_given(tank, object->table->rows[i].offset);
+    return json_object_read(object, tank, error) &&
+           (tank->viscosity > 0 ||
+            BAD_INPUT(error, "the sinks of an \"assembly\" act through drag, and a \"fluid\" with "
+                             "no viscosity gives none; raise that"));
+}
+
+static bool read_switch(const JsonObject *object, const char *key, bool *value, ShoalError *error)
+{
+    const JsonNode node = json_object_member(object, key);
+    *value = cJSON_IsTrue(node.value);
+    return !node.value || json_expect(&node, cJSON_True | cJSON_False, "true or false", error);
+}
+
+/* A released part would need a free slot of its own kind. */
+static bool check_keeps_parts(const JsonObject *object, const char *key, const ShoalTank *tank,
+                              const char *strategy, ShoalError *error)
+{
+    const char *other = json_object_member(object, "from").value       ? "\"from\""
+                        : tank->damage > 0                             ? "\"damage\""
+                        : strategy && strcmp(strategy, "planned") == 0 ? "the strategy \"planned\""
+                                                                       : NULL;
+    return !other || !json_object_member(object, key).value ||
+           JSON_BAD_INPUT(
+               object->node, error,
+               "\"%s\" cannot be combined with %s, which lets placed parts go again; remove one",
+               key, other);
+}
+
+static bool check_module_keys(const JsonObject *object, ShoalError *error)
+{
+    static const char *const keys[] = {
+        "species",      "free_cubes", "concentration", "cube_size", "cube_length", "cube_height",
+        "cube_density", "bevel",      "weight_offset", "friction",  "restitution", "replenish"};
+    const bool has_modules = json_object_member(object, "parts").value;
+    for (size_t i = 0; has_modules && i < COUNT_OF(keys); i++)
+        if (json_object_member(object, keys[i]).value)
+            return JSON_BAD_INPUT(object->node, error,
+                                  "\"%s\" is for plain parts, and \"parts\" names modules, which "
+                                  "the robot describes; remove one",
+                                  keys[i]);
+    return has_modules || !json_object_member(object, "symmetric").value ||
+           JSON_BAD_INPUT(object->node, error,
+                          "\"symmetric\" is for modules; name them in \"parts\", or remove it");
+}
+
+static void free_blueprint(void *blueprint)
+{
+    blueprint_free(blueprint);
+}
+
+static bool prepare(const JsonObject *object, ShoalScene *scene, const ShoalTank *tank,
+                    ShoalAssembly *assembly, ShoalError *error)
+{
+    const JsonNode last = json_object_member(object, "target"),
+                   first = json_object_member(object, "from");
+    const JsonNode strategy = json_object_member(object, "strategy"),
+                   species = json_object_member(object, "species");
+    const ShoalAssemblyOptions options = {cJSON_GetStringValue(strategy.value), 1,
+                                          (uint64_t)scene->seed, 0};
+    Target target = {0}, from = {0};
+    bool ok = (!strategy.value || json_need_string(&strategy, "\"greedy\"", error)) &&
+              species_read(&species, tank, scene, &assembly->parts, target.symbols, error) &&
+              target_read(&last, scene, &target, error) &&
+              (!first.value || target_read(&first, scene, &from, error)) &&
+              scene_adopt_with(scene, &assembly->blueprint, free_blueprint, error);
+    assembly->parts.wanted = target.wanted;
+    if (ok && !(ok = assembly_prepare(assembly, from.shape, target.shape, tank, &options, error) &&
+                     species_count(assembly, error) &&
+                     opening_find(assembly, NULL, &(Opening){0}, error)))
+        json_locate_error(object->node, error);
+    shoal_shape_free(target.shape);
+    shoal_shape_free(from.shape);
+    return ok && check_keeps_parts(object, "species", tank, assembly->options.strategy, error) &&
+           check_keeps_parts(object, "parts", tank, assembly->options.strategy, error);
+}
+
+static void identify(const ShoalAssembly *assembly, Text *lines)
+{
+    Parameter rows[PARAMETER_MAX_ROWS];
+    const ParameterTable table = assembly_parameters(rows);
+    const Parts *parts = &assembly->parts;
+    identity_of_record(lines, "assembly", &table, &assembly->tank);
+    for (uint32_t i = 0; i < assembly->blueprint.stage_count; i++)
+        identity_of_shape(lines, i + 1 < assembly->blueprint.stage_count ? "first shape" : "target",
+                          assembly->blueprint.stages[i].shape);
+    text_printf(lines, "strategy=%s\nsequel=%d\nparts=from body %u%s\n", assembly->options.strategy,
+                (int)assembly->sequel, parts->first_body, parts->is_symmetric ? ", symmetric" : "");
+    if (parts->wanted)
+        text_printf(lines, "digest of species=%016" PRIx64 "\n",
+                    hash_bytes(HASH_START, parts->wanted, shape_volume(assembly->shape->size)));
+}
+
+static bool read_assembly(const JsonNode *node, ShoalScene *scene, ShoalError *error)
+{
+    static const char *const other_keys[] = {
+        "target",    "from",          "strategy",          "preset", "species", "parts",
+        "symmetric", "when_complete", "stop_when_stalled", NULL};
+    static const char *const sequels[] = {
+        [SEQUEL_STOP] = "stop", [SEQUEL_GO_ON] = "go_on", [SEQUEL_RELEASE] = "release", NULL};
+    Parameter rows[PARAMETER_MAX_ROWS];
+    const ParameterTable table = assembly_parameters(rows);
+    ShoalAssembly *assembly = scene_add_record(scene, &assembly_feature, sizeof *assembly, error);
+    JsonObject object;
+    ShoalTank tank;
+    if (!assembly || !json_object_open(&object, node, &table, other_keys, error))
+        return false;
+    const JsonNode modules = json_object_member(&object, "parts"),
+                   when = json_object_member(&object, "when_complete");
+    size_t sequel = SEQUEL_STOP;
+    if (!json_read_choice(&when, "sequel", sequels, &sequel, error) ||
+        !check_module_keys(&object, error) || !read_tank(&object, scene, &tank, error) ||
+        (modules.value && !module_parts_read(&modules, scene, &tank, &assembly->parts, error)) ||
+        !prepare(&object, scene, &tank, assembly, error) ||
+        !read_switch(&object, "symmetric", &assembly->parts.is_symmetric, error) ||
+        !read_switch(&object, "stop_when_stalled", &assembly->can_stall, error) ||
+        !scene_add_vessel(scene, &assembly->tank, error))
+        return false;
+    assembly->sequel = (Sequel)sequel;
+    return modules.value ||
+           (parts_add_bodies(assembly, scene, true, error) &&
+            (sequel != SEQUEL_RELEASE || parts_add_structure(assembly, scene, error)));
+}
+
+/* Plain parts must come before the robots' bodies, and modules are known only after them. */
+bool assembly_read_early(const JsonNode *node, ShoalScene *scene, ShoalError *error)
+{
+    return !node->value || cJSON_GetObjectItem(node->value, "parts") ||
+           read_assembly(node, scene, error);
+}
+
+static bool check_no_rays(const ShoalScene *scene, ShoalError *error)
+{
+    for (const ShoalScene *type = scene; type; type = type->next_type)
+        for (size_t i = 0; i < type->mechanism.sensor_count; i++)
+            if (type->mechanism.sensors[i].kind == SENSOR_RANGE)
+                return BAD_INPUT(error,
+                                 "the range sensor \"%s\" would not see the placed parts of an "
+                                 "\"assembly\"; remove one",
+                                 type->mechanism.sensors[i].name);
+    return true;
+}
+
+static bool check_names_differ(const ShoalScene *scene, const ShoalAssembly *assembly,
+                               ShoalError *error)
+{
+    NameIndex names = NAME_INDEX("body", scene->bodies, scene->body_count);
+    const bool ok = assembly->parts.first_module ||
+                    name_index_check_unique(&names, &(JsonNode){.path = "bodies"}, error);
+    name_index_free(&names);
+    return ok;
+}
+
+bool assembly_read_late(const JsonNode *node, ShoalScene *scene, ShoalError *error)
+{
+    if (!node->value)
+        return true;
+    if (scene->particles.group_count > 0)
+        return BAD_INPUT(error,
+                         "the fluid of an \"assembly\" does not act on \"particles\"; remove one");
+    if (!scene_assembly(scene) && !read_assembly(node, scene, error))
+        return false;
+    const ShoalAssembly *assembly = scene_assembly(scene);
+    identify(assembly, &scene->identity);
+    return check_no_rays(scene, error) && check_names_differ(scene, assembly, error) &&
+           parts_scatter(assembly, scene, error);
+}
