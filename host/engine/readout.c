@@ -44,15 +44,15 @@ static ShoalBodyState state_of(const BodyArrays *arrays, size_t slot)
     return state;
 }
 
-bool readout_states(Storage *storage, uint32_t world, uint32_t count, ShoalBodyState *states,
-                    ShoalError *error)
+bool readout_states(Storage *storage, uint32_t world, uint32_t count, bool skips_absent,
+                    ShoalBodyState *states, ShoalError *error)
 {
     BodyArrays arrays;
     if (!fetch_bodies(storage, &arrays, error))
         return false;
     const size_t first = (size_t)world * storage->layout.body_slots;
     for (size_t slot = first; slot < first + count; slot++)
-        if (arrays.role[slot] != ROLE_ABSENT)
+        if (!skips_absent || arrays.role[slot] != ROLE_ABSENT)
             *states++ = state_of(&arrays, slot);
     return true;
 }

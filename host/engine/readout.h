@@ -6,9 +6,9 @@
 #include "geometry/pose.h"
 #include "shoal/body.h"
 
-/* Both take the first `count` slots of a world and pass over those that hold no body. */
-bool readout_states(Storage *storage, uint32_t world, uint32_t count, ShoalBodyState *states,
-                    ShoalError *error);
+/* Both take the first `count` slots of a world. The hash passes over those that hold no body. */
+bool readout_states(Storage *storage, uint32_t world, uint32_t count, bool skips_absent,
+                    ShoalBodyState *states, ShoalError *error);
 bool readout_hash(Storage *storage, uint32_t world, uint32_t count, uint64_t *hash,
                   ShoalError *error);
 

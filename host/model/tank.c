@@ -100,7 +100,12 @@ void tank_mark_given(ShoalTank *tank, size_t member_offset)
     tank->given |= bit_of(member_offset);
 }
 
-#define IS_GIVEN(tank, member) ((tank)->given & bit_of(offsetof(ShoalTank, member)))
+bool tank_is_given(const ShoalTank *tank, size_t member_offset)
+{
+    return tank->given & bit_of(member_offset);
+}
+
+#define IS_GIVEN(tank, member) tank_is_given(tank, offsetof(ShoalTank, member))
 
 bool shoal_tank_set(ShoalTank *tank, const char *key, const char *value, ShoalError *error)
 {
@@ -283,9 +288,18 @@ static const struct {
     {offsetof(ShoalTank, near_field), 1},     {offsetof(ShoalTank, weight_offset), 1},
     {offsetof(ShoalTank, cycle_period), 1.5}, {offsetof(ShoalTank, clearing_time), 1.5}};
 
+bool tank_follows_size(size_t member_offset)
+{
+    for (size_t i = 0; i < COUNT_OF(scalings); i++)
+        if (scalings[i].offset == member_offset)
+            return true;
+    return member_offset == offsetof(ShoalTank, tank_radius) ||
+           member_offset == offsetof(ShoalTank, tank_height);
+}
+
 static void scale_unless_given(ShoalTank *tank, size_t offset, double factor)
 {
-    if (!(tank->given & bit_of(offset)))
+    if (!tank_is_given(tank, offset))
         *(double *)((char *)tank + offset) *= factor;
     tank_mark_given(tank, offset);
 }

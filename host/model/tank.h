@@ -61,8 +61,11 @@ const char *tank_preset_name(size_t index);
 
 /* For a key that is stored otherwise than by shoal_tank_set. */
 void tank_mark_given(ShoalTank *tank, size_t member_offset);
+bool tank_is_given(const ShoalTank *tank, size_t member_offset);
 /* A copy in which the pump, the stirring and the like fit the cubes, unless they were given. */
 ShoalTank tank_fitted(const ShoalTank *tank);
+/* Whether that can change the key. */
+bool tank_follows_size(size_t member_offset);
 /* The same, with the edges, the lock distance and the timestep filled in too. */
 ShoalTank tank_resolved(const ShoalTank *tank);
 /* The edges of a cell of the lattice, and those of a cube less its clearance. */

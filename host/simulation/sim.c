@@ -124,6 +124,20 @@ static bool think(ShoalSim *sim)
     return ok && controllers_flush(sim->controllers, &sim->fault);
 }
 
+/* Only a world that is not refined can burst. */
+static bool check_no_burst(const Batch *batch, ShoalError *error)
+{
+    for (uint32_t run = 0; run < batch->run_count; run++) {
+        const WorldState *state = &batch->worlds[batch_world(batch, run)];
+        if (state->end == END_BURST)
+            return FAILURE(error,
+                           "world %u burst: bodies overlapped by %.2g mm after %u steps; use a "
+                           "shorter timestep, or a tolerance",
+                           run, 1e3 * float_from_bits(state->peak_overlap), state->step);
+    }
+    return true;
+}
+
 bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
 {
     if (steps > BATCH_MAX_STEPS - sim->batch->step)
@@ -142,7 +156,7 @@ bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
         sim->mind_seconds += clock_seconds() - start - (sim->batch->wall_seconds - stepping);
         steps -= stride;
     }
-    return true;
+    return check_no_burst(sim->batch, error);
 }
 
 static bool check_world(const ShoalSim *sim, uint32_t world, ShoalError *error)
@@ -211,7 +225,9 @@ bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *subs
                               : NULL;
     if (!gauges)
         return false;
-    const uint32_t refined = gauges[batch_world(sim->batch, world)].most_substeps;
+    const uint32_t refined = sim->batch->storage.layout.bears_loads
+                                 ? gauges[batch_world(sim->batch, world)].most_substeps
+                                 : 0;
     *substeps = refined ? refined : sim->batch->stepping.substeps;
     return true;
 }
@@ -239,8 +255,8 @@ bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *s
 {
     Batch *batch = sim->batch;
     if (!check_world(sim, world, error) ||
-        !readout_states(&batch->storage, batch_world(batch, world), batch->body_count, states,
-                        error))
+        !readout_states(&batch->storage, batch_world(batch, world), batch->body_count, false,
+                        states, error))
         return false;
     colliders_restore_frames(&sim->colliders, 0, batch->body_count, states);
     return true;
@@ -274,9 +290,11 @@ ShoalUsage shoal_sim_usage(const ShoalSim *sim)
 bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, ShoalError *error)
 {
     Batch *batch = sim->batch;
+    const Survey survey = {sim->controllers->scene, &sim->colliders, batch, world};
     return check_world(sim, world, error) &&
            readout_hash(&batch->storage, batch_world(batch, world), batch->body_count, hash,
                         error) &&
+           (!survey.scene || features_hash(&survey, hash, error)) &&
            (!sim->swarm || swarm_hash(&sim->swarms.each[world], hash, error));
 }
 

@@ -42,7 +42,9 @@ static bool check_state(bool is_kinematic, int32_t role, const ShoalBodyState *s
 {
     if (!is_kinematic && role != ROLE_DYNAMIC && role != ROLE_ASLEEP)
         return BAD_INPUT(error, "it is %s, so its state must stay as it was read",
-                         role == ROLE_STATIC ? "static" : "not yet in the world");
+                         role == ROLE_STATIC   ? "static"
+                         : role == ROLE_ABSENT ? "locked or spare"
+                                               : "not yet in the world");
     if (!is_within(state->position, SCENE_MAX_COORDINATE))
         return BAD_INPUT(error, "its position must be finite and within %g m",
                          SCENE_MAX_COORDINATE);
@@ -117,7 +119,8 @@ static void write_body(const ShoalSim *sim, uint32_t world, uint32_t body,
     const Pose pose = pose_product((Pose){vector_of(state->position), turn},
                                    colliders_frame(&sim->colliders, body));
     set_vector(storage, FIELD_position, slot, pose.at.at);
-    ((Float4 *)storage->copies[FIELD_position_low])[slot] = low_part(pose.at.at);
+    if (storage->layout.has_fine_positions)
+        ((Float4 *)storage->copies[FIELD_position_low])[slot] = low_part(pose.at.at);
     ((Float4 *)storage->copies[FIELD_orientation])[slot] = packed_rotation(pose.turn);
     set_vector(storage, FIELD_velocity, slot, state->velocity);
     set_vector(storage, FIELD_spin, slot, state->angular_velocity);

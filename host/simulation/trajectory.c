@@ -22,12 +22,17 @@ enum CubeKind {
 struct ShoalTrajectory {
     TrajectoryFile *file;
     double timestep;
-    Batch *batch;
     uint32_t run;
     const ShoalSim *sim; /* Either this, with its casting, or the assembly. */
     Casting casting;
     const ShoalAssembly *assembly;
 };
+
+/* An assembly may get another when it loads a checkpoint. */
+static Batch *batch_of(const ShoalTrajectory *trajectory)
+{
+    return trajectory->sim ? trajectory->sim->batch : trajectory->assembly->batch;
+}
 
 bool shoal_trajectory_check_name(const char *path, ShoalError *error)
 {
@@ -62,7 +67,6 @@ ShoalTrajectory *shoal_trajectory_of_sim(const ShoalSim *sim, const ShoalScene *
         return NULL;
     }
     trajectory->sim = sim;
-    trajectory->batch = sim->batch;
     const LegendPlan plan = {.identity = sim->identity.data,
                              .timestep = scene->timestep,
                              .has_ground = scene->has_ground,
@@ -96,7 +100,7 @@ ShoalTrajectory *shoal_trajectory_of_assembly(const ShoalAssembly *assembly, uin
     ShoalTrajectory *trajectory = NULL;
     if (shoal_assembly_run(assembly, run, &exists, error) && text_check(&identity, error) &&
         (trajectory = allocate(1, sizeof *trajectory, error))) {
-        *trajectory = (ShoalTrajectory){.batch = assembly->batch, .run = run, .assembly = assembly};
+        *trajectory = (ShoalTrajectory){.run = run, .assembly = assembly};
         trajectory = with_file(trajectory, &plan, path, mode, error);
     }
     text_free(&identity);
@@ -124,7 +128,7 @@ static FrameBody body_in(const ShoalBodyState *state, uint32_t id, int32_t role,
 /* The scene's bodies, or the tank's free cubes. */
 static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalError *error)
 {
-    Batch *batch = trajectory->batch;
+    Batch *batch = batch_of(trajectory);
     ShoalBodyState *states = allocate(batch->body_count, sizeof *states, error), *next = states;
     const int32_t *roles = states ? storage_fetch(&batch->storage, FIELD_role, error) : NULL;
     const bool ok =
@@ -140,7 +144,7 @@ static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
             frame->bodies[frame->count++] = body_in(
                 next, id, role,
                 trajectory->sim ? trajectory->casting.likenesses[id] : (Likeness){CUBE_FREE, 1});
-        next += role != ROLE_ABSENT;
+        next += trajectory->sim || role != ROLE_ABSENT;
     }
     free(states);
     return ok;
@@ -185,7 +189,7 @@ static bool add_particles(const ShoalTrajectory *trajectory, Frame *frame, Shoal
         memcpy(state.position, states[i].position, sizeof state.position);
         memcpy(state.velocity, states[i].velocity, sizeof state.velocity);
         frame->bodies[frame->count++] =
-            body_in(&state, trajectory->batch->body_count + i, ROLE_DYNAMIC, likeness);
+            body_in(&state, batch_of(trajectory)->body_count + i, ROLE_DYNAMIC, likeness);
     }
     ok = ok && add_triangles(swarm, places, frame, error);
     free(states);
@@ -222,7 +226,7 @@ static bool add_locked_cubes(const ShoalAssembly *assembly, uint32_t run, uint32
 
 bool shoal_trajectory_record(ShoalTrajectory *trajectory, ShoalError *error)
 {
-    const Batch *batch = trajectory->batch;
+    const Batch *batch = batch_of(trajectory);
     const ShoalAssembly *assembly = trajectory->assembly;
     const uint32_t step = batch->worlds[batch_world(batch, trajectory->run)].step;
     const size_t frames = shoal_trajectory_frames(trajectory);

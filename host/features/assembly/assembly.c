@@ -74,6 +74,7 @@ static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError
     const ShoalTank given = tank ? *tank : *fallback;
     shoal_tank_free(fallback);
     assembly->tank = tank_resolved(&given);
+    assembly->given = given.given;
     assembly->has_automatic_timestep = given.timestep == 0;
     if (!tank_check(&given, error))
         return false;
@@ -139,6 +140,13 @@ bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *er
            assembly_read_tanks(assembly, error);
 }
 
+void assembly_stop(ShoalAssembly *assembly)
+{
+    batch_free(assembly->batch);
+    shoal_scene_free(assembly->scene);
+    free(assembly->tanks);
+}
+
 ShoalAssembly *shoal_assembly_create_from(const ShoalShape *first, const ShoalShape *shape,
                                           const ShoalTank *tank,
                                           const ShoalAssemblyOptions *options, ShoalDevice *device,
@@ -174,10 +182,8 @@ void shoal_assembly_free(ShoalAssembly *assembly)
 {
     if (!assembly)
         return;
-    batch_free(assembly->batch);
-    shoal_scene_free(assembly->scene);
+    assembly_stop(assembly);
     blueprint_free(&assembly->blueprint);
-    free(assembly->tanks);
     free(assembly);
 }
 

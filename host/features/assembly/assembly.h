@@ -48,6 +48,7 @@ struct ShoalAssembly {
     Parts parts;
     Sequel sequel;
     bool can_stall;
+    uint64_t given; /* The keys that were set before the tank was resolved. */
     bool has_automatic_timestep;
     bool is_pool;  /* Its tanks have settings of their own. */
     bool is_trial; /* It only checks the input, so any plan will do. Set it before preparing. */
@@ -68,6 +69,8 @@ bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
 bool assembly_set_duration(ShoalAssembly *assembly, double duration, ShoalError *error);
 /* Puts a prepared assembly's tanks on the device. */
 bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error);
+/* Frees what that made. */
+void assembly_stop(ShoalAssembly *assembly);
 
 static inline bool starts_built(const ShoalAssembly *assembly)
 {

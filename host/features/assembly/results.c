@@ -206,7 +206,7 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
 {
     return check_run(assembly, run, error) &&
            readout_states(&assembly->batch->storage, world_of_run(assembly, run),
-                          assembly->batch->body_count, cubes, error);
+                          assembly->batch->body_count, true, cubes, error);
 }
 
 bool assembly_summarise(const ShoalAssembly *assembly, ShoalAssemblySummary *summary,

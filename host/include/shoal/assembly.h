@@ -148,9 +148,11 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
 
 /* Writes runs.csv, locks.csv, parameters.json and target.txt, making `directory` if need be. */
 bool shoal_assembly_save(const ShoalAssembly *assembly, const char *directory, ShoalError *error);
+/* Writes the scene that its first tank is. A simulation of that runs with the same bits. */
+bool shoal_assembly_save_scene(const ShoalAssembly *assembly, const char *path, ShoalError *error);
 
 /* Replaces the file atomically. An assembly made from the same input, with any duration, that loads
- * it goes on with the same bits, and with the timestep that it had; any other refuses it, and is
+ * it goes on with the same bits, and with the defaults that it had; any other refuses it, and is
  * left as it was. */
 bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *path,
                                     ShoalError *error);

@@ -56,38 +56,65 @@ static bool load(ShoalAssembly *assembly, const char *path, ShoalError *error)
     return ok;
 }
 
-/* NaN unless the file can be read, and its step was automatic. */
-static double saved_automatic_timestep(const char *path)
+/* With the preset's own values, which earlier releases used for cubes of any size. */
+static ShoalTank unfitted(const ShoalAssembly *assembly)
+{
+    ShoalTank tank = assembly->tank, *preset = shoal_tank_create(tank.preset, NULL);
+    for (size_t i = 0; preset && i < tank_parameters.count; i++) {
+        const Parameter *row = &tank_parameters.rows[i];
+        if (tank_follows_size(row->offset) && !(assembly->given >> i & 1))
+            parameter_store(row, &tank, (double[]){parameter_load(row, preset)});
+    }
+    shoal_tank_free(preset);
+    return tank;
+}
+
+static bool is_described_by(const ShoalAssembly *assembly, const char *saved)
+{
+    Text identity = {0};
+    const bool is_same =
+        describe(assembly, &identity, NULL) && identity_check(saved, identity.data, "", "", NULL);
+    text_free(&identity);
+    return is_same;
+}
+
+/* False if the file has no other defaults than `tank`. Automatic steps have only become shorter. */
+static bool take_saved_defaults(const ShoalAssembly *assembly, const char *path, ShoalTank *tank)
 {
     CheckpointReader reader;
-    const char *identity =
-        checkpoint_open(&reader, path, NULL) ? checkpoint_identity(&reader) : NULL;
-    const double timestep = identity ? identity_default(identity, "timestep") : NAN;
+    const char *saved = checkpoint_open(&reader, path, NULL) ? checkpoint_identity(&reader) : NULL;
+    const double timestep =
+        saved && assembly->has_automatic_timestep ? identity_default(saved, "timestep") : NAN;
+    ShoalAssembly earlier = *assembly;
+    earlier.tank = unfitted(assembly);
+    earlier.tank.timestep = timestep > 0 ? timestep : tank->timestep;
+    const bool is_earlier =
+        saved && is_described_by(&earlier, saved) && !is_described_by(assembly, saved);
+    const bool was_longer = exceeds(timestep, tank->timestep);
     checkpoint_close(&reader);
-    return timestep;
+    *tank = is_earlier ? earlier.tank : *tank;
+    tank->timestep = earlier.tank.timestep;
+    return is_earlier || was_longer;
 }
 
-static bool change_timestep(ShoalAssembly *assembly, double timestep, ShoalError *error)
-{
-    ShoalTank *tank = &assembly->tank;
-    tank->timestep = timestep;
-    return assembly_set_duration(assembly, assembly->options.duration, error) &&
-           assembly_retune(assembly, tank, assembly->strategy, error);
-}
-
-/* A run counts its time in steps, so it keeps the automatic step of the release that began it. */
+/* A run keeps the defaults of the release that began it: its time is counted in its steps, and its
+ * cubes are where its tank and its stirring put them. */
 bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, ShoalError *error)
 {
+    ShoalTank tank = assembly->tank;
     if (load(assembly, path, error))
         return true;
-    const double own = assembly->tank.timestep;
-    const double saved = assembly->has_automatic_timestep && !assembly->batch->is_broken
-                             ? saved_automatic_timestep(path)
-                             : NAN;
-    if (!exceeds(saved, own))
+    if (assembly->batch->is_broken || !take_saved_defaults(assembly, path, &tank))
         return false;
-    if (change_timestep(assembly, saved, NULL) && load(assembly, path, error))
-        return true;
-    change_timestep(assembly, own, NULL);
-    return false;
+    ShoalAssembly earlier = *assembly;
+    earlier.batch = NULL;
+    earlier.scene = NULL;
+    earlier.tanks = NULL;
+    const bool ok = assembly_configure(&earlier, &tank, &assembly->options, NULL) &&
+                    assembly_start(&earlier, assembly->batch->storage.device, error) &&
+                    load(&earlier, path, error);
+    assembly_stop(ok ? assembly : &earlier);
+    if (ok)
+        *assembly = earlier;
+    return ok;
 }

@@ -17,7 +17,7 @@ typedef struct SuiteRequest {
     uint64_t sizes[SUITE_MAX_SIZES];
     size_t size_count; /* With none, each scene has a ladder of its own. */
     uint64_t steps;
-    const Setting *settings;
+    const ShoalSetting *settings;
     size_t setting_count;
 } SuiteRequest;
 

@@ -14,7 +14,7 @@ static const double dilute_seconds = 4;
 static const double tanks_seconds = 200;
 
 /* Nothing draws a cube to the target, and none that strays there locks and so ends the run. */
-static const Setting idle_sink[] = {
+static const ShoalSetting idle_sink[] = {
     {"flow", "0"}, {"near_field", "0"}, {"lock_angle", "0.01deg"}, {"lock_distance", "1e-8"}};
 
 const char *const workload_names[WORKLOAD_KINDS] = {[WORKLOAD_DILUTE] = "dilute",
@@ -82,9 +82,9 @@ bool workload_has_key(WorkloadKind kind, const char *key)
     return false;
 }
 
-static bool set_tank(ShoalTank *tank, const Setting *settings, size_t count, ShoalError *error)
+static bool set_tank(ShoalTank *tank, const ShoalSetting *settings, size_t count, ShoalError *error)
 {
-    for (const Setting *setting = settings; count-- > 0; setting++)
+    for (const ShoalSetting *setting = settings; count-- > 0; setting++)
         if (workload_has_key(WORKLOAD_TANKS, setting->key) &&
             !shoal_tank_set(tank, setting->key, setting->value, error))
             return false;
@@ -172,7 +172,7 @@ ShoalScene *workload_scene(const Workload *workload, ShoalError *error)
                             : NULL;
     text_free(&file);
     for (size_t i = 0; scene && i < request->setting_count; i++) {
-        const Setting *setting = &request->settings[i];
+        const ShoalSetting *setting = &request->settings[i];
         if (workload_has_key(request->kind, setting->key) &&
             !shoal_scene_set(scene, setting->key, setting->value, error)) {
             shoal_scene_free(scene);

@@ -5,7 +5,6 @@
 
 #include <stdint.h>
 
-#include "base/setting.h"
 #include "base/text.h"
 #include "shoal/scene.h"
 #include "shoal/tank.h"
@@ -43,7 +42,7 @@ typedef struct WorkloadRequest {
     size_t bodies;
     uint64_t steps; /* To time; 0 takes the scene's own number. */
     /* Those that are not keys of this kind of scene are passed over. They are not copied. */
-    const Setting *settings;
+    const ShoalSetting *settings;
     size_t setting_count;
 } WorkloadRequest;
 

@@ -71,7 +71,7 @@ static bool take_setting(Arguments *arguments, char *text, ShoalError *error)
     char *value = cut_at(text, '=');
     if (!value)
         return BAD_INPUT(error, "--set: expected KEY=VALUE, got \"%s\"", text);
-    const Setting setting = {trim(text), trim(value)};
+    const ShoalSetting setting = {trim(text), trim(value)};
     const Flag *flags = arguments->command->flags;
     for (size_t i = 0; i < count_own_flags(arguments->command); i++)
         if (choice_matches(setting.key, flags[i].name))
@@ -156,7 +156,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
         count++;
     *arguments = (Arguments){.command = command,
                              .operands = allocate(count, sizeof(char *), error),
-                             .settings = allocate(count, sizeof(Setting), error)};
+                             .settings = allocate(count, sizeof(ShoalSetting), error)};
     bool ok = arguments->operands && arguments->settings, flags_ended = false;
     for (size_t at = 0; ok && at < count; at++) {
         if (flags_ended || words[at][0] != '-' || words[at][1] == '\0')

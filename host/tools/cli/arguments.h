@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/setting.h"
+#include "shoal/scene.h"
 #include "tools/cli/command.h"
 
 enum {
@@ -19,7 +19,7 @@ struct Arguments {
     size_t operand_count;
     const char *device; /* NULL for the default. */
     bool json;
-    Setting *settings;
+    ShoalSetting *settings;
     size_t setting_count;
     const char *values[COMMAND_MAX_FLAGS]; /* Of the command's own flags. The last given wins. */
 };

@@ -24,7 +24,13 @@ static bool read_input(AssembleJob *job, const Arguments *arguments, ShoalError 
     job->tank = given.tank;
     job->options = given.options;
     return is_read && claim_stake(&job->results, arguments, "--out", &output_results, error) &&
+           claim_stake(&job->scene, arguments, "--save-scene", &output_scene, error) &&
            recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error);
+}
+
+static bool save_scene(const void *assembly, const char *path, ShoalError *error)
+{
+    return shoal_assembly_save_scene(assembly, path, error);
 }
 
 static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *error)
@@ -42,6 +48,8 @@ static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *erro
                           .states = 0};
     job->resumed_steps = info.steps;
     return claim_check_work(job->results, planned, error) &&
+           claim_save(job->scene, (Harvest){FINALE_FINISHED, .save = save_scene, job->assembly},
+                      error) &&
            recorder_start(&job->recorder, NULL, info.runs,
                           duration > 0 ? fmax(round(duration / info.timestep), 1) : UINT32_MAX,
                           error);
@@ -94,6 +102,9 @@ static bool write_report(const AssembleJob *job, const Results *found, bool as_j
         return false;
     if (!as_json && claim_is_fulfilled(job->results))
         text_printf(&report->text, "\nSaved the results in %s\n", claim_path(job->results));
+    if (!as_json && claim_is_fulfilled(job->scene))
+        text_printf(&report->text, "\nSaved the first tank as a scene in %s\n",
+                    claim_path(job->scene));
     if (!as_json)
         recorder_write_summary(&job->recorder, &report->text);
     report->is_whole = true;
@@ -132,6 +143,7 @@ const Command assemble_command = {
                 "  shoal assemble legged-robot --from wrench --fit-tank\n"
                 "  shoal assemble wrench --set concentration=4% --set flow=350cm/s\n"
                 "  shoal assemble wrench --runs 1 --seed 7 --trajectory wrench.gsd\n"
+                "  shoal assemble wrench --runs 1 --save-scene tank.json\n"
                 "  shoal assemble wrench --runs 1000 --checkpoint wrench.ckpt\n",
     .flags = {{"--strategy", "NAME", "greedy (the default), raster, cycling, skeleton or planned"},
               {"--from", "SHAPE", "Start with this shape built, and reconfigure it"},
@@ -143,6 +155,7 @@ const Command assemble_command = {
               {"--duration", "TIME",
                "Simulated time, as 600 or 10min; default: until growth stops"},
               {"--out", "DIR", "Save every run, lock and parameter there"},
+              {"--save-scene", "FILE.json", "Write the first tank as a scene, to edit and run"},
               {"--trajectory", "FILE", "Record the first tank as .gsd, .xyz, or .pvd for VTK"},
               {"--every", "N", "Steps from frame to frame; default 500"},
               CHECKPOINT_FLAGS,

@@ -8,7 +8,7 @@
 #include "tools/sweep/report/tank_results.h"
 
 typedef struct AssembleJob {
-    Claim *results;
+    Claim *results, *scene;
     ShoalAssemblyOptions options;
     ShoalShape *shape;
     ShoalShape *first; /* To reconfigure from, or NULL. */

@@ -42,6 +42,8 @@ SURVEY_BY_START(survey_particles, begins(start.bytes, "group,particle,x,"))
 /* Only a run can tell how much of its work a checkpoint holds. */
 SURVEY_BY_START(survey_checkpoint, begins(start.bytes, "SHOALCKP"))
 SURVEY_BY_START(survey_picture, begins(start.bytes, "\x89PNG") || strstr(start.bytes, ">Gnuplot<"))
+/* A scene may hold a user's edits, so only --force replaces one. */
+SURVEY_BY_START(survey_scene, !*start.bytes)
 SURVEY_BY_START(survey_video, begins(start.bytes + 4, "ftyp"))
 
 /* Cubes from an STL file depend on --size, so only its header can tell. */
@@ -186,6 +188,7 @@ const OutputKind output_trajectory = {"a trajectory that shoal can read", NULL, 
 const OutputKind output_results = {"the results of `shoal assemble`", results_members,
                                    survey_results, true};
 const OutputKind output_sweep = {"the results of `shoal sweep`", sweep_members, survey_sweep, true};
+const OutputKind output_scene = {"a scene that can be replaced", NULL, survey_scene, false};
 const OutputKind output_shape = {"a shape that shoal wrote", NULL, survey_shape, false};
 const OutputKind output_timings = {"the results of `shoal bench`", NULL, survey_timings, true};
 const OutputKind output_picture = {"a picture", NULL, survey_picture, false};

@@ -29,6 +29,6 @@ typedef struct OutputKind {
 
 extern const OutputKind output_states, output_particles, output_checkpoint, output_trajectory,
     output_results, output_sweep, output_shape, output_timings, output_picture, output_video,
-    output_measures;
+    output_measures, output_scene;
 
 #endif

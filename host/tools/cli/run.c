@@ -35,14 +35,10 @@ typedef struct Job {
 static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
 {
     job->scene_path = arguments->operand;
-    job->scene = shoal_scene_load(job->scene_path, error);
+    job->scene = shoal_scene_load_with(job->scene_path, arguments->settings,
+                                       arguments->setting_count, error);
     if (!job->scene)
         return false;
-    for (size_t i = 0; i < arguments->setting_count; i++) {
-        const Setting *setting = &arguments->settings[i];
-        if (!shoal_scene_set(job->scene, setting->key, setting->value, error))
-            return false;
-    }
     job->last_step = shoal_scene_info(job->scene).steps;
     return arguments_integer(arguments, "--steps", 0, INT64_MAX, &job->last_step, error) &&
            claim_stake(&job->final, arguments, "--final", &output_states, error) &&

@@ -122,6 +122,16 @@ static const ShoalShape *find_shape(Programme *programme, const Groundwork *grou
     return shape;
 }
 
+static bool set_tank_keys(ShoalTank *tank, const Settings *settings, ShoalError *error)
+{
+    for (size_t i = 0; i < tank_parameters.count; i++) {
+        const char *value = settings->values[KEY_FIRST_OF_TANK + i];
+        if (value && !shoal_tank_set(tank, tank_parameters.rows[i].about.name, value, error))
+            return false;
+    }
+    return true;
+}
+
 static bool make_tank(Point *point, const Settings *settings, bool fits, ShoalError *error)
 {
     ShoalTank *tank = shoal_tank_create(settings->values[KEY_PRESET], error);
@@ -130,10 +140,9 @@ static bool make_tank(Point *point, const Settings *settings, bool fits, ShoalEr
     point->tank = *tank;
     shoal_tank_free(tank);
     /* The fit needs the cube's size, and a radius or height that was set overrules it. */
-    return settings_apply(settings, &tank_parameters, KEY_FIRST_OF_TANK, &point->tank, error) &&
-           (!fits ||
-            (shoal_assembly_fit_tank(point->first, point->shape, &point->tank, error) &&
-             settings_apply(settings, &tank_parameters, KEY_FIRST_OF_TANK, &point->tank, error)));
+    return set_tank_keys(&point->tank, settings, error) &&
+           (!fits || (shoal_assembly_fit_tank(point->first, point->shape, &point->tank, error) &&
+                      set_tank_keys(&point->tank, settings, error)));
 }
 
 static bool check_trace(const Point *point, ShoalError *error)

@@ -2,8 +2,8 @@
 #ifndef SHOAL_SWEEP_STUDY_H
 #define SHOAL_SWEEP_STUDY_H
 
-#include "base/setting.h"
 #include "features/assembly/pool.h"
+#include "shoal/scene.h"
 #include "tools/sweep/measures.h"
 #include "tools/sweep/scene_keys.h"
 
@@ -85,8 +85,8 @@ typedef struct Programme {
 
 /* What the command line says. It overrules the file, and a key that it sets is not varied. */
 typedef struct Overrides {
-    Settings settings;          /* From flags. */
-    const Setting *assignments; /* From --set. What their keys mean depends on the study. */
+    Settings settings;               /* From flags. */
+    const ShoalSetting *assignments; /* From --set. What their keys mean depends on the study. */
     size_t assignment_count;
     uint32_t most_runs; /* 0 for no limit. */
 } Overrides;

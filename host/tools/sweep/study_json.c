@@ -95,7 +95,7 @@ static bool read_assignments(const Study *study, Overrides *overrides, Arena *ar
                              ShoalError *error)
 {
     for (size_t i = 0; i < overrides->assignment_count; i++) {
-        const Setting *setting = &overrides->assignments[i];
+        const ShoalSetting *setting = &overrides->assignments[i];
         SettingKey key;
         double number;
         if (!study_find_key(study, setting->key, &key, arena, error)) {

@@ -59,6 +59,9 @@ int compare_pools(const Point *a, const Point *b)
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] != keys[i][1])
             return compare_numbers(keys[i][0], keys[i][1]);
+    for (size_t i = 0; i < sizeof a->kind.geometry / sizeof *a->kind.geometry; i++)
+        if (a->kind.geometry[i] != b->kind.geometry[i])
+            return compare_numbers(a->kind.geometry[i], b->kind.geometry[i]);
     return 0;
 }
 

@@ -244,7 +244,7 @@ ASSERT_SIZE(Pull, 32);
     M(absent_steps) M(spawn_site_count) M(correct) M(missing) M(is_reversed) M(open_rank)          \
     M(queue_length) M(open_entry) M(opened_step) M(stage) M(stage_step) M(kept) M(released)        \
     M(faults) M(fault_total) M(setback) M(is_damaged) M(waited_steps) M(waited_cells)              \
-    M(next_review) M(clearings) M(patience) M(unused)
+    M(next_review) M(clearings) M(patience) M(release_step)
 #define SAVED_Sink(M) M(centre) M(cell)
 #define SAVED_SinkSums(M) M(sum)
 #define SAVED_Lock(M) M(cell) M(step)

@@ -150,6 +150,7 @@ static bool set_parameter(TanksSession *own, const Order *order, ShoalError *err
         return false;
     }
     parameter_store(parameter, &tank, &order->value);
+    tank_mark_given(&tank, parameter->offset);
     if (!assembly_can_retune(own->assembly, &tank, own->assembly->strategy))
         return order->kind == ORDER_TRY || start_with(&own->session, &tank, error);
     if (!assembly_retune(own->assembly, &tank, own->assembly->strategy, error))

@@ -28,11 +28,9 @@ static bool check_flags(const Subject *subject, const Arguments *arguments, Shoa
 
 static bool read_scene(Subject *subject, const Arguments *arguments, ShoalError *error)
 {
-    bool ok = (subject->scene = shoal_scene_load(subject->name, error)) != NULL;
-    for (size_t i = 0; ok && i < arguments->setting_count; i++)
-        ok = shoal_scene_set(subject->scene, arguments->settings[i].key,
-                             arguments->settings[i].value, error);
-    return ok;
+    subject->scene =
+        shoal_scene_load_with(subject->name, arguments->settings, arguments->setting_count, error);
+    return subject->scene;
 }
 
 static void warn_of_timestep(const ShoalTank *tank)
