@@ -1,6 +1,6 @@
 -- Modules dock once the structure is released. The stirring then stops, and the chain takes on
--- ballast. The score is how far it crawls along x, and the goal is `distance`.
-local chain, origin
+-- ballast. The score is how far it crawls along x, and it halts soon after `distance`.
+local chain, origin, has_halted
 
 local function docked_modules(scene)
     local found = {}
@@ -39,5 +39,9 @@ function step(scene)
     else
         scene:set_score(middle() - origin)
         scene:set_goal(middle() - origin >= scene.parameters.distance and #docked_modules(scene) == #chain)
+        if not has_halted and middle() - origin >= 1.4 * scene.parameters.distance then
+            has_halted = true
+            scene:broadcast("halt")
+        end
     end
 end

@@ -7,11 +7,17 @@ local function crawl(self, phase)
 end
 
 function step(self)
-    if self:steps() % 50 == 0 and self:connector("back").docked and not self:connector("front").docked then
+    if self:steps() % 50 == 0 and not self.has_halted
+        and self:connector("back").docked and not self:connector("front").docked then
         crawl(self, 0)
     end
 end
 
-function receive(self, phase)
-    crawl(self, phase)
+function receive(self, message)
+    if message == "halt" then
+        self.has_halted = true
+        self:move({ pitch_a = 0, pitch_b = 0 }, 1)
+    elseif not self.has_halted then
+        crawl(self, message)
+    end
 end
