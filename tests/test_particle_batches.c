@@ -27,7 +27,8 @@ static Workshop *open_worlds(int seed, uint32_t worlds)
             "{'type': 'rope', 'position': [0.3, 0, 0.2], 'to': [0.3, 0, 0.12], 'stiffness': 50, "
             "'pins': "
             "[{'at': [0.3, 0, 0.2]}, {'at': [0.3, 0, 0.12], 'body': 'bob'}]}],"
-            "'sensors': [{'name': 'r', 'type': 'range', 'body': 'eye', 'direction': [0, 0, -1]}]}",
+            "'sensors': [{'name': 'c', 'type': 'contact', 'body': 'ball'},"
+            "{'name': 'r', 'type': 'range', 'body': 'eye', 'direction': [0, 0, -1]}]}",
             seed),
         worlds);
 }
@@ -73,6 +74,8 @@ static void each_world_has_the_bits_that_it_has_alone(UNUSED void **state)
         const double range = workshop_sense(batch, 0, "r", 0);
         assert_near(range, workshop_sense(alone, 0, "r", 0), 0);
         assert_below(range, workshop_body(batch, "eye").position[2] - 0.005);
+        assert_above(workshop_sense(alone, 0, "c", 0), 1e-3);
+        assert_near(workshop_sense(batch, 0, "c", 0), workshop_sense(alone, 0, "c", 0), 0);
         workshop_close(alone);
     }
     ShoalError error;
@@ -98,25 +101,11 @@ static void checkpoint_resumes_every_world_exactly(UNUSED void **state)
     workshop_close(resumed);
 }
 
-static void contact_sensor_among_particles_is_refused_in_a_batch(UNUSED void **state)
-{
-    ShoalError error;
-    ShoalScene *scene = scene_printf(
-        "{'bodies': [{'name': 'b', 'shape': {'sphere': 0.1}, 'position': [0, 1, 0]}], 'particles': "
-        "[{'type': 'rope', 'to': [0.1, 0, 0]}], 'sensors': [{'name': 'c', 'type': 'contact', "
-        "'body': 'b'}]}");
-    assert_null(
-        shoal_sim_create_with(scene, shared_device(), (ShoalSimOptions){.worlds = 2}, &error));
-    assert_bad_input(error, "both particles and a contact sensor");
-    shoal_scene_free(scene);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_world_has_the_bits_that_it_has_alone),
         cmocka_unit_test(checkpoint_resumes_every_world_exactly),
-        cmocka_unit_test(contact_sensor_among_particles_is_refused_in_a_batch),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -21,7 +21,8 @@ typedef struct Companion {
     bool (*make_room)(void *context, ShoalError *error); /* After any buffer was full. */
     bool moves_alone; /* No body does, so theirs need no substeps. */
     /* For sensors: its normal forces on each body, and where it stops each SensorRay. */
-    bool (*add_touches)(void *context, double per_newton, double *touches, ShoalError *error);
+    bool (*add_touches)(void *context, uint32_t world, double per_newton, double *touches,
+                        ShoalError *error);
     bool (*shorten_rays)(void *context, Buffer rays, uint32_t count, Buffer distances,
                          ShoalError *error);
 } Companion;

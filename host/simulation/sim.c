@@ -48,9 +48,6 @@ static bool start_worlds(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *de
 {
     const bool has_particles = scene->particles.group_count > 0;
     uint32_t substeps = 0;
-    if (worlds > 1 && !swarms_can_batch(scene))
-        return BAD_INPUT(error, "a scene with both particles and a contact sensor runs as one "
-                                "world; make a simulation for each");
     const bool ok =
         (!has_particles || swarms_choose_substeps(&sim->swarms, scene, &substeps, error)) &&
         (sim->batch =

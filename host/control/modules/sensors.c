@@ -126,7 +126,7 @@ static bool sum_touches(Team *team, ShoalError *error)
         }
     const Companion *companion = &batch->grid.companion;
     if (companion->context &&
-        !companion->add_touches(companion->context, 1e9, team->touches, error))
+        !companion->add_touches(companion->context, team->world, 1e9, team->touches, error))
         return false;
     team->touches_stamp = team->controllers->stamp;
     return true;

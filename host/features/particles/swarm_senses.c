@@ -5,21 +5,10 @@
 #include "base/error.h"
 #include "features/particles/swarms.h"
 
-bool swarms_can_batch(const ShoalScene *scene)
+bool swarms_add_touches(void *context, uint32_t world, double per_newton, double *touches,
+                        ShoalError *error)
 {
-    const Population *all = &scene->population;
-    for (size_t i = 0; i < all->module_count && scene->particles.group_count > 0; i++) {
-        const Mechanism *own = module_mechanism(&all->modules[i]);
-        for (size_t k = 0; k < own->sensor_count; k++)
-            if (own->sensors[k].kind == SENSOR_CONTACT)
-                return false;
-    }
-    return true;
-}
-
-bool swarms_add_touches(void *context, double per_newton, double *touches, ShoalError *error)
-{
-    const Swarm *swarm = ((const Swarms *)context)->each;
+    const Swarm *swarm = &((const Swarms *)context)->each[world];
     float *forces = swarm_read_array(swarm, SWARM_FIELD_touches, error);
     const bool ok = forces;
     for (uint32_t body = 0; ok && body < swarm->batch->body_count; body++)

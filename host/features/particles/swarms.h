@@ -23,10 +23,9 @@ bool swarms_start(Swarms *swarms, const ShoalScene *scene, Batch *batch, const C
 void swarms_free(Swarms *swarms);
 
 /* As a Companion has them. */
-bool swarms_add_touches(void *context, double per_newton, double *touches, ShoalError *error);
+bool swarms_add_touches(void *context, uint32_t world, double per_newton, double *touches,
+                        ShoalError *error);
 bool swarms_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer distances,
                          ShoalError *error);
-/* Whether the scene can have more than one world: contact sensors feel only world 0's particles. */
-bool swarms_can_batch(const ShoalScene *scene);
 
 #endif

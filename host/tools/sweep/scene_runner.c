@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "features/particles/swarms.h"
+#include "model/scene.h"
 #include "tools/sweep/record.h"
 #include "tools/sweep/scene_point.h"
 
@@ -29,7 +29,7 @@ static uint32_t choose_worlds(const SceneRunner *runner, const ShoalScene *scene
     /* Nothing tells how many particles there are until one world has been made. */
     const uint64_t identity = point_of_job(runner->programme, *runner->next)->identity;
     const bool has_particles = scene->particles.group_count > 0;
-    if (has_particles && (identity != runner->last_identity || !swarms_can_batch(scene)))
+    if (has_particles && identity != runner->last_identity)
         return 1;
     const size_t size = 1 + scene->body_count + (has_particles ? runner->last_particles : 0);
     const double room = fmin(WORLDS_PER_UNIT * shoal_device_info(runner->device)->compute_units,
