@@ -90,6 +90,14 @@ def test_a_file_may_name_its_schema(kind: str, document: dict[str, Any], tmp_pat
         ("scene", {"generators": [{"body": BALL}]}),
         ("scene", {"robots": [{"type": "smores", "docking": "maybe"}]}),
         ("scene", {"particles": [{"type": "rope", "viscosity": 1}]}),
+        ("scene", {"container": {"height": 1}}),
+        ("scene", {"fluid": {"viscosity": -1}}),
+        ("scene", {"bodies": [BALL], "forces": [{"type": "wind"}]}),
+        ("scene", {"bodies": [BALL], "forces": [{"type": "load", "moment": [0, 0, 1]}]}),
+        ("scene", {"bonds": {"pairs": [["A"]]}}),
+        ("scene", {"assembly": {}}),
+        ("scene", {"assembly": {"target": "wrench", "tank_radius": 1}}),
+        ("scene", {"assembly": {"target": ["S"], "species": [{"symbol": "S"}]}}),
         ("module", {"bodies": []}),
         ("module", {"bodies": [BALL], "gravity": [0, 0, 0]}),
         ("study", {"shape": "wrench", "strategy": "lucky"}),
@@ -110,7 +118,7 @@ def test_schema_and_reader_both_refuse(kind: str, document: dict[str, Any], tmp_
 def objects_in(value: Any, place: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     """With a name that is the same for objects which take the same keys."""
     if isinstance(value, dict):
-        kind = value.get("type") if place.endswith(("joints", "particles")) else ""
+        kind = value.get("type") if place.endswith(("joints", "particles", "forces")) else ""
         yield f"{place} {kind}", value
         for key, inner in value.items():
             if key != "parameters":

@@ -152,7 +152,7 @@ static bool read_measuring(const JsonObject *object, Bonds *bonds, ShoalScene *s
         return JSON_BAD_INPUT(object->node, error,
                               "the scene has no connectors to bond; add some, or give a \"gap\" to "
                               "count parts that touch");
-    Parts parts = {0};
+    SceneParts parts = {0};
     const bool ok =
         !structure.value ||
         (structure_read(&structure, scene, &bonds->structure, error) &&

@@ -6,7 +6,7 @@
 #include "features/feature.h"
 
 typedef struct Clusters {
-    Parts parts;
+    SceneParts parts;
     Pose *poses;      /* By body. */
     bool *is_present; /* By part. One that waits to be spawned is not. */
     size_t present;

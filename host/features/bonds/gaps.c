@@ -79,7 +79,7 @@ static bool are_near(const ShoalScene *scene, const Pose *poses, const Ball *a, 
     return false;
 }
 
-bool parts_join_near(const Parts *parts, const ShoalScene *scene, const Pose *poses,
+bool parts_join_near(const SceneParts *parts, const ShoalScene *scene, const Pose *poses,
                      const bool *is_present, Joins *joins, ShoalError *error)
 {
     Ball *balls = allocate(scene->body_count, sizeof *balls, error), *end = balls;

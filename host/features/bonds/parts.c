@@ -4,7 +4,7 @@
 
 #include "features/bonds/bonds.h"
 
-static bool counts(const ShoalScene *scene, const Parts *marked, uint32_t first, uint32_t end)
+static bool counts(const ShoalScene *scene, const SceneParts *marked, uint32_t first, uint32_t end)
 {
     const bool has_gap = bonds_of(scene)->has_gap;
     for (uint32_t body = first; body < end; body++)
@@ -13,7 +13,7 @@ static bool counts(const ShoalScene *scene, const Parts *marked, uint32_t first,
     return false;
 }
 
-static void add_part(Parts *parts, bool is_part, uint32_t first, uint32_t end)
+static void add_part(SceneParts *parts, bool is_part, uint32_t first, uint32_t end)
 {
     for (uint32_t body = first; body < end; body++)
         parts->of_body[body] = is_part ? (uint32_t)parts->count : NO_PART;
@@ -21,10 +21,10 @@ static void add_part(Parts *parts, bool is_part, uint32_t first, uint32_t end)
         parts->first_body[parts->count++] = first;
 }
 
-bool parts_list(Parts *parts, const ShoalScene *scene, ShoalError *error)
+bool parts_list(SceneParts *parts, const ShoalScene *scene, ShoalError *error)
 {
     const Population *all = &scene->population;
-    *parts = (Parts){0};
+    *parts = (SceneParts){0};
     if (!(parts->of_body = allocate(scene->body_count, sizeof(uint32_t), error)) ||
         !(parts->first_body = allocate(scene->body_count, sizeof(uint32_t), error)))
         return false;
@@ -42,7 +42,7 @@ bool parts_list(Parts *parts, const ShoalScene *scene, ShoalError *error)
     return true;
 }
 
-void parts_free(Parts *parts)
+void parts_free(SceneParts *parts)
 {
     free(parts->of_body);
     free(parts->first_body);

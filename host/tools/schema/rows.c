@@ -4,11 +4,17 @@
 #include <string.h>
 
 #include "base/count_of.h"
+#include "features/assembly/assembly_json.h"
+#include "features/bonds/bonds.h"
+#include "features/forces/fluid.h"
+#include "features/forces/forces.h"
 #include "io/scene/module_file.h"
 #include "io/scene/robot_json.h"
 #include "model/generator.h"
 #include "model/terrain_settings.h"
 #include "tools/sweep/study.h"
+
+#define LAW_PREFIX "law:"
 
 static const ParameterTable hull_parameters = {&hull_point_parameter, 1};
 
@@ -18,6 +24,12 @@ static const struct NamedTable {
 } tables[] = {
     {"scene", &scene_parameters},
     {"ground", &ground_parameters},
+    {"container", &container_parameters},
+    {"fluid", &fluid_parameters},
+    {"force", &force_parameters},
+    {"bonds", &bonds_parameters},
+    {"bond_pair", &bond_pair_parameters},
+    {"species", &species_parameters},
     {"body", &body_parameters},
     {"collider", &collider_parameters},
     {"rod", &rod_parameters},
@@ -60,7 +72,33 @@ ParameterTable schema_table(const char *name)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (strcmp(tables[i].name, name) == 0)
             return *tables[i].table;
+    if (strcmp(name, "assembly") == 0) {
+        static _Thread_local Parameter rows[PARAMETER_MAX_ROWS];
+        return assembly_parameters(rows);
+    }
+    for (const ForceLaw *const *law = force_laws; *law; law++)
+        if (strncmp(name, LAW_PREFIX, strlen(LAW_PREFIX)) == 0 &&
+            strcmp((*law)->name, name + strlen(LAW_PREFIX)) == 0)
+            return (*law)->keys;
     return (ParameterTable){0};
+}
+
+bool schema_add_laws(cJSON *force)
+{
+    cJSON *type = cJSON_GetObjectItem(cJSON_GetObjectItem(force, "properties"), "type");
+    cJSON *names = cJSON_AddArrayToObject(type, "enum");
+    cJSON *cases = cJSON_AddArrayToObject(force, "allOf");
+    bool ok = names && cases;
+    for (const ForceLaw *const *law = force_laws; ok && *law; law++) {
+        char one[512];
+        snprintf(one, sizeof one,
+                 "{\"if\": {\"properties\": {\"type\": {\"const\": \"%s\"}}}, \"then\": "
+                 "{\"tables\": [\"" LAW_PREFIX "%s\", \"force\"], \"like\": [\"any_force\"]}}",
+                 (*law)->name, (*law)->name);
+        ok = cJSON_AddItemToArray(names, cJSON_CreateString((*law)->name)) &&
+             cJSON_AddItemToArray(cases, cJSON_Parse(one));
+    }
+    return ok;
 }
 
 const Parameter *schema_row(const char *table_dot_row)

@@ -2,12 +2,16 @@
 #ifndef SHOAL_SCHEMA_ROWS_H
 #define SHOAL_SCHEMA_ROWS_H
 
+#include <cjson/cJSON.h>
+
 #include "io/text/json_writer.h"
 #include "model/parameter.h"
 
 /* By their names in the outline. An unknown table is empty, and an unknown row is NULL. */
 ParameterTable schema_table(const char *name);
 const Parameter *schema_row(const char *table_dot_row);
+/* Gives the outline's definition of a force a case for each law. False if memory ran out. */
+bool schema_add_laws(cJSON *force);
 
 /* These write members of the schema object that is open. */
 void schema_describe_row(JsonWriter *json, const Parameter *row);

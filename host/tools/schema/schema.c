@@ -103,7 +103,7 @@ static size_t gather_rows(Expansion *expansion, const cJSON *object, const Param
     size_t count = 0;
     for (const cJSON *name = member(object, "tables")->child; name; name = name->next) {
         const ParameterTable table = schema_table(name->valuestring);
-        expansion->unknown = table.count ? expansion->unknown : name->valuestring;
+        expansion->unknown = table.rows ? expansion->unknown : name->valuestring;
         for (size_t i = 0; i < table.count; i++)
             rows[count++] = &table.rows[i];
     }
@@ -202,8 +202,10 @@ static void write_value(Expansion *expansion, const char *key, const cJSON *valu
 bool schema_write(Text *text, const char *kind, ShoalError *error)
 {
     cJSON *definitions = cJSON_Parse(embedded_outline[0].text);
-    if (!definitions)
+    if (!schema_add_laws(cJSON_GetObjectItem(definitions, "force"))) {
+        cJSON_Delete(definitions);
         return FAILURE(error, "out of memory");
+    }
     Expansion expansion = {.json = json_begin(text), .definitions = definitions};
     JsonWriter *json = &expansion.json;
     char title[64];
