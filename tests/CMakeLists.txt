@@ -36,7 +36,8 @@ set_tests_properties(test_readers PROPERTIES SKIP_RETURN_CODE 77
                                              ENVIRONMENT "SHOAL_PROGRAM=$<TARGET_FILE:shoal>")
 
 set_tests_properties(test_tank_stall test_tank_results test_tank_containment test_particle_examples
-                     test_solid_particles test_light_bodies PROPERTIES LABELS long)
+                     test_solid_particles test_light_bodies test_self_assembly test_assembly_examples
+                     PROPERTIES LABELS long)
 
 if(TARGET shoal-view)
   add_subdirectory(edit)

@@ -5,6 +5,10 @@
 
 #include "base/count_of.h"
 #include "base/text.h"
+#include "features/assembly/assembly_json.h"
+#include "features/bonds/bonds.h"
+#include "features/forces/fluid.h"
+#include "features/forces/forces.h"
 #include "model/generator.h"
 #include "model/robot.h"
 #include "model/tank.h"
@@ -155,6 +159,18 @@ static void append_markdown_table(Text *page, const ParameterTable *table)
     }
 }
 
+static bool holds_table(const char *page, const ParameterTable *table)
+{
+    Text expected = {0};
+    append_markdown_table(&expected, table);
+    const char *found = strstr(page, expected.data);
+    const bool holds = found && found[expected.length] != '|';
+    if (!holds)
+        printf("docs/parameters.md should hold this table:\n\n%s", expected.data);
+    text_free(&expected);
+    return holds;
+}
+
 static void reference_page_agrees_with_the_tables(UNUSED void **state)
 {
     const ParameterTable *tables[] = {&tank_parameters,
@@ -183,19 +199,19 @@ static void reference_page_agrees_with_the_tables(UNUSED void **state)
                                       &matter_parameters[MATTER_CLOTH],
                                       &matter_parameters[MATTER_ROPE],
                                       &matter_parameters[MATTER_SOFT],
-                                      &spout_parameters};
+                                      &spout_parameters,
+                                      &container_parameters,
+                                      &fluid_parameters,
+                                      &force_parameters,
+                                      &bonds_parameters,
+                                      &bond_pair_parameters,
+                                      &species_parameters};
     char *page = scratch_read(SOURCE_DIR "/docs/parameters.md");
     bool agrees = true;
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        Text expected = {0};
-        append_markdown_table(&expected, tables[i]);
-        const char *found = strstr(page, expected.data);
-        if (!found || found[expected.length] == '|') {
-            printf("docs/parameters.md should hold this table:\n\n%s", expected.data);
-            agrees = false;
-        }
-        text_free(&expected);
-    }
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        agrees &= holds_table(page, tables[i]);
+    for (size_t i = 0; force_laws[i]; i++)
+        agrees &= holds_table(page, &force_laws[i]->keys);
     free(page);
     assert_true(agrees);
 }

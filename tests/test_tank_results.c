@@ -73,7 +73,7 @@ static void greedy_builds_most_of_the_wrench_at_the_published_rate(UNUSED void *
 static void half_millimetre_cubes_assemble_like_centimetre_ones(UNUSED void **state)
 {
     const char *scaled = "cube_size=0.5mm tank_radius=3mm tank_height=8mm sink_radius=0.05mm "
-                         "timestep=50us flow=140m/s agitation=2e-5mJ";
+                         "timestep=50us flow=140m/s agitation=2e-5mJ near_field=7e-3mN";
     TankRig large = tank_finish((TankPlan){.shape = "wrench", .runs = 8, .duration = 1200});
     TankRig small =
         tank_finish((TankPlan){.shape = "wrench", .settings = scaled, .runs = 8, .duration = 3});
@@ -84,6 +84,14 @@ static void half_millimetre_cubes_assemble_like_centimetre_ones(UNUSED void **st
     assert_relative(20 * found.mean_kinetic_energy.mean, expected.mean_kinetic_energy.mean, 0.05);
     tank_free(&large);
     tank_free(&small);
+}
+
+static void half_millimetre_cubes_assemble_with_no_other_key(UNUSED void **state)
+{
+    TankRig rig = tank_finish(
+        (TankPlan){.shape = "wrench", .settings = "cube_size=0.5mm", .runs = 4, .duration = 80});
+    assert_between(tank_summary(&rig).completion.mean, 0.72, 0.94);
+    tank_free(&rig);
 }
 
 static void run_ends_with_the_lock_that_completes_it(UNUSED void **state)
@@ -141,6 +149,7 @@ int main(void)
         cmocka_unit_test(figures_follow_from_the_locks),
         cmocka_unit_test(greedy_builds_most_of_the_wrench_at_the_published_rate),
         cmocka_unit_test(half_millimetre_cubes_assemble_like_centimetre_ones),
+        cmocka_unit_test(half_millimetre_cubes_assemble_with_no_other_key),
         cmocka_unit_test(run_ends_with_the_lock_that_completes_it),
         cmocka_unit_test(run_with_a_duration_lasts_exactly_that_long),
         cmocka_unit_test(run_with_no_duration_ends_a_stall_time_after_its_last_lock),

@@ -71,7 +71,7 @@ static void sink_that_dwarfs_its_cubes_is_refused(UNUSED void **state)
 {
     ShoalError error;
     ShoalShape *shape = tank_shape("wrench");
-    ShoalTank *tank = tank_with(SMALL_CUBES);
+    ShoalTank *tank = tank_with(SMALL_CUBES " sink_radius=1mm");
     assert_null(shoal_assembly_create(shape, tank, NULL, shared_device(), &error));
     assert_bad_input(error, "try --set sink_radius=5e-05m");
     shoal_tank_free(tank);

@@ -332,6 +332,24 @@ ShoalTank tank_resolved(const ShoalTank *tank)
     return resolved;
 }
 
+bool tank_uses_key(const ShoalTank *tank, size_t member_offset)
+{
+    switch (member_offset) {
+    case offsetof(ShoalTank, concentration):
+        return !tank->free_cubes;
+    case offsetof(ShoalTank, free_cubes):
+        return tank->free_cubes;
+    case offsetof(ShoalTank, tank_radius):
+        return tank_container(tank).radius > 0;
+    case offsetof(ShoalTank, tank_length):
+        return tank->tank_length > 0;
+    case offsetof(ShoalTank, tank_width):
+        return tank->tank_width > 0;
+    default:
+        return true;
+    }
+}
+
 static bool check_vessel(const ShoalTank *tank, ShoalError *error)
 {
     const Container own = tank_container(tank);

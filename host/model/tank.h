@@ -62,6 +62,8 @@ const char *tank_preset_name(size_t index);
 /* For a key that is stored otherwise than by shoal_tank_set. */
 void tank_mark_given(ShoalTank *tank, size_t member_offset);
 bool tank_is_given(const ShoalTank *tank, size_t member_offset);
+/* False for one that a rival overrules, as free_cubes does concentration. */
+bool tank_uses_key(const ShoalTank *tank, size_t member_offset);
 /* A copy in which the pump, the stirring and the like fit the cubes, unless they were given. */
 ShoalTank tank_fitted(const ShoalTank *tank);
 /* Whether that can change the key. */

@@ -97,6 +97,8 @@ static bool compose_parameters(const ShoalAssembly *assembly, Text *text, ShoalE
     for (size_t i = 0; i < tank_parameters.count; i++) {
         const Parameter *parameter = &tank_parameters.rows[i];
         double value;
+        if (!tank_uses_key(&assembly->tank, parameter->offset))
+            continue;
         if (!shoal_tank_get(&assembly->tank, parameter->about.name, &value, error))
             return false;
         if (parameter->type == PARAMETER_SWITCH)

@@ -1,0 +1,191 @@
+/* A tank as a scene: a lab's own parts, other bodies among them, and the release of a structure. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support/crowd.h"
+#include "support/property.h"
+#include "support/shared_device.h"
+#include "support/tank_rig.h"
+#include "support/trial.h"
+
+#define SMALL_TANK "'tolerance': 0, 'container': {'radius': 0.035, 'height': 0.05}, "
+
+static double measure(const Crowd *crowd, const char *name)
+{
+    ShoalMeasures measures;
+    assert_true(shoal_sim_measures(crowd->sim, 0, &measures, NULL));
+    size_t i = 0;
+    while (i < measures.count && strcmp(measures.list[i].name, name) != 0)
+        i++;
+    assert_true(i < measures.count);
+    return measures.list[i].value;
+}
+
+static bool is_locked(const Solid *part)
+{
+    return length(part->velocity) == 0;
+}
+
+static void saved_scene_runs_with_the_bits_of_its_tank(Dice *dice)
+{
+    static const char *const strategies[] = {"greedy", "raster", "cycling", "skeleton", "planned"};
+    static const char *const settings[] = {"free_cubes=40 reverse_period=20s",
+                                           "cube_size=7mm clearance=5%",
+                                           "tank_length=9cm tank_width=7cm tank_height=6cm",
+                                           "cube_length=15mm cube_height=6mm agitation_torque=1",
+                                           "misplace_rate=10% damage=30% concentration=3%"};
+    ShoalError error;
+    TankRig rig = tank_finish((TankPlan){.shape = "S##\n\n#.#\n",
+                                         .from = dice_roll(dice, 2) ? "S#\n" : NULL,
+                                         .strategy = strategies[dice_roll(dice, 5)],
+                                         .settings = settings[dice_roll(dice, 5)],
+                                         .seed = (uint64_t)dice_roll(dice, 1000),
+                                         .duration = 200});
+    assert_succeeds(shoal_assembly_save_scene(rig.assembly, "tank.json", &error), error);
+    ShoalScene *scene = shoal_scene_load("tank.json", &error);
+    assert_succeeds(scene, error);
+    Crowd crowd = crowd_start(scene, NULL);
+    crowd_step(&crowd, shoal_scene_info(scene).steps);
+    assert_int_equal(crowd_hash(&crowd), tank_result(&rig, 0).state_hash);
+    assert_int_equal(measure(&crowd, "placed"), tank_result(&rig, 0).placed);
+    crowd_free(&crowd);
+    tank_free(&rig);
+}
+
+static void each_cell_gets_a_part_of_its_species(Dice *dice)
+{
+    char row[] = "aBAB";
+    for (int i = 1; i < 4; i++)
+        row[i] = "AB"[dice_roll(dice, 2)];
+    Crowd crowd =
+        CROWD("{" SMALL_TANK "'seed': %d, 'assembly': {'target': ['%s'], 'replenish': false, "
+              "'clearance': '4%%', 'reverse_period': 100, 'species': [{'name': 'A', "
+              "'symbol': 'A', 'count': 8}, {'name': 'B', 'symbol': 'B', 'count': 8}]}}",
+              dice_roll(dice, 1000), row);
+    crowd_run(&crowd, 20000);
+    int locked = 0;
+    for (size_t i = 0; i < crowd.count; i++)
+        if (is_locked(&crowd.bodies[i])) {
+            assert_int_equal(*shoal_scene_body_name(crowd.scene, i),
+                             row[lround(crowd.bodies[i].position.x / EDGE + 1.5)] & ~0x20);
+            locked++;
+        }
+    assert_int_equal(locked, 4);
+    crowd_free(&crowd);
+}
+
+/* With no replenishment a locked part keeps its slot, so brute force sees the structure too. */
+static void bricks_lock_the_right_way_round_and_stay_solid(Dice *dice)
+{
+    const Vec cell = {dice_between(dice, 0.012, 0.016), EDGE, dice_between(dice, 0.004, 0.008)};
+    Crowd crowd =
+        CROWD("{'tolerance': 0, 'seed': %d, 'container': {'length': 0.08, 'width': 0.06, 'height': "
+              "0.04}, 'assembly': {'target': ['S#', '', '#.'], 'strategy': 'raster', 'replenish': "
+              "false, 'free_cubes': 12, 'clearance': '5%%', 'cube_length': %.17g, 'cube_height': "
+              "%.17g, 'when_complete': 'go_on', 'reverse_period': 100}}",
+              dice_roll(dice, 1000), cell.x, cell.z);
+    for (int i = 0; i < 200 && measure(&crowd, "placed") < 3; i++)
+        crowd_run(&crowd, 100);
+    double deepest = 0;
+    for (int i = 0; i < 200; i++) {
+        crowd_run(&crowd, 1);
+        deepest = fmax(deepest, crowd_deepest_overlap(&crowd));
+    }
+    assert_below(deepest, 0.1 * cell.z);
+    int locked = 0;
+    for (const Solid *part = crowd.bodies; part < crowd.bodies + crowd.count; part++) {
+        assert_near(distance(part->edges, times(cell, 0.95)), 0, 1e-9);
+        assert_below(fmax(fabs(part->position.x) / 0.04, fabs(part->position.y) / 0.03), 1);
+        if (!is_locked(part))
+            continue;
+        locked++;
+        assert_near(fabs(part->position.x), cell.x / 2, 1e-7);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(fabs(dot(rotate(part->orientation, basis(axis)), basis(axis))), 1, 1e-6);
+    }
+    assert_int_equal(locked, 3);
+    crowd_free(&crowd);
+}
+
+/* Placed parts hold up a body that is no part, with or without their bevels. */
+static void heavy_ball_rests_on_the_structure(Dice *dice)
+{
+    Crowd crowd = CROWD(
+        "{'bodies': [{'shape': {'sphere': 0.008}, 'density': 3000, 'rolling_friction': 0, "
+        "'position': [%g, %g, 0.03]}], 'fluid': {}, 'assembly': {'from': ['S##', '###', '###'], "
+        "'target': ['S##', '###', '###'], 'free_cubes': 1, 'when_complete': 'go_on', 'bevel': %g}}",
+        dice_between(dice, -0.002, 0.002), dice_between(dice, -0.002, 0.002),
+        0.1 * dice_roll(dice, 2));
+    crowd_run(&crowd, 1);
+    assert_near(crowd.bodies->position.z, EDGE + 0.008, 1e-4);
+    crowd_free(&crowd);
+}
+
+#define RELEASED_ELL                                                                               \
+    "{'seed': %d, 'container': {'radius': 0.035, 'height': 0.05}, 'forces': [{'type': 'load', "    \
+    "'body': 'structure', 'force': [0, 0, 2e-4]}], 'assembly': {'target': ['S#', '#.'], "          \
+    "'free_cubes': 10, 'bevel': '10%%', 'clearance': '5%%', 'when_complete': 'release'}}"
+
+/* The lift acts only once it is a body, and takes it to the lid. */
+static void finished_structure_goes_on_as_one_body(Dice *dice)
+{
+    const int seed = dice_roll(dice, 1000);
+    Crowd crowd = CROWD(RELEASED_ELL, seed), resumed = CROWD(RELEASED_ELL, seed);
+    const size_t structure = crowd.count - 1;
+    assert_string_equal(shoal_scene_body_name(crowd.scene, structure), "structure");
+    assert_relative(crowd.scene->bodies[structure].mass, 3 * CUBE_MASS, 1e-9);
+    for (int i = 0; i < 1000 && isnan(measure(&crowd, "release_seconds")); i++) {
+        assert_near(length(crowd.bodies[structure].position), 0, 1e-8);
+        assert_true(shoal_sim_save_checkpoint(crowd.sim, "before.ckpt", NULL));
+        crowd_run(&crowd, 10);
+    }
+    assert_true(shoal_sim_load_checkpoint(resumed.sim, "before.ckpt", NULL));
+    crowd_run(&crowd, 20);
+    crowd_run(&resumed, 30);
+    assert_int_equal(crowd_hash(&resumed), crowd_hash(&crowd));
+    assert_between(crowd.bodies[structure].position.z, 0.02, 0.06);
+    crowd_free(&crowd);
+    crowd_free(&resumed);
+}
+
+static void bad_combinations_name_both_parts(UNUSED Dice *dice)
+{
+#define ROBOTS                                                                                     \
+    "'robots': [{'name': 'bot', 'type': 'superbot'}], 'container': {'radius': 1, 'height': 1}, "
+#define SPECIES "'species': [{'symbol': 'A'}]"
+    static const char *const cases[][2] = {
+        {"{'assembly': {'target': 'wrench', 'free_cubes': 9, 'concentration': 0.1}}",
+         "free_cubes and concentration"},
+        {"{'fluid': {'viscosity': 0}, 'assembly': {'target': 'wrench'}}",
+         "\"assembly\" act through drag, and a \"fluid\""},
+        {"{'assembly': {'target': ['a'], 'strategy': 'planned', " SPECIES "}}",
+         "\"species\" cannot be combined with the strategy \"planned\""},
+        {"{'assembly': {'target': ['a'], 'damage': 0.1, " SPECIES "}}",
+         "\"species\" cannot be combined with \"damage\""},
+        {"{" ROBOTS "'assembly': {'target': ['S'], 'parts': 'bot', 'bevel': 0.1}}",
+         "\"bevel\" is for plain parts, and \"parts\""},
+        {"{" ROBOTS "'assembly': {'target': ['S'], 'parts': 'rob'}}",
+         "none of the \"robots\" is named \"rob\""},
+        {"{'assembly': {'target': 'wrench'}, 'particles': [{'type': 'water', 'shape': {'sphere': "
+         "0.1}}]}",
+         "\"particles\""},
+        {"{'container': {'length': 0.05, 'width': 0.05, 'height': 0.2}, 'assembly': {'target': "
+         "'wrench'}}",
+         "8 by 2 cm, but the tank is 5 by 5 cm"},
+        {"{'assembly': {'target': ['aB'], " SPECIES "}}", "\"B\""},
+    };
+    assert_each_refused(cases, COUNT_OF(cases));
+}
+
+int main(UNUSED int count, char **arguments)
+{
+    const Property properties[] = {
+        PROPERTY(saved_scene_runs_with_the_bits_of_its_tank, 6),
+        PROPERTY(each_cell_gets_a_part_of_its_species, 2),
+        PROPERTY(bricks_lock_the_right_way_round_and_stay_solid, 2),
+        PROPERTY(heavy_ball_rests_on_the_structure, 2),
+        PROPERTY(finished_structure_goes_on_as_one_body, 1),
+        PROPERTY(bad_combinations_name_both_parts, 1),
+    };
+    return run_properties(properties, COUNT_OF(properties), arguments);
+}
