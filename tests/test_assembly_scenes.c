@@ -121,6 +121,21 @@ static void heavy_ball_rests_on_the_structure(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void range_sensor_sees_the_structure(Dice *dice)
+{
+    const double y = dice_between(dice, -0.004, 0.004);
+    Crowd crowd =
+        CROWD("{'bodies': [{'name': 'eye', 'shape': {'sphere': 0.001}, 'static': true, 'position': "
+              "[-0.04, %g, 0.005]}], 'sensors': [{'name': 'ray', 'body': 'eye', 'type': 'range', "
+              "'direction': [1, 0, 0]}], 'assembly': {'from': ['S##'], 'target': ['S##'], "
+              "'free_cubes': 1, 'when_complete': 'go_on', 'clearance': 0.1}, 'script': {'lua': "
+              "'function step(scene) scene:set_score(scene:sense([[ray]])) end'}}",
+              y);
+    crowd_step(&crowd, 1);
+    assert_near(shoal_sim_info(crowd.sim).score, 0.04 - 1.45 * EDGE, 1e-6);
+    crowd_free(&crowd);
+}
+
 #define RELEASED_ELL                                                                               \
     "{'seed': %d, 'container': {'radius': 0.035, 'height': 0.05}, 'forces': [{'type': 'load', "    \
     "'body': 'structure', 'force': [0, 0, 2e-4]}], 'assembly': {'target': ['S#', '#.'], "          \
@@ -148,6 +163,22 @@ static void finished_structure_goes_on_as_one_body(Dice *dice)
     crowd_free(&resumed);
 }
 
+static void tank_shrinks_with_small_cubes_only_if_all_still_fits(UNUSED Dice *dice)
+{
+    static const struct {
+        const char *target, *keys;
+        double radius;
+    } cases[] = {{"S#", "'free_cubes': 3", 0.1 * TANK_RADIUS},
+                 {"S####################", "'free_cubes': 3", TANK_RADIUS},
+                 {"S#", "'concentration': 1e-5", TANK_RADIUS}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalScene *scene = scene_printf("{'assembly': {'cube_size': '1mm', 'target': ['%s'], %s}}",
+                                         cases[i].target, cases[i].keys);
+        assert_relative(scene->container.radius, cases[i].radius, 1e-9);
+        shoal_scene_free(scene);
+    }
+}
+
 static void bad_combinations_name_both_parts(UNUSED Dice *dice)
 {
 #define ROBOTS                                                                                     \
@@ -172,6 +203,8 @@ static void bad_combinations_name_both_parts(UNUSED Dice *dice)
         {"{'container': {'length': 0.05, 'width': 0.05, 'height': 0.2}, 'assembly': {'target': "
          "'wrench'}}",
          "8 by 2 cm, but the tank is 5 by 5 cm"},
+        {"{'assembly': {'target': ['S'], 'when_complete': 'release', 'misplace_rate': 0.1}}",
+         "\"release\" lets the target go, and \"misplace_rate\""},
         {"{'assembly': {'target': ['aB'], " SPECIES "}}", "\"B\""},
     };
     assert_each_refused(cases, COUNT_OF(cases));
@@ -184,7 +217,9 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(each_cell_gets_a_part_of_its_species, 2),
         PROPERTY(bricks_lock_the_right_way_round_and_stay_solid, 2),
         PROPERTY(heavy_ball_rests_on_the_structure, 2),
+        PROPERTY(range_sensor_sees_the_structure, 1),
         PROPERTY(finished_structure_goes_on_as_one_body, 1),
+        PROPERTY(tank_shrinks_with_small_cubes_only_if_all_still_fits, 1),
         PROPERTY(bad_combinations_name_both_parts, 1),
     };
     return run_properties(properties, COUNT_OF(properties), arguments);

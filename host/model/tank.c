@@ -304,6 +304,13 @@ static void scale_unless_given(ShoalTank *tank, size_t offset, double factor)
     tank_mark_given(tank, offset);
 }
 
+void tank_keep_vessel(ShoalTank *tank)
+{
+    tank_mark_given(tank, offsetof(ShoalTank, tank_height));
+    if (tank_container(tank).radius > 0)
+        tank_mark_given(tank, offsetof(ShoalTank, tank_radius));
+}
+
 ShoalTank tank_fitted(const ShoalTank *tank)
 {
     ShoalTank fitted = *tank;

@@ -66,7 +66,9 @@ bool tank_is_given(const ShoalTank *tank, size_t member_offset);
 bool tank_uses_key(const ShoalTank *tank, size_t member_offset);
 /* A copy in which the pump, the stirring and the like fit the cubes, unless they were given. */
 ShoalTank tank_fitted(const ShoalTank *tank);
-/* Whether that can change the key. */
+/* Stops that from shrinking the tank itself. */
+void tank_keep_vessel(ShoalTank *tank);
+/* Whether it can change the key. */
 bool tank_follows_size(size_t member_offset);
 /* The same, with the edges, the lock distance and the timestep filled in too. */
 ShoalTank tank_resolved(const ShoalTank *tank);

@@ -136,7 +136,7 @@ INLINE float ray_to_mesh(const Surface *mesh, float3 direction, float longest)
 OUT_OF_LINE float ray_to_body(const State *s, uint body, float3 centre, float3 direction,
                               float longest)
 {
-    if (body >= scenery_slot(s, s->world_of[body], 0)) {
+    if (body == scenery_slot(s, s->world_of[body], SCENERY_FLOOR)) {
         const float3 normal = s->shape[body].xyz;
         return min(longest, entry_of(span_below(-dot(centre, normal), dot(direction, normal))));
     }

@@ -1,6 +1,7 @@
 /* Range sensors, which are cast between steps and only when a mind asks. */
 #define GRID
 #include "collide/container.cl"
+#include "collide/lattice.cl"
 #include "collide/ray.cl"
 #include "core/rotation.cl"
 #include "features/joints/kinship.cl"
@@ -18,6 +19,20 @@ INLINE float ray_to_wall(const State *s, uint world, uint number, float3 origin,
                 outward = dot(origin.xy, heading.xy);
     const float room = max(radius * radius - dot(origin.xy, origin.xy), 0.0f);
     return across > TINY ? (sqrt(outward * outward + across * room) - outward) / across : FAR;
+}
+
+/* A locked module does not see its own cell. */
+INLINE float ray_to_structure(const State *s, uint world, uint holder, float3 origin,
+                              float3 heading, float range)
+{
+    const uint part = scenery_slot(s, world, SCENERY_STRUCTURE);
+    for (uint i = 0; !s->tanks[world].release_step && i < s->tanks[world].placed; i++) {
+        const float3 centre = cell_centre(s, world, locks_of(s, world)[i].cell);
+        if (s->role[holder] != ROLE_ABSENT ||
+            any(fabs(centre - s->position[holder].xyz) > 0.5f * cell_edges(s, world)))
+            range = ray_to_body(s, part, centre - origin, heading, range);
+    }
+    return range;
 }
 
 INLINE float cast(const State *s, uint world, SensorRay ray)
@@ -38,7 +53,7 @@ INLINE float cast(const State *s, uint world, SensorRay ray)
             if ((own < ray.first_unseen || own >= ray.end_unseen) && !is_ghost(s, world, body))
                 range = ray_to_body(s, body, offset_between(s, body, holder) - arm, heading, range);
         }
-    return range;
+    return WITH_ASSEMBLY ? ray_to_structure(s, world, holder, origin, heading, range) : range;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void

@@ -71,9 +71,15 @@ static bool take_tank(ShoalAssembly *assembly, const ShoalTank *tank, ShoalError
     ShoalTank *fallback = tank ? NULL : shoal_tank_create(NULL, error);
     if (!tank && !fallback)
         return false;
-    const ShoalTank given = tank ? *tank : *fallback;
+    ShoalTank given = tank ? *tank : *fallback;
     shoal_tank_free(fallback);
     assembly->tank = tank_resolved(&given);
+    /* The tank shrinks with small cubes only if the target still fits, and a free cube. */
+    if (tank_free_cubes(&assembly->tank) < 1 ||
+        !lattice_check_fit(&assembly->blueprint, &assembly->tank, NULL)) {
+        tank_keep_vessel(&given);
+        assembly->tank = tank_resolved(&given);
+    }
     assembly->given = given.given;
     assembly->has_automatic_timestep = given.timestep == 0;
     if (!tank_check(&given, error))

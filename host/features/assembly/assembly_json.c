@@ -191,6 +191,10 @@ static bool read_assembly(const JsonNode *node, ShoalScene *scene, ShoalError *e
         !read_switch(&object, "stop_when_stalled", &assembly->can_stall, error) ||
         !scene_add_vessel(scene, &assembly->tank, error))
         return false;
+    if (sequel == SEQUEL_RELEASE && tank.misplace_rate > 0)
+        return JSON_BAD_INPUT(node, error,
+                              "\"release\" lets the target go, and \"misplace_rate\" adds parts "
+                              "that are not of it; remove one");
     assembly->sequel = (Sequel)sequel;
     return modules.value ||
            (parts_add_bodies(assembly, scene, true, error) &&
@@ -202,18 +206,6 @@ bool assembly_read_early(const JsonNode *node, ShoalScene *scene, ShoalError *er
 {
     return !node->value || cJSON_GetObjectItem(node->value, "parts") ||
            read_assembly(node, scene, error);
-}
-
-static bool check_no_rays(const ShoalScene *scene, ShoalError *error)
-{
-    for (const ShoalScene *type = scene; type; type = type->next_type)
-        for (size_t i = 0; i < type->mechanism.sensor_count; i++)
-            if (type->mechanism.sensors[i].kind == SENSOR_RANGE)
-                return BAD_INPUT(error,
-                                 "the range sensor \"%s\" would not see the placed parts of an "
-                                 "\"assembly\"; remove one",
-                                 type->mechanism.sensors[i].name);
-    return true;
 }
 
 static bool check_names_differ(const ShoalScene *scene, const ShoalAssembly *assembly,
@@ -237,6 +229,5 @@ bool assembly_read_late(const JsonNode *node, ShoalScene *scene, ShoalError *err
         return false;
     const ShoalAssembly *assembly = scene_assembly(scene);
     identify(assembly, &scene->identity);
-    return check_no_rays(scene, error) && check_names_differ(scene, assembly, error) &&
-           parts_scatter(assembly, scene, error);
+    return check_names_differ(scene, assembly, error) && parts_scatter(assembly, scene, error);
 }
