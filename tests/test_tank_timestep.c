@@ -123,6 +123,26 @@ static void runs_that_burst_fail_and_stay_out_of_the_means(UNUSED void **state)
     tank_free(&rig);
 }
 
+/* The fixture has the sink and the stirring of 1 cm cubes, and it stopped at 1 s. */
+static void checkpoint_keeps_the_defaults_that_it_began_with(UNUSED void **state)
+{
+    const char *path = SOURCE_DIR "/tests/fixtures/recordings-v1/small-cubes.ckpt";
+    const char *settings[] = {"cube_size=8mm concentration=0.2%",
+                              "cube_size=8mm concentration=0.2% agitation=4e-4mJ sink_radius=1mm "
+                              "near_field=7e-3mN cycle_period=160 clearing_time=2"};
+    uint64_t hashes[2];
+    for (int i = 0; i < 2; i++) {
+        ShoalError error;
+        TankRig rig = tank_start(
+            (TankPlan){.shape = "wrench", .settings = settings[i], .seed = 1, .duration = 2});
+        assert_succeeds(shoal_assembly_load_checkpoint(rig.assembly, path, &error), error);
+        tank_step(&rig, UINT64_MAX);
+        hashes[i] = tank_result(&rig, 0).state_hash;
+        tank_free(&rig);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 /* The fixture's automatic step was 20 ms, and it stopped at 1 s. */
 static void checkpoint_keeps_the_automatic_step_that_it_began_with(UNUSED void **state)
 {
@@ -156,6 +176,7 @@ int main(void)
         cmocka_unit_test(strong_forces_leave_only_shallow_overlaps),
         cmocka_unit_test(runs_that_burst_fail_and_stay_out_of_the_means),
         cmocka_unit_test(checkpoint_keeps_the_automatic_step_that_it_began_with),
+        cmocka_unit_test(checkpoint_keeps_the_defaults_that_it_began_with),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
