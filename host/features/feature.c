@@ -53,7 +53,7 @@ void features_fit_timestep(ShoalScene *scene, bool is_given)
         scene->timestep /= 2;
     if (strictest && exceeds(scene->timestep, longest))
         scene_warn(scene,
-                   "the timestep of %g s is longer than the %.2g s that \"%s\" needs, so the "
+                   "the timestep of %g s is longer than the %.4g s that \"%s\" needs, so the "
                    "results may depend on it",
                    scene->timestep, longest, strictest->key);
 }
