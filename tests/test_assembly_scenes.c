@@ -202,7 +202,8 @@ static void bad_combinations_name_both_parts(UNUSED Dice *dice)
          "\"particles\""},
         {"{'container': {'length': 0.05, 'width': 0.05, 'height': 0.2}, 'assembly': {'target': "
          "'wrench'}}",
-         "8 by 2 cm, but the tank is 5 by 5 cm"},
+         "\"container\" is too small for the \"target\""},
+        {"{'assembly': {'target': 'wrench', 'agitation': 1e-7}}", "fluid.agitation"},
         {"{'assembly': {'target': ['S'], 'when_complete': 'release', 'misplace_rate': 0.1}}",
          "\"release\" lets the target go, and \"misplace_rate\""},
         {"{'assembly': {'target': ['aB'], " SPECIES "}}", "\"B\""},

@@ -357,7 +357,7 @@ bool tank_uses_key(const ShoalTank *tank, size_t member_offset)
     }
 }
 
-static bool check_vessel(const ShoalTank *tank, ShoalError *error)
+bool tank_check_vessel(const ShoalTank *tank, ShoalError *error)
 {
     const Container own = tank_container(tank);
     return check_extent(tank, "tank_height", own.height, error) &&
@@ -379,7 +379,7 @@ static bool check_rivals(const ShoalTank *tank, ShoalError *error)
 bool tank_check(const ShoalTank *given, ShoalError *error)
 {
     const ShoalTank fitted = tank_fitted(given), *tank = &fitted;
-    return check_rivals(given, error) && check_vessel(tank, error) &&
+    return check_rivals(given, error) && tank_check_vessel(tank, error) &&
            check_has_free_cubes(tank, error) &&
            check_within_cube(tank, "lock_distance", tank->lock_distance, max_lock_distance,
                              error) &&

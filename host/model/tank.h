@@ -101,5 +101,7 @@ double tank_free_cubes(const ShoalTank *tank);
 
 /* Finds conflicts between keys. Each key's own range was checked when it was set. */
 bool tank_check(const ShoalTank *tank, ShoalError *error);
+/* The part of that which asks for room for a cube. */
+bool tank_check_vessel(const ShoalTank *tank, ShoalError *error);
 
 #endif

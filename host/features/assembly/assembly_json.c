@@ -5,27 +5,48 @@
 
 #include "base/count_of.h"
 #include "base/hash.h"
+#include "features/assembly/lattice.h"
 #include "features/assembly/parts.h"
 #include "features/assembly/tank_draft.h"
 #include "features/forces/fluid.h"
 #include "io/text/json_names.h"
 #include "model/identity.h"
 
-static bool belongs_elsewhere(const char *key)
+/* Where a scene has that key of a tank, or NULL if it is in "assembly". */
+static const char *home_of(const char *key)
 {
-    static const char *const keys[] = {"agitation",     "agitation_torque", "viscosity",
-                                       "fluid_density", "timestep",         "substeps"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (strcmp(key, keys[i]) == 0)
-            return true;
-    return strncmp(key, "tank_", strlen("tank_")) == 0;
+    static const char *const homes[][2] = {{"agitation", "fluid.agitation"},
+                                           {"agitation_torque", "fluid.agitation_torque"},
+                                           {"viscosity", "fluid.viscosity"},
+                                           {"fluid_density", "fluid.density"},
+                                           {"timestep", "timestep"},
+                                           {"substeps", "substeps"},
+                                           {"tank_radius", "container.radius"},
+                                           {"tank_height", "container.height"},
+                                           {"tank_length", "container.length"},
+                                           {"tank_width", "container.width"}};
+    for (size_t i = 0; i < COUNT_OF(homes); i++)
+        if (strcmp(key, homes[i][0]) == 0)
+            return homes[i][1];
+    return NULL;
+}
+
+static bool check_homes(const JsonNode *node, ShoalError *error)
+{
+    for (const cJSON *member = cJSON_IsObject(node->value) ? node->value->child : NULL; member;
+         member = member->next)
+        if (home_of(member->string))
+            return JSON_BAD_INPUT(node, error,
+                                  "in a scene, \"%s\" is the key %s at its top; move it there",
+                                  member->string, home_of(member->string));
+    return true;
 }
 
 ParameterTable assembly_parameters(Parameter *rows)
 {
     size_t count = 0;
     for (size_t i = 0; i < tank_parameters.count; i++)
-        if (!belongs_elsewhere(tank_parameters.rows[i].about.name))
+        if (!home_of(tank_parameters.rows[i].about.name))
             rows[count++] = tank_parameters.rows[i];
     return (ParameterTable){rows, count};
 }
@@ -124,7 +145,31 @@ static void free_blueprint(void *blueprint)
     blueprint_free(blueprint);
 }
 
-static bool prepare(const JsonObject *object, ShoalScene *scene, const ShoalTank *tank,
+/* A scene with no container gets the reference tank, or if that is too small, one that fits. */
+static bool make_room(const ShoalScene *scene, const ShoalShape *first, const ShoalShape *last,
+                      ShoalTank *tank, ShoalError *error)
+{
+    Blueprint blueprint;
+    ShoalTank kept = *tank, roomy = *tank;
+    tank_keep_vessel(&kept);
+    const bool ok = blueprint_create(&blueprint, first, last, error);
+    const bool fits =
+        ok && lattice_check_fit(&blueprint, &kept, NULL) && tank_check_vessel(&kept, NULL);
+    if (ok)
+        lattice_fit_tank(&blueprint, &roomy);
+    blueprint_free(&blueprint);
+    if (!ok || fits)
+        return ok;
+    const Container vessel = tank_container(&roomy);
+    *tank = roomy;
+    return scene->container.height == 0 ||
+           BAD_INPUT(error,
+                     "the \"container\" is too small for the \"target\" and its parts; try one "
+                     "that is %.3g m high and %.3g m across",
+                     vessel.height, fmax(2 * vessel.radius, fmax(vessel.length, vessel.width)));
+}
+
+static bool prepare(const JsonObject *object, ShoalScene *scene, ShoalTank *tank,
                     ShoalAssembly *assembly, ShoalError *error)
 {
     const JsonNode last = json_object_member(object, "target"),
@@ -140,7 +185,8 @@ static bool prepare(const JsonObject *object, ShoalScene *scene, const ShoalTank
               (!first.value || target_read(&first, scene, &from, error)) &&
               scene_adopt_with(scene, &assembly->blueprint, free_blueprint, error);
     assembly->parts.wanted = target.wanted;
-    if (ok && !(ok = assembly_prepare(assembly, from.shape, target.shape, tank, &options, error) &&
+    if (ok && !(ok = make_room(scene, from.shape, target.shape, tank, error) &&
+                     assembly_prepare(assembly, from.shape, target.shape, tank, &options, error) &&
                      species_count(assembly, error) &&
                      opening_find(assembly, NULL, &(Opening){0}, error)))
         json_locate_error(object->node, error);
@@ -178,7 +224,8 @@ static bool read_assembly(const JsonNode *node, ShoalScene *scene, ShoalError *e
     ShoalAssembly *assembly = scene_add_record(scene, &assembly_feature, sizeof *assembly, error);
     JsonObject object;
     ShoalTank tank;
-    if (!assembly || !json_object_open(&object, node, &table, other_keys, error))
+    if (!assembly || !check_homes(node, error) ||
+        !json_object_open(&object, node, &table, other_keys, error))
         return false;
     const JsonNode modules = json_object_member(&object, "parts"),
                    when = json_object_member(&object, "when_complete");

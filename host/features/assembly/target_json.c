@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/count_of.h"
 #include "base/encoding.h"
@@ -60,7 +61,10 @@ bool species_read(const JsonNode *list, const ShoalTank *tank, ShoalScene *scene
             return false;
         own->density = own->density > 0 ? own->density : tank->cube_density;
     }
-    return true;
+    NameIndex names = NAME_INDEX("species", parts->species, parts->species_count);
+    const bool ok = name_index_check_unique(&names, list, error);
+    name_index_free(&names);
+    return ok;
 }
 
 bool species_count(ShoalAssembly *assembly, ShoalError *error)
@@ -69,8 +73,8 @@ bool species_count(ShoalAssembly *assembly, ShoalError *error)
     double needs[MOST_SPECIES] = {0}, total = 0;
     for (size_t i = 0; parts->species_count && i < shape_volume(assembly->shape->size); i++)
         for (size_t k = 0; assembly->shape->cells[i] && k < parts->species_count; k++)
-            needs[k] +=
-                parts->wanted[i] ? parts->wanted[i] == k + 1 : 1.0 / (double)parts->species_count;
+            needs[k] += parts->wanted && parts->wanted[i] ? parts->wanted[i] == k + 1
+                                                          : 1.0 / (double)parts->species_count;
     for (size_t k = 0; k < parts->species_count; k++) {
         Species *own = &parts->species[k];
         own->count =
@@ -148,7 +152,8 @@ static bool read_listed(const JsonNode *list, ShoalScene *scene, Target *target,
 static bool read_named(const char *name, ShoalScene *scene, Target *target, ShoalError *error)
 {
     const char *path = scene_resolve_path(scene, name, error);
-    if (!path || !*target->symbols)
+    const char *ending = strrchr(name, '.');
+    if (!path || !*target->symbols || !ending || strcasecmp(ending, ".txt") != 0)
         return path && (target->shape = shape_import_beside(name, path, NULL, error));
     size_t size;
     char *bytes = file_read(path, MOST_TEXT_BYTES, &size, error);
