@@ -1,7 +1,6 @@
 /* Modules that fit a lattice with no clearance have edges that lie along each other. The least sag
  * would make one catch on the other as it turns, so such edges count as bevelled. */
 #include "collide/seams.cl"
-#include "features/joints/pivot.cl"
 
 /* In inner radii of the smaller body. */
 #define BEVEL 0.015f
@@ -30,8 +29,6 @@ INLINE float spread_along(__global const Contact *contact, float3 way)
 INLINE void pass_over_graze(const State *s, __global Contact *contact)
 {
     const uint a = contact->a;
-    if (contact->point_count && s->layout.connector_slots)
-        allow_for_pivots(s, contact);
     if (!contact->point_count ||
         !is_along_an_axis(rotated(undone(s->orientation[a]), contact->normal.xyz)))
         return;

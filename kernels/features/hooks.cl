@@ -1,6 +1,6 @@
 /* Where the features take part in a step, in the order of the calls. The schedules know these
- * hooks, and no feature by name. Joints and docks are solved among the contacts, and have no hook.
- */
+ * hooks, and no feature by name. Only joints and docks, which are solved among the contacts, are
+ * also called by name. */
 #include "core/pack.cl"
 #include "features/assembly/cell_pairs.cl"
 #include "features/assembly/events.cl"
@@ -8,6 +8,7 @@
 #include "features/assembly/suction.cl"
 #include "features/forces/fluid.cl"
 #include "features/forces/sum.cl"
+#include "features/joints/pivot.cl"
 
 #ifndef WITH_FLUID
 #define WITH_FLUID 0
@@ -74,6 +75,13 @@ INLINE void hook_test_due_pairs(const State *s)
     if (WITH_ASSEMBLY)
         FOR_OWN_BLOCKS (first, 0, s->groups->list_count[LIST_SINKS])
             claim_cells(s, first);
+}
+
+/* Of each contact between two bodies, before it is coloured. */
+INLINE void hook_amend_contact(const State *s, __global Contact *contact)
+{
+    if (has_joints(s) && s->layout.connector_slots && contact->point_count)
+        allow_for_pivots(s, contact);
 }
 
 /* The first phase that cannot be undone. */

@@ -115,6 +115,7 @@ INLINE void recall_contacts_phase(const State *s)
             continue;
         if (WITH_LOADS)
             pass_over_seam(s, s->contacts + contact);
+        hook_amend_contact(s, s->contacts + contact);
         if (has_joints(s))
             pass_over_graze(s, s->contacts + contact);
         if (has_connectors(s) && is_stiffened(&s->stepping))
