@@ -57,9 +57,10 @@ typedef struct Feature {
 /* Ends with NULL. */
 extern const Feature *const features[];
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define FOR_EACH_FEATURE(feature)                                                                  \
-    for (const Feature *const *next = features, *feature; (feature = *next);                       \
-         next++) /* NOLINT(bugprone-macro-parentheses) */
+    for (const Feature *const *next = features, *feature; (feature = *next); next++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Fills `keys` from `count` on with those of the features, and a NULL. */
 enum {
