@@ -101,6 +101,15 @@ void mechanism_choose_start(const Mechanism *own, double *coordinates);
 /* Puts each mimic that is still NAN where its driver has it. */
 void mechanism_follow_mimics(const Mechanism *own, double *coordinates);
 
+/* The kinds that a file may ask for, and their words. */
+/* clang-format off */
+#define JOINT_TYPES(X) \
+    X(JOINT_HINGE, "hinge") \
+    X(JOINT_SLIDER, "slider") \
+    X(JOINT_BALL, "ball") \
+    X(JOINT_FIXED, "fixed")
+/* clang-format on */
+
 /* b's frame in a's. */
 static inline Pose joint_travel(enum JointKind kind, double coordinate)
 {

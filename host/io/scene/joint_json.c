@@ -5,16 +5,20 @@
 #include "io/scene/mechanism_json.h"
 #include "io/scene/motor_json.h"
 
+#define WORD_OF(kind, word) word,
+#define KIND_OF(kind, word) kind,
+
 static bool read_kind(const JsonNode *node, SceneJoint *joint, ShoalError *error)
 {
-    static const char *const kinds[] = {"hinge", "slider", "ball", "fixed", NULL};
+    static const char *const words[] = {JOINT_TYPES(WORD_OF) NULL};
+    static const enum JointKind kinds[] = {JOINT_TYPES(KIND_OF)};
     JsonNode type = {cJSON_GetObjectItem(node->value, "type"), ""};
     snprintf(type.path, sizeof type.path, "%.80s.type", node->path);
     size_t kind = 0;
     const bool ok =
         json_need_string(&type, "\"hinge\", \"slider\", \"ball\" or \"fixed\"", error) &&
-        json_read_choice(&type, "type of joint", kinds, &kind, error);
-    joint->kind = (enum JointKind)(JOINT_HINGE + kind);
+        json_read_choice(&type, "type of joint", words, &kind, error);
+    joint->kind = kinds[kind];
     return ok;
 }
 

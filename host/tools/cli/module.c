@@ -9,7 +9,8 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/warnings.h"
 
-static const char *const joint_kinds[] = {"hinge", "slider", "ball", "fixed"};
+#define WORD_BY_KIND(kind, word) [kind] = (word),
+static const char *const joint_kinds[] = {JOINT_TYPES(WORD_BY_KIND)};
 static const char *const sensor_kinds[] = {"joint", "pose", "imu", "contact", "range", "dock"};
 
 static double total_mass(const ShoalScene *type)
@@ -34,7 +35,7 @@ static void write_joint_json(JsonWriter *json, const ShoalScene *type, const Sce
 {
     json_begin_object(json, NULL);
     json_string(json, "name", joint->name);
-    json_string(json, "type", joint_kinds[joint->kind - JOINT_HINGE]);
+    json_string(json, "type", joint_kinds[joint->kind]);
     json_string(json, "a", type->bodies[joint->a].name);
     json_string(json, "b", type->bodies[joint->b].name);
     json_limit(json, "lower", joint->lower);
@@ -90,9 +91,8 @@ static void write_json(Text *text, const ShoalScene *type)
 static void write_joint(Text *text, const ShoalScene *type, const SceneJoint *joint)
 {
     const bool slides = joint->kind == JOINT_SLIDER;
-    text_printf(text, "joint      %-24s %s from %s to %s", joint->name,
-                joint_kinds[joint->kind - JOINT_HINGE], type->bodies[joint->a].name,
-                type->bodies[joint->b].name);
+    text_printf(text, "joint      %-24s %s from %s to %s", joint->name, joint_kinds[joint->kind],
+                type->bodies[joint->a].name, type->bodies[joint->b].name);
     if (is_limited(joint->lower) || is_limited(joint->upper))
         text_printf(text, ", %.4g to %.4g %s", is_limited(joint->lower) ? joint->lower : -INFINITY,
                     is_limited(joint->upper) ? joint->upper : INFINITY, slides ? "m" : "rad");
