@@ -125,12 +125,16 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
         if (!refit(storage, field, byte_count(storage, layout, field), error))
             return false;
     storage->layout = *layout;
-    return device_finish(storage->device, error);
+    return (storage->layout_buffer.handle ||
+            buffer_create(storage->device, sizeof *layout, &storage->layout_buffer, error)) &&
+           buffer_write(storage->device, storage->layout_buffer, layout, sizeof *layout, error) &&
+           device_finish(storage->device, error);
 }
 
 void storage_free(Storage *storage)
 {
     free(storage->prelude);
+    buffer_free(&storage->layout_buffer);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         buffer_free(&storage->buffers[field]);
         free(storage->copies[field]);
@@ -266,21 +270,26 @@ bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size
         const Buffer *buffer = &storage->buffers[list[i]];
         arguments[i] = buffer->size ? BUFFER_ARGUMENT(*buffer) : VALUE_ARGUMENT(null);
     }
-    arguments[count] = VALUE_ARGUMENT(storage->layout);
+    arguments[count] = BUFFER_ARGUMENT(storage->layout_buffer);
     return kernel_bind(kernel, 0, arguments, count + 1, error);
 }
 
-bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
-                   Program *program, ShoalError *error)
+void storage_write_program(const Storage *storage, const char *schedule, Text *text)
 {
     const Layout *layout = &storage->layout;
-    Text text = {0};
-    text_printf(&text, "%s%s%s%s%s#include \"schedule/%s.cl\"",
+    text_printf(text, "%s%s%s%s%s#include \"schedule/%s.cl\"",
                 strcmp(schedule, "resident") != 0 ? "#define GRID\n" : "",
                 is_elaborate(storage, layout) ? "#define HAS_CONVEX\n#define HAS_JOINTS\n" : "",
                 layout->bears_loads ? "" : "#define WITH_LOADS 0\n",
                 layout->has_fine_positions ? "" : "#define WITH_FINE_POSITIONS 0\n",
                 storage->prelude, schedule);
+}
+
+bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
+                   Program *program, ShoalError *error)
+{
+    Text text = {0};
+    storage_write_program(storage, schedule, &text);
     const bool ok = text_check(&text, error) &&
                     program_build(storage->device, text.data, group_size, program, error);
     text_free(&text);

@@ -25,6 +25,7 @@ enum {
 typedef struct Storage {
     ShoalDevice *device;
     Layout layout;
+    Buffer layout_buffer; /* The kernels' copy. Only storage_fit changes either. */
     uint32_t world_count;
     uint32_t group_count; /* Work-groups, each with its own scratch. */
     uint32_t pack_count;  /* That are stepped at once. */
@@ -69,7 +70,9 @@ void storage_outdate_copies(Storage *storage);
 /* Sets the kernel's first arguments: the listed arrays, then the layout. */
 bool storage_bind(const Storage *storage, Kernel kernel, const Field *list, size_t count,
                   ShoalError *error);
-/* Compiles a file of kernels/schedule with the code that these arrays need. */
+/* The source that includes a file of kernels/schedule with the code that these arrays need. */
+void storage_write_program(const Storage *storage, const char *schedule, Text *text);
+/* Compiles that. */
 bool storage_build(const Storage *storage, const char *schedule, uint32_t group_size,
                    Program *program, ShoalError *error);
 

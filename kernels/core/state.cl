@@ -24,11 +24,13 @@ typedef struct State {
     Stepping stepping;
 } State;
 
-/* What a kernel takes first, and the State made of it. Arrays that `fields` leaves out are null. */
-#define STATE_PARAMETERS(fields) fields(FIELD_PARAMETER) Layout layout, Stepping stepping
+/* What a kernel takes first, and the State made of it. Arrays that `fields` leaves out are null.
+ * The layout comes by address, since OpenCL guarantees only 1,024 bytes of arguments. */
+#define STATE_PARAMETERS(fields)                                                                   \
+    fields(FIELD_PARAMETER) __constant Layout *layout, Stepping stepping
 #define STATE_OF_PARAMETERS(fields)                                                                \
     {                                                                                              \
-        fields(FIELD_VALUE).layout = layout, .stepping = stepping                                  \
+        fields(FIELD_VALUE).layout = *layout, .stepping = stepping                                 \
     }
 
 INLINE uint first_body(const State *s, uint world)
