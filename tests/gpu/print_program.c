@@ -1,0 +1,39 @@
+/* Prints the source that the host would compile for a scene, for scripts/compile-for-gpus. It needs
+ * no device. */
+#include <stdio.h>
+
+#include "base/error.h"
+#include "features/scene_batch.h"
+#include "shoal/scene.h"
+
+static bool write_program(const ShoalScene *scene, const char *schedule, Text *text,
+                          ShoalError *error)
+{
+    ScenePlan plan = {0};
+    Colliders colliders = {0};
+    const bool ok =
+        scene_plan(scene, 0, &plan, &colliders, error) && text_check(&plan.batch.prelude, error);
+    const Storage storage = {.layout = plan.batch.layout,
+                             .has_convex = plan.batch.has_convex,
+                             .prelude = plan.batch.prelude.length ? plan.batch.prelude.data : ""};
+    storage_write_program(&storage, schedule, text);
+    text_free(&plan.batch.prelude);
+    colliders_free(&colliders);
+    return ok && text_check(text, error);
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 3) {
+        fputs("Usage: print-program SCENE SCHEDULE\n", stderr);
+        return 2;
+    }
+    ShoalError error;
+    Text text = {0};
+    ShoalScene *scene = shoal_scene_load(arguments[1], &error);
+    const bool ok = scene && write_program(scene, arguments[2], &text, &error);
+    fprintf(ok ? stdout : stderr, "%s\n", ok ? text.data : error.message);
+    text_free(&text);
+    shoal_scene_free(scene);
+    return !ok;
+}
