@@ -25,6 +25,9 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_executable(print-program gpu/print_program.c)
+target_link_libraries(print-program PRIVATE test_support)
+
 foreach(call IN ITEMS GetPlatformIDs GetDeviceIDs GetDeviceInfo CreateContext CreateCommandQueue
                       CreateProgramWithBinary BuildProgram GetProgramBuildInfo)
   target_link_options(test_device_selection PRIVATE "LINKER:--wrap=cl${call}")
@@ -38,6 +41,8 @@ set_tests_properties(test_readers PROPERTIES SKIP_RETURN_CODE 77
 set_tests_properties(test_tank_stall test_tank_results test_tank_containment test_particle_examples
                      test_solid_particles test_light_bodies test_self_assembly test_assembly_examples
                      PROPERTIES LABELS long)
+
+add_subdirectory(extending)
 
 if(TARGET shoal-view)
   add_subdirectory(edit)
