@@ -40,7 +40,7 @@ vec3 colour_of(uint guise, uint number)
     bool is_placed = guise == GUISE_PLACED || guise == GUISE_REPAIRED;
     if (guise < GUISE_PLACED && number == selected)
         return highlight.rgb;
-    if (colour_by == COLOUR_BY_OWN)
+    if (colour_by == COLOUR_BY_OWN && (guise < GUISE_PLACED || is_placed))
         return mix(guise_colours[guise].rgb, own_colour.rgb, own_colour.w);
     if (colour_by == COLOUR_BY_STATE || !(moves || is_placed))
         return guise_colours[guise].rgb;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "features/assembly/tank_scene.h"
+#include "simulation/placed.h"
 
 /* Viewers slow down with more. It also bounds the search for each body. */
 enum {
@@ -62,10 +64,22 @@ static void cast_particles(Casting *casting, const Particles *all)
     }
 }
 
+static void cast_placed(Casting *casting, const ShoalScene *scene)
+{
+    for (uint32_t kind = 0; kind < casting->locked_kinds; kind++) {
+        const SceneBody body = placed_kind(scene_assembly(scene), scene, kind);
+        casting->appearances[casting->kind_count] = body.appearance;
+        casting->colliders[casting->kind_count++] = body.collider;
+    }
+}
+
 bool casting_create(Casting *casting, const ShoalScene *scene, ShoalError *error)
 {
-    const size_t most_kinds = scene->body_count + scene->particles.group_count;
-    *casting = (Casting){.colliders = allocate(most_kinds, sizeof(Collider), error),
+    const ShoalAssembly *assembly = scene_assembly(scene);
+    const size_t locked_kinds = assembly ? placed_kind_count(assembly, scene) : 0;
+    const size_t most_kinds = scene->body_count + locked_kinds + scene->particles.group_count;
+    *casting = (Casting){.locked_kinds = locked_kinds,
+                         .colliders = allocate(most_kinds, sizeof(Collider), error),
                          .appearances = allocate(most_kinds, sizeof(Appearance), error),
                          .likenesses = allocate(scene->body_count, sizeof(Likeness), error)};
     if (!casting->colliders || !casting->appearances || !casting->likenesses)
@@ -74,6 +88,7 @@ bool casting_create(Casting *casting, const ShoalScene *scene, ShoalError *error
         casting->is_scaled = true;
         cast_within(casting, scene, SIZE_MAX);
     }
+    cast_placed(casting, scene);
     cast_particles(casting, &scene->particles);
     return true;
 }

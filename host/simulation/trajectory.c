@@ -5,27 +5,23 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "features/assembly/assembly.h"
-#include "features/assembly/lattice.h"
+#include "features/assembly/parts.h"
+#include "features/assembly/tank_scene.h"
 #include "io/trajectory/trajectory_file.h"
 #include "model/identity.h"
 #include "simulation/casting.h"
+#include "simulation/placed.h"
 #include "simulation/sim.h"
 #include "simulation/trajectory.h"
-
-enum CubeKind {
-    CUBE_FREE,
-    CUBE_LOCKED,
-    CUBE_KINDS
-};
 
 struct ShoalTrajectory {
     TrajectoryFile *file;
     double timestep;
     uint32_t run;
-    const ShoalSim *sim; /* Either this, with its casting, or the assembly. */
-    Casting casting;
+    const ShoalSim *sim; /* Either this, with its scene, or the assembly. */
+    ShoalScene *scene;
     const ShoalAssembly *assembly;
+    Casting casting;
 };
 
 /* An assembly may get another when it loads a checkpoint. */
@@ -39,15 +35,36 @@ bool shoal_trajectory_check_name(const char *path, ShoalError *error)
     return trajectory_file_is_named(path, error);
 }
 
-static ShoalTrajectory *with_file(ShoalTrajectory *trajectory, const LegendPlan *plan,
-                                  const char *path, ShoalTrajectoryMode mode, ShoalError *error)
+static bool open_file(ShoalTrajectory *trajectory, const ShoalScene *scene, const char *identity,
+                      const char *path, ShoalTrajectoryMode mode, ShoalError *error)
 {
-    trajectory->timestep = plan->timestep;
-    trajectory->file = trajectory_file_create(path, plan, mode == SHOAL_TRAJECTORY_CONTINUE, error);
-    if (trajectory->file)
-        return trajectory;
-    shoal_trajectory_close(trajectory, NULL);
-    return NULL;
+    const Casting *casting = &trajectory->casting;
+    const ShoalAssembly *assembly = scene_assembly(scene);
+    if (!casting_create(&trajectory->casting, scene, error))
+        return false;
+    const LegendPlan plan = {.identity = identity,
+                             .timestep = trajectory->timestep,
+                             .has_ground = trajectory->sim && scene->has_ground,
+                             .is_scaled = casting->is_scaled,
+                             .is_tank = !trajectory->sim,
+                             .container = scene->container,
+                             .locked_kinds = casting->locked_kinds,
+                             .part_bodies = assembly ? bodies_in_part(assembly, scene) : 1,
+                             .kind_count = casting->kind_count,
+                             .colliders = casting->colliders,
+                             .appearances = casting->appearances,
+                             .group_count = casting->group_count,
+                             .matters = casting->matters};
+    trajectory->file =
+        trajectory_file_create(path, &plan, mode == SHOAL_TRAJECTORY_CONTINUE, error);
+    return trajectory->file;
+}
+
+static ShoalTrajectory *keep_if(bool ok, ShoalTrajectory *trajectory)
+{
+    if (!ok)
+        shoal_trajectory_close(trajectory, NULL);
+    return ok ? trajectory : NULL;
 }
 
 ShoalTrajectory *shoal_trajectory_of_sim(const ShoalSim *sim, const ShoalScene *scene,
@@ -62,46 +79,27 @@ ShoalTrajectory *shoal_trajectory_of_sim(const ShoalSim *sim, const ShoalScene *
          BAD_INPUT(error, "%s: the scene is not the one that the simulation was made from", path));
     text_free(&identity);
     ShoalTrajectory *trajectory = is_its_scene ? allocate(1, sizeof *trajectory, error) : NULL;
-    if (!trajectory || !casting_create(&trajectory->casting, scene, error)) {
-        shoal_trajectory_close(trajectory, NULL);
+    if (!trajectory)
         return NULL;
-    }
-    trajectory->sim = sim;
-    const LegendPlan plan = {.identity = sim->identity.data,
-                             .timestep = scene->timestep,
-                             .has_ground = scene->has_ground,
-                             .is_scaled = trajectory->casting.is_scaled,
-                             .kind_count = trajectory->casting.kind_count,
-                             .colliders = trajectory->casting.colliders,
-                             .appearances = trajectory->casting.appearances,
-                             .group_count = trajectory->casting.group_count,
-                             .matters = trajectory->casting.matters};
-    return with_file(trajectory, &plan, path, mode, error);
+    *trajectory =
+        (ShoalTrajectory){.timestep = scene->timestep, .sim = sim, .scene = scene_share(scene)};
+    return keep_if(open_file(trajectory, scene, sim->identity.data, path, mode, error), trajectory);
 }
 
 ShoalTrajectory *shoal_trajectory_of_assembly(const ShoalAssembly *assembly, uint32_t run,
                                               const char *path, ShoalTrajectoryMode mode,
                                               ShoalError *error)
 {
-    static const char *const names[CUBE_KINDS] = {[CUBE_FREE] = "free", [CUBE_LOCKED] = "locked"};
-    const ShoalTank *tank = &assembly->tank;
-    const Collider cube = {COLLIDER_BOX, {{tank->cube_size, tank->cube_size, tank->cube_size}}};
-    const Collider colliders[CUBE_KINDS] = {cube, cube};
     Text identity = {0};
     assembly_describe(assembly, assembly->options.seed + run, &identity);
-    const LegendPlan plan = {.identity = identity.data,
-                             .timestep = tank->timestep,
-                             .tank_radius = tank->tank_radius,
-                             .tank_height = tank->tank_height,
-                             .kind_count = CUBE_KINDS,
-                             .colliders = colliders,
-                             .names = names};
     ShoalRun exists;
     ShoalTrajectory *trajectory = NULL;
     if (shoal_assembly_run(assembly, run, &exists, error) && text_check(&identity, error) &&
         (trajectory = allocate(1, sizeof *trajectory, error))) {
-        *trajectory = (ShoalTrajectory){.run = run, .assembly = assembly};
-        trajectory = with_file(trajectory, &plan, path, mode, error);
+        *trajectory = (ShoalTrajectory){
+            .timestep = assembly->tank.timestep, .run = run, .assembly = assembly};
+        trajectory = keep_if(
+            open_file(trajectory, assembly->scene, identity.data, path, mode, error), trajectory);
     }
     text_free(&identity);
     return trajectory;
@@ -141,9 +139,9 @@ static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
         const bool is_kinematic = trajectory->sim && trajectory->sim->is_kinematic[id];
         const int32_t role = is_kinematic ? ROLE_DYNAMIC : roles[first + id];
         if (role != ROLE_ABSENT && role != ROLE_UNBORN)
-            frame->bodies[frame->count++] = body_in(
-                next, id, role,
-                trajectory->sim ? trajectory->casting.likenesses[id] : (Likeness){CUBE_FREE, 1});
+            frame->bodies[frame->count++] =
+                body_in(next, id, role,
+                        trajectory->sim ? trajectory->casting.likenesses[id] : (Likeness){0, 1});
         next += trajectory->sim || role != ROLE_ABSENT;
     }
     free(states);
@@ -203,46 +201,45 @@ LockedCubes trajectory_locked_cubes(const ShoalAssembly *assembly, uint32_t run)
                          assembly->batch->storage.layout.target_cubes};
 }
 
-static bool add_locked_cubes(const ShoalAssembly *assembly, uint32_t run, uint32_t placed,
-                             Frame *frame, ShoalError *error)
+static void add_placed(const Casting *casting, const PlacedBodies *placed, Frame *frame)
 {
-    Storage *storage = &assembly->batch->storage;
-    const Float4 origin = lattice_origin(&assembly->blueprint, &assembly->tank);
-    const double edge = assembly->tank.cube_size;
-    const Lock *locks = storage_fetch(storage, FIELD_locks, error);
-    const size_t first = (size_t)world_of_run(assembly, run) * storage->layout.target_cubes;
-    for (uint32_t i = 0; locks && i < placed; i++) {
-        int cell[3];
-        lattice_coordinates(&storage->layout, locks[first + i].cell, cell);
-        const ShoalBodyState state = {.position = {origin.x + cell[0] * edge,
-                                                   origin.y + cell[1] * edge,
-                                                   origin.z + cell[2] * edge},
-                                      .orientation = {1}};
-        frame->bodies[frame->count++] = body_in(&state, assembly->batch->body_count + i,
-                                                ROLE_STATIC, (Likeness){CUBE_LOCKED, 1});
+    const uint32_t first_kind = (uint32_t)(casting->kind_count - casting->locked_kinds);
+    FOR_EACH_ITEM (const PlacedBody, body, placed) {
+        ShoalBodyState state = {0};
+        vector_store(body->pose.at, state.position);
+        rotation_store(body->pose.turn, state.orientation);
+        frame->bodies[frame->count++] =
+            body_in(&state, body->number, ROLE_STATIC, (Likeness){first_kind + body->kind, 1});
     }
-    return locks != NULL;
+}
+
+static bool fill_frame(const ShoalTrajectory *trajectory, Frame *frame, ShoalError *error)
+{
+    const ShoalSim *sim = trajectory->sim;
+    const AssemblyRun run = sim ? assembly_run_of_sim(sim, trajectory->scene)
+                                : assembly_run_of_tank(trajectory->assembly, trajectory->run);
+    const size_t particles = sim ? shoal_sim_info(sim).particles : 0;
+    PlacedBodies placed = {0};
+    const bool ok = (!run.assembly || placed_list(&run, &placed, error)) &&
+                    (frame->bodies = allocate(run.batch->body_count + placed.count + particles,
+                                              sizeof(FrameBody), error)) &&
+                    add_bodies(trajectory, frame, error);
+    if (ok)
+        add_placed(&trajectory->casting, &placed, frame);
+    array_free(&placed.any);
+    return ok && (particles == 0 || add_particles(trajectory, frame, error));
 }
 
 bool shoal_trajectory_record(ShoalTrajectory *trajectory, ShoalError *error)
 {
     const Batch *batch = batch_of(trajectory);
-    const ShoalAssembly *assembly = trajectory->assembly;
     const uint32_t step = batch->worlds[batch_world(batch, trajectory->run)].step;
     const size_t frames = shoal_trajectory_frames(trajectory);
     if (frames > 0 && step <= trajectory_file_step(trajectory->file, frames - 1))
         return true;
-    const uint32_t placed = assembly ? run_tank(assembly, trajectory->run)->placed : 0;
-    const size_t particles = assembly ? 0 : shoal_sim_info(trajectory->sim).particles;
-    Frame frame = {.step = step,
-                   .time = step * trajectory->timestep,
-                   .bodies = allocate((size_t)batch->body_count + placed + particles,
-                                      sizeof(FrameBody), error)};
-    const bool ok =
-        frame.bodies && batch_check_sound(batch, error) && add_bodies(trajectory, &frame, error) &&
-        (!assembly || add_locked_cubes(assembly, trajectory->run, placed, &frame, error)) &&
-        (particles == 0 || add_particles(trajectory, &frame, error)) &&
-        trajectory_file_append(trajectory->file, &frame, error);
+    Frame frame = {.step = step, .time = step * trajectory->timestep};
+    const bool ok = batch_check_sound(batch, error) && fill_frame(trajectory, &frame, error) &&
+                    trajectory_file_append(trajectory->file, &frame, error);
     free(frame.triangles);
     free(frame.bodies);
     return ok;
@@ -259,6 +256,7 @@ bool shoal_trajectory_close(ShoalTrajectory *trajectory, ShoalError *error)
         return true;
     const bool ok = !trajectory->file || trajectory_file_sync(trajectory->file, error);
     trajectory_file_free(trajectory->file);
+    shoal_scene_free(trajectory->scene);
     casting_free(&trajectory->casting);
     free(trajectory);
     return ok;

@@ -53,29 +53,30 @@ VIEW_KERNEL view_contacts(VIEW_PARAMETERS, __global Mark *marks, __global uint *
         }
 }
 
-/* The radius of the largest cylinder inside the container, and its height. */
-INLINE float2 room_of(const State *s, uint world)
+/* The container's reach from the centre of its floor. w is its radius, or 0 for a box. */
+INLINE float4 room_of(const State *s, uint world)
 {
     const float4 wall = s->shape[scenery_slot(s, world, SCENERY_WALL)];
-    return (float2)(wall.w > 0.0f ? wall.w : min(wall.x, wall.y),
-                    s->position[scenery_slot(s, world, SCENERY_LID)].z);
+    return (float4)(wall.w > 0.0f ? wall.ww : wall.xy,
+                    s->position[scenery_slot(s, world, SCENERY_LID)].z, wall.w);
 }
 
 /* Spread evenly through the tank, on a spiral that turns by the golden angle. */
-INLINE Vec3 flow_line_starts(float2 room, uint first, uint count)
+INLINE Vec3 flow_line_starts(float4 room, uint first, uint count)
 {
     const Real line = to_real(LANE_NUMBERS + (int)first) + 0.5f;
     const Real outward = 0.7548777f * line, around = 0.3819660f * line;
-    const Real off_axis = room.x * (0.6f + 0.35f * (outward - floor(outward)));
+    const Real off_axis = 0.6f + 0.35f * (outward - floor(outward));
     const SinCos bearing = sincos_turns(around - floor(around));
-    return vec3(off_axis * bearing.cos, off_axis * bearing.sin, room.y * line / (float)count);
+    return vec3(room.x * off_axis * bearing.cos, room.y * off_axis * bearing.sin,
+                room.z * line / (float)count);
 }
 
 INLINE bool is_in_fluid(const State *s, uint world, float3 point)
 {
-    const float2 room = room_of(s, world);
-    if (point.z < 0.0f || point.z > room.y ||
-        point.x * point.x + point.y * point.y > room.x * room.x)
+    const float4 room = room_of(s, world);
+    if (point.z < 0.0f || any(fabs(point) > room.xyz) ||
+        (room.w > 0.0f && point.x * point.x + point.y * point.y > room.w * room.w))
         return false;
     const CellRange cell =
         cells_around(s, (point - lattice_origin(s, world)) / cell_edges(s, world), (float3)(0.5f));
@@ -87,12 +88,12 @@ INLINE bool is_in_fluid(const State *s, uint world, float3 point)
 INLINE void trace_flow_lines(const State *s, uint world, float3 place, uint first, uint count,
                              __global Mark *marks)
 {
-    const float2 room = room_of(s, world);
-    const float stride = (room.y + room.x) / FLOW_LINE_MARKS;
+    const float4 room = room_of(s, world);
+    const float stride = (room.z + max(room.x, room.y)) / FLOW_LINE_MARKS;
     Vec3 point = flow_line_starts(room, first, count), heading = zero3();
     uint ended = 0;
     for (uint k = 0; k < FLOW_LINE_MARKS; k++) {
-        const Vec3 flow = direction(scale(pull_of_sinks(s, world, point), 1.0f / room.y));
+        const Vec3 flow = direction(scale(pull_of_sinks(s, world, point), 1.0f / room.z));
         ended |= lane_bits(dot3(flow, heading) < 0.0f) | lane_bits(dot3(flow, flow) < 0.5f);
         heading = flow;
         Quads from, along;

@@ -1,5 +1,6 @@
 #include "io/shapes/legend.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 #include "io/text/json_syntax.h"
 
 enum {
-    LEGEND_VERSION = 1,
+    LEGEND_VERSION = 2,
     MOST_TRIANGLES = 1 << 17,     /* Finer terrain is recorded as a likeness, */
     MOST_LOOK_TRIANGLES = 1 << 12 /* and so is a finer mesh among a body's looks. */
 };
@@ -141,11 +142,14 @@ static void write_kind(Text *json, const LegendPlan *plan, size_t kind)
 {
     const Collider *collider = &plan->colliders[kind];
     const size_t first_group = plan->kind_count - plan->group_count;
+    const size_t first_locked = plan->kind_count - plan->locked_kinds;
     if (kind >= first_group)
         text_printf(json, "{\"name\":\"%s_%zu\",", matter_names[plan->matters[kind - first_group]],
                     kind - first_group);
-    else if (plan->names)
-        text_printf(json, "{\"name\":\"%s\",", plan->names[kind]);
+    else if (plan->is_tank)
+        text_printf(json, "{\"name\":\"%s\",", kind ? "locked" : "free");
+    else if (kind >= first_locked)
+        text_printf(json, "{\"name\":\"locked_%zu\",", kind - first_locked);
     else
         text_printf(json, "{\"name\":\"%s_%zu\",", collider_names[collider->kind], kind);
     if (collider->kind == COLLIDER_COMPOUND)
@@ -159,17 +163,37 @@ static void write_kind(Text *json, const LegendPlan *plan, size_t kind)
     text_printf(json, ",\"mass\":1}");
 }
 
+/* The oldest that can say it all, so that older programs read what they can. */
+static int version_for(const LegendPlan *plan)
+{
+    const Container *vessel = &plan->container;
+    return vessel->height == 0 || (plan->is_tank && vessel->radius > 0) ? 1 : LEGEND_VERSION;
+}
+
+static void write_tank(Text *json, const LegendPlan *plan)
+{
+    const Container *vessel = &plan->container;
+    if (vessel->radius > 0)
+        text_printf(json, "\"tank_radius\":%.15g,", vessel->radius);
+    else
+        text_printf(json, "\"tank_length\":%.15g,\"tank_width\":%.15g,", vessel->length,
+                    vessel->width);
+    text_printf(json, "\"tank_height\":%.15g,", vessel->height);
+    if (version_for(plan) > 1)
+        text_printf(json, "\"scene\":%s,\"locked_kinds\":%zu,\"part_bodies\":%u,",
+                    plan->is_tank ? "false" : "true", plan->locked_kinds, plan->part_bodies);
+}
+
 /* It holds none of the user's text, so no format has to escape any. */
 bool legend_create(Legend *legend, const LegendPlan *plan, ShoalError *error)
 {
     Text json = {0};
-    text_printf(&json, "{\"version\":%d,\"run\":\"", LEGEND_VERSION);
+    text_printf(&json, "{\"version\":%d,\"run\":\"", version_for(plan));
     for (const char *c = plan->identity; *c; c++)
         text_append(&json, *c == '\n' ? ";" : c, 1);
     text_printf(&json, "\",\"scaled\":%s,", plan->is_scaled ? "true" : "false");
-    if (plan->tank_radius > 0)
-        text_printf(&json, "\"tank_radius\":%.15g,\"tank_height\":%.15g,", plan->tank_radius,
-                    plan->tank_height);
+    if (plan->container.height > 0)
+        write_tank(&json, plan);
     for (size_t i = 0; i < plan->group_count; i++)
         text_printf(&json, "%s\"%s\"%s", i ? "" : "\"particles\":[", matter_names[plan->matters[i]],
                     i + 1 < plan->group_count ? "," : "],");
@@ -190,6 +214,33 @@ static double length_in(const cJSON *root, const char *key)
 {
     const double length = cJSON_GetNumberValue(cJSON_GetObjectItem(root, key));
     return length > 0 && length <= SCENE_MAX_SIZE ? length : 0;
+}
+
+static bool read_tank(Legend *legend, const cJSON *root, double version, ShoalError *error)
+{
+    Container *vessel = &legend->container;
+    *vessel = (Container){.radius = length_in(root, "tank_radius"),
+                          .length = length_in(root, "tank_length"),
+                          .width = length_in(root, "tank_width"),
+                          .height = length_in(root, "tank_height")};
+    legend->part_bodies = 1;
+    legend->is_tank = vessel->height > 0 && !cJSON_IsTrue(cJSON_GetObjectItem(root, "scene"));
+    if (vessel->height == 0) {
+        *vessel = (Container){0};
+        return true;
+    }
+    const double locked =
+        version < 2 ? 1 : cJSON_GetNumberValue(cJSON_GetObjectItem(root, "locked_kinds"));
+    const double bodies =
+        version < 2 ? 1 : cJSON_GetNumberValue(cJSON_GetObjectItem(root, "part_bodies"));
+    if (!(locked >= 0 && locked <= (double)legend->kinds->body_count) ||
+        !(bodies >= 1 && bodies <= fmax(locked, 1)) ||
+        (vessel->radius > 0 ? vessel->length + vessel->width > 0
+                            : vessel->length == 0 || vessel->width == 0))
+        return BAD_INPUT(error, "the trajectory's account of its tank is damaged; record it again");
+    legend->locked_kinds = (size_t)locked;
+    legend->part_bodies = (uint32_t)bodies;
+    return true;
 }
 
 static bool read_matters(Legend *legend, const cJSON *list, ShoalError *error)
@@ -239,15 +290,14 @@ static bool read_members(Legend *legend, const cJSON *root, ShoalError *error)
     for (char *end = legend->identity; (end = strchr(end, ';'));)
         *end = '\n';
     legend->is_scaled = cJSON_IsTrue(cJSON_GetObjectItem(root, "scaled"));
-    legend->tank_radius = length_in(root, "tank_radius");
-    legend->tank_height = length_in(root, "tank_height");
     unweigh_terrain(kinds);
     char *scene = cJSON_PrintUnformatted(kinds);
     if (!scene)
         return FAILURE(error, "out of memory for the trajectory's legend");
     legend->kinds = shoal_scene_parse(scene, "the trajectory's legend", error);
     cJSON_free(scene);
-    return legend->kinds && read_matters(legend, cJSON_GetObjectItem(root, "particles"), error);
+    return legend->kinds && read_tank(legend, root, version, error) &&
+           read_matters(legend, cJSON_GetObjectItem(root, "particles"), error);
 }
 
 bool legend_parse(Legend *legend, const char *json, size_t size, ShoalError *error)
@@ -264,6 +314,11 @@ bool legend_parse(Legend *legend, const char *json, size_t size, ShoalError *err
     const bool ok = root && read_members(legend, root, error);
     cJSON_Delete(root);
     return ok;
+}
+
+bool legend_is_locked(const Legend *legend, size_t kind)
+{
+    return kind >= legend->kinds->body_count - legend->locked_kinds;
 }
 
 MatterKind legend_matter(const Legend *legend, size_t kind)

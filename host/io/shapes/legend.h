@@ -15,8 +15,11 @@ typedef struct Legend {
     char *identity;    /* As model/identity.h has it. */
     ShoalScene *kinds; /* One body for each kind, with the run's timestep and ground. */
     bool is_scaled;    /* Whether a body's scale can differ from 1. */
-    double tank_radius, tank_height;       /* 0 for a scene. */
-    size_t group_count;                    /* The last kinds are groups of particles, */
+    bool is_tank;      /* A run of `assemble`, not of a scene. */
+    Container container;
+    size_t locked_kinds;  /* The last kinds are those of an assembly's placed parts, */
+    uint32_t part_bodies; /* each of which is this many bodies. */
+    size_t group_count;   /* Or the last kinds are groups of particles, */
     MatterKind matters[MATTER_MAX_GROUPS]; /* and are these. */
 } Legend;
 
@@ -25,11 +28,13 @@ typedef struct LegendPlan {
     double timestep;
     bool has_ground;
     bool is_scaled;
-    double tank_radius, tank_height;
+    bool is_tank; /* These four are as in a Legend. */
+    Container container;
+    size_t locked_kinds;
+    uint32_t part_bodies;
     size_t kind_count;
     const Collider *colliders;
     const Appearance *appearances; /* May be NULL. */
-    const char *const *names;      /* NULL names the kinds after their shapes. */
     size_t group_count;            /* As in a Legend. */
     const MatterKind *matters;
 } LegendPlan;
@@ -39,6 +44,7 @@ bool legend_create(Legend *legend, const LegendPlan *plan, ShoalError *error);
 bool legend_parse(Legend *legend, const char *json, size_t size, ShoalError *error);
 void legend_free(Legend *legend);
 
+bool legend_is_locked(const Legend *legend, size_t kind);
 /* MATTER_KINDS for a kind of body. */
 MatterKind legend_matter(const Legend *legend, size_t kind);
 

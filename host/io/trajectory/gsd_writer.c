@@ -133,10 +133,12 @@ static bool write_preamble(TrajectoryFile *file, ShoalError *error)
  * that it seldom changes. */
 static bool write_box(TrajectoryFile *file, const Frame *frame, ShoalError *error)
 {
-    const Legend *legend = &file->legend;
+    const Container *vessel = &file->legend.container;
+    const double reaches[3] = {vessel->radius + vessel->length / 2,
+                               vessel->radius + vessel->width / 2, vessel->height};
     float box[6] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        double reach = axis == 2 ? legend->tank_height : legend->tank_radius;
+        double reach = reaches[axis];
         for (size_t i = 0; i < frame->count; i++)
             reach = fmax(reach, fabsf(frame->bodies[i].position[axis]));
         int exponent;

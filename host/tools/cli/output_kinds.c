@@ -75,7 +75,7 @@ static bool survey_trajectory(const char *path, Work *work)
     work->seconds = timestep * (double)trajectory_file_step(file, contents.frame_count - 1);
     work->slack = timestep / 2;
     const double bodies = (double)trajectory_file_body_count(file, 0);
-    const bool is_tank = contents.legend->tank_radius > 0;
+    const bool is_tank = contents.legend->is_tank;
     if (is_tank)
         work->cubes = locked_cubes(file, contents.frame_count - 1);
     work->states = (double)contents.frame_count * (is_tank ? 1 : fmax(bodies, 1));

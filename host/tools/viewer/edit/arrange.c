@@ -69,7 +69,7 @@ static void move_fitting(Mover *mover, cJSON *item, const char *direction_key, P
 
 static bool moves_body(const Draft *draft, uint32_t body)
 {
-    return body != WORLD_BODY && draft->is_selected[draft->base->owners[body]];
+    return body != WORLD_BODY && lump_is_marked(draft->base, draft->is_selected, body);
 }
 
 static bool is_carried(const Draft *draft, const Thing *thing)

@@ -53,7 +53,7 @@ double clearance_below(const Revision *revision, const bool *marks)
         const Lump lump = revision_lump(revision, i);
         const bool is_ghost =
             i < revision->scene->body_count && revision->scene->bodies[i].is_ghost;
-        if (!marks[revision->owners[i]] || is_ghost || collider_is_terrain(&lump.collider))
+        if (!lump_is_marked(revision, marks, i) || is_ghost || collider_is_terrain(&lump.collider))
             continue;
         for (size_t k = 0; k < collider_part_count(&lump.collider); k++) {
             const ConvexPart part = convex_part_of(&lump.collider, lump.pose, k);
@@ -94,7 +94,8 @@ static void list_parts(const Revision *revision, Parts *parts, Bounds *all)
     for (uint32_t i = 0; i < revision->scene->body_count; i++) {
         const SceneBody *body = &revision->scene->bodies[i];
         const Lump lump = revision_lump(revision, i);
-        if (body->is_ghost || body->birth > 0 || collider_is_terrain(&lump.collider))
+        if (body->is_ghost || body->birth > 0 || revision_lump_is_absent(revision, i) ||
+            collider_is_terrain(&lump.collider))
             continue;
         for (size_t k = 0; k < collider_part_count(&lump.collider); k++) {
             Part part = {.convex = convex_part_of(&lump.collider, lump.pose, k), .body = i};

@@ -144,7 +144,8 @@ bool document_check_module(const Document *document, ShoalError *error)
 bool document_stage_module(const Document *module, Document *stage, ShoalError *error)
 {
     Text text = {0};
-    text_printf(&text, "{\"ground\": {}, \"robots\": [{\"name\": \"module\", \"type\": %s}]}",
+    text_printf(&text, "{\"ground\": {}, %s\"robots\": [{\"name\": \"module\", \"type\": %s}]}",
+                module_needs_fluid(module->now->tree) ? "\"fluid\": {}, " : "",
                 module->now->text.data);
     const bool ok = document_check_module(module, error) && text_check(&text, error) &&
                     document_parse(stage, DOCUMENT_SCENE, text.data, module->folder, error);

@@ -33,7 +33,8 @@ cJSON *members_list(Draft *draft, uint32_t robot)
     return list;
 }
 
-/* The module's own entries win. One word for "docking" is an entry for each connector. */
+/* The module's own entries win. One word for "docking" or "codes" is an entry for each connector.
+ */
 static void lay_under(Draft *draft, const cJSON *shared, cJSON *own, const Mechanism *mechanism)
 {
     const bool is_word = !cJSON_IsObject(shared);

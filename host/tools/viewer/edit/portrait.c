@@ -5,7 +5,10 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "features/assembly/lattice.h"
+#include "features/assembly/tank_scene.h"
 #include "tools/viewer/edit/clearance.h"
+#include "tools/viewer/playback/structure.h"
 
 /* In the inner radius of the body that they are on. */
 #define PLATE_HALF_WIDTH 0.5
@@ -47,6 +50,7 @@ static Figure figure_of_lump(void *context, size_t index)
         figure.duty =
             duty_of(&body->collider, body->appearance, body_stays_put(body), lump.pose.turn);
         figure.tag = tag_of(body_stays_put(body) ? GUISE_STATIC : GUISE_AWAKE, index);
+        figure.tag = revision_lump_is_absent(revision, index) ? 0 : figure.tag;
         figure.tint = sitting->portrait->overlaps[index] ? COLOUR_GIVEN | INK_AT_FAULT : 0;
     } else if (index - scene->body_count < scene->particles.group_count) {
         const Matter *matter = &scene->particles.groups[index - scene->body_count];
@@ -56,7 +60,7 @@ static Figure figure_of_lump(void *context, size_t index)
                           ? DUTY_WALL
                           : DUTY_STATIC;
     }
-    if (!figure.tint && sitting->is_selected[revision->owners[index]]) {
+    if (!figure.tint && lump_is_marked(revision, sitting->is_selected, index)) {
         figure.tint = COLOUR_GIVEN | INK_SELECTED;
         figure.duty = figure.duty == DUTY_WALL ? DUTY_STATIC : figure.duty;
     }
@@ -181,6 +185,30 @@ static void copy_list(Text *to, const Text *from)
         text_append(to, from->data, from->length);
 }
 
+/* As it is at the start. */
+static bool describe_assembly(const ShoalScene *scene, Snapshot *snapshot, ShoalError *error)
+{
+    const ShoalAssembly *assembly = scene ? scene_assembly(scene) : NULL;
+    Layout layout = {0};
+    if (!assembly)
+        return true;
+    uint32_t *cells = lattice_plan(&assembly->blueprint, &layout, error)
+                          ? allocate(layout.cell_slots, sizeof *cells, error)
+                          : NULL;
+    if (!cells)
+        return false;
+    Structure structure = {.assembly = assembly, .scene = scene, .layout = &layout, .cells = cells};
+    lattice_fill(&assembly->blueprint, &layout, starts_built(assembly), cells);
+    for (uint32_t cell = 0; cell < layout.cell_slots; cell++)
+        if (cells[cell] & CELL_FILLED)
+            ARRAY_ADD(&structure.placed, placed_part(assembly, &layout, (Lock){cell, 0}));
+    const bool ok = array_check(&structure.placed.any, error) &&
+                    structure_describe(&structure, snapshot, error);
+    array_free(&structure.placed.any);
+    free(cells);
+    return ok;
+}
+
 static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
     (void)wishes;
@@ -191,7 +219,8 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     copy_list(&snapshot->fixtures[FIXTURE_DOCKS], &portrait->joints);
     copy_list(&snapshot->fixtures[FIXTURE_RAYS], &portrait->rays);
     return text_check(&portrait->connectors, error) && text_check(&portrait->joints, error) &&
-           text_check(&portrait->rays, error);
+           text_check(&portrait->rays, error) &&
+           describe_assembly(portrait->revision->scene, snapshot, error);
 }
 
 static void forget_looks(Portrait *portrait)
@@ -220,9 +249,10 @@ bool portrait_update(Portrait *portrait, const Document *document, ShoalError *e
     forget_looks(portrait);
     portrait->session.kind = &still;
     const ShoalScene *scene = document->now->scene;
-    portrait->backdrop = (Backdrop){
-        .has_ground = document->kind != DOCUMENT_SCENE || scene->has_ground, .scenery = NO_BOUNDS};
-    const double floor = least_floors[document->kind];
+    portrait->backdrop = backdrop_of_tanks(1, scene ? scene->container : (Container){0}, 0);
+    portrait->backdrop.has_ground = document->kind != DOCUMENT_SCENE || scene->has_ground;
+    const double floor = portrait->backdrop.tank_count > 0 ? portrait->backdrop.tank_reach.at[0]
+                                                           : least_floors[document->kind];
     Bounds bounds = NO_BOUNDS;
     if (!(scene ? portray_scene(portrait, document, &bounds, error)
                 : portray_target(portrait, &bounds, error)))

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/choice.h"
+#include "features/assembly/assembly_json.h"
+#include "features/forces/fluid.h"
 #include "model/generator.h"
 #include "model/robot.h"
 #include "model/terrain_settings.h"
@@ -178,6 +180,24 @@ static void add_parameters(const Lister *lister, const Behaviour *behaviour)
     }
 }
 
+/* A preset, the parts' size or their module may stand in for a key's default. */
+static void add_assembly(const Lister *lister, const ShoalTank *tank)
+{
+    Parameter rows[PARAMETER_MAX_ROWS];
+    const ParameterTable table = assembly_parameters(rows);
+    ShoalTank usual = {0};
+    parameter_table_set_defaults(&table, &usual, NULL);
+    for (Parameter *row = rows; row < rows + table.count; row++) {
+        if (parameter_load(row, tank) == parameter_load(row, &usual) ||
+            tree_member(tree_member(lister->json, "assembly"), row->about.name))
+            continue;
+        row->about.default_text = row->type != PARAMETER_SWITCH    ? PARAMETER_AUTO
+                                  : parameter_load(row, tank) != 0 ? "true"
+                                                                   : "false";
+    }
+    add_table(lister, "assembly/", &table);
+}
+
 static void add_scene(const Lister *lister, const Document *document)
 {
     if (document->kind == DOCUMENT_MODULE) {
@@ -191,6 +211,10 @@ static void add_scene(const Lister *lister, const Document *document)
     if (!cJSON_IsObject(tree_member(lister->json, "script")))
         add_word(lister, "", "script", "A Lua file that spawns, scores and declares the goal");
     add_part(lister, "ground", "The plane z = 0", &ground_parameters);
+    add_if_there(lister, "container/", &container_parameters);
+    add_part(lister, "fluid", "Drag, buoyancy and stirring", &fluid_parameters);
+    if (scene_assembly(document->now->scene))
+        add_assembly(lister, &scene_assembly(document->now->scene)->tank);
     add_parameters(lister, document->now->scene->population.modules[0].setup->behaviour);
 }
 
@@ -263,6 +287,7 @@ void properties_of_thing(const Document *document, const Thing *thing, Text *pro
     }
     if (kind == THING_CONNECTOR) {
         add_word(&lister, "", "standard", "Only connectors of one standard dock");
+        add_word(&lister, "", "code", "By which the scene's bonds know it");
         add_choice(&lister, "gender", "Two that are male, or two that are female, do not dock",
                    genders);
     }

@@ -1,4 +1,5 @@
-/* Keeps joints, gears, connectors, sensors and pins on the things that they name. */
+/* Keeps joints, gears, connectors, sensors, pins, forces and assemblies on the things that they
+ * name. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,7 +88,7 @@ static bool refer_to_item(Draft *draft, cJSON *item, const char *key, ThingKind 
 static bool refer_to_body(const Settling *settling, cJSON *item, const char *key, uint32_t body)
 {
     Draft *draft = settling->draft;
-    if (body == WORLD_BODY)
+    if (body == WORLD_BODY || draft->base->owners[body] == NO_THING)
         return true;
     const Revision *base = draft->base;
     const size_t owner = base->owners[body];
@@ -147,6 +148,42 @@ static bool keeps_its_hold(const Settling *settling, const Thing *thing)
     }
 }
 
+static void settle_forces(const Settling *settling)
+{
+    Draft *draft = settling->draft;
+    cJSON *list = tree_member(draft->tree, "forces"), *item = cJSON_GetArrayItem(list, 0);
+    bool has_shifted = false;
+    for (size_t i = 0; item; i++) {
+        const ForceMount force = revision_force(draft->base, i);
+        cJSON *next = item->next;
+        /* Scripts know it by its name, which may follow from its place. */
+        if (has_shifted && !tree_member(item, "name"))
+            draft_put_word(draft, item, "name", force.name);
+        if (!(force.connector == WORLD_BODY
+                  ? refer_to_body(settling, item, "body", force.body)
+                  : refer_to_item(draft, item, "connector", THING_CONNECTOR, force.connector))) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(list, item));
+            has_shifted = true;
+        }
+        item = next;
+    }
+    if (list && !list->child)
+        tree_remove(draft->tree, "forces");
+}
+
+static void settle_parts(Draft *draft)
+{
+    const Thing *module = revision_part_module(draft->base);
+    if (!module)
+        return;
+    const size_t thing = thing_number(draft->base, module);
+    const cJSON *name = draft->fates[thing].name && !draft->fates[thing].is_gone
+                            ? tree_member(draft->items[thing], "name")
+                            : NULL;
+    if (name)
+        draft_put_word(draft, tree_member(draft->tree, "assembly"), "parts", name->valuestring);
+}
+
 /* A thing refers only to those before it. */
 void draft_settle(Draft *draft, size_t added)
 {
@@ -164,4 +201,6 @@ void draft_settle(Draft *draft, size_t added)
         if (list && !list->child)
             tree_remove(draft->tree, thing_lists[kind]);
     }
+    settle_forces(&settling);
+    settle_parts(draft);
 }

@@ -3,8 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
 #include "base/error.h"
 #include "base/records.h"
+#include "features/assembly/parts.h"
+#include "features/assembly/tank_scene.h"
+#include "features/forces/laws.h"
 #include "io/scene/scene_json.h"
 #include "io/text/json_syntax.h"
 
@@ -94,6 +98,15 @@ static void list_item(Listing *listing, ThingKind kind, const cJSON *json, uint3
     give_lumps(listing, revision->thing_count++, lumps);
 }
 
+/* They come just before the robots' bodies. */
+static size_t count_plain_parts(const ShoalScene *scene)
+{
+    const ShoalAssembly *assembly = scene_assembly(scene);
+    return assembly && !assembly->parts.first_module
+               ? (size_t)part_total(assembly) + (assembly->sequel == SEQUEL_RELEASE)
+               : 0;
+}
+
 static bool list_things(Revision *revision, ShoalError *error)
 {
     const ShoalScene *scene = revision->scene;
@@ -111,6 +124,8 @@ static bool list_things(Revision *revision, ShoalError *error)
     for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
         const cJSON *list = tree_member(revision->tree, thing_lists[kind]);
         uint32_t index = 0;
+        if (kind == THING_MODULE)
+            give_lumps(&listing, NO_THING, count_plain_parts(scene));
         for (const cJSON *item = list ? list->child : NULL; item; item = item->next, index++)
             if (kind == THING_MODULE)
                 list_modules(&listing, item, index);
@@ -122,6 +137,19 @@ static bool list_things(Revision *revision, ShoalError *error)
     return true;
 }
 
+bool module_needs_fluid(const cJSON *module)
+{
+    const cJSON *force;
+    cJSON_ArrayForEach(force, tree_member(module, "forces"))
+    {
+        const char *type = cJSON_GetStringValue(tree_member(force, "type"));
+        for (const ForceLaw *const *law = force_laws; type && *law; law++)
+            if ((*law)->needs_fluid && choice_matches(type, (*law)->name))
+                return true;
+    }
+    return false;
+}
+
 static ShoalScene *read_as_scene(DocumentKind kind, const cJSON *tree, const char *folder,
                                  ShoalError *error)
 {
@@ -130,6 +158,8 @@ static ShoalScene *read_as_scene(DocumentKind kind, const cJSON *tree, const cha
     cJSON *plain = cJSON_Duplicate(tree, true);
     tree_remove(plain, "about");
     tree_remove(plain, "self_collision");
+    if (module_needs_fluid(tree))
+        cJSON_AddObjectToObject(plain, "fluid");
     ShoalScene *scene = plain || FAILURE(error, "out of memory")
                             ? scene_json_read(plain, "module", folder, error)
                             : NULL;

@@ -52,6 +52,9 @@ typedef struct Lump {
     Pose pose;
 } Lump;
 
+/* The owner of an assembly's plain parts, and of the structure that they become. */
+#define NO_THING UINT32_MAX
+
 typedef struct Revision {
     unsigned holders;
     Text text;
@@ -63,13 +66,15 @@ typedef struct Revision {
     size_t thing_count, robot_count, lump_count;
     size_t first_things[THING_KINDS + 1];
     size_t *first_members; /* Among the things: of each robot, and one more. */
-    uint32_t *owners;      /* Likewise: of each lump. */
+    uint32_t *owners;      /* Likewise: of each lump, or NO_THING. */
 } Revision;
 
 /* `folder` is the one that file names are relative to. The tree is taken, even on failure. */
 Revision *revision_of_tree(DocumentKind kind, cJSON *tree, const char *folder, ShoalError *error);
 Revision *revision_of_text(DocumentKind kind, const char *text, const char *folder,
                            ShoalError *error);
+/* For one of its forces. It is then read and played in water. */
+bool module_needs_fluid(const cJSON *module);
 Revision *revision_hold(Revision *revision);
 void revision_release(Revision *revision);
 
@@ -81,6 +86,8 @@ bool *revision_mark(const Revision *revision, const Text *addresses, ShoalError 
 void revision_mark_robots(const Revision *revision, bool *marks);
 
 Lump revision_lump(const Revision *revision, size_t index);
+/* An assembly's spare parts and its structure are not in the world at the start. */
+bool revision_lump_is_absent(const Revision *revision, size_t index);
 Pose thing_pose(const Revision *revision, const Thing *thing);
 void thing_include(const Revision *revision, const Thing *thing, Bounds *bounds);
 /* Of a joint, a connector or a sensor, from its pose on a body of the scene. */
@@ -89,6 +96,22 @@ Pose revision_mounted_pose(const Revision *revision, uint32_t body, Pose pose);
 static inline size_t thing_number(const Revision *revision, const Thing *thing)
 {
     return (size_t)(thing - revision->things);
+}
+
+/* What an item of "forces" is on. Either may be WORLD_BODY. */
+typedef struct ForceMount {
+    const char *name;
+    uint32_t body, connector;
+} ForceMount;
+
+ForceMount revision_force(const Revision *revision, size_t index);
+/* The first of the modules that are an assembly's parts, or NULL. */
+const Thing *revision_part_module(const Revision *revision);
+
+/* `marks` is by thing. */
+static inline bool lump_is_marked(const Revision *revision, const bool *marks, size_t lump)
+{
+    return revision->owners[lump] != NO_THING && marks[revision->owners[lump]];
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name. */

@@ -45,6 +45,13 @@ void document_select_marked(Document *document, const bool *marks)
             TEXT_APPEND_RECORD(&document->selection, document->now->things[i].address);
 }
 
+static bool *mark_of(const Revision *revision, bool *marks, uint32_t body, bool *fallback)
+{
+    return body == WORLD_BODY || revision->owners[body] == NO_THING
+               ? fallback
+               : &marks[revision->owners[body]];
+}
+
 /* Returns whether it marked any more. */
 static bool mark_across_joints(const Revision *revision, bool *marks)
 {
@@ -52,8 +59,8 @@ static bool mark_across_joints(const Revision *revision, bool *marks)
     FOR_EACH_THING (thing, revision, THING_JOINT) {
         const SceneJoint *joint = &revision->scene->mechanism.joints[thing->address.index];
         bool *own = &marks[thing_number(revision, thing)];
-        bool *a = joint->a == WORLD_BODY ? own : &marks[revision->owners[joint->a]];
-        bool *b = joint->b == WORLD_BODY ? own : &marks[revision->owners[joint->b]];
+        bool *a = mark_of(revision, marks, joint->a, own);
+        bool *b = mark_of(revision, marks, joint->b, own);
         if ((*own || *a || *b) && !(*own && *a && *b))
             has_grown = *own = *a = *b = true;
     }

@@ -12,8 +12,15 @@ enum {
     MOST_CLIMBS = 2 /* Beyond this, the two have nothing to do with each other. */
 };
 
-/* A module or a behaviour with no dot or slash is a built-in one. */
-static bool names_file(const cJSON *member)
+static bool names_shape(const char *owner, const char *key)
+{
+    return owner && (choice_matches(owner, "assembly")
+                         ? choice_matches(key, "target") || choice_matches(key, "from")
+                         : choice_matches(owner, "bonds") && choice_matches(key, "structure"));
+}
+
+/* A module, a behaviour or a shape with no dot or slash is a built-in one. */
+static bool names_file(const cJSON *owner, const cJSON *member)
 {
     if (!cJSON_IsString(member) || !member->string || member->valuestring[0] == '/')
         return false;
@@ -21,7 +28,7 @@ static bool names_file(const cJSON *member)
     return choice_matches(key, "file") ||
            (strpbrk(member->valuestring, "./") &&
             (choice_matches(key, "type") || choice_matches(key, "behaviour") ||
-             choice_matches(key, "script")));
+             choice_matches(key, "script") || names_shape(owner->string, key)));
 }
 
 static void write_relative(Text *text, const char *path, const char *folder)
@@ -65,7 +72,7 @@ bool tree_move_folder(cJSON *tree, const char *from, const char *to, ShoalError 
         return true;
     for (cJSON *item = tree->child; item; item = item->next) {
         const bool is_users_own = item->string && choice_matches(item->string, "parameters");
-        if (names_file(item)
+        if (names_file(tree, item)
                 ? !move_name(item, from, to, error)
                 : item->child && !is_users_own && !tree_move_folder(item, from, to, error))
             return false;

@@ -1,6 +1,9 @@
 /* Where a revision's things are, and the room that they take. */
 #include "tools/viewer/edit/revision.h"
 
+#include "features/assembly/tank_scene.h"
+#include "features/forces/forces.h"
+
 static Lump lump_of_matter(const Matter *matter, double spacing)
 {
     const Pose pose = pose_of(matter->position, matter->orientation);
@@ -30,6 +33,28 @@ Lump revision_lump(const Revision *revision, size_t index)
     const Vector size = vector_sub(vector_of(drain->max), vector_of(drain->min));
     return (Lump){{COLLIDER_BOX, {.size = {size.at[0], size.at[1], size.at[2]}}},
                   {vector_add_scaled(vector_of(drain->min), size, 0.5), {.w = 1}}};
+}
+
+bool revision_lump_is_absent(const Revision *revision, size_t index)
+{
+    const ShoalAssembly *assembly = scene_assembly(revision->scene);
+    return revision->owners[index] == NO_THING &&
+           index >= (size_t)assembly->parts.first_body + assembly->free_cubes;
+}
+
+ForceMount revision_force(const Revision *revision, size_t index)
+{
+    const SceneForces *all = scene_record(revision->scene, &forces_feature);
+    return (ForceMount){all->given[index].name, all->given[index].body,
+                        all->given[index].connector};
+}
+
+const Thing *revision_part_module(const Revision *revision)
+{
+    const ShoalAssembly *assembly = scene_assembly(revision->scene);
+    return assembly && assembly->parts.first_module
+               ? &revision->things[revision->owners[assembly->parts.first_body]]
+               : NULL;
 }
 
 Pose revision_mounted_pose(const Revision *revision, uint32_t body, Pose pose)

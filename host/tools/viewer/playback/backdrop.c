@@ -35,19 +35,23 @@ static bool is_empty(Bounds bounds)
     return !(bounds.low.at[0] <= bounds.high.at[0] && isfinite(bounds_radius(bounds)));
 }
 
-Backdrop backdrop_of_tanks(uint32_t count, double radius, double height, double cube_size)
+Backdrop backdrop_of_tanks(uint32_t count, Container tank, double body_size)
 {
-    Backdrop backdrop = {.has_ground = true,
-                         .tank_count = count,
-                         .tank_radius = radius,
-                         .tank_height = height,
-                         .body_size = cube_size,
+    const Vector reach = {
+        {tank.radius + 0.5 * tank.length, tank.radius + 0.5 * tank.width, tank.height}};
+    Backdrop backdrop = {.has_ground = tank.height > 0,
+                         .tank_count = tank.height > 0 ? count : 0,
+                         .tank_reach = reach,
+                         .tank_radius = tank.radius,
+                         .body_size = body_size,
                          .bounds = NO_BOUNDS,
                          .scenery = NO_BOUNDS};
-    for (uint32_t run = 0; run < count; run++)
-        bounds_include(&backdrop.bounds, backdrop_place(&backdrop, run), radius);
-    backdrop.bounds.low.at[2] = 0;
-    backdrop.bounds.high.at[2] = height;
+    for (uint32_t run = 0; run < backdrop.tank_count; run++) {
+        const Vector place = backdrop_place(&backdrop, run);
+        bounds_include(&backdrop.bounds, vector_add(place, reach), 0);
+        bounds_include(&backdrop.bounds, vector_sub(place, (Vector){{reach.at[0], reach.at[1]}}),
+                       0);
+    }
     return backdrop;
 }
 
@@ -56,8 +60,9 @@ Vector backdrop_place(const Backdrop *backdrop, uint32_t run)
     const double count = fmax(backdrop->tank_count, 1);
     const double columns = ceil(count / fmax(round(sqrt(count / COLUMNS_PER_ROW)), 1));
     const double row = floor(run / columns), column = run - row * columns;
-    const double pitch = COLUMN_PITCH * backdrop->tank_radius;
-    return (Vector){{column * pitch, row * (pitch + ROW_GAP * backdrop->tank_height), 0}};
+    const double *reach = backdrop->tank_reach.at;
+    return (Vector){{column * (COLUMN_PITCH * reach[0]),
+                     row * (COLUMN_PITCH * reach[1] + ROW_GAP * reach[2]), 0}};
 }
 
 uint32_t backdrop_nearest_tank(const Backdrop *backdrop, Vector point)

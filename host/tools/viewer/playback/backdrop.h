@@ -5,8 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "geometry/collider.h"
-#include "geometry/space.h"
+#include "model/scene.h"
 
 /* Empty while `low` is above `high`. */
 typedef struct Bounds {
@@ -17,10 +16,11 @@ typedef struct Bounds {
 
 typedef struct Backdrop {
     bool has_ground;
-    uint32_t tank_count; /* They stand in rows. */
-    double tank_radius, tank_height;
-    double body_size;  /* The edge of a typical body. */
-    double sink_force; /* The forces whose arrows are that long. */
+    uint32_t tank_count; /* They stand in rows. A scene's container is one. */
+    Vector tank_reach;   /* From the centre of a tank's floor, along each axis. */
+    double tank_radius;  /* 0 for boxes. */
+    double body_size;    /* The edge of a typical body. */
+    double sink_force;   /* The forces whose arrows are that long. */
     double contact_force;
     Bounds bounds;  /* Of the tanks, or else of the bodies. */
     Bounds scenery; /* Of the static bodies, with only the feet of walls. */
@@ -42,7 +42,8 @@ static inline double bounds_radius(Bounds bounds)
     return 0.5 * vector_length(vector_sub(bounds.high, bounds.low));
 }
 
-Backdrop backdrop_of_tanks(uint32_t count, double radius, double height, double cube_size);
+/* There are none if the container has no height. */
+Backdrop backdrop_of_tanks(uint32_t count, Container tank, double body_size);
 /* The centre of a tank's floor; the origin if there are no tanks. */
 Vector backdrop_place(const Backdrop *backdrop, uint32_t run);
 uint32_t backdrop_nearest_tank(const Backdrop *backdrop, Vector point);

@@ -27,6 +27,21 @@ Duty duty_of(const Collider *collider, Appearance appearance, bool is_static, Ro
     return DUTY_STATIC;
 }
 
+Figure figure_in_frame(const SceneBody *body, Pose frame, uint32_t tag)
+{
+    const Pose origin = pose_inverse(frame);
+    return (Figure){
+        .collider = &body->collider,
+        .appearance = body->appearance,
+        .scale = 1,
+        .position = origin.at,
+        .turn = origin.turn,
+        .duty = duty_of(&body->collider, body->appearance, body_stays_put(body),
+                        rotation_of(body->state.orientation)),
+        .tag = tag,
+    };
+}
+
 double hull_radius(const Hull *hull)
 {
     const Collider collider = {COLLIDER_HULL, {.hull = hull}};

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "geometry/looks.h"
+#include "geometry/pose.h"
 #include "shared/view.h"
 #include "tools/viewer/playback/backdrop.h"
 
@@ -52,6 +53,9 @@ typedef struct Pieces {
     uint32_t moving_count;
     double typical_size; /* The geometric mean of the edges of those that move. */
 } Pieces;
+
+/* As the device has it, in its principal frame. */
+Figure figure_in_frame(const SceneBody *body, Pose frame, uint32_t tag);
 
 /* The pieces need freeing even after a failure. */
 bool pieces_create(Pieces *pieces, FigureAt *figure_at, void *context, size_t figure_count,

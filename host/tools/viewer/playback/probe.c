@@ -115,7 +115,7 @@ static uint32_t flow_lines_in_a_tank(const Probe *probe)
 static uint32_t items_in(const Probe *probe, Channel channel)
 {
     const Batch *batch = probe->batch;
-    const uint64_t tanks = probe->backdrop.tank_count;
+    const uint64_t tanks = probe->has_sinks ? batch->run_count : 0;
     if (channel == CHANNEL_BODIES)
         return probe->pieces.count;
     if (channel == CHANNEL_SPECKS)
@@ -224,8 +224,9 @@ static bool take_census(const Probe *probe, Snapshot *snapshot, ShoalError *erro
 bool probe_capture(Probe *probe, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
     for (Channel channel = 0; channel < CHANNELS; channel++) {
-        const bool is_wanted =
-            channel == CHANNEL_BODIES || channel == CHANNEL_SPECKS || wishes->wants[channel];
+        const bool is_over = snapshot->is_released && channel != CHANNEL_CONTACTS;
+        const bool is_wanted = channel == CHANNEL_BODIES || channel == CHANNEL_SPECKS ||
+                               (wishes->wants[channel] && !is_over);
         snapshot->counts[channel] = is_wanted ? items_in(probe, channel) : 0;
         snapshot->needs[channel] = snapshot->counts[channel] * item_size(channel);
     }

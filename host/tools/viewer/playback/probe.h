@@ -20,6 +20,7 @@ typedef struct Probe {
     Backdrop backdrop;
     Pieces pieces; /* In their bodies' frames, and tagged with their numbers. */
     SpeckSource specks;
+    bool has_sinks; /* Of an assembly. */
     float response; /* As in a Query. */
     Program program;
     Kernel kernels[PROBE_KERNELS];

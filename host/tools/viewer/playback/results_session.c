@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "features/assembly/lattice.h"
+#include "features/assembly/parts.h"
 #include "tools/viewer/playback/saved_run.h"
 #include "tools/viewer/playback/session.h"
 #include "tools/viewer/playback/structure.h"
@@ -10,6 +11,8 @@
 typedef struct ResultsSession {
     Session session;
     SavedRun saved;
+    ShoalAssembly assembly; /* It borrows the saved blueprint. */
+    ShoalScene *scene;      /* Of one part. */
     uint32_t *cells;
 } ResultsSession;
 
@@ -22,7 +25,11 @@ static bool start(Session *session, ShoalError *error)
         session->subject.name = own->saved.shape_name;
     session->clock =
         (SessionClock){.last_step = own->saved.steps, .timestep = own->saved.tank.timestep};
-    return (own->cells = allocate(own->saved.layout.cell_slots, sizeof *own->cells, error)) &&
+    own->assembly = (ShoalAssembly){
+        .blueprint = own->saved.blueprint, .tank = own->saved.tank, .free_cubes = 1};
+    return (own->scene = scene_create("the tank", error)) &&
+           parts_add_bodies(&own->assembly, own->scene, false, error) &&
+           (own->cells = allocate(own->saved.layout.cell_slots, sizeof *own->cells, error)) &&
            recording_step(session, 0, error);
 }
 
@@ -30,6 +37,7 @@ static void stop(Session *session)
 {
     ResultsSession *own = (ResultsSession *)session;
     saved_run_free(&own->saved);
+    shoal_scene_free(own->scene);
     free(own->cells);
 }
 
@@ -39,25 +47,26 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     ResultsSession *own = (ResultsSession *)session;
     const SavedRun *saved = &own->saved;
     const ShoalTank *tank = &saved->tank;
-    uint32_t placed = 0;
-    lattice_fill(&saved->blueprint, &saved->layout, false, own->cells);
-    while (placed < saved->placed && saved->locks[placed].step <= session->clock.step)
-        own->cells[saved->locks[placed++].cell] |= CELL_FILLED;
-    snapshot->backdrop =
-        backdrop_of_tanks(1, tank->tank_radius, tank->tank_height, tank->cube_size);
-    snapshot->strategy = saved->strategy;
-    const Structure structure = {
+    Structure structure = {
+        .assembly = &own->assembly,
+        .scene = own->scene,
         .layout = &saved->layout,
         .cells = own->cells,
-        .origin = vector_of_float4(lattice_origin(&saved->blueprint, tank)),
-        .edge = tank->cube_size,
-        .locks = saved->locks,
-        .placed = placed,
         .timestep = tank->timestep,
         .seed = saved->seed,
         .is_final = saved->is_final && session->clock.is_over,
     };
-    return structure_describe(&structure, snapshot, error);
+    lattice_fill(&saved->blueprint, &saved->layout, false, own->cells);
+    for (uint32_t i = 0; i < saved->placed && saved->locks[i].step <= session->clock.step; i++) {
+        own->cells[saved->locks[i].cell] |= CELL_FILLED;
+        ARRAY_ADD(&structure.placed, placed_part(&own->assembly, &saved->layout, saved->locks[i]));
+    }
+    snapshot->backdrop = backdrop_of_tanks(1, tank_container(tank), tank->cube_size);
+    snapshot->strategy = saved->strategy;
+    const bool ok = array_check(&structure.placed.any, error) &&
+                    structure_describe(&structure, snapshot, error);
+    array_free(&structure.placed.any);
+    return ok;
 }
 
 const SessionKind results_session = {sizeof(ResultsSession), start, stop, recording_step, capture,

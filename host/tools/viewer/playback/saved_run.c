@@ -35,19 +35,30 @@ static void copy_string(const cJSON *root, const char *key, char *copy, size_t s
     snprintf(copy, size, "%s", value ? value : "");
 }
 
+/* An optional key may be 0, and older files lack it. */
+static bool read_key(SavedRun *saved, const SavedFile *file, const cJSON *tank, const char *key,
+                     bool is_optional, ShoalError *error)
+{
+    const Parameter *parameter = parameter_table_find(&tank_parameters, key, error);
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(tank, key);
+    const double value = item ? cJSON_GetNumberValue(item) : 0;
+    parameter_store(parameter, &saved->tank, &value);
+    return (value > 0 ? parameter_check(parameter, value, NULL) : is_optional && value == 0) ||
+           BAD_INPUT(error, "%s: tank.%s is missing or out of range", file->path, key);
+}
+
 static bool read_parameters(SavedRun *saved, const SavedFile *file, ShoalError *error)
 {
-    static const char *const keys[] = {"cube_size", "tank_radius", "tank_height", "timestep"};
+    static const char *const needed[] = {"cube_size", "tank_radius", "tank_height", "timestep"};
+    static const char *const optional[] = {"cube_length", "cube_height", "clearance",
+                                           "bevel",       "tank_length", "tank_width"};
     cJSON *root = json_parse(file->bytes, file->size, file->path, error);
     const cJSON *tank = cJSON_GetObjectItemCaseSensitive(root, "tank");
     bool ok = root != NULL;
-    for (size_t i = 0; ok && i < COUNT_OF(keys); i++) {
-        const Parameter *parameter = parameter_table_find(&tank_parameters, keys[i], error);
-        const double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(tank, keys[i]));
-        ok = (value > 0 && parameter_check(parameter, value, NULL)) ||
-             BAD_INPUT(error, "%s: tank.%s is missing or out of range", file->path, keys[i]);
-        parameter_store(parameter, &saved->tank, &value);
-    }
+    for (size_t i = 0; ok && i < COUNT_OF(needed); i++)
+        ok = read_key(saved, file, tank, needed[i], false, error);
+    for (size_t i = 0; ok && i < COUNT_OF(optional); i++)
+        ok = read_key(saved, file, tank, optional[i], true, error);
     copy_string(root, "shape", saved->shape_name, sizeof saved->shape_name);
     copy_string(root, "strategy", saved->strategy, sizeof saved->strategy);
     cJSON_Delete(root);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "simulation/sim.h"
+#include "tools/viewer/playback/growth_view.h"
 #include "tools/viewer/playback/handling.h"
 #include "tools/viewer/playback/robot_view.h"
 
@@ -27,22 +28,16 @@ typedef struct SceneSession {
     Printed *printed; /* Apart, since a session moves when it starts. */
 } SceneSession;
 
-/* The device keeps each body in its principal frame. */
 static Figure figure_of_body(void *context, size_t index)
 {
     const SceneSession *own = context;
-    const SceneBody *body = &own->session.subject.scene->bodies[index];
-    const Pose origin = pose_inverse(colliders_frame(&own->sim->colliders, index));
-    return (Figure){
-        .collider = &body->collider,
-        .appearance = body->appearance,
-        .scale = 1,
-        .position = origin.at,
-        .turn = origin.turn,
-        .duty = duty_of(&body->collider, body->appearance, body_stays_put(body),
-                        rotation_of(body->state.orientation)),
-        .tag = (uint32_t)index,
-    };
+    return figure_in_frame(&own->session.subject.scene->bodies[index],
+                           colliders_frame(&own->sim->colliders, index), (uint32_t)index);
+}
+
+static AssemblyRun assembly_of(const SceneSession *own)
+{
+    return assembly_run_of_sim(own->sim, own->session.subject.scene);
 }
 
 static double typical_weight(const ShoalScene *scene)
@@ -111,12 +106,14 @@ static bool set_up(SceneSession *own, ShoalError *error)
         return false;
     own->session.clock = (SessionClock){.timestep = scene->timestep};
     probe->batch = own->sim->batch;
-    probe->backdrop =
-        (Backdrop){.has_ground = scene->has_ground,
-                   .body_size = pieces_scale(&probe->pieces,
-                                             own->sim->swarm ? scene->particles.spacing / 2 : 0),
-                   .contact_force = typical_weight(scene),
-                   .scenery = NO_BOUNDS};
+    probe->backdrop = backdrop_of_tanks(
+        1, scene->container,
+        pieces_scale(&probe->pieces, own->sim->swarm ? scene->particles.spacing / 2 : 0));
+    probe->backdrop.has_ground = scene->has_ground;
+    probe->backdrop.contact_force = typical_weight(scene);
+    const ShoalAssembly *assembly = assembly_of(own).assembly;
+    if (assembly)
+        growth_view_scale(probe, &assembly->tank, scene->timestep);
     add_scenery(&probe->backdrop, scene);
     return probe_start(probe, error);
 }
@@ -136,15 +133,28 @@ static bool step(Session *session, uint64_t steps, ShoalError *error)
     ShoalSim *sim = ((SceneSession *)session)->sim;
     const bool ok = shoal_sim_step(sim, steps, error);
     session->clock.step = shoal_sim_info(sim).steps;
+    session->clock.is_over = shoal_sim_info(sim).has_ended;
     session->clock.seconds = (double)session->clock.step * session->clock.timestep;
     return ok;
+}
+
+static bool capture_assembly(const SceneSession *own, Snapshot *snapshot, ShoalError *error)
+{
+    const AssemblyRun run = assembly_of(own);
+    if (!run.assembly)
+        return true;
+    snapshot->tank = run.assembly->tank;
+    return growth_view_capture(&run, &own->probe, own->session.clock.timestep,
+                               run.batch->worlds[batch_world(run.batch, 0)].end == END_STALLED,
+                               snapshot, error);
 }
 
 static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
     SceneSession *own = (SceneSession *)session;
     Probe *probe = &own->probe;
-    const bool ok = probe_capture(probe, wishes, snapshot, error) &&
+    const bool ok = capture_assembly(own, snapshot, error) &&
+                    probe_capture(probe, wishes, snapshot, error) &&
                     handling_inspect(probe, wishes, &snapshot->inspection, error);
     snapshot->inspection.name = shoal_scene_body_name(session->subject.scene, wishes->inspected);
     if (snapshot->inspection.name && own->sim->is_kinematic[wishes->inspected])
@@ -159,7 +169,11 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
 
 static bool obey(Session *session, const Order *order, ShoalError *error)
 {
-    return handling_obey(&((SceneSession *)session)->probe, order, error);
+    SceneSession *own = (SceneSession *)session;
+    const AssemblyRun run = assembly_of(own);
+    return order->kind == ORDER_VALVE && run.assembly
+               ? growth_view_turn_valve(&run, &own->probe, order, error)
+               : handling_obey(&own->probe, order, error);
 }
 
 static bool hash(const Session *session, uint32_t run, uint64_t *value, ShoalError *error)

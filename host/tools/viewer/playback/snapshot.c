@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/records.h"
+
 static Text emptied(Text list)
 {
     list.length = 0;
@@ -11,6 +13,7 @@ static Text emptied(Text list)
 void snapshot_clear(Snapshot *snapshot)
 {
     Snapshot cleared = {.groups = emptied(snapshot->groups),
+                        .placed_groups = emptied(snapshot->placed_groups),
                         .tallies = emptied(snapshot->tallies),
                         .speck_groups = emptied(snapshot->speck_groups),
                         .triangles = emptied(snapshot->triangles),
@@ -28,6 +31,7 @@ void snapshot_clear(Snapshot *snapshot)
 void snapshot_free(Snapshot *snapshot)
 {
     text_free(&snapshot->groups);
+    text_free(&snapshot->placed_groups);
     text_free(&snapshot->tallies);
     text_free(&snapshot->speck_groups);
     text_free(&snapshot->triangles);
@@ -53,10 +57,10 @@ bool snapshot_check(const Snapshot *snapshot, ShoalError *error)
     for (Fixture fixture = 0; fixture < FIXTURES; fixture++)
         if (!text_check(&snapshot->fixtures[fixture], error))
             return false;
-    return text_check(&snapshot->groups, error) && text_check(&snapshot->tallies, error) &&
-           text_check(&snapshot->speck_groups, error) && text_check(&snapshot->triangles, error) &&
-           text_check(&snapshot->readings, error) && text_check(&snapshot->printed, error) &&
-           text_check(&snapshot->fault, error);
+    return text_check(&snapshot->groups, error) && text_check(&snapshot->placed_groups, error) &&
+           text_check(&snapshot->tallies, error) && text_check(&snapshot->speck_groups, error) &&
+           text_check(&snapshot->triangles, error) && text_check(&snapshot->readings, error) &&
+           text_check(&snapshot->printed, error) && text_check(&snapshot->fault, error);
 }
 
 void snapshot_take_pieces(Snapshot *snapshot, const Pieces *pieces)
@@ -67,4 +71,23 @@ void snapshot_take_pieces(Snapshot *snapshot, const Pieces *pieces)
         memcpy(snapshot->outlets[CHANNEL_BODIES].mapped, pieces->instances,
                snapshot->needs[CHANNEL_BODIES]);
     text_append(&snapshot->groups, pieces->groups.data, pieces->groups.length);
+}
+
+/* Tanks of like parts share one group, and so one draw. */
+void snapshot_add_placed(Snapshot *snapshot, const Pieces *pieces)
+{
+    Text *groups = &snapshot->placed_groups, *instances = &snapshot->fixtures[FIXTURE_PLACED];
+    FOR_EACH_RECORD (const PieceGroup, own, &pieces->groups) {
+        PieceGroup group = *own;
+        PieceGroup *last =
+            groups->length ? (PieceGroup *)(groups->data + groups->length) - 1 : NULL;
+        group.first = (uint32_t)(instances->length / sizeof(Instance));
+        text_append(instances, (const char *)(pieces->instances + own->first),
+                    own->count * sizeof(Instance));
+        if (last && last->solid == group.solid && last->geometry == group.geometry &&
+            last->colour == group.colour)
+            last->count += group.count;
+        else
+            TEXT_APPEND_RECORD(groups, group);
+    }
 }

@@ -3,6 +3,7 @@
 #define SHOAL_PLAYBACK_SNAPSHOT_H
 
 #include "device/outlet.h"
+#include "features/assembly/records.h"
 #include "model/matter.h"
 #include "model/tank.h"
 #include "shoal/sim.h"
@@ -63,6 +64,11 @@ typedef struct TankTally {
     uint32_t placed, target_cubes; /* Of the shape that is being grown. */
 } TankTally;
 
+typedef struct SpeciesKey {
+    const char *name; /* NULL past the last. */
+    uint32_t colour;
+} SpeciesKey;
+
 /* Specks of one kind and colour. Cloth or a soft body with no triangles is drawn as grains. */
 typedef struct SpeckGroup {
     MatterKind kind;
@@ -77,6 +83,7 @@ typedef struct Snapshot {
     bool is_filled;
     uint32_t counts[CHANNELS];
     Text groups;             /* Of PieceGroup. */
+    Text placed_groups;      /* Likewise, of FIXTURE_PLACED. */
     Text fixtures[FIXTURES]; /* Of Instance. */
     Text tallies;            /* Of TankTally, by run. */
     Text speck_groups;       /* Of SpeckGroup. */
@@ -92,6 +99,9 @@ typedef struct Snapshot {
     double rms_speed;       /* Of bodies and particles. */
     uint64_t placed;        /* Summed over runs. */
     uint64_t target_cubes;  /* Likewise; 0 if there is no target. */
+    const char *part_noun;  /* Such as "cube". NULL if nothing is being assembled. */
+    SpeciesKey species[MOST_SPECIES];
+    bool is_released; /* The structure has left the lattice. */
     double last_lock_seconds;
     uint32_t plan_steps;         /* 0 if there is no plan. */
     bool has_guise[GUISE_COUNT]; /* Among the structure's cubes and the plan's. */
@@ -111,6 +121,8 @@ void snapshot_free(Snapshot *snapshot);
 
 /* For bodies that the host has posed. It copies them if there is room. */
 void snapshot_take_pieces(Snapshot *snapshot, const Pieces *pieces);
+/* Adds them to FIXTURE_PLACED. */
+void snapshot_add_placed(Snapshot *snapshot, const Pieces *pieces);
 
 /* Whether every outlet is as large as `needs` says. */
 bool snapshot_has_room(const Snapshot *snapshot);

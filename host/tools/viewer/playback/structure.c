@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/records.h"
 #include "features/assembly/lattice.h"
 
 /* In edges. Flat things stand off the faces that they lie on. */
@@ -16,7 +17,6 @@ typedef struct Site {
 
 /* What a cell's word does not say. */
 typedef struct Note {
-    float lock_seconds;
     uint32_t place; /* In the plan. */
     bool is_scaffold;
 } Note;
@@ -56,20 +56,27 @@ static uint32_t valved_faces(const Structure *structure, Site site)
     return faces_beside(structure, site, CELL_FILLED) | (word & CELL_SEED ? 1u << FACE_BELOW : 0);
 }
 
-static Vector centre_of(const Structure *structure, Site site)
+static Vector edges_of(const Structure *structure)
 {
-    const Vector in_edges = {{site.at[0], site.at[1], site.at[2]}};
-    return vector_add_scaled(structure->origin, in_edges, structure->edge);
+    return tank_cell(&structure->assembly->tank);
 }
 
-static void add_cube(Text *list, Vector centre, double edge, enum Guise guise, Note note)
+static Vector centre_of(const Structure *structure, Site site)
 {
-    const float half = (float)(0.5 * edge);
-    const Instance cube = {float4_of(centre, note.lock_seconds),
-                           {.w = 1},
-                           {half, half, half},
-                           (uint32_t)guise << GUISE_SHIFT | note.place};
-    text_append(list, (const char *)&cube, sizeof cube);
+    const ShoalAssembly *assembly = structure->assembly;
+    const Vector edges = edges_of(structure);
+    Vector centre = vector_of_float4(lattice_origin(&assembly->blueprint, &assembly->tank));
+    for (int axis = 0; axis < 3; axis++)
+        centre.at[axis] += site.at[axis] * edges.at[axis];
+    return vector_add(structure->place, centre);
+}
+
+static void add_box(Text *list, const Structure *structure, Site site, double share, uint32_t tag)
+{
+    const Float4 half = float4_of(vector_scale(edges_of(structure), 0.5 * share), 0);
+    const Instance box = {
+        float4_of(centre_of(structure, site), 0), {.w = 1}, {half.x, half.y, half.z}, tag};
+    TEXT_APPEND_RECORD(list, box);
 }
 
 static void add_tile(Text *list, const Structure *structure, Site site, uint32_t face,
@@ -78,29 +85,32 @@ static void add_tile(Text *list, const Structure *structure, Site site, uint32_t
     static const float r = (float)M_SQRT1_2;
     const Float4 z_to_face[FACE_COUNT] = {{0, -r, 0, r}, {0, r, 0, r}, {r, 0, 0, r},
                                           {-r, 0, 0, r}, {1, 0, 0, 0}, {0, 0, 0, 1}};
-    const double reach = (face & 1 ? 1 : -1) * (0.5 - STAND_OFF) * structure->edge;
-    const Vector centre =
-        vector_add_scaled(centre_of(structure, site), vector_axis((int)face / 2), reach);
-    const float half = (float)(0.5 * structure->edge);
+    const int axis = (int)face / 2;
+    const Vector half = vector_scale(edges_of(structure), 0.5);
+    const double reach = (face & 1 ? 1 : -1) * (1 - 2 * STAND_OFF) * half.at[axis];
+    const Vector centre = vector_add_scaled(centre_of(structure, site), vector_axis(axis), reach);
     const Instance tile = {
-        float4_of(centre, 0), z_to_face[face], {half, half, 0}, (uint32_t)guise << GUISE_SHIFT};
+        float4_of(centre, 0),
+        z_to_face[face],
+        {(float)half.at[axis == 0 ? 2 : 0], (float)half.at[axis == 1 ? 2 : 1], 0},
+        (uint32_t)guise << GUISE_SHIFT};
     text_append(list, (const char *)&tile, sizeof tile);
 }
 
-/* A cube would have to slide between two others with no room to spare. */
-static bool is_hemmed_in(uint32_t filled_faces)
+/* With no clearance, a part would have to slide between two others with no room to spare. */
+static bool is_hemmed_in(const Structure *structure, Site site)
 {
-    const uint32_t low_faces = 1 | 1 << 2 | 1 << 4;
-    return filled_faces & filled_faces >> 1 & low_faces;
+    const uint32_t filled = faces_beside(structure, site, CELL_FILLED);
+    const uint32_t low_faces = 1 | 1 << 2 | 1 << 4, floor = site.at[2] ? 0 : 1u << FACE_BELOW;
+    return structure->assembly->tank.clearance > 0 ? (filled | floor) == ALL_FACES
+                                                   : (filled & filled >> 1 & low_faces) != 0;
 }
 
 static void describe_gap(const Structure *structure, Site site, Text *fixtures)
 {
-    const bool is_hole =
-        structure->is_final || is_hemmed_in(faces_beside(structure, site, CELL_FILLED));
-    if (is_hole)
-        add_cube(&fixtures[FIXTURE_HOLES], centre_of(structure, site), HOLE_EDGE * structure->edge,
-                 GUISE_PLACED, (Note){0});
+    if (structure->is_final || is_hemmed_in(structure, site))
+        add_box(&fixtures[FIXTURE_HOLES], structure, site, HOLE_EDGE,
+                (uint32_t)GUISE_PLACED << GUISE_SHIFT);
     const uint32_t inner = faces_beside(structure, site, CELL_TARGET | CELL_FILLED);
     for (uint32_t face = 0; face < FACE_COUNT; face++)
         if (!(inner >> face & 1))
@@ -133,10 +143,7 @@ static void describe_cell(const Structure *structure, uint32_t cell, Note note, 
     Site site;
     lattice_coordinates(structure->layout, cell, site.at);
     if (word & CELL_FILLED) {
-        const enum Guise guise = guise_of_cube(word, note);
-        snapshot->has_guise[guise] = true;
-        add_cube(&snapshot->fixtures[FIXTURE_PLACED], centre_of(structure, site), structure->edge,
-                 guise, note);
+        snapshot->has_guise[guise_of_cube(word, note)] = true;
         return;
     }
     if (structure->has_valves && word & (CELL_TARGET | CELL_LEAK))
@@ -159,8 +166,8 @@ static void describe_plan(const Structure *structure, bool is_complete, Note *no
         notes[cell].place = place;
         notes[cell].is_scaffold = step->rule & RULE_SCAFFOLD;
         if (!is_complete && !(step->rule & RULE_PASSAGE) && !(structure->cells[cell] & CELL_FILLED))
-            add_cube(&snapshot->fixtures[FIXTURE_PLANNED], centre_of(structure, site),
-                     PLANNED_EDGE * structure->edge, guise_of_cube(0, notes[cell]), notes[cell]);
+            add_box(&snapshot->fixtures[FIXTURE_PLANNED], structure, site, PLANNED_EDGE,
+                    (uint32_t)guise_of_cube(0, notes[cell]) << GUISE_SHIFT | place);
         snapshot->has_guise[GUISE_SCAFFOLD] |= notes[cell].is_scaffold;
     }
 }
@@ -176,32 +183,85 @@ static TankTally tally_of(const Structure *structure)
     return tally;
 }
 
-bool structure_describe(const Structure *structure, Snapshot *snapshot, ShoalError *error)
+typedef struct Sitting {
+    const Structure *structure;
+    const Note *notes;
+    SceneBody kind; /* Of the last figure. */
+} Sitting;
+
+static Figure figure_of_placed(void *context, size_t index)
+{
+    Sitting *sitting = context;
+    const Structure *structure = sitting->structure;
+    const PlacedBody *body = &structure->placed.items[index];
+    const Note note = sitting->notes[body->lock.cell];
+    const enum Guise guise = guise_of_cube(structure->cells[body->lock.cell], note);
+    sitting->kind = placed_kind(structure->assembly, structure->scene, body->kind);
+    return (Figure){.collider = &sitting->kind.collider,
+                    .appearance = sitting->kind.appearance,
+                    .scale = 1,
+                    .position = vector_add(structure->place, body->pose.at),
+                    .turn = body->pose.turn,
+                    .duty = DUTY_STATIC,
+                    .tag = (uint32_t)guise << GUISE_SHIFT | note.place,
+                    .value = (float)(body->lock.step * structure->timestep)};
+}
+
+static bool describe_lattice(const Structure *structure, bool is_complete, Snapshot *snapshot,
+                             ShoalError *error)
 {
     Note *notes = allocate(structure->layout->cell_slots, sizeof *notes, error);
     if (!notes)
         return false;
-    for (const Lock *lock = structure->locks; lock < structure->locks + structure->placed; lock++) {
-        const double seconds = lock->step * structure->timestep;
-        notes[lock->cell].lock_seconds = (float)seconds;
-        snapshot->last_lock_seconds = fmax(snapshot->last_lock_seconds, seconds);
-    }
-    const TankTally tally = tally_of(structure);
+    FOR_EACH_ITEM (const PlacedBody, body, &structure->placed)
+        snapshot->last_lock_seconds =
+            fmax(snapshot->last_lock_seconds, body->lock.step * structure->timestep);
     if (structure->stage)
-        describe_plan(structure, tally.placed == tally.target_cubes, notes, snapshot);
+        describe_plan(structure, is_complete, notes, snapshot);
     for (uint32_t cell = 0; cell < structure->layout->cell_slots; cell++)
         describe_cell(structure, cell, notes[cell], snapshot);
+    Pieces pieces;
+    Sitting sitting = {.structure = structure, .notes = notes};
+    const bool ok =
+        pieces_create(&pieces, figure_of_placed, &sitting, structure->placed.count, error);
+    if (ok)
+        snapshot_add_placed(snapshot, &pieces);
+    pieces_free(&pieces);
     free(notes);
+    return ok;
+}
+
+const char *structure_part_noun(const Collider *part, bool is_module)
+{
+    Vector centre, half_edges;
+    collider_bounds(part, centre.at, half_edges.at);
+    return is_module                                                       ? "module"
+           : vector_least(half_edges) > 0.999 * vector_largest(half_edges) ? "cube"
+                                                                           : "part";
+}
+
+bool structure_describe(const Structure *structure, Snapshot *snapshot, ShoalError *error)
+{
+    const Parts *parts = &structure->assembly->parts;
+    const TankTally tally = tally_of(structure);
     snapshot->placed += tally.placed;
     snapshot->target_cubes += tally.target_cubes;
-    text_append(&snapshot->tallies, (const char *)&tally, sizeof tally);
-    return true;
+    for (size_t i = 0; i < parts->species_count; i++)
+        snapshot->species[i] = (SpeciesKey){parts->species[i].name, parts->species[i].colour};
+    snapshot->part_noun = structure_part_noun(&structure->scene->bodies[parts->first_body].collider,
+                                              parts->first_module);
+    snapshot->is_released = structure->is_released;
+    TEXT_APPEND_RECORD(&snapshot->tallies, tally);
+    return structure->is_released ||
+           describe_lattice(structure, tally.placed == tally.target_cubes, snapshot, error);
 }
 
 bool structure_find_valve(const Structure *structure, Vector point, Vector eye, Valve *valve,
                           ShoalError *error)
 {
-    Vector in_edges = vector_scale(vector_sub(point, structure->origin), 1 / structure->edge);
+    Vector in_edges = vector_sub(point, centre_of(structure, (Site){{0}}));
+    for (int i = 0; i < 3; i++)
+        in_edges.at[i] /= edges_of(structure).at[i];
     int axis = 0;
     for (int other = 1; other < 3; other++)
         if (fabs(remainder(in_edges.at[other], 1)) > fabs(remainder(in_edges.at[axis], 1)))

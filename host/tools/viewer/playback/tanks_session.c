@@ -1,13 +1,8 @@
 /* A session on a batch of running tanks. */
 #include "base/error.h"
-#include "engine/draft.h"
-#include "features/assembly/assembly.h"
-#include "features/assembly/lattice.h"
+#include "engine/draft_body.h"
+#include "tools/viewer/playback/growth_view.h"
 #include "tools/viewer/playback/handling.h"
-#include "tools/viewer/playback/structure.h"
-
-/* In edges. The pull of a lone sink at this distance is drawn one edge long. */
-#define ARROW_DISTANCE 6.0
 
 typedef struct TanksSession {
     Session session;
@@ -16,20 +11,17 @@ typedef struct TanksSession {
     SessionClock epoch; /* When the timestep last changed. */
 } TanksSession;
 
-static Figure figure_of_cube(void *cube, size_t index)
+static Figure figure_of_part(void *first, size_t index)
 {
-    return (Figure){.collider = cube, .scale = 1, .turn.w = 1, .tag = (uint32_t)index};
+    Figure figure = *(const Figure *)first;
+    figure.tag = (uint32_t)index;
+    return figure;
 }
 
 static void follow_settings(TanksSession *own)
 {
     const ShoalTank *tank = &own->assembly->tank;
-    const double damping = tank_linear_damping(tank), mass = tank_cube_mass(tank);
-    const double reach = tank->sink_radius / (ARROW_DISTANCE * tank->cube_size);
-    own->probe.response = (float)damped_response(damping, tank->timestep);
-    own->probe.backdrop.sink_force =
-        mass * damping * 0.5 * tank->sink_gain * tank->flow * reach * reach;
-    own->probe.backdrop.contact_force = sqrt(2 * mass * tank->agitation) / tank->timestep;
+    growth_view_scale(&own->probe, tank, tank->timestep);
     own->session.clock.timestep = tank->timestep;
     own->epoch = own->session.clock;
 }
@@ -44,27 +36,42 @@ static void stop(Session *session)
 static bool set_up(TanksSession *own, ShoalError *error)
 {
     const Subject *subject = &own->session.subject;
-    const ShoalTank *tank = &subject->tank;
     const uint32_t runs = subject->options.runs;
-    own->assembly = shoal_assembly_create_from(subject->first, subject->shape, tank,
+    own->assembly = shoal_assembly_create_from(subject->first, subject->shape, &subject->tank,
                                                &subject->options, own->session.device, error);
-    Collider cube = {COLLIDER_BOX, {{tank->cube_size, tank->cube_size, tank->cube_size}}};
-    if (!own->assembly || !pieces_create(&own->probe.pieces, figure_of_cube, &cube,
-                                         (size_t)runs * own->assembly->batch->body_count, error))
+    if (!own->assembly)
+        return false;
+    const ShoalTank *tank = &own->assembly->tank;
+    const SceneBody *body = own->assembly->scene->bodies;
+    const PrincipalFrame frame = form_of(body).frame;
+    Figure part = figure_in_frame(body, (Pose){frame.centre, frame.turn}, 0);
+    if (!pieces_create(&own->probe.pieces, figure_of_part, &part,
+                       (size_t)runs * own->assembly->batch->body_count, error))
         return false;
     own->probe.batch = own->assembly->batch;
-    own->probe.backdrop =
-        backdrop_of_tanks(runs, tank->tank_radius, tank->tank_height, tank->cube_size);
+    own->probe.backdrop = backdrop_of_tanks(runs, tank_container(tank), tank->cube_size);
     own->session.clock = (SessionClock){0};
     follow_settings(own);
     return probe_start(&own->probe, error);
+}
+
+static void release_scene(void *scene)
+{
+    shoal_scene_free(scene);
+}
+
+/* Earlier snapshots still point at its hull, and meshes are known by their hulls' addresses. */
+static bool keep_part(const ShoalAssembly *old, ShoalScene *keeper, ShoalError *error)
+{
+    return !old || scene_adopt_with(keeper, scene_share(old->scene), release_scene, error);
 }
 
 static bool start_with(Session *session, const ShoalTank *tank, ShoalError *error)
 {
     TanksSession fresh = {.session = *session};
     fresh.session.subject.tank = *tank;
-    const bool ok = set_up(&fresh, error);
+    const bool ok = set_up(&fresh, error) &&
+                    keep_part(((TanksSession *)session)->assembly, fresh.assembly->scene, error);
     stop(ok ? session : &fresh.session);
     if (ok)
         *(TanksSession *)session = fresh;
@@ -92,51 +99,25 @@ static bool step(Session *session, uint64_t steps, ShoalError *error)
     return ok;
 }
 
-static bool fetch_structure(const TanksSession *own, uint32_t run, Structure *structure,
-                            ShoalError *error)
+static bool capture_run(const TanksSession *own, uint32_t index, Snapshot *snapshot,
+                        ShoalError *error)
 {
-    const ShoalAssembly *assembly = own->assembly;
-    Storage *storage = &assembly->batch->storage;
-    const uint32_t *cells = storage_fetch(storage, FIELD_cells, error);
-    const Lock *locks = storage_fetch(storage, FIELD_locks, error);
-    if (!cells || !locks)
-        return false;
-    const size_t world = world_of_run(assembly, run);
+    const AssemblyRun run = assembly_run_of_tank(own->assembly, index);
     const SessionClock *clock = &own->session.clock;
-    const bool is_over = run_clock(assembly, run)->end != END_NONE;
+    const bool is_over = run_clock(own->assembly, index)->end != END_NONE;
     ShoalGrowth growth = {.is_cut_off = false};
-    if (is_over && !shoal_assembly_growth(assembly, run, &growth, error))
-        return false;
-    *structure = (Structure){
-        .layout = &storage->layout,
-        .cells = cells + world * storage->layout.cell_slots,
-        .stage = &assembly->blueprint.stages[run_tank(assembly, run)->stage],
-        .origin =
-            vector_add(backdrop_place(&own->probe.backdrop, run),
-                       vector_of_float4(lattice_origin(&assembly->blueprint, &assembly->tank))),
-        .edge = assembly->tank.cube_size,
-        .locks = locks + world * storage->layout.target_cubes,
-        .placed = run_tank(assembly, run)->placed,
-        .timestep = clock->seconds / fmax((double)clock->step, 1),
-        .seed = assembly->options.seed + run,
-        .is_final = is_over && !growth.is_cut_off,
-        .has_valves = !is_over,
-        .is_reversed = run_tank(assembly, run)->is_reversed,
-    };
-    return true;
+    return (!is_over || shoal_assembly_growth(own->assembly, index, &growth, error)) &&
+           growth_view_capture(&run, &own->probe, clock->seconds / fmax((double)clock->step, 1),
+                               is_over && !growth.is_cut_off, snapshot, error);
 }
 
 static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
     TanksSession *own = (TanksSession *)session;
     snapshot->tank = session->subject.tank;
-    snapshot->strategy = own->assembly->options.strategy;
-    for (uint32_t run = 0; run < own->assembly->options.runs; run++) {
-        Structure structure;
-        if (!fetch_structure(own, run, &structure, error) ||
-            !structure_describe(&structure, snapshot, error))
+    for (uint32_t run = 0; run < own->assembly->options.runs; run++)
+        if (!capture_run(own, run, snapshot, error))
             return false;
-    }
     return probe_capture(&own->probe, wishes, snapshot, error) &&
            handling_inspect(&own->probe, wishes, &snapshot->inspection, error);
 }
@@ -160,12 +141,6 @@ static bool set_parameter(TanksSession *own, const Order *order, ShoalError *err
     return true;
 }
 
-static bool change_valves(TanksSession *own, ProbeKernel kernel, Query query, ShoalError *error)
-{
-    return probe_change_valves(&own->probe, kernel, query, error) &&
-           assembly_read_tanks(own->assembly, error);
-}
-
 /* Before the first step no valve is open yet, and a new start sets up whatever a strategy needs. */
 static bool set_strategy(TanksSession *own, size_t index, ShoalError *error)
 {
@@ -177,7 +152,8 @@ static bool set_strategy(TanksSession *own, size_t index, ShoalError *error)
                 !assembly_can_retune(own->assembly, &subject->tank, (enum Strategy)index)
             ? start(&own->session, error)
             : assembly_retune(own->assembly, &subject->tank, (enum Strategy)index, error) &&
-                  change_valves(own, PROBE_REOPEN_SINKS, (Query){0}, error);
+                  probe_change_valves(&own->probe, PROBE_REOPEN_SINKS, (Query){0}, error) &&
+                  assembly_read_tanks(own->assembly, error);
     if (!ok)
         subject->options.strategy = before;
     return ok;
@@ -185,17 +161,10 @@ static bool set_strategy(TanksSession *own, size_t index, ShoalError *error)
 
 static bool turn_valve(TanksSession *own, const Order *order, ShoalError *error)
 {
-    const uint32_t run = backdrop_nearest_tank(&own->probe.backdrop, order->point);
-    Structure structure;
-    Valve valve;
-    if (!fetch_structure(own, run, &structure, error) ||
-        !structure_find_valve(&structure, order->point, order->eye, &valve, error))
-        return false;
-    if (!structure.has_valves)
-        return BAD_INPUT(error, "this run has ended; reset it to use its sinks");
-    const Query query = {
-        .world = world_of_run(own->assembly, run), .cell = valve.cell, .face = valve.face};
-    return change_valves(own, PROBE_TURN_VALVE, query, error);
+    const AssemblyRun run = assembly_run_of_tank(
+        own->assembly, backdrop_nearest_tank(&own->probe.backdrop, order->point));
+    return growth_view_turn_valve(&run, &own->probe, order, error) &&
+           assembly_read_tanks(own->assembly, error);
 }
 
 static bool obey(Session *session, const Order *order, ShoalError *error)

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "io/trajectory/trajectory_file.h"
 #include "tools/viewer/playback/session.h"
+#include "tools/viewer/playback/structure.h"
 
 typedef struct TrajectorySession {
     Session session;
@@ -62,7 +63,7 @@ static Vector vector_of_floats(const float v[3])
 static enum Guise guise_of(const Legend *legend, const FrameBody *body)
 {
     if (body->status == BODY_FIXED)
-        return legend->tank_radius > 0 ? GUISE_PLACED : GUISE_STATIC;
+        return legend_is_locked(legend, body->kind) ? GUISE_PLACED : GUISE_STATIC;
     return body->status == BODY_ASLEEP ? GUISE_ASLEEP : GUISE_AWAKE;
 }
 
@@ -78,7 +79,9 @@ static Figure figure_of_body(void *context, size_t index)
         .scale = body->scale,
         .position = vector_of_floats(body->position),
         .turn = turn,
-        .duty = duty_of(&kind->collider, kind->appearance, body->status == BODY_FIXED, turn),
+        .duty = legend_is_locked(own->contents.legend, body->kind)
+                    ? DUTY_STATIC
+                    : duty_of(&kind->collider, kind->appearance, body->status == BODY_FIXED, turn),
         .tag = (uint32_t)guise_of(own->contents.legend, body) << GUISE_SHIFT |
                (body->id & NUMBER_MASK),
         .value = (float)vector_length(vector_of_floats(body->velocity)),
@@ -166,6 +169,7 @@ static void take_census(TrajectorySession *own, const Wishes *wishes, Snapshot *
         squared_speeds += vector_dot(velocity, velocity);
         snapshot->moving_bodies++;
     }
+    snapshot->placed /= legend->part_bodies;
     snapshot->rms_speed =
         sqrt(squared_speeds / fmax(snapshot->moving_bodies + snapshot->particles, 1));
     backdrop_enclose(&snapshot->backdrop, bounds);
@@ -187,10 +191,13 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     if (legend->group_count > 0)
         snapshot->particle_radius =
             legend->kinds->bodies[legend->kinds->body_count - 1].collider.radius;
-    snapshot->backdrop =
-        backdrop_of_tanks(legend->tank_radius > 0, legend->tank_radius, legend->tank_height,
-                          pieces_scale(&own->pieces, snapshot->particle_radius));
-    snapshot->backdrop.has_ground = legend->tank_radius > 0 || legend->kinds->has_ground;
+    snapshot->backdrop = backdrop_of_tanks(1, legend->container,
+                                           pieces_scale(&own->pieces, snapshot->particle_radius));
+    snapshot->backdrop.has_ground |= legend->kinds->has_ground;
+    if (legend->locked_kinds > 0)
+        snapshot->part_noun =
+            structure_part_noun(&legend->kinds->bodies[legend->kinds->body_count - 1].collider,
+                                legend->part_bodies > 1);
     take_census(own, wishes, snapshot);
     return true;
 }

@@ -1,7 +1,9 @@
 #include "tools/viewer/render/brush.h"
 
+#include "base/records.h"
+
 enum {
-    CYLINDERS_AT_ONCE = 256
+    TANKS_AT_ONCE = 256
 };
 
 void brush_begin_pass(Brush *brush, const Uniforms *uniforms)
@@ -120,33 +122,38 @@ void brush_bodies(Brush *brush, const Feed *feed, bool walls, const Paint *paint
 void brush_fixtures(Brush *brush, const Feed *feed, Fixture fixture, const Paint *paint)
 {
     const Snapshot *snapshot = &feed->snapshot;
-    const PieceGroup group = {
+    const PieceGroup boxes = {
         .count = (uint32_t)(snapshot->fixtures[fixture].length / sizeof(Instance))};
-    if (group.count > 0)
-        draw_meshes(brush, feed->fixtures[fixture], &group, paint, false);
+    if (fixture == FIXTURE_PLACED) {
+        FOR_EACH_RECORD (const PieceGroup, group, &snapshot->placed_groups)
+            draw_meshes(brush, feed->fixtures[fixture], group, paint, false);
+    } else if (boxes.count > 0) {
+        draw_meshes(brush, feed->fixtures[fixture], &boxes, paint, false);
+    }
 }
 
-void brush_tank_cylinders(Brush *brush, const Backdrop *backdrop, double low, double high,
-                          double width, const Paint *paint)
+/* A box's mesh has only the faces that can be seen. */
+void brush_in_tanks(Brush *brush, const Backdrop *backdrop, Bounds bounds, const Paint *paint)
 {
-    const float radius = (float)(width * backdrop->tank_radius);
+    const Float4 half = float4_of(vector_scale(vector_sub(bounds.high, bounds.low), 0.5), 0);
+    const Solid solid = backdrop->tank_radius > 0 ? SOLID_CYLINDER : SOLID_BOX;
+    if (solid == SOLID_CYLINDER)
+        glEnable(GL_CULL_FACE);
     for (uint32_t run = 0; run < backdrop->tank_count;) {
-        Instance cylinders[CYLINDERS_AT_ONCE];
-        PieceGroup group = {.solid = SOLID_CYLINDER};
-        while (run < backdrop->tank_count && group.count < CYLINDERS_AT_ONCE) {
-            const Vector centre = vector_add_scaled(backdrop_place(backdrop, run++), vector_axis(2),
-                                                    0.5 * (low + high));
-            cylinders[group.count++] =
-                (Instance){float4_of(centre, 0),
-                           {.w = 1},
-                           {radius, radius, (float)(0.5 * (high - low))},
-                           (uint32_t)GUISE_STATIC << GUISE_SHIFT | NUMBER_MASK};
-        }
+        Instance solids[TANKS_AT_ONCE];
+        PieceGroup group = {.solid = solid};
+        while (run < backdrop->tank_count && group.count < TANKS_AT_ONCE)
+            solids[group.count++] = (Instance){
+                float4_of(vector_add(backdrop_place(backdrop, run++), bounds_centre(bounds)), 0),
+                {.w = 1},
+                {half.x, half.y, half.z},
+                (uint32_t)GUISE_STATIC << GUISE_SHIFT | NUMBER_MASK};
         glBindBuffer(GL_ARRAY_BUFFER, brush->scratch_buffer);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(group.count * sizeof *cylinders), cylinders,
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(group.count * sizeof *solids), solids,
                      GL_STREAM_DRAW);
         draw_meshes(brush, brush->scratch_buffer, &group, paint, false);
     }
+    glDisable(GL_CULL_FACE);
 }
 
 void brush_marks(Brush *brush, const Feed *feed, Channel channel, const MarkStyle *style)

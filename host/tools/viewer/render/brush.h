@@ -36,9 +36,8 @@ void brush_free(Brush *brush);
 /* Those that cover only a pixel or two are drawn as points, unless they are walls. */
 void brush_bodies(Brush *brush, const Feed *feed, bool walls, const Paint *paint);
 void brush_fixtures(Brush *brush, const Feed *feed, Fixture fixture, const Paint *paint);
-/* An upright cylinder between two heights in each tank, with this multiple of its radius. */
-void brush_tank_cylinders(Brush *brush, const Backdrop *backdrop, double low, double high,
-                          double width, const Paint *paint);
+/* A cylinder or a box, as the tanks are, that fills these bounds in each. */
+void brush_in_tanks(Brush *brush, const Backdrop *backdrop, Bounds bounds, const Paint *paint);
 void brush_marks(Brush *brush, const Feed *feed, Channel channel, const MarkStyle *style);
 /* For a program whose vertex shader takes no attributes. */
 void brush_fan(const Brush *brush, int corners);

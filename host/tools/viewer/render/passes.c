@@ -2,9 +2,9 @@
 
 #include "tools/viewer/render/matter.h"
 
-/* In tank radii. */
+/* In half widths of a tank. */
 #define PLINTH_HEIGHT 0.08
-#define PLINTH_WIDTH 1.07
+#define PLINTH_RIM 0.07
 
 /* The shadow map covers the backdrop, or just what is near the target once the camera is close. */
 static void aim_shadows(Uniforms *uniforms, const Shot *shot, Vector toward_light, int shadow_size)
@@ -57,18 +57,27 @@ Uniforms uniforms_of_shot(const Shot *shot, const Lighting *lighting, int shadow
     return uniforms;
 }
 
+/* Between two heights, and this much wider than a tank all round. */
+static Bounds tank_slice(const Backdrop *backdrop, double low, double high, double rim)
+{
+    const double x = backdrop->tank_reach.at[0] + rim, y = backdrop->tank_reach.at[1] + rim;
+    return (Bounds){{{-x, -y, low}}, {{x, y, high}}};
+}
+
+static Bounds plinth_of(const Backdrop *backdrop)
+{
+    const double half_width = fmin(backdrop->tank_reach.at[0], backdrop->tank_reach.at[1]);
+    return tank_slice(backdrop, -PLINTH_HEIGHT * half_width, 0, PLINTH_RIM * half_width);
+}
+
 static void draw_solids(Brush *brush, const Feed *feed, const char *fragment, bool with_plinths)
 {
     const Backdrop *backdrop = &feed->snapshot.backdrop;
     const Paint paint = {.fragment = fragment};
     brush_fixtures(brush, feed, FIXTURE_PLACED, &paint);
     brush_bodies(brush, feed, false, &paint);
-    if (!with_plinths)
-        return;
-    glEnable(GL_CULL_FACE);
-    brush_tank_cylinders(brush, backdrop, -PLINTH_HEIGHT * backdrop->tank_radius, 0, PLINTH_WIDTH,
-                         &paint);
-    glDisable(GL_CULL_FACE);
+    if (with_plinths)
+        brush_in_tanks(brush, backdrop, plinth_of(backdrop), &paint);
 }
 
 /* A lone tank has its plinth to stand on. */
@@ -111,23 +120,38 @@ static void draw_ground(Brush *brush, const Backdrop *backdrop)
         &brush->shaders,
         (Recipe){"ground.vert", "ground.frag", {backdrop->tank_count ? NULL : "GRID", NULL}});
     glUniform4f(glGetUniformLocation(program, "disc"), (float)centre.at[0], (float)centre.at[1],
-                (float)(-PLINTH_HEIGHT * backdrop->tank_radius), (float)radius);
+                (float)plinth_of(backdrop).low.at[2], (float)radius);
     glUniform1f(glGetUniformLocation(program, "grid_pitch"), (float)round_up_nicely(radius / 30));
     brush_fan(brush, GROUND_CORNERS);
 }
 
-/* The near side is tinted for both, so the far side is only the floor. */
+/* Each on its own, so that the far edges of a box show too. */
+static void draw_tank_walls(Brush *brush, const Backdrop *backdrop, Bounds tank)
+{
+    const Paint glass = {"glass.frag", NULL, ink_colour(INK_GLASS, 0.04f), 0.35f};
+    for (int side = 0; side < 4; side++) {
+        const int axis = side / 2;
+        Bounds wall = tank;
+        wall.low.at[axis] = wall.high.at[axis] = (side % 2 ? tank.high : tank.low).at[axis];
+        brush_in_tanks(brush, backdrop, wall, &glass);
+    }
+}
+
+/* The near side of a cylinder is tinted for both, so its far side is only the floor. */
 static void draw_tank_glass(Brush *brush, const Shot *shot, bool is_near_side)
 {
     const Backdrop *backdrop = &shot->feed->snapshot.backdrop;
-    const Paint glass = {"glass.frag", "TUBE", ink_colour(INK_GLASS, 0.1f), 0.7f};
+    const bool is_round = backdrop->tank_radius > 0;
+    const Paint glass = {"glass.frag", is_round ? "TUBE" : NULL,
+                         ink_colour(INK_GLASS, is_round || !is_near_side ? 0.1f : 0.04f), 0.7f};
     if (!shot->look->shows[LAYER_GLASS])
         return;
-    glEnable(GL_CULL_FACE);
-    const double floor = 0.002 * backdrop->tank_height;
-    brush_tank_cylinders(brush, backdrop, floor, is_near_side ? backdrop->tank_height : floor, 1,
-                         &glass);
-    glDisable(GL_CULL_FACE);
+    const double height = backdrop->tank_reach.at[2];
+    const double floor = fmin(0.002 * height, 0.1 * backdrop->body_size);
+    if (!is_round && !is_near_side)
+        draw_tank_walls(brush, backdrop, tank_slice(backdrop, floor, height, 0));
+    brush_in_tanks(brush, backdrop, tank_slice(backdrop, floor, is_near_side ? height : floor, 0),
+                   &glass);
 }
 
 /* The outline shows through whatever hides it. */

@@ -127,13 +127,26 @@ static bool show_choice(Property *property, const char **text)
     return has_changed;
 }
 
+static bool is_in(const Property *property, const char *folder)
+{
+    return strncmp(property->path, folder, strlen(folder)) == 0;
+}
+
+/* For the groups that have no switch to head them. */
+static const char *heading_of(const Property *property)
+{
+    return is_in(property, "container/")  ? "container"
+           : is_in(property, "assembly/") ? "assembly"
+                                          : NULL;
+}
+
 static void show_property(Editor *editor, Property *property)
 {
     const ShoalParameter *about = &property->about;
     const char *key = property_key(property),
                *text = *property->text ? property->text : about->default_text;
-    const bool is_nested =
-        strncmp(property->path, "ground/", 7) == 0 || strncmp(property->path, "motor/", 6) == 0;
+    const bool is_nested = is_in(property, "ground/") || is_in(property, "motor/") ||
+                           is_in(property, "fluid/") || heading_of(property);
     const Phrase tip = phrase("%s%s%s%s", about->help, *about->unit ? " (" : "", about->unit,
                               *about->unit ? ")" : "");
     Property typed = *property;
@@ -217,8 +230,12 @@ void editor_show_inspector(Viewer *viewer)
                                              : lead->module ? "Its robot###keys"
                                                             : "Properties###keys",
                                              true))
-        FOR_EACH_RECORD (Property, property, &properties)
+        FOR_EACH_RECORD (Property, property, &properties) {
+            const bool is_first = property == RECORDS(Property, &properties);
+            if (heading_of(property) && (is_first || !heading_of(property - 1)))
+                gui_text(INK_TEXT, heading_of(property));
             show_property(editor, property);
+        }
     text_free(&properties);
     revision_release(shown);
 }

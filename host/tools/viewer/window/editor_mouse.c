@@ -20,7 +20,9 @@ static const Thing *pick_thing(Viewer *viewer, Pick *pick)
         if (!renderer_pick(&viewer->studio.renderer, &shot, viewer->pointer.spot, pass > 0, pick,
                            &viewer->failure))
             return NULL;
-        thing = pick->guise != GUISE_HIDDEN && pick->body < revision->lump_count
+        thing = pick->guise != GUISE_HIDDEN && pick->guise < GUISE_PLACED &&
+                        pick->body < revision->lump_count &&
+                        revision->owners[pick->body] != NO_THING
                     ? &revision->things[revision->owners[pick->body]]
                     : NULL;
         if (thing && pick->body >= revision->scene->body_count)

@@ -15,7 +15,7 @@
 #define RAMP_ROWS 2.6f
 
 enum {
-    MOST_KEYS = 20,
+    MOST_KEYS = 20 + MOST_SPECIES,
     MOST_LABELLED_TANKS = 24
 };
 
@@ -31,7 +31,7 @@ typedef enum Symbol {
 typedef struct Key {
     Symbol symbol;
     uint32_t ink;
-    const char *meaning;
+    Phrase meaning;
 } Key;
 
 typedef struct Keys {
@@ -42,24 +42,30 @@ typedef struct Keys {
 static void add_key(Keys *keys, bool is_wanted, Symbol symbol, uint32_t ink, const char *meaning)
 {
     if (is_wanted)
-        keys->list[keys->count++] = (Key){symbol, ink, meaning};
+        keys->list[keys->count++] = (Key){symbol, ink, phrase("%s", meaning)};
 }
 
 static void list_body_keys(Keys *keys, const Snapshot *snapshot, ColourBy by)
 {
-    const bool is_tank = snapshot->backdrop.tank_count > 0, by_state = by == COLOUR_BY_STATE;
+    const bool is_tank = snapshot->part_noun && !snapshot->is_released;
+    const bool by_state = by == COLOUR_BY_STATE, by_own = by == COLOUR_BY_OWN;
+    const char *noun = is_tank ? snapshot->part_noun : "";
+    for (size_t i = 0; i < MOST_SPECIES && snapshot->species[i].name; i++)
+        add_key(keys, by_own, SYMBOL_SQUARE, snapshot->species[i].colour - COLOUR_GIVEN,
+                snapshot->species[i].name);
     const bool ramps_structure = by == COLOUR_BY_LOCK_TIME || by == COLOUR_BY_PLAN,
                *has = snapshot->has_guise;
     add_key(keys, is_tank && snapshot->numbers > 0 && (by_state || ramps_structure), SYMBOL_SQUARE,
-            by_state ? guise_inks[GUISE_AWAKE] : INK_NEUTRAL, "Free cube");
-    add_key(keys, is_tank && !ramps_structure, SYMBOL_SQUARE,
-            by_state ? guise_inks[GUISE_PLACED] : INK_NEUTRAL, "Locked cube");
+            by_state ? guise_inks[GUISE_AWAKE] : INK_NEUTRAL, phrase("Free %s", noun).text);
+    add_key(keys, is_tank && !ramps_structure && !by_own, SYMBOL_SQUARE,
+            by_state ? guise_inks[GUISE_PLACED] : INK_NEUTRAL, phrase("Locked %s", noun).text);
     add_key(keys, has[GUISE_REPAIRED] && by_state, SYMBOL_SQUARE, guise_inks[GUISE_REPAIRED],
             "Repaired");
     add_key(keys, has[GUISE_SCAFFOLD], SYMBOL_SQUARE, guise_inks[GUISE_SCAFFOLD], "Scaffold");
-    add_key(keys, has[GUISE_DEAD], SYMBOL_SQUARE, guise_inks[GUISE_DEAD], "Dead cube");
+    add_key(keys, has[GUISE_DEAD], SYMBOL_SQUARE, guise_inks[GUISE_DEAD],
+            phrase("Dead %s", noun).text);
     add_key(keys, has[GUISE_MISPLACED], SYMBOL_SQUARE, guise_inks[GUISE_MISPLACED],
-            "Misplaced cube");
+            phrase("Misplaced %s", noun).text);
     add_key(keys, !is_tank && by_state, SYMBOL_SQUARE, guise_inks[GUISE_AWAKE], "Awake");
     add_key(keys, !is_tank && by_state, SYMBOL_SQUARE, guise_inks[GUISE_ASLEEP], "Asleep");
     add_key(keys, !is_tank && by_state, SYMBOL_SQUARE, guise_inks[GUISE_STATIC], "Static");
@@ -68,11 +74,16 @@ static void list_body_keys(Keys *keys, const Snapshot *snapshot, ColourBy by)
 static Keys list_keys(const Snapshot *snapshot, const Look *look)
 {
     Keys keys = {0};
-    const bool *shows = look->shows, has_target = snapshot->target_cubes > 0;
+    const bool *shows = look->shows,
+               has_target = snapshot->target_cubes > 0 && !snapshot->is_released;
     const bool has_sinks = shows[LAYER_SINKS] && snapshot->fixtures[FIXTURE_SINKS].length > 0;
     list_body_keys(&keys, snapshot, look->colour_by);
     add_key(&keys, shows[LAYER_TARGET] && has_target, SYMBOL_GHOST, INK_TARGET, "Target");
-    add_key(&keys, shows[LAYER_HOLES] && has_target, SYMBOL_SQUARE, INK_HOLE, "Hole");
+    /* A species may have the colour of a hole. */
+    const bool may_mislead =
+        look->colour_by == COLOUR_BY_OWN && !snapshot->fixtures[FIXTURE_HOLES].length;
+    add_key(&keys, shows[LAYER_HOLES] && has_target && !may_mislead, SYMBOL_SQUARE, INK_HOLE,
+            "Hole");
     add_key(&keys, has_sinks, SYMBOL_DISC, guise_inks[GUISE_OPEN_SINK], "Open sink");
     add_key(&keys, has_sinks, SYMBOL_DOT, guise_inks[GUISE_CLOSED_SINK], "Closed sink");
     add_key(&keys, has_sinks && (snapshot->tank.reverse_period > 0 || snapshot->plan_steps > 0),
@@ -104,7 +115,8 @@ static void paint_key(Key key, GuiPoint corner)
         paint_symbol(centre, size - 7, size - 7, INK_BACKGROUND, size);
     if (key.symbol == SYMBOL_GHOST)
         paint_symbol(centre, size - 2, size - 2, 0xe0e6ed, 1);
-    gui_write((GuiPoint){corner.x + SWATCH + 9, corner.y}, 0, GUI_CAPTION, INK_TEXT, key.meaning);
+    gui_write((GuiPoint){corner.x + SWATCH + 9, corner.y}, 0, GUI_CAPTION, INK_TEXT,
+              key.meaning.text);
 }
 
 static void paint_ramp(const Look *look, GuiPoint corner)
@@ -145,8 +157,8 @@ static void paint_legend(const Snapshot *snapshot, const Look *look, GuiBox box)
     GuiBox legend = {box.x + MARGIN, box.y + box.height - MARGIN - height + 4,
                      has_ramp ? RAMP_WIDTH : 0, height};
     for (size_t i = 0; i < keys.count; i++)
-        legend.width =
-            fmaxf(legend.width, SWATCH + 9 + gui_text_width(GUI_CAPTION, keys.list[i].meaning));
+        legend.width = fmaxf(legend.width,
+                             SWATCH + 9 + gui_text_width(GUI_CAPTION, keys.list[i].meaning.text));
     paint_backing(legend);
     for (size_t i = 0; i < keys.count; i++)
         paint_key(keys.list[i], (GuiPoint){legend.x, legend.y + ROW * (float)i});
@@ -171,9 +183,9 @@ static Phrase describe_contents(const Snapshot *snapshot)
         return phrase("%s tanks, %.0f%% complete", phrase_count(tanks).text,
                       100.0 * (double)snapshot->placed / (double)snapshot->target_cubes);
     if (snapshot->target_cubes > 0)
-        return phrase("%s of %s cube%s", placed.text, phrase_count(snapshot->target_cubes).text,
-                      plural(snapshot->target_cubes));
-    if (tanks > 0)
+        return phrase("%s of %s %s%s", placed.text, phrase_count(snapshot->target_cubes).text,
+                      snapshot->part_noun, plural(snapshot->target_cubes));
+    if (snapshot->part_noun)
         return phrase("%s locked", placed.text);
     if (snapshot->particle_radius == 0)
         return describe_bodies(snapshot);
@@ -189,7 +201,9 @@ static void paint_caption(const Snapshot *snapshot, const char *name, GuiBox box
     const char *slash = strrchr(name, '/'), *file = slash && slash[1] ? slash + 1 : name;
     const char *dot = strrchr(file, '.');
     const Phrase title = phrase("%.*s", dot && dot > file ? (int)(dot - file) : INT_MAX, file);
-    const char *remark = snapshot->sim.goal_reached ? "goal reached" : snapshot->strategy;
+    const char *remark = snapshot->sim.goal_reached ? "goal reached"
+                         : snapshot->is_released    ? "released"
+                                                    : snapshot->strategy;
     const Phrase lines[2] = {describe_contents(snapshot),
                              phrase("%s%s%s", phrase_seconds(snapshot->clock.seconds).text,
                                     remark ? ", " : "", remark ? remark : "")};
@@ -220,10 +234,14 @@ static void paint_tank_labels(const Shot *shot, GuiBox box)
     const Snapshot *snapshot = &shot->feed->snapshot;
     const Backdrop *backdrop = &snapshot->backdrop;
     const Vector toward_eye = camera_axes(&(Camera){.yaw = shot->camera->yaw, .pitch = -0.1}).back;
+    const double reach = backdrop->tank_radius > 0
+                             ? backdrop->tank_radius
+                             : fabs(toward_eye.at[0]) * backdrop->tank_reach.at[0] +
+                                   fabs(toward_eye.at[1]) * backdrop->tank_reach.at[1];
     for (uint32_t run = 0; run < backdrop->tank_count; run++) {
         const TankTally *tally = (const TankTally *)snapshot->tallies.data + run;
-        const Vector foot = vector_add_scaled(backdrop_place(backdrop, run), toward_eye,
-                                              1.1 * backdrop->tank_radius);
+        const Vector foot =
+            vector_add_scaled(backdrop_place(backdrop, run), toward_eye, 1.1 * reach);
         const Phrase label = phrase("seed %" PRIu64 ": %.0f%%", tally->seed,
                                     100.0 * tally->placed / tally->target_cubes);
         const float width = gui_text_width(GUI_BODY, label.text) + 10;

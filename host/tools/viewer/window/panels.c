@@ -106,7 +106,8 @@ static void show_look(Viewer *viewer)
     if (gui_choice("colour", &choice, names, COLOUR_BY_COUNT, 0))
         viewer_colour_by(viewer, (ColourBy)choice);
 
-    const bool has_target = snapshot->target_cubes > 0, has_pump = kind == SUBJECT_TANKS;
+    const bool has_target = snapshot->target_cubes > 0,
+               has_pump = has_target && subject_is_simulated(&viewer->request->subject);
     const bool applies[LAYERS] = {[LAYER_GLASS] = true,
                                   [LAYER_TARGET] = has_target,
                                   [LAYER_HOLES] = has_target,

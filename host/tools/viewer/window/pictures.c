@@ -51,7 +51,7 @@ static bool take_picture(Studio *studio, Finish finish, uint8_t *pixels, ShoalEr
 
 static double video_speed(const Studio *studio, const Request *request, uint64_t last_step)
 {
-    if (request->speed > 0 || studio->shown->snapshot.backdrop.tank_count == 0)
+    if (request->speed > 0 || !studio->shown->snapshot.part_noun)
         return request->speed > 0 ? request->speed : 1;
     const SessionClock *clock = &studio->session->clock;
     return last_step == NO_LAST_STEP

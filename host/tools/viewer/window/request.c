@@ -159,10 +159,10 @@ bool request_look(const Request *request, const Snapshot *snapshot, Look *look, 
     *look = request->look;
     if (!request->has_colouring && request->subject.kind == SUBJECT_RESULTS)
         look->colour_by = COLOUR_BY_LOCK_TIME;
-    if (!request->has_colouring && snapshot->backdrop.tank_count == 0 &&
-        (snapshot->numbers > 0 || snapshot->particle_radius > 0))
-        look->colour_by =
-            look_can_colour(COLOUR_BY_OWN, snapshot) ? COLOUR_BY_OWN : COLOUR_BY_ORDER;
+    if (!request->has_colouring && !snapshot->part_noun && snapshot->numbers > 0)
+        look->colour_by = COLOUR_BY_ORDER;
+    if (!request->has_colouring && look_can_colour(COLOUR_BY_OWN, snapshot))
+        look->colour_by = COLOUR_BY_OWN;
     look_fit_ramp(look, snapshot);
     return look_can_colour(look->colour_by, snapshot) ||
            BAD_INPUT(error, "--colour: %s has no %s to show; try %s", request->subject.name,

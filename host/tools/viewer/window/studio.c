@@ -73,7 +73,8 @@ bool studio_capture(Studio *studio, double lag, ShoalError *error)
     return true;
 }
 
-/* Rows of tanks are seen from the front, and from high enough to show the rows behind. */
+/* Rows of tanks are seen from the front, and from high enough to show the rows behind. So is
+ * the floor of a flat tank. */
 void studio_aim(Studio *studio, const Request *request)
 {
     const Backdrop *backdrop = &studio->shown->snapshot.backdrop;
@@ -81,8 +82,10 @@ void studio_aim(Studio *studio, const Request *request)
     studio->camera = (Camera){.yaw = request->yaw, .pitch = request->pitch};
     if (isnan(request->yaw)) {
         const bool has_rows = tanks > 0 && backdrop_place(backdrop, tanks - 1).at[1] > 0;
+        const double *reach = backdrop->tank_reach.at;
+        const bool is_flat = reach[2] < fmax(reach[0], reach[1]);
         studio->camera.yaw = (tanks > 1 ? 0 : 30) * DEGREE;
-        studio->camera.pitch = (tanks == 0 ? 25 : has_rows ? 32 : 16) * DEGREE;
+        studio->camera.pitch = (tanks == 0 ? 25 : has_rows || is_flat ? 32 : 16) * DEGREE;
     }
     studio_frame_all(studio);
     studio->camera.distance /= request->zoom;

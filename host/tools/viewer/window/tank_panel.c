@@ -36,10 +36,15 @@ static GuiRange range_of(const Parameter *parameter, const ShoalTank *start)
     if (parameter->offset == offsetof(ShoalTank, stall_time))
         return (GuiRange){0, STALL_REACH * usual_stall_steps(start, 0) * start->timestep, false,
                           NULL};
-    const double usual = parameter->type == PARAMETER_INTEGER ? 16
-                         : strcmp(unit, "m") == 0             ? start->cube_size
-                         : strcmp(unit, "s") == 0             ? 200
-                                                              : 2;
+    const bool is_extent = parameter->offset == offsetof(ShoalTank, tank_length) ||
+                           parameter->offset == offsetof(ShoalTank, tank_width);
+    const double usual = parameter->offset == offsetof(ShoalTank, free_cubes)
+                             ? 4 * tank_free_cubes(start)
+                         : parameter->type == PARAMETER_INTEGER ? 16
+                         : is_extent                            ? 4 * start->tank_radius
+                         : strcmp(unit, "m") == 0               ? start->cube_size
+                         : strcmp(unit, "s") == 0               ? 200
+                                                                : 2;
     return (GuiRange){parameter->low, fmin(fmax(usual, 2 * value), parameter->high), false, NULL};
 }
 

@@ -19,8 +19,6 @@ static uint64_t count_open_sinks(const Snapshot *snapshot)
 static bool write_tanks(JsonWriter *json, const Studio *studio, ShoalError *error)
 {
     const Snapshot *snapshot = &studio->shown->snapshot;
-    json_string(json, "strategy", snapshot->strategy);
-    json_integer(json, "open_sinks", count_open_sinks(snapshot));
     json_begin_object(json, "tank");
     const ShoalTank tank = tank_resolved(&snapshot->tank);
     for (size_t i = 0; i < tank_parameters.count; i++)
@@ -84,7 +82,11 @@ static bool write_json(Report *report, const Studio *studio, const uint64_t *has
         json_string(&json, "notes", shoal_scene_notes(scene));
     warnings_write_json(&json, scene ? shoal_scene_warnings(scene) : NULL);
     write_view(&json, studio);
-    if (hash && snapshot->backdrop.tank_count > 0 && !write_tanks(&json, studio, error))
+    if (hash && snapshot->part_noun) {
+        json_string(&json, "strategy", snapshot->strategy);
+        json_integer(&json, "open_sinks", count_open_sinks(snapshot));
+    }
+    if (studio->session->subject.kind == SUBJECT_TANKS && !write_tanks(&json, studio, error))
         return false;
     json_end(&json);
     return true;

@@ -85,7 +85,7 @@ static double usual_speed(const Viewer *viewer)
     const Snapshot *snapshot = viewer_snapshot(viewer);
     const double recorded =
         (double)(snapshot->clock.last_step - snapshot->clock.first_step) * snapshot->clock.timestep;
-    return snapshot->backdrop.tank_count == 0
+    return !snapshot->part_noun
                ? 1
                : fmin(fmax(recorded / RECORDING_SECONDS, TANK_SPEED), FASTEST_SPEED);
 }
