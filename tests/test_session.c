@@ -6,6 +6,7 @@
 #include "features/assembly/records.h"
 #include "shoal/sim.h"
 #include "support/message.h"
+#include "support/recordings.h"
 #include "support/scene_text.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
@@ -240,6 +241,105 @@ static void settings_retune_or_restart_and_bad_ones_change_nothing(UNUSED void *
     assert_int_equal(snapshot.moving_bodies, 36);
 }
 
+static void start_file(const char *path)
+{
+    ShoalScene *scene = shoal_scene_load(path, &error);
+    assert_succeeds(scene, error);
+    start_scene(scene);
+}
+
+static void step_until_placed(uint64_t count)
+{
+    do
+        step_and_capture(50);
+    while (snapshot.placed < count && snapshot.clock.seconds < 3000);
+    assert_int_equal(snapshot.placed, count);
+}
+
+static size_t count_of(Fixture fixture)
+{
+    return snapshot.fixtures[fixture].length / sizeof(Instance);
+}
+
+static const Instance *first_of(Fixture fixture)
+{
+    return (const Instance *)snapshot.fixtures[fixture].data;
+}
+
+static enum Guise guise_of_body(uint32_t body)
+{
+    const Instance *piece = snapshot.outlets[CHANNEL_BODIES].mapped;
+    while ((piece->tag & NUMBER_MASK) != body)
+        piece++;
+    return (enum Guise)(piece->tag >> GUISE_SHIFT);
+}
+
+static void a_scene_shows_its_box_and_its_placed_bricks_until_their_release(UNUSED void **state)
+{
+    start_file(BRICKS ".json");
+    step_until_placed(1);
+    assert_near(snapshot.backdrop.bounds.low.at[0], -0.04, 1e-12);
+    assert_near(snapshot.backdrop.bounds.high.at[1], 0.03, 1e-12);
+    assert_int_equal(count_of(FIXTURE_PLACED), 1);
+    assert_near(first_of(FIXTURE_PLACED)->position.x, -0.0075, 1e-8);
+    assert_near(first_of(FIXTURE_PLACED)->size[0], 0.96 * 0.0075, 1e-8);
+    assert_near(first_of(FIXTURE_PLACED)->size[2], 0.96 * 0.005, 1e-8);
+    assert_int_equal(((const PieceGroup *)snapshot.placed_groups.data)->colour,
+                     COLOUR_GIVEN | 0x112233);
+    assert_int_equal(count_of(FIXTURE_TARGET), 5);
+    assert_int_equal(count_sinks(GUISE_OPEN_SINK), 1);
+    assert_int_equal(guise_of_body(6), GUISE_HIDDEN);
+
+    const Order on_end = {.kind = ORDER_VALVE, .point = {{-0.0003, 0, 0.005}}, .eye = {{1, 0, 0}}};
+    obey(on_end);
+    capture(everything);
+    assert_int_equal(count_sinks(GUISE_CLOSED_SINK), 1);
+    obey(on_end);
+
+    step_until_placed(2);
+    assert_int_equal(guise_of_body(6), GUISE_AWAKE);
+    assert_int_equal(count_of(FIXTURE_PLACED) + count_of(FIXTURE_SINKS) + count_of(FIXTURE_TARGET), 0);
+    assert_int_equal(snapshot.counts[CHANNEL_FLOW], 0);
+}
+
+static void a_placed_module_is_drawn_by_its_looks_in_its_cell(UNUSED void **state)
+{
+    start_file(SOURCE_DIR "/examples/assemble-and-crawl.json");
+    step_until_placed(1);
+    assert_int_equal(count_of(FIXTURE_PLACED) * snapshot.sim.modules,
+                     snapshot.counts[CHANNEL_BODIES]);
+    const Vector cell = tank_cell(&snapshot.tank), seed = {{-1.5 * cell.at[0], 0, cell.at[2] / 2}};
+    for (size_t i = 0; i < count_of(FIXTURE_PLACED); i++)
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(vector_of_float4(first_of(FIXTURE_PLACED)[i].position).at[axis],
+                        seed.at[axis], cell.at[axis] / 2);
+}
+
+static void a_tiny_tile_can_be_inspected_and_dragged_in_its_scene(UNUSED void **state)
+{
+    start_file(SOURCE_DIR "/examples/micro-tiles.json");
+    const Vector goal = {{0.002, 0.0015, 0.001}};
+    obey((Order){.kind = ORDER_GRAB, .index = 3, .point = goal});
+    assert_succeeds(session_step(session, 3000, &error), error);
+    capture((Wishes){.inspected = 3});
+    assert_true(snapshot.inspection.is_held);
+    assert_relative(snapshot.inspection.mass, 1000 * 0.5e-3 * 0.5e-3 * 0.15e-3 * pow(0.96, 3), 1e-3);
+    assert_below(vector_length(vector_sub(snapshot.inspection.position, goal)), 0.5e-3);
+}
+
+static void a_tank_follows_the_size_and_the_shape_that_it_is_given(UNUSED void **state)
+{
+    start_tank("S", "cube_size", "0.5mm");
+    capture(everything);
+    assert_near(snapshot.backdrop.tank_radius, 0.003, 1e-12);
+    obey(setting("tank_length", 0.008));
+    obey(setting("clearance", 0.1));
+    capture(everything);
+    assert_near(snapshot.backdrop.tank_radius, 0, 0);
+    assert_near(snapshot.backdrop.tank_reach.at[0], 0.004, 1e-12);
+    assert_relative(((const Instance *)snapshot.outlets[CHANNEL_BODIES].mapped)->size[0], 0.9 * 0.25e-3, 1e-6);
+}
+
 static sem_t has_news;
 
 static void wake(void)
@@ -307,6 +407,10 @@ int main(void)
         TEST(no_cube_locks_at_a_sink_closed_by_hand_until_it_is_opened),
         TEST(a_new_strategy_sets_the_valves_in_mid_run),
         TEST(settings_retune_or_restart_and_bad_ones_change_nothing),
+        TEST(a_scene_shows_its_box_and_its_placed_bricks_until_their_release),
+        TEST(a_placed_module_is_drawn_by_its_looks_in_its_cell),
+        TEST(a_tiny_tile_can_be_inspected_and_dragged_in_its_scene),
+        TEST(a_tank_follows_the_size_and_the_shape_that_it_is_given),
         TEST(a_played_run_pauses_on_its_step_with_the_bits_of_an_unwatched_one),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

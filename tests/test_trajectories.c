@@ -233,6 +233,85 @@ static void bodies_of_many_sizes_share_a_kind(UNUSED void **state)
     shoal_scene_free(scene);
 }
 
+/* Returns how many bodies are placed parts. Any must be the seed's brick. */
+static size_t check_bricks(const char *path, size_t index)
+{
+    Frame frame = frame_in(path, index);
+    TrajectoryFile *file = open_file(path);
+    const Legend *legend = trajectory_file_contents(file).legend;
+    size_t placed = 0;
+    assert_true(legend->container.length == 0.08 && legend->container.width == 0.06);
+    for (const FrameBody *body = frame.bodies; body < frame.bodies + frame.count; body++) {
+        const SceneBody *kind = &legend->kinds->bodies[body->kind];
+        assert_true(legend_is_locked(legend, body->kind) == (body->status == BODY_FIXED));
+        if (body->status != BODY_FIXED)
+            continue;
+        placed++;
+        assert_near(body->position[0], -0.0075, 1e-8);
+        assert_near(kind->collider.size[0], 0.96 * 0.015, 1e-12);
+        assert_int_equal(kind->appearance.colour, COLOUR_GIVEN | 0x112233);
+    }
+    trajectory_file_free(file);
+    free(frame.bodies);
+    return placed;
+}
+
+static void version_2_holds_a_box_and_placed_bricks(UNUSED void **state)
+{
+    assert_int_equal(check_bricks(BRICKS ".gsd", 1), 1);
+    assert_int_equal(check_bricks(BRICKS ".xyz", 1), 1);
+    ShoalError error;
+    char *text = scratch_read(BRICKS ".xyz");
+    strstr(text, "'locked_kinds':3")[strlen("'locked_kinds':")] = '9';
+    scratch_write("damaged.xyz", text);
+    assert_null(trajectory_file_open("damaged.xyz", &error));
+    assert_bad_input(error, "its tank is damaged");
+    free(text);
+}
+
+static void placed_bricks_are_recorded_until_the_structure_takes_their_place(UNUSED void **state)
+{
+    ShoalScene *scene = shoal_scene_load(BRICKS ".json", NULL);
+    ShoalSim *sim = sim_after(scene, 0);
+    size_t frames = 0, with_one = 0;
+    for (size_t placed = 0; frames < 1000 && (placed > 0 || with_one == 0); frames++) {
+        assert_true(shoal_sim_step(sim, 250, NULL));
+        record(sim, scene, "bricks.gsd", SHOAL_TRAJECTORY_CONTINUE);
+        with_one += placed = check_bricks("bricks.gsd", frames);
+    }
+    Frame last = frame_in("bricks.gsd", frames - 1);
+    assert_above((double)with_one, 0);
+    assert_string_equal(scene->bodies[last.bodies[last.count - 1].id].name, "structure");
+    free(last.bodies);
+    shoal_sim_free(sim);
+    shoal_scene_free(scene);
+}
+
+static void a_tank_of_version_1_is_read_and_continued(UNUSED void **state)
+{
+    ShoalError error;
+    ShoalAssembly *tanks = recorded_tanks();
+    copy_file(RECORDINGS "tank.gsd", "tank.gsd");
+    ShoalTrajectory *trajectory =
+        shoal_trajectory_of_assembly(tanks, 0, "tank.gsd", SHOAL_TRAJECTORY_CONTINUE, &error);
+    assert_succeeds(trajectory && shoal_assembly_step(tanks, 2001, &error) &&
+                        shoal_trajectory_record(trajectory, &error) &&
+                        shoal_trajectory_close(trajectory, &error),
+                    error);
+    assert_int_equal(frames_in("tank.gsd"), 3);
+    Frame frame = frame_in("tank.gsd", 1);
+    TrajectoryFile *file = open_file("tank.gsd");
+    const Legend *legend = trajectory_file_contents(file).legend;
+    size_t placed = 0;
+    for (size_t i = 0; i < frame.count; i++)
+        placed += legend_is_locked(legend, frame.bodies[i].kind);
+    assert_int_equal(placed, 4);
+    assert_true(legend->is_tank && legend->container.radius == 0.06);
+    trajectory_file_free(file);
+    free(frame.bodies);
+    shoal_assembly_free(tanks);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +322,9 @@ int main(void)
         cmocka_unit_test(damage_is_bad_input_and_never_a_crash),
         cmocka_unit_test(file_of_another_program_or_a_newer_version_is_refused),
         cmocka_unit_test(bodies_of_many_sizes_share_a_kind),
+        cmocka_unit_test(version_2_holds_a_box_and_placed_bricks),
+        cmocka_unit_test(placed_bricks_are_recorded_until_the_structure_takes_their_place),
+        cmocka_unit_test(a_tank_of_version_1_is_read_and_continued),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -1,6 +1,7 @@
 /* GSD, XYZ and PVD trajectories. */
 // Seeds: tests/fixtures/recordings-v1/*.gsd tests/fixtures/recordings-v1/*.xyz
-// Seeds: tests/fixtures/recordings-v1/*.pvd
+// Seeds: tests/fixtures/recordings-v1/*.pvd tests/fixtures/trajectories-v2/*.gsd
+// Seeds: tests/fixtures/trajectories-v2/*.xyz
 #include <stdlib.h>
 
 #include "fuzz/support.h"

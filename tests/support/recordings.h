@@ -7,6 +7,8 @@
 #include "shoal/shoal.h"
 
 #define RECORDINGS SOURCE_DIR "/tests/fixtures/recordings-v1/"
+/* Six bricks of two species in a box. They build a pair, which is released. */
+#define BRICKS SOURCE_DIR "/tests/fixtures/trajectories-v2/scene"
 
 /* Places in scene.json. */
 enum RecordedBody {

@@ -8,6 +8,7 @@
 #include "picture.h"
 #include "support/message.h"
 #include "support/program.h"
+#include "support/recordings.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
 
@@ -353,6 +354,41 @@ static void shoal_itself_links_no_graphics(UNUSED void **state)
     text_free(&libraries);
 }
 
+/* From above, with the picture's width along the box's length. */
+static void a_replayed_scene_has_its_box_and_its_placed_brick(UNUSED void **state)
+{
+    Outcome outcome;
+    const Picture picture =
+        photograph(BRICKS ".gsd --camera 0,90 --colour state", "shadows", &outcome);
+    const double distance = number_of(member_of(outcome.json, "camera"), "distance");
+    const double metre = 75 / tan(14 * M_PI / 180) / (distance - 0.02);
+    const Blob box = picture_find(picture, is_not_background);
+    assert_near(box.right - box.left, 0.08 * metre + 1, 2);
+    assert_near(box.bottom - box.top, 0.06 * metre + 1, 2);
+    assert_near(number_of(outcome.json, "placed"), 1, 0);
+    assert_below(picture_find(picture, is_blue).x, 100);
+    assert_above(picture_find(picture, is_blue).count, 50);
+    free(picture.pixels);
+    outcome_free(&outcome);
+}
+
+static void saved_bricks_keep_their_proportions(UNUSED void **state)
+{
+    assert_int_equal(mkdir("bricks", 0777), 0);
+    scratch_write("bricks/parameters.json",
+                  "{\"tank\": {\"cube_size\": 0.01, \"cube_length\": 0.03, \"bevel\": 0.1, "
+                  "\"tank_radius\": 1, \"tank_length\": 0.06, \"tank_width\": 0.04, "
+                  "\"tank_height\": 0.02, \"timestep\": 0.02}}");
+    scratch_write("bricks/target.txt", "S\n");
+    scratch_write("bricks/runs.csv", "run,seed,end,placed,steps\n0,1,complete,1,50\n");
+    scratch_write("bricks/locks.csv", "run,placed,seconds,x,y,z\n0,1,1,0,0,0\n");
+    const Picture picture = photograph("bricks --camera 0,90 --colour state", "glass", NULL);
+    const Blob brick = picture_find(picture, is_blue);
+    assert_above(brick.right - brick.left, 60);
+    assert_relative(brick.right - brick.left, 3 * (brick.bottom - brick.top), 0.1);
+    free(picture.pixels);
+}
+
 int main(void)
 {
     unsetenv("DISPLAY");
@@ -366,6 +402,8 @@ int main(void)
         cmocka_unit_test(a_replayed_frame_looks_like_the_live_one),
         cmocka_unit_test(a_robot_is_drawn_by_its_looks_both_live_and_replayed),
         cmocka_unit_test(a_saved_run_shows_its_cubes_and_its_hole),
+        cmocka_unit_test(a_replayed_scene_has_its_box_and_its_placed_brick),
+        cmocka_unit_test(saved_bricks_keep_their_proportions),
         cmocka_unit_test(what_a_cut_off_run_has_yet_to_build_is_no_hole),
         cmocka_unit_test(a_plan_runs_from_its_seed_and_shows_its_scaffolds),
         cmocka_unit_test(faulty_and_repaired_cubes_have_colours_of_their_own),

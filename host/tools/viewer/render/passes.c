@@ -194,7 +194,7 @@ static void draw_see_through(Brush *brush, const Shot *shot)
                    &(Paint){"glass.frag", NULL, ink_colour(INK_RAY, 0.9f), 0});
     if (shows[LAYER_TARGET])
         brush_fixtures(brush, feed, FIXTURE_TARGET,
-                       &(Paint){"glass.frag", "TILE", ink_colour(INK_TARGET, 0.1f), 0.3f});
+                       &(Paint){"glass.frag", "TILE", ink_colour(INK_TARGET, 0.1f), 0.45f});
     draw_marks(brush, feed);
     if (shows[LAYER_GLASS])
         brush_bodies(brush, feed, true,

@@ -185,7 +185,7 @@ static Phrase describe_contents(const Snapshot *snapshot)
     if (snapshot->target_cubes > 0)
         return phrase("%s of %s %s%s", placed.text, phrase_count(snapshot->target_cubes).text,
                       snapshot->part_noun, plural(snapshot->target_cubes));
-    if (snapshot->part_noun)
+    if (snapshot->placed > 0)
         return phrase("%s locked", placed.text);
     if (snapshot->particle_radius == 0)
         return describe_bodies(snapshot);
