@@ -298,7 +298,8 @@ static void a_scene_shows_its_box_and_its_placed_bricks_until_their_release(UNUS
 
     step_until_placed(2);
     assert_int_equal(guise_of_body(6), GUISE_AWAKE);
-    assert_int_equal(count_of(FIXTURE_PLACED) + count_of(FIXTURE_SINKS) + count_of(FIXTURE_TARGET), 0);
+    assert_int_equal(count_of(FIXTURE_PLACED) + count_of(FIXTURE_SINKS) + count_of(FIXTURE_TARGET),
+                     0);
     assert_int_equal(snapshot.counts[CHANNEL_FLOW], 0);
 }
 
@@ -323,7 +324,8 @@ static void a_tiny_tile_can_be_inspected_and_dragged_in_its_scene(UNUSED void **
     assert_succeeds(session_step(session, 3000, &error), error);
     capture((Wishes){.inspected = 3});
     assert_true(snapshot.inspection.is_held);
-    assert_relative(snapshot.inspection.mass, 1000 * 0.5e-3 * 0.5e-3 * 0.15e-3 * pow(0.96, 3), 1e-3);
+    assert_relative(snapshot.inspection.mass, 1000 * 0.5e-3 * 0.5e-3 * 0.15e-3 * pow(0.96, 3),
+                    1e-3);
     assert_below(vector_length(vector_sub(snapshot.inspection.position, goal)), 0.5e-3);
 }
 
@@ -337,7 +339,8 @@ static void a_tank_follows_the_size_and_the_shape_that_it_is_given(UNUSED void *
     capture(everything);
     assert_near(snapshot.backdrop.tank_radius, 0, 0);
     assert_near(snapshot.backdrop.tank_reach.at[0], 0.004, 1e-12);
-    assert_relative(((const Instance *)snapshot.outlets[CHANNEL_BODIES].mapped)->size[0], 0.9 * 0.25e-3, 1e-6);
+    assert_relative(((const Instance *)snapshot.outlets[CHANNEL_BODIES].mapped)->size[0],
+                    0.9 * 0.25e-3, 1e-6);
 }
 
 static sem_t has_news;

@@ -15,10 +15,11 @@ static const char *word_at(const char *path)
 
 static void forces_follow_their_bodies_and_go_with_them(UNUSED void **state)
 {
-    desk_start("{'fluid': {}, 'bodies': [{'name': 'a', 'shape': {'sphere': 1}}, {'name': 'b', "
-               "'shape': {'sphere': 1}}], 'connectors': [{'name': 'mouth', 'body': 'a'}], 'forces': "
-               "[{'type': 'sink', 'connector': 'mouth'}, {'type': 'thruster', 'body': 'b'}, "
-               "{'type': 'current'}]}");
+    desk_start(
+        "{'fluid': {}, 'bodies': [{'name': 'a', 'shape': {'sphere': 1}}, {'name': 'b', "
+        "'shape': {'sphere': 1}}], 'connectors': [{'name': 'mouth', 'body': 'a'}], 'forces': "
+        "[{'type': 'sink', 'connector': 'mouth'}, {'type': 'thruster', 'body': 'b'}, "
+        "{'type': 'current'}]}");
     desk_select("b");
     desk_set("name", "boat");
     desk_select("mouth");
@@ -49,9 +50,10 @@ static void an_assembly_follows_the_robot_that_gives_its_parts(UNUSED void **sta
 
 static void parts_belong_to_no_thing_and_the_target_is_shown(UNUSED void **state)
 {
-    desk_start("{'container': {'width': 1, 'height': 0.5}, 'robots': [{'name': 'r', 'type': 'cube', "
-               "'position': [0.4, 0.4, 0.1]}], 'assembly': {'cube_size': 0.05, 'free_cubes': 5, "
-               "'target': ['S#'], 'when_complete': 'release'}}");
+    desk_start(
+        "{'container': {'width': 1, 'height': 0.5}, 'robots': [{'name': 'r', 'type': 'cube', "
+        "'position': [0.4, 0.4, 0.1]}], 'assembly': {'cube_size': 0.05, 'free_cubes': 5, "
+        "'target': ['S#'], 'when_complete': 'release'}}");
     assert_near(thing_pose(desk.now, desk_thing("r")).at.at[0], 0.4, 1e-12);
     assert_int_equal(desk_overlaps(), 0);
     desk_select("r");
@@ -75,9 +77,11 @@ static void shapes_stay_within_reach_of_a_scene_that_is_saved_elsewhere(UNUSED v
     DO(directory_make, "one");
     DO(directory_make, "two");
     scratch_write("one/pair.txt", "S#\n");
-    scratch_write("one/a.json", "{\"assembly\": {\"target\": \"pair.txt\", \"from\": \"pair.txt\"}}");
-    scratch_write("one/b.json", "{\"robots\": [{\"type\": \"cube\", \"repeat\": {\"count\": [2, 1, 1], "
-                                "\"spacing\": [1, 0, 0]}}], \"bonds\": {\"structure\": \"pair.txt\"}}");
+    scratch_write("one/a.json",
+                  "{\"assembly\": {\"target\": \"pair.txt\", \"from\": \"pair.txt\"}}");
+    scratch_write("one/b.json",
+                  "{\"robots\": [{\"type\": \"cube\", \"repeat\": {\"count\": [2, 1, 1], "
+                  "\"spacing\": [1, 0, 0]}}], \"bonds\": {\"structure\": \"pair.txt\"}}");
     DO(document_open, &desk, "one/a.json");
     DO(document_save, &desk, "two/a.json");
     assert_string_equal(word_at("assembly/target"), "../one/pair.txt");

@@ -354,17 +354,17 @@ static void shoal_itself_links_no_graphics(UNUSED void **state)
     text_free(&libraries);
 }
 
-/* From above, with the picture's width along the box's length. */
+/* From the front, where the plinth stands out by 2.1 mm and is 2.4 mm thick. */
 static void a_replayed_scene_has_its_box_and_its_placed_brick(UNUSED void **state)
 {
     Outcome outcome;
     const Picture picture =
-        photograph(BRICKS ".gsd --camera 0,90 --colour state", "shadows", &outcome);
+        photograph(BRICKS ".gsd --camera 0,0 --colour state", "shadows", &outcome);
     const double distance = number_of(member_of(outcome.json, "camera"), "distance");
-    const double metre = 75 / tan(14 * M_PI / 180) / (distance - 0.02);
+    const double metre = 75 / tan(14 * M_PI / 180) / (distance - 0.0321);
     const Blob box = picture_find(picture, is_not_background);
-    assert_near(box.right - box.left, 0.08 * metre + 1, 2);
-    assert_near(box.bottom - box.top, 0.06 * metre + 1, 2);
+    assert_near(box.right - box.left, 0.0842 * metre + 1, 2);
+    assert_near(box.bottom - box.top, 0.0424 * metre + 1, 2);
     assert_near(number_of(outcome.json, "placed"), 1, 0);
     assert_below(picture_find(picture, is_blue).x, 100);
     assert_above(picture_find(picture, is_blue).count, 50);

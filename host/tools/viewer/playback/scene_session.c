@@ -159,6 +159,9 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     snapshot->inspection.name = shoal_scene_body_name(session->subject.scene, wishes->inspected);
     if (snapshot->inspection.name && own->sim->is_kinematic[wishes->inspected])
         snapshot->inspection.guise = GUISE_AWAKE;
+    /* In a fluid, the device's mass includes some drag. */
+    if (snapshot->inspection.body != NO_BODY && !isnan(snapshot->inspection.mass))
+        snapshot->inspection.mass = session->subject.scene->bodies[wishes->inspected].mass;
     snapshot->sim = shoal_sim_info(own->sim);
     if (own->printed->lines.length > 0)
         text_append(&snapshot->printed, own->printed->lines.data, own->printed->lines.length);

@@ -118,8 +118,10 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     for (uint32_t run = 0; run < own->assembly->options.runs; run++)
         if (!capture_run(own, run, snapshot, error))
             return false;
-    return probe_capture(&own->probe, wishes, snapshot, error) &&
-           handling_inspect(&own->probe, wishes, &snapshot->inspection, error);
+    const bool ok = probe_capture(&own->probe, wishes, snapshot, error) &&
+                    handling_inspect(&own->probe, wishes, &snapshot->inspection, error);
+    snapshot->inspection.mass = own->assembly->scene->bodies->mass;
+    return ok;
 }
 
 static bool set_parameter(TanksSession *own, const Order *order, ShoalError *error)
