@@ -73,7 +73,7 @@ static void build_a_snake(void)
 {
     await(desktop_title_after("0 modules"));
     for (int i = 0; i < 4; i++)
-        drag(185, 226, 400 + 72 * i, 330 + 18 * i);
+        drag(70, 249, 400 + 72 * i, 330 + 18 * i);
     await(desktop_title_after("4 modules in 1 robot"));
     desktop_keep_picture("edit-snake");
 
