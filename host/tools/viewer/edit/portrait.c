@@ -250,7 +250,7 @@ bool portrait_update(Portrait *portrait, const Document *document, ShoalError *e
     portrait->session.kind = &still;
     const ShoalScene *scene = document->now->scene;
     portrait->backdrop = backdrop_of_tanks(1, scene ? scene->container : (Container){0}, 0);
-    portrait->backdrop.has_ground = document->kind != DOCUMENT_SCENE || scene->has_ground;
+    portrait->backdrop.has_ground = !scene || document->kind != DOCUMENT_SCENE || scene->has_ground;
     const double floor = portrait->backdrop.tank_count > 0 ? portrait->backdrop.tank_reach.at[0]
                                                            : least_floors[document->kind];
     Bounds bounds = NO_BOUNDS;
