@@ -29,7 +29,7 @@ static bool write_tanks(JsonWriter *json, const Studio *studio, ShoalError *erro
     for (uint32_t run = 0; run < snapshot->backdrop.tank_count; run++) {
         const TankTally *tally = (const TankTally *)snapshot->tallies.data + run;
         uint64_t hash;
-        if (!studio->session->kind->hash(studio->session, run, &hash, error))
+        if (!tanks_session.hash(studio->session, run, &hash, error))
             return false;
         json_begin_object(json, NULL);
         json_integer(json, "seed", tally->seed);
