@@ -52,6 +52,16 @@ static void saved_scene_runs_with_the_bits_of_its_tank(Dice *dice)
     tank_free(&rig);
 }
 
+static void spare_parts_do_not_count_as_overlapping(UNUSED Dice *dice)
+{
+    Crowd crowd = CROWD(
+        "{'tolerance': 0, 'assembly': {'from': 'wrench', 'target': 'wrench', 'damage': 0.1}}");
+    assert_above((double)crowd.count, 200);
+    crowd_step(&crowd, 2);
+    assert_between(measure(&crowd, "placed"), 52, 93);
+    crowd_free(&crowd);
+}
+
 static void each_cell_gets_a_part_of_its_species(Dice *dice)
 {
     char row[] = "aBAB";
@@ -215,6 +225,7 @@ int main(UNUSED int count, char **arguments)
 {
     const Property properties[] = {
         PROPERTY(saved_scene_runs_with_the_bits_of_its_tank, 6),
+        PROPERTY(spare_parts_do_not_count_as_overlapping, 1),
         PROPERTY(each_cell_gets_a_part_of_its_species, 2),
         PROPERTY(bricks_lock_the_right_way_round_and_stay_solid, 2),
         PROPERTY(heavy_ball_rests_on_the_structure, 2),

@@ -16,7 +16,7 @@ enum {
 
 static bool is_solid(const SceneBody *body)
 {
-    return !body->is_ghost && !collider_is_terrain(&body->collider);
+    return !body->is_ghost && !body->is_spare && !collider_is_terrain(&body->collider);
 }
 
 /* The ball round a collider, in its own frame. */
@@ -164,7 +164,7 @@ static Crowd crowd_round(const ShoalScene *scene, size_t body, BodyLocator *loca
 
 bool overlap_can_crowd(const SceneBody *body)
 {
-    return !body->is_static && !body->is_ghost;
+    return !body->is_static && !body->is_ghost && !body->is_spare;
 }
 
 bool overlap_check_body(const ShoalScene *scene, size_t body, BodyLocator *locate,

@@ -61,6 +61,7 @@ typedef struct SceneBody {
     bool is_static;             /* Nothing pushes it. */
     bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
     bool is_ghost;              /* Has mass and joints, but touches nothing. */
+    bool is_spare;              /* A slot for a part that an assembly may let go. */
     bool is_waiting;            /* For a script to spawn it. */
     double birth;               /* The time at which an emitter lets it go, or 0. */
     ShoalBodyState

@@ -28,28 +28,28 @@ struct ShoalTank {
     double tank_height;
     double lock_distance; /* 0 means the default share of cube_size. */
     double lock_angle;
-    bool replenish;
     double timestep;   /* 0 chooses it from the agitation and the forces. */
-    int substeps;      /* 0 chooses them from the net gravity. */
     double stall_time; /* 0 leaves it to each run's own waits. */
     double agitation_torque;
     double reverse_period;
     double reverse_fraction;
     double cycle_period;
-    bool grow_first;
     double probe_distance;
     double probe_angle;
-    int open_cells; /* 0 lets the planned strategy choose. */
     double clearing_time;
-    bool extra_seeds;
     double misplace_rate;
     double dead_module_rate;
     double damage;
-    int free_cubes; /* 0 leaves it to the concentration. */
     double clearance;
     double bevel;
     double cube_length, cube_height; /* 0 is cube_size. */
     double tank_length, tank_width;  /* Both 0 for a cylinder. */
+    int substeps;                    /* 0 chooses them from the net gravity. */
+    int open_cells;                  /* 0 lets the planned strategy choose. */
+    int free_cubes;                  /* 0 leaves it to the concentration. */
+    bool replenish;
+    bool grow_first;
+    bool extra_seeds;
 };
 
 #define TANK_GRAVITY 9.81

@@ -50,6 +50,7 @@ bool parts_add_bodies(ShoalAssembly *assembly, ShoalScene *scene, bool is_named,
                                   ? scene_printf_name(scene, error, "%s-%d", species->name, i + 1)
                                   : species->name))
                 return false;
+            body.is_spare = scene->body_count >= parts->first_body + assembly->free_cubes;
             scene->bodies[scene->body_count++] = body;
         }
     }
