@@ -93,10 +93,10 @@ static uint64_t hash_of_session(void)
 
 static size_t count_sinks(enum Guise guise)
 {
-    const Text *list = &snapshot.fixtures[FIXTURE_SINKS];
+    const Instances *list = &snapshot.fixtures[FIXTURE_SINKS];
     size_t count = 0;
-    for (size_t i = 0; i < list->length / sizeof(Instance); i++)
-        count += ((const Instance *)list->data)[i].tag >> GUISE_SHIFT == guise;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->items[i].tag >> GUISE_SHIFT == guise;
     return count;
 }
 
@@ -258,12 +258,12 @@ static void step_until_placed(uint64_t count)
 
 static size_t count_of(Fixture fixture)
 {
-    return snapshot.fixtures[fixture].length / sizeof(Instance);
+    return snapshot.fixtures[fixture].count;
 }
 
 static const Instance *first_of(Fixture fixture)
 {
-    return (const Instance *)snapshot.fixtures[fixture].data;
+    return snapshot.fixtures[fixture].items;
 }
 
 static enum Guise guise_of_body(uint32_t body)
@@ -284,8 +284,7 @@ static void a_scene_shows_its_box_and_its_placed_bricks_until_their_release(UNUS
     assert_near(first_of(FIXTURE_PLACED)->position.x, -0.0075, 1e-8);
     assert_near(first_of(FIXTURE_PLACED)->size[0], 0.96 * 0.0075, 1e-8);
     assert_near(first_of(FIXTURE_PLACED)->size[2], 0.96 * 0.005, 1e-8);
-    assert_int_equal(((const PieceGroup *)snapshot.placed_groups.data)->colour,
-                     COLOUR_GIVEN | 0x112233);
+    assert_int_equal(snapshot.placed_groups.items->colour, COLOUR_GIVEN | 0x112233);
     assert_int_equal(count_of(FIXTURE_TARGET), 5);
     assert_int_equal(count_sinks(GUISE_OPEN_SINK), 1);
     assert_int_equal(guise_of_body(6), GUISE_HIDDEN);
@@ -387,8 +386,8 @@ static void a_snapshot_has_docks_readings_and_what_a_script_says(UNUSED void **s
                              "'back'}, 'angles': {'pitch_a': '30deg'}}]}"));
     assert_succeeds(session_step(session, 12, &error), error);
     capture((Wishes){.wants_docks = true, .inspected = 1});
-    assert_int_equal(snapshot.fixtures[FIXTURE_DOCKS].length, 2 * sizeof(Instance));
-    assert_int_equal(snapshot.fixtures[FIXTURE_CONNECTORS].length, 10 * sizeof(Instance));
+    assert_int_equal(snapshot.fixtures[FIXTURE_DOCKS].count, 2);
+    assert_int_equal(snapshot.fixtures[FIXTURE_CONNECTORS].count, 10);
     assert_string_equal(snapshot.readings.data, "pitch_a");
     assert_contains(snapshot.readings.data + sizeof "pitch_a", "30.0°");
     assert_true(snapshot.sim.goal_reached && snapshot.sim.score == 12);

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/array.h"
 #include "geometry/collider.h"
 
 enum {
@@ -15,6 +16,8 @@ typedef struct LookPart {
     CompoundPart part; /* Unlike a collider's, it may be a mesh or a heightfield. */
     uint32_t colour;
 } LookPart;
+
+typedef ARRAY_OF(LookPart) LookParts;
 
 typedef struct Looks {
     size_t count;

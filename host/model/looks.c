@@ -10,10 +10,10 @@
 
 const Looks no_looks = {0};
 
-const Looks *looks_create(ShoalScene *scene, const Text *parts, ShoalError *error)
+const Looks *looks_create(ShoalScene *scene, const LookParts *parts, ShoalError *error)
 {
-    const size_t count = parts->length / sizeof(LookPart);
-    if (!text_check(parts, error))
+    const size_t count = parts->count;
+    if (!array_check(&parts->any, error))
         return NULL;
     if (count == 0)
         return &no_looks;
@@ -22,10 +22,10 @@ const Looks *looks_create(ShoalScene *scene, const Text *parts, ShoalError *erro
                         LOOKS_MAX_PARTS);
         return NULL;
     }
-    Looks *looks = scene_allocate(scene, sizeof *looks + parts->length, error);
+    Looks *looks = scene_allocate(scene, sizeof *looks + count * sizeof(LookPart), error);
     if (looks) {
         looks->count = count;
-        memcpy(looks->parts, parts->data, parts->length);
+        memcpy(looks->parts, parts->items, count * sizeof(LookPart));
     }
     return looks;
 }

@@ -8,7 +8,7 @@
 extern const Looks no_looks;
 
 /* `parts` is a list of LookPart. */
-const Looks *looks_create(ShoalScene *scene, const Text *parts, ShoalError *error);
+const Looks *looks_create(ShoalScene *scene, const LookParts *parts, ShoalError *error);
 
 /* Replaces a mesh or a heightfield by its hull, which the scene keeps, and leaves the rest. */
 bool collider_make_convex(Collider *collider, ShoalScene *scene, ShoalError *error);

@@ -6,7 +6,6 @@
 #include "base/c_locale.h"
 #include "base/error.h"
 #include "base/plural.h"
-#include "base/records.h"
 #include "geometry/decompose.h"
 #include "geometry/hull.h"
 #include "geometry/mesh_search.h"
@@ -62,8 +61,8 @@ static Compound *compound_of(const Text *pieces, ShoalScene *scene, ShoalError *
 {
     Compound *compound =
         scene_allocate(scene, sizeof *compound + COMPOUND_MAX_PARTS * sizeof(CompoundPart), error);
-    const Vector *points = RECORDS(Vector, pieces);
-    for (size_t at = 0; compound && at < RECORD_COUNT(Vector, pieces);
+    const Vector *points = (const Vector *)(const void *)pieces->data;
+    for (size_t at = 0; compound && at < pieces->length / sizeof *points;
          at += 1 + (size_t)points[at].at[0])
         if (!add_hull(compound, points + at + 1, (size_t)points[at].at[0], scene, error))
             return NULL;

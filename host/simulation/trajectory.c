@@ -154,8 +154,8 @@ static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
 static bool add_triangles(const Swarm *swarm, const uint32_t *places, Frame *frame,
                           ShoalError *error)
 {
-    const uint32_t *corners = (const uint32_t *)swarm->triangles.data;
-    const size_t count = swarm->triangles.length / sizeof *frame->triangles;
+    const uint32_t *corners = swarm->triangles.items;
+    const size_t count = swarm->triangles.count / 3;
     if (!(frame->triangles = allocate(count, sizeof *frame->triangles, error)))
         return false;
     for (size_t i = 0; i < count; i++) {

@@ -54,12 +54,12 @@ void desk_select(const char *names)
 
 bool desk_try_set(const char *path, const char *text, ShoalError *error)
 {
-    Text properties = {0};
+    Properties properties = {0};
     Property wanted = {0};
     properties_list(&desk, &properties);
-    FOR_EACH_RECORD (const Property, property, &properties)
+    FOR_EACH_ITEM (const Property, property, &properties)
         wanted = strcmp(property->path, path) == 0 ? *property : wanted;
-    text_free(&properties);
+    array_free(&properties.any);
     assert_string_equal(wanted.path, path);
     return edit_property(&desk, &wanted, text, error);
 }

@@ -63,7 +63,7 @@ static void parts_belong_to_no_thing_and_the_target_is_shown(UNUSED void **state
     DO(portrait_update, &portrait, &desk);
     DO(session_capture, &portrait.session, &(Wishes){0}, &snapshot);
     assert_near(snapshot.backdrop.bounds.high.at[2], 0.5, 0);
-    assert_int_equal(snapshot.fixtures[FIXTURE_TARGET].length, 10 * sizeof(Instance));
+    assert_int_equal(snapshot.fixtures[FIXTURE_TARGET].count, 10);
     size_t hidden = 0;
     for (uint32_t i = 0; i < portrait.pieces.count; i++)
         hidden += portrait.pieces.instances[i].tag >> GUISE_SHIFT == GUISE_HIDDEN;

@@ -71,14 +71,13 @@ static void a_scene_keeps_its_files_wherever_it_is_saved(UNUSED void **state)
     assert_true(desk.is_modified);
     assert_contains(desk.path, "/two/b.json");
 
-    Text names = {0};
+    FileNames names = {0};
     DO(document_save, &desk, "one/a.json");
     DO(document_undo, &desk);
     assert_contains(desk.now->text.data, "\"scripts/go.lua\"");
     palette_list_behaviours(&desk, &names);
-    assert_string_equal(RECORDS(FileName, &names)[RECORD_COUNT(FileName, &names) - 1].text,
-                        "scripts/go.lua");
-    text_free(&names);
+    assert_string_equal(names.items[names.count - 1].text, "scripts/go.lua");
+    array_free(&names.any);
     const uint64_t stamp = watch_stamp(desk.now);
     scratch_write("one/scripts/go.lua", "function start(self) end");
     assert_true(watch_stamp(desk.now) != stamp);

@@ -42,12 +42,10 @@ static void select_some(Dice *dice)
 
 static bool add_any_stock(Dice *dice)
 {
-    Text stocks = {0};
+    Stocks stocks = {0};
     palette_list(DOCUMENT_SCENE, &stocks);
-    const Stock stock = RECORDS(
-        Stock,
-        &stocks)[dice_roll(dice, dice_roll(dice, 2) ? 6 : (int)RECORD_COUNT(Stock, &stocks))];
-    text_free(&stocks);
+    const Stock stock = stocks.items[dice_roll(dice, dice_roll(dice, 2) ? 6 : (int)stocks.count)];
+    array_free(&stocks.any);
     return edit_add_stock(&desk, &stock, &desk_error);
 }
 
@@ -56,11 +54,10 @@ static bool set_any_property(Dice *dice)
     static const char *const texts[] = {"",        "0.3",           "2",    "true",
                                         "false",   "0.1, 0.2, 0.3", "5 mm", "caf\xc3\xa9 \"x\"",
                                         "#aabbcc", "ball"};
-    Text properties = {0};
+    Properties properties = {0};
     properties_list(&desk, &properties);
-    const Property property =
-        RECORDS(Property, &properties)[dice_roll(dice, (int)RECORD_COUNT(Property, &properties))];
-    text_free(&properties);
+    const Property property = properties.items[dice_roll(dice, (int)properties.count)];
+    array_free(&properties.any);
     return edit_property(&desk, &property, texts[dice_roll(dice, COUNT_OF(texts))], &desk_error);
 }
 
@@ -158,7 +155,7 @@ static void edit_and_undo(const char *path, uint64_t seed, int *counts)
     }
     const uint64_t end = identity_of(desk.now->scene);
     size_t steps = 0;
-    for (; desk.past.length > 0; steps++)
+    for (; desk.past.count > 0; steps++)
         DO(document_undo, &desk);
     assert_true(identity_of(desk.now->scene) == start);
     assert_false(desk.is_modified);

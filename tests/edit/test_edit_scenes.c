@@ -96,18 +96,18 @@ static void a_saved_assembly_comes_back_whole_in_another_scene(UNUSED void **sta
     DO(palette_save, &desk, "crane");
     REFUSE("no slash", palette_save, &desk, "../crane");
     DO(document_create, &desk, DOCUMENT_SCENE);
-    Text stocks = {0};
+    Stocks stocks = {0};
     palette_list(DOCUMENT_SCENE, &stocks);
-    DO(edit_add_stock, &desk, RECORDS(Stock, &stocks) + RECORD_COUNT(Stock, &stocks) - 1);
+    DO(edit_add_stock, &desk, stocks.items + stocks.count - 1);
     assert_int_equal(desk.now->scene->body_count, 2);
     assert_int_equal(
         mechanism()->joint_count + mechanism()->connector_count + mechanism()->sensor_count, 4);
-    FOR_EACH_RECORD (const Stock, stock, &stocks) {
+    FOR_EACH_ITEM (const Stock, stock, &stocks) {
         DO(edit_add_stock, &desk, stock);
         DO(edit_rest, &desk);
         assert_near(document_selection_bounds(&desk).low.at[2], 0, 0.011);
     }
-    text_free(&stocks);
+    array_free(&stocks.any);
 }
 
 static void fields_take_numbers_as_people_type_them(UNUSED void **state)
@@ -145,11 +145,11 @@ static void typing_a_field_as_it_is_shown_changes_nothing(UNUSED void **state)
                                                rotation_about(vector_axis(0), M_PI / 6));
         DO(edit_move, &desk, pose_product((Pose){.turn = tilt}, pose_inverse(desk_body("body2"))));
         const Pose pose = desk_body("body2");
-        Text properties = {0};
+        Properties properties = {0};
         properties_list(&desk, &properties);
-        FOR_EACH_RECORD (const Property, property, &properties)
+        FOR_EACH_ITEM (const Property, property, &properties)
             DO(edit_property, &desk, property, property->text);
-        text_free(&properties);
+        array_free(&properties.any);
         assert_same_pose(desk_body("body2"), pose);
     }
 }

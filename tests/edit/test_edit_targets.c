@@ -48,7 +48,7 @@ static void boxes_add_and_remove_just_their_cells(UNUSED void **state)
             assert_int_equal(cell_at(at[0], at[1], at[2]) != SHOAL_CELL_EMPTY, cubes[i]);
         }
     }
-    while (desk.past.length > 0)
+    while (desk.past.count > 0)
         DO(document_undo, &desk);
     assert_null(desk.now->shape);
 }

@@ -112,10 +112,8 @@ static void lay_out(Swarm *swarm, const Seeding *seeding)
 static bool describe_groups(Swarm *swarm, const Seeding *seeding, ShoalError *error)
 {
     const Particles *all = &seeding->scene->particles;
-    if (seeding->triangles.count > 0)
-        text_append(&swarm->triangles, (const char *)seeding->triangles.items,
-                    seeding->triangles.count * sizeof(uint32_t));
-    if (!text_check(&swarm->triangles, error) ||
+    ARRAY_APPEND(&swarm->triangles, seeding->triangles.items, seeding->triangles.count);
+    if (!array_check(&swarm->triangles.any, error) ||
         !(swarm->groups = allocate(all->group_count, sizeof *swarm->groups, error)))
         return false;
     for (const Matter *matter = all->groups; matter < all->groups + all->group_count; matter++) {
@@ -158,7 +156,7 @@ void swarm_free(Swarm *swarm)
     for (size_t i = 0; i < swarm->matter_count; i++)
         free(swarm->groups[i].name);
     free(swarm->groups);
-    text_free(&swarm->triangles);
+    array_free(&swarm->triangles.any);
 }
 
 uint64_t swarm_bytes(const Swarm *swarm)

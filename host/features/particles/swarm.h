@@ -31,8 +31,8 @@ typedef struct Swarm {
     Buffer buffers[SWARM_FIELD_COUNT];
     SwarmGroup *groups; /* In the scene's order. */
     size_t matter_count;
-    Text triangles;   /* The bytes of a Seeding's. */
-    bool may_be_full; /* It has stepped since its lists were last looked at. */
+    ARRAY_OF(uint32_t) triangles; /* As in a Seeding. */
+    bool may_be_full;             /* It has stepped since its lists were last looked at. */
 } Swarm;
 
 /* The batch has started, with about the pace's substeps or more. The swarm needs freeing even after

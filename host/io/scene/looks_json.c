@@ -8,7 +8,7 @@
 #include "model/looks.h"
 
 /* A compound adds each of its parts. */
-static bool read_look(const JsonNode *node, ShoalScene *scene, Text *parts, ShoalError *error)
+static bool read_look(const JsonNode *node, ShoalScene *scene, LookParts *parts, ShoalError *error)
 {
     static const char *const other_keys[] = {"shape", "colour", NULL};
     JsonObject object;
@@ -23,18 +23,17 @@ static bool read_look(const JsonNode *node, ShoalScene *scene, Text *parts, Shoa
                                        pose_of(look.part.position, look.part.orientation));
         vector_store(pose.at, look.part.position);
         rotation_store(pose.turn, look.part.orientation);
-        text_append(parts, (const char *)&look, sizeof look);
+        ARRAY_ADD(parts, look);
     }
     return true;
 }
 
-static bool read_looks(const JsonNode *list, ShoalScene *scene, Text *parts, ShoalError *error)
+static bool read_looks(const JsonNode *list, ShoalScene *scene, LookParts *parts, ShoalError *error)
 {
     if (!json_expect(list, cJSON_Array, "a list such as [{\"shape\": {\"sphere\": 0.5}}]", error))
         return false;
     FOR_EACH_JSON_ITEM (item, i, list)
-        if (parts->length <= LOOKS_MAX_PARTS * sizeof(LookPart) &&
-            !read_look(&item, scene, parts, error))
+        if (parts->count <= LOOKS_MAX_PARTS && !read_look(&item, scene, parts, error))
             return false;
     return true;
 }
@@ -47,10 +46,10 @@ bool looks_json_read(const JsonObject *body, ShoalScene *scene, Appearance *appe
         return false;
     if (!list.value)
         return true;
-    Text parts = {0};
+    LookParts parts = {0};
     if (read_looks(&list, scene, &parts, error) &&
         !(appearance->looks = looks_create(scene, &parts, error)))
         json_locate_error(&list, error);
-    text_free(&parts);
+    array_free(&parts.any);
     return appearance->looks != NULL;
 }

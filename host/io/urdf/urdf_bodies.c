@@ -19,17 +19,17 @@
 typedef struct Gathering {
     UrdfReader *reader;
     BodySettings defaults;
-    Text looks, solids;  /* Of LookPart, for the body in hand. */
-    Moments mass;        /* Likewise. Its volume is a mass. */
-    Moments summed_mass; /* These are the same, and all bodies, as model/summed.h has them. */
+    LookParts looks, solids; /* For the body in hand. */
+    Moments mass;            /* Likewise. Its volume is a mass. */
+    Moments summed_mass;     /* These are the same, and all bodies, as model/summed.h has them. */
     SceneBody *summed;
 } Gathering;
 
-static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, Text *parts,
+static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, LookParts *parts,
                          ShoalError *error)
 {
     for (const XmlElement *item = xml_child(link->element, tag); item; item = xml_next(item)) {
-        if (parts->length >= LOOKS_MAX_PARTS * sizeof(LookPart))
+        if (parts->count >= LOOKS_MAX_PARTS)
             return XML_BAD_INPUT(item, error, "a body has over %d parts; join some into a mesh",
                                  LOOKS_MAX_PARTS);
         if (!urdf_read_part(all->reader, link, item, parts == &all->solids, parts, error))
@@ -38,17 +38,18 @@ static bool gather_parts(Gathering *all, const UrdfLink *link, const char *tag, 
     return true;
 }
 
-/* Of the parts from that byte of the list on. A body with more than a compound holds is refused. */
+/* Of the parts from that place of the list on. A body with more than a compound holds is refused.
+ */
 static Moments moments_of_solids(const Gathering *all, size_t from, Moments *summed)
 {
-    const Text *looks = &all->solids;
-    if (looks->length - from == all->reader->cut_parts * sizeof(LookPart))
+    const LookParts *looks = &all->solids;
+    if (looks->count - from == all->reader->cut_parts)
         return *summed = all->reader->cut_solids;
     CompoundPart parts[COMPOUND_MAX_PARTS];
     size_t count = 0;
     *summed = (Moments){0};
-    for (; from < looks->length && count < COMPOUND_MAX_PARTS; from += sizeof(LookPart)) {
-        const CompoundPart part = parts[count++] = ((const LookPart *)(looks->data + from))->part;
+    for (; from < looks->count && count < COMPOUND_MAX_PARTS; from++) {
+        const CompoundPart part = parts[count++] = looks->items[from].part;
         const Moments own = collider_moments(&part.collider);
         const Moments placed = moments_placed(&own, pose_of(part.position, part.orientation));
         moments_add(summed, &placed);
@@ -74,7 +75,7 @@ static void add_mass(Moments *sum, Moments given, Moments evenly, double density
     moments_add(sum, &given);
 }
 
-/* The link's solids start at that byte of the list. */
+/* The link's solids start at that place of the list. */
 static bool gather_mass(Gathering *all, const UrdfLink *link, size_t solids, ShoalError *error)
 {
     const XmlElement *inertial = xml_child(link->element, "inertial");
@@ -104,21 +105,21 @@ static bool gather_mass(Gathering *all, const UrdfLink *link, size_t solids, Sho
 static bool gather_link(Gathering *all, UrdfLink *link, ShoalError *error)
 {
     const bool has_collision = xml_child(link->element, "collision");
-    const size_t looks = all->looks.length, solids = all->solids.length;
+    const size_t looks = all->looks.count, solids = all->solids.count;
     ShoalError *fault = &all->reader->visual_fault;
     fault->status = SHOAL_OK;
     all->reader->cut_solids = (Moments){0};
     all->reader->cut_parts = 0;
     if (!gather_parts(all, link, "visual", &all->looks, error))
         return false;
-    const bool is_seen = all->looks.length > looks;
+    const bool is_seen = all->looks.count > looks;
     if (is_seen && !has_collision)
         urdf_remark(all->reader, URDF_NO_COLLISION, link->name);
     if (!(is_seen || gather_parts(all, link, "collision", &all->looks, error)) ||
         !gather_parts(all, link, has_collision ? "collision" : "visual", &all->solids, error))
         return false;
-    link->first_part = (uint32_t)(solids / sizeof(LookPart));
-    link->part_count = (uint32_t)((all->solids.length - solids) / sizeof(LookPart));
+    link->first_part = (uint32_t)solids;
+    link->part_count = (uint32_t)(all->solids.count - solids);
     return (has_collision || link->part_count > 0 || fault->status == SHOAL_OK ||
             BAD_INPUT(error, "%.800s; with no <collision>, the link needs this <visual>",
                       fault->message)) &&
@@ -166,7 +167,7 @@ static bool read_body(Gathering *all, uint32_t index, ShoalError *error)
 {
     const UrdfReader *reader = all->reader;
     const XmlElement *head = reader->robot;
-    all->looks.length = all->solids.length = 0;
+    all->looks.count = all->solids.count = 0;
     all->mass = all->summed_mass = (Moments){0};
     for (UrdfLink *link = reader->links; link < reader->links + reader->link_count; link++) {
         if (link->body == index && !gather_link(all, link, error))
@@ -229,7 +230,7 @@ bool urdf_read_bodies(UrdfReader *reader, ShoalError *error)
     ok = ok && weigh_spacers(&all, type->bodies, error) && weigh_spacers(&all, all.summed, error) &&
          keep_summed(&all, error);
     free(all.summed);
-    text_free(&all.looks);
-    text_free(&all.solids);
+    array_free(&all.looks.any);
+    array_free(&all.solids.any);
     return ok;
 }

@@ -286,7 +286,7 @@ static bool pass_on(const ShoalError *problem, ShoalError *error)
 }
 
 bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
-                    bool is_convex, Text *parts, ShoalError *error)
+                    bool is_convex, LookParts *parts, ShoalError *error)
 {
     const XmlElement *colour =
         is_convex ? NULL : find_colour(reader, xml_child(element, "material"));
@@ -319,7 +319,7 @@ bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *
     }
     for (size_t i = 0; i < collider_part_count(&shape.collider); i++) {
         look.part.collider = collider_part(&shape.collider, i).collider;
-        text_append(parts, (const char *)&look, sizeof look);
+        ARRAY_ADD(parts, look);
     }
     return true;
 }

@@ -111,7 +111,7 @@ const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error
  * body. A concave mesh gives several. One that has no size, or is a <visual> and cannot be read, is
  * left out with a warning. */
 bool urdf_read_part(UrdfReader *reader, const UrdfLink *link, const XmlElement *element,
-                    bool is_convex, Text *parts, ShoalError *error);
+                    bool is_convex, LookParts *parts, ShoalError *error);
 
 /* urdf_inertia.c. Of an <inertia>, which may be NULL, in its own frame. An impossible one is
  * mended, and one that is no use gives a point. */

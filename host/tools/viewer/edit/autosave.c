@@ -128,13 +128,13 @@ static bool open_copy(const char *file, const char *wanted, Document *document)
 bool autosave_recover(Autosave *autosave, const char *path, Document *document)
 {
     char folder[PATH_MAX];
-    Text names = {0};
+    FileNames names = {0};
     if (user_folder(FOLDER_AUTOSAVES, folder, NULL))
         folder_list(folder, ".json", &names);
-    for (size_t i = RECORD_COUNT(FileName, &names); i-- > 0 && autosave->path.length == 0;)
-        if (take(autosave, folder, RECORDS(FileName, &names)[i].text) &&
+    for (size_t i = names.count; i-- > 0 && autosave->path.length == 0;)
+        if (take(autosave, folder, names.items[i].text) &&
             !open_copy(autosave->path.data, path, document))
             autosave_abandon(autosave);
-    text_free(&names);
+    array_free(&names.any);
     return autosave->path.length > 0;
 }

@@ -22,13 +22,13 @@ static void remove_marked(Draft *draft, const bool *marks)
     for (size_t i = 0; i < draft->base->thing_count; i++)
         draft->fates[i].is_gone = marks[i];
     draft_settle(draft, 0);
-    draft->selection.length = 0;
+    draft->selection.count = 0;
 }
 
 bool edit_delete(Document *document, ShoalError *error)
 {
     Draft draft;
-    if (document->selection.length == 0)
+    if (document->selection.count == 0)
         return true;
     if (!draft_open(&draft, document, error))
         return false;
@@ -109,7 +109,7 @@ static void take_items(Draft *draft, Draft *guest, ThingKind kind)
         draft_push(draft, list, cJSON_DetachItemFromArray(from, 0));
     FOR_EACH_THING (thing, guest->base, kind) {
         const Address address = {kind, first + thing->address.index, thing->address.member};
-        TEXT_APPEND_RECORD(&draft->selection, address);
+        ARRAY_ADD(&draft->selection, address);
     }
 }
 
@@ -144,7 +144,7 @@ static bool merge(Document *document, const Document *source, ShoalError *error)
     draft_settle(&draft, count_lumps_before(guest.base, THING_GENERATOR));
     draft_settle(&guest, count_lumps_before(draft.base, THING_MODULE));
     const bool ok = tree_move_folder(guest.tree, source->folder, document->folder, error);
-    draft.selection.length = 0;
+    draft.selection.count = 0;
     for (ThingKind kind = 0; kind < THING_KINDS; kind++)
         take_items(&draft, &guest, kind);
     draft.failed |= guest.failed;

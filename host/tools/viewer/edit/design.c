@@ -16,7 +16,7 @@ static cJSON *add_named(Draft *draft, ThingKind kind, const char *name)
 {
     draft_fix_names(draft);
     const Name apart = name_apart(tree_member(draft->tree, thing_lists[kind]), name);
-    draft->selection.length = 0;
+    draft->selection.count = 0;
     cJSON *item = draft_add(draft, kind, cJSON_CreateObject());
     draft_put_word(draft, item, "name", apart.text);
     return item;
@@ -55,8 +55,8 @@ static void place_joint(Draft *draft, cJSON *item, const Lump *a, const Lump *b,
 
 bool edit_add_joint(Document *document, const char *type, ShoalError *error)
 {
-    const Address *ends = RECORDS(Address, &document->selection);
-    const size_t count = RECORD_COUNT(Address, &document->selection);
+    const Address *ends = document->selection.items;
+    const size_t count = document->selection.count;
     const size_t fewest = document->kind == DOCUMENT_MODULE ? 2 : 1;
     if (count < fewest || count > 2 || ends[0].kind != THING_BODY ||
         ends[count - 1].kind != THING_BODY)

@@ -190,7 +190,7 @@ static bool dock(Document *document, const Face *own, const Face *host, ShoalErr
 static bool selects_one_robot(const Document *document)
 {
     const Thing *lead = document_lead(document);
-    FOR_EACH_RECORD (const Address, address, &document->selection)
+    FOR_EACH_ITEM (const Address, address, &document->selection)
         if (!lead || address->kind != THING_MODULE || address->index != lead->address.index)
             return false;
     return lead != NULL;

@@ -8,73 +8,68 @@
 #include "base/hash.h"
 #include "io/text/json_syntax.h"
 
-typedef struct Memento {
-    Text text, selection;
-} Memento;
-
-static void forget(Text *mementos, size_t count)
+static void forget(Mementos *mementos, size_t count)
 {
-    Memento *all = RECORDS(Memento, mementos);
+    Memento *all = mementos->items;
     for (size_t i = 0; i < count; i++) {
         text_free(&all[i].text);
-        text_free(&all[i].selection);
+        array_free(&all[i].selection.any);
     }
-    mementos->length -= count * sizeof *all;
-    if (mementos->length > 0)
-        memmove(all, all + count, mementos->length);
+    mementos->count -= count;
+    if (mementos->count > 0)
+        memmove(all, all + count, mementos->count * sizeof *all);
 }
 
-static Memento *newest(const Text *mementos)
+static Memento *newest(const Mementos *mementos)
 {
-    return mementos->length > 0 ? RECORDS(Memento, mementos) + RECORD_COUNT(Memento, mementos) - 1
-                                : NULL;
+    return mementos->count > 0 ? mementos->items + mementos->count - 1 : NULL;
 }
 
-static void drop_newest(Text *mementos)
+static void drop_newest(Mementos *mementos)
 {
     Memento *last = newest(mementos);
     text_free(&last->text);
-    text_free(&last->selection);
-    mementos->length -= sizeof *last;
+    array_free(&last->selection.any);
+    mementos->count--;
 }
 
-static void copy_text(Text *to, const Text *from)
+static void copy_selection(Addresses *to, const Addresses *from)
 {
-    to->length = 0;
-    text_append(to, from->data ? from->data : "", from->length);
+    to->count = 0;
+    ARRAY_APPEND(to, from->items, from->count);
 }
 
-static bool remember(const Document *document, Text *mementos, ShoalError *error)
+static bool remember(const Document *document, Mementos *mementos, ShoalError *error)
 {
     Memento memento = {0};
-    copy_text(&memento.text, &document->now->text);
-    copy_text(&memento.selection, &document->selection);
-    if (!memento.text.failed && !memento.selection.failed)
-        TEXT_APPEND_RECORD(mementos, memento);
-    if (memento.text.failed || memento.selection.failed || mementos->failed) {
+    text_append(&memento.text, document->now->text.data, document->now->text.length);
+    copy_selection(&memento.selection, &document->selection);
+    if (!memento.text.failed && !memento.selection.any.failed)
+        ARRAY_ADD(mementos, memento);
+    if (memento.text.failed || memento.selection.any.failed || mementos->any.failed) {
         text_free(&memento.text);
-        text_free(&memento.selection);
+        array_free(&memento.selection.any);
         return FAILURE(error, "out of memory for the history of edits");
     }
-    size_t bytes = 0, excess = RECORD_COUNT(Memento, mementos);
+    size_t bytes = 0, excess = mementos->count;
     while (excess > 0 && bytes < DOCUMENT_HISTORY_BYTES)
-        bytes += RECORDS(Memento, mementos)[--excess].text.capacity;
+        bytes += mementos->items[--excess].text.capacity;
     forget(mementos, excess);
     return true;
 }
 
-static void become(Document *document, Revision *revision, const Text *selection)
+static void become(Document *document, Revision *revision, const Addresses *selection)
 {
     revision_release(document->now);
     document->now = revision;
     if (selection)
-        copy_text(&document->selection, selection);
+        copy_selection(&document->selection, selection);
     document->is_modified =
         hash_bytes(HASH_START, revision->text.data, revision->text.length) != document->saved_hash;
     document->changes++;
 }
 
-bool document_accept(Document *document, Revision *revision, const Text *selection,
+bool document_accept(Document *document, Revision *revision, const Addresses *selection,
                      ShoalError *error)
 {
     if (!revision)
@@ -84,7 +79,7 @@ bool document_accept(Document *document, Revision *revision, const Text *selecti
             revision_release(revision);
             return false;
         }
-        forget(&document->future, RECORD_COUNT(Memento, &document->future));
+        forget(&document->future, document->future.count);
         document->has_grouped = document->is_grouping;
     }
     become(document, revision, selection);
@@ -104,7 +99,7 @@ void document_end_group(Document *document)
     document->is_grouping = document->has_grouped = false;
 }
 
-static bool travel(Document *document, Text *from, Text *to, ShoalError *error)
+static bool travel(Document *document, Mementos *from, Mementos *to, ShoalError *error)
 {
     document_end_group(document);
     const Memento *memento = newest(from);
@@ -133,7 +128,7 @@ bool document_cancel_group(Document *document, ShoalError *error)
     if (!had_grouped)
         return true;
     const bool ok = document_undo(document, error);
-    forget(&document->future, RECORD_COUNT(Memento, &document->future));
+    forget(&document->future, document->future.count);
     return ok;
 }
 
@@ -166,7 +161,7 @@ bool document_move(Document *document, const char *folder, ShoalError *error)
 {
     if (document->now->tree && strcmp(document->folder, folder) != 0) {
         Text text = {0};
-        copy_text(&text, &document->now->text);
+        text_append(&text, document->now->text.data, document->now->text.length);
         move_text(&text, document->folder, folder);
         Revision *moved = text_check(&text, error)
                               ? revision_of_text(document->kind, text.data, folder, error)
@@ -174,9 +169,9 @@ bool document_move(Document *document, const char *folder, ShoalError *error)
         text_free(&text);
         if (!moved)
             return false;
-        FOR_EACH_RECORD (Memento, memento, &document->past)
+        FOR_EACH_ITEM (Memento, memento, &document->past)
             move_text(&memento->text, document->folder, folder);
-        FOR_EACH_RECORD (Memento, memento, &document->future)
+        FOR_EACH_ITEM (Memento, memento, &document->future)
             move_text(&memento->text, document->folder, folder);
         become(document, moved, NULL);
     }
@@ -186,11 +181,11 @@ bool document_move(Document *document, const char *folder, ShoalError *error)
 
 void document_free(Document *document)
 {
-    forget(&document->past, RECORD_COUNT(Memento, &document->past));
-    forget(&document->future, RECORD_COUNT(Memento, &document->future));
-    text_free(&document->past);
-    text_free(&document->future);
-    text_free(&document->selection);
+    forget(&document->past, document->past.count);
+    forget(&document->future, document->future.count);
+    array_free(&document->past.any);
+    array_free(&document->future.any);
+    array_free(&document->selection.any);
     revision_release(document->now);
     *document = (Document){.changes = document->changes + 1};
 }

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/records.h"
+#include "base/array.h"
 #include "tools/viewer/edit/revision.h"
 
 enum {
@@ -13,14 +13,21 @@ enum {
 
 extern const char *const document_kind_names[DOCUMENT_KINDS];
 
+typedef struct Memento {
+    Text text;
+    Addresses selection;
+} Memento;
+
+typedef ARRAY_OF(Memento) Mementos;
+
 /* Starts zeroed. */
 typedef struct Document {
     DocumentKind kind;
     char path[PATH_MAX];   /* Absolute; empty until it has a file of its own. */
     char folder[PATH_MAX]; /* That its file names are relative to. */
     Revision *now;
-    Text selection;    /* Of Address. */
-    Text past, future; /* Of the texts and selections to go back and forward to. */
+    Addresses selection;
+    Mementos past, future; /* To go back and forward to. */
     uint64_t saved_hash;
     bool is_modified;
     bool is_grouping, has_grouped;
@@ -47,7 +54,7 @@ bool document_reload(Document *document, ShoalError *error);
 
 /* Makes the revision the present one, as a step that can be undone. It takes the revision, and
  * fails if that is NULL. A selection of NULL stays as it is. */
-bool document_accept(Document *document, Revision *revision, const Text *selection,
+bool document_accept(Document *document, Revision *revision, const Addresses *selection,
                      ShoalError *error);
 /* The edits in between are undone as one. */
 void document_begin_group(Document *document);

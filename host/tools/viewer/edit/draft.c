@@ -30,8 +30,8 @@ bool draft_open(Draft *draft, const Document *document, ShoalError *error)
         draft_free(draft);
         return FAILURE(error, "out of memory for an edit");
     }
-    if (document->selection.length > 0)
-        text_append(&draft->selection, document->selection.data, document->selection.length);
+    if (document->selection.count > 0)
+        ARRAY_APPEND(&draft->selection, document->selection.items, document->selection.count);
     find_items(draft);
     return true;
 }
@@ -44,22 +44,22 @@ void draft_free(Draft *draft)
     free(draft->items);
     free(draft->is_selected);
     free(draft->fates);
-    text_free(&draft->selection);
+    array_free(&draft->selection.any);
 }
 
 bool draft_commit(Draft *draft, Document *document, ShoalError *error)
 {
     Revision *revision = NULL;
-    if ((!draft->failed && !draft->selection.failed) ||
+    if ((!draft->failed && !draft->selection.any.failed) ||
         FAILURE(error, "out of memory for an edit")) {
         revision = revision_of_tree(document->kind, draft->tree, document->folder, error);
         draft->tree = NULL;
     }
-    Text selection = draft->selection;
-    draft->selection = (Text){0};
+    Addresses selection = draft->selection;
+    draft->selection = (Addresses){0};
     draft_free(draft);
     const bool ok = document_accept(document, revision, &selection, error);
-    text_free(&selection);
+    array_free(&selection.any);
     return ok;
 }
 
@@ -122,6 +122,6 @@ cJSON *draft_add(Draft *draft, ThingKind kind, cJSON *item)
 {
     cJSON *list = draft_list(draft, draft->tree, thing_lists[kind]);
     const Address address = {kind, (uint32_t)cJSON_GetArraySize(list), 0};
-    TEXT_APPEND_RECORD(&draft->selection, address);
+    ARRAY_ADD(&draft->selection, address);
     return draft_push(draft, list, item);
 }

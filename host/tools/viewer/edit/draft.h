@@ -19,7 +19,7 @@ typedef struct Draft {
     cJSON **items; /* For a module, its robot's. */
     bool *is_selected;
     Fate *fates;
-    Text selection; /* That it is to have. */
+    Addresses selection; /* That it is to have. */
     bool failed;
 } Draft;
 

@@ -61,7 +61,7 @@ static bool describe_document(Clip *clip, DocumentKind into, const char *path, c
         describe(clip, "{\"robots\": [{\"name\": %s, \"type\": %s}]}", leaf);
     } else if (ok) {
         for (size_t i = 0; i < source.now->thing_count; i++)
-            TEXT_APPEND_RECORD(&source.selection, source.now->things[i].address);
+            ARRAY_ADD(&source.selection, source.now->things[i].address);
         ok = (source.now->lump_count > 0 ||
               BAD_INPUT(error, "%s has no bodies, modules or particles to add", path)) &&
              edit_copy(&source, clip, error);

@@ -49,36 +49,36 @@ const Stock *stock_named(const char *name)
     return stock;
 }
 
-static void add_builtin_names(const FileKind *kind, Text *names)
+static void add_builtin_names(const FileKind *kind, FileNames *names)
 {
     BuiltinFile file;
     for (size_t i = 0; named_file_builtin(kind, i, &file); i++) {
         FileName name = {{0}};
         snprintf(name.text, sizeof name.text, "%s", file.name);
-        TEXT_APPEND_RECORD(names, name);
+        ARRAY_ADD(names, name);
     }
 }
 
-static void shelve(Shelf shelf, Text *names, Text *stocks)
+static void shelve(Shelf shelf, FileNames *names, Stocks *stocks)
 {
-    FOR_EACH_RECORD (const FileName, name, names) {
+    FOR_EACH_ITEM (const FileName, name, names) {
         const Stock stock = {shelf, *name, NULL};
-        TEXT_APPEND_RECORD(stocks, stock);
+        ARRAY_ADD(stocks, stock);
     }
-    text_free(names);
+    array_free(&names->any);
 }
 
-void palette_list(DocumentKind kind, Text *stocks)
+void palette_list(DocumentKind kind, Stocks *stocks)
 {
-    Text names = {0};
+    FileNames names = {0};
     char folder[PATH_MAX];
     if (kind == DOCUMENT_TARGET)
         return;
     if (kind == DOCUMENT_SCENE)
         add_builtin_names(&module_files, &names);
     shelve(SHELF_MODULES, &names, stocks);
-    text_append(stocks, (const char *)builtin_stock,
-                (kind == DOCUMENT_SCENE ? COUNT_OF(builtin_stock) : PRIMITIVES) * sizeof(Stock));
+    ARRAY_APPEND(stocks, builtin_stock,
+                 kind == DOCUMENT_SCENE ? COUNT_OF(builtin_stock) : PRIMITIVES);
     if (user_folder(FOLDER_PALETTE, folder, NULL))
         folder_list(folder, ".json", &names);
     shelve(SHELF_SAVED, &names, stocks);
@@ -144,22 +144,23 @@ bool palette_save(const Document *document, const char *name, ShoalError *error)
     return ok;
 }
 
-void palette_list_behaviours(const Document *document, Text *names)
+void palette_list_behaviours(const Document *document, FileNames *names)
 {
     static const char *const places[] = {"", "scripts/"};
     add_builtin_names(&behaviour_files, names);
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        Text folder = {0}, files = {0};
+        Text folder = {0};
+        FileNames files = {0};
         text_printf(&folder, "%s%s", document->folder, places[i]);
         if (!folder.failed)
             folder_list(folder.data, behaviour_files.ending, &files);
-        FOR_EACH_RECORD (const FileName, file, &files) {
+        FOR_EACH_ITEM (const FileName, file, &files) {
             FileName name = {{0}};
             if (snprintf(name.text, sizeof name.text, "%s%s", places[i], file->text) <
                 (int)sizeof name.text)
-                TEXT_APPEND_RECORD(names, name);
+                ARRAY_ADD(names, name);
         }
         text_free(&folder);
-        text_free(&files);
+        array_free(&files.any);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef SHOAL_EDIT_PALETTE_H
 #define SHOAL_EDIT_PALETTE_H
 
+#include "base/array.h"
 #include "tools/viewer/edit/document.h"
 #include "tools/viewer/edit/user_folder.h"
 
@@ -19,8 +20,10 @@ typedef struct Stock {
     const char *json; /* Of a body or a group of particles, without its braces and its name. */
 } Stock;
 
+typedef ARRAY_OF(Stock) Stocks;
+
 /* Adds a Stock for each that the kind of document can take. */
-void palette_list(DocumentKind kind, Text *stocks);
+void palette_list(DocumentKind kind, Stocks *stocks);
 /* One of the objects. */
 const Stock *stock_named(const char *name);
 
@@ -32,6 +35,6 @@ bool palette_save(const Document *document, const char *name, ShoalError *error)
 
 /* Adds a FileName for each behaviour: the built-in ones, then the Lua files in the document's
  * folder and in its "scripts". */
-void palette_list_behaviours(const Document *document, Text *names);
+void palette_list_behaviours(const Document *document, FileNames *names);
 
 #endif

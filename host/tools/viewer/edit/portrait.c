@@ -67,13 +67,13 @@ static Figure figure_of_lump(void *context, size_t index)
     return figure;
 }
 
-static void add_bar(Text *list, Pose pose, double half_width, double half_length)
+static void add_bar(Instances *list, Pose pose, double half_width, double half_length)
 {
     const Instance bar = {float4_of(pose.at, 0),
                           float4_of(pose.turn.v, pose.turn.w),
                           {(float)half_width, (float)half_width, (float)half_length},
                           tag_of(GUISE_STATIC, NUMBER_MASK)};
-    TEXT_APPEND_RECORD(list, bar);
+    ARRAY_ADD(list, bar);
 }
 
 static double size_of(const ShoalScene *scene, uint32_t body)
@@ -179,10 +179,9 @@ static bool portray_target(Portrait *portrait, Bounds *bounds, ShoalError *error
     return ok;
 }
 
-static void copy_list(Text *to, const Text *from)
+static void copy_list(Instances *to, const Instances *from)
 {
-    if (from->length > 0)
-        text_append(to, from->data, from->length);
+    ARRAY_APPEND(to, from->items, from->count);
 }
 
 /* As it is at the start. */
@@ -218,17 +217,17 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     copy_list(&snapshot->fixtures[FIXTURE_CONNECTORS], &portrait->connectors);
     copy_list(&snapshot->fixtures[FIXTURE_DOCKS], &portrait->joints);
     copy_list(&snapshot->fixtures[FIXTURE_RAYS], &portrait->rays);
-    return text_check(&portrait->connectors, error) && text_check(&portrait->joints, error) &&
-           text_check(&portrait->rays, error) &&
+    return array_check(&portrait->connectors.any, error) &&
+           array_check(&portrait->joints.any, error) && array_check(&portrait->rays.any, error) &&
            describe_assembly(portrait->revision->scene, snapshot, error);
 }
 
 static void forget_looks(Portrait *portrait)
 {
     pieces_free(&portrait->pieces);
-    text_free(&portrait->connectors);
-    text_free(&portrait->joints);
-    text_free(&portrait->rays);
+    array_free(&portrait->connectors.any);
+    array_free(&portrait->joints.any);
+    array_free(&portrait->rays.any);
 }
 
 void portrait_free(Portrait *portrait)

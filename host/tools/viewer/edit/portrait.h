@@ -23,7 +23,7 @@ typedef struct Portrait {
     size_t overlap_count;
     TargetVerdict verdict;
     Pieces pieces;
-    Text connectors, joints, rays; /* Of Instance. */
+    Instances connectors, joints, rays;
     Backdrop backdrop;
 } Portrait;
 

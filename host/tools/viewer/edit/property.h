@@ -2,6 +2,7 @@
 #ifndef SHOAL_EDIT_PROPERTY_H
 #define SHOAL_EDIT_PROPERTY_H
 
+#include "base/array.h"
 #include "tools/viewer/edit/document.h"
 
 typedef enum PropertyKind {
@@ -21,9 +22,11 @@ typedef struct Property {
     char text[256];             /* Empty if the default holds. */
 } Property;
 
+typedef ARRAY_OF(Property) Properties;
+
 /* Adds a Property for each key of the first selected thing, or of the scene if there is none. Those
  * of a module are its robot's. */
-void properties_list(const Document *document, Text *properties);
+void properties_list(const Document *document, Properties *properties);
 
 /* Of the scene, or of each selected thing that is of the first one's kind and has that key. A name
  * is the first one's alone, and a pose moves the selection as a whole. Empty text restores the
@@ -32,7 +35,7 @@ bool edit_property(Document *document, const Property *property, const char *tex
                    ShoalError *error);
 
 /* For the two files behind this header. */
-void properties_of_thing(const Document *document, const Thing *thing, Text *properties);
+void properties_of_thing(const Document *document, const Thing *thing, Properties *properties);
 const char *property_key(const Property *property);
 
 #endif

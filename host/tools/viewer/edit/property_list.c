@@ -16,7 +16,7 @@ enum {
 
 typedef struct Lister {
     const cJSON *json;
-    Text *properties;
+    Properties *properties;
 } Lister;
 
 const char *property_key(const Property *property)
@@ -65,7 +65,7 @@ static void add(const Lister *lister, PropertyKind kind, const char *folder, Sho
     if (snprintf(property.path, sizeof property.path, "%s%s", folder, about.name) >=
         (int)sizeof property.path)
         return;
-    FOR_EACH_RECORD (const Property, known, lister->properties)
+    FOR_EACH_ITEM (const Property, known, lister->properties)
         if (strcmp(known->path, property.path) == 0)
             return;
     property.about.name = NULL;
@@ -83,7 +83,7 @@ static void add(const Lister *lister, PropertyKind kind, const char *folder, Sho
     }
     snprintf(property.text, sizeof property.text, "%s", text.data ? text.data : "");
     text_free(&text);
-    TEXT_APPEND_RECORD(lister->properties, property);
+    ARRAY_ADD(lister->properties, property);
 }
 
 static void add_table(const Lister *lister, const char *folder, const ParameterTable *table)
@@ -258,7 +258,7 @@ static void add_robot(const Lister *lister, const SceneModule *module)
     add_parameters(lister, module->setup->behaviour);
 }
 
-void properties_of_thing(const Document *document, const Thing *thing, Text *properties)
+void properties_of_thing(const Document *document, const Thing *thing, Properties *properties)
 {
     static const char *const genders[] = {"neutral", "male", "female", NULL};
     static const ParameterTable *const plain[THING_KINDS] = {[THING_DRAIN] = &zone_parameters,
@@ -296,24 +296,24 @@ void properties_of_thing(const Document *document, const Thing *thing, Text *pro
 }
 
 /* A preset's own defaults stand in for its table's. */
-static void show_preset(const Thing *thing, Text *properties)
+static void show_preset(const Thing *thing, Properties *properties)
 {
     const char *type = cJSON_GetStringValue(tree_member(thing->json, "type"));
     for (const MatterPreset *preset = matter_presets; type && preset->name; preset++)
         for (size_t i = 0; choice_matches(type, preset->name) && preset->settings[i][0]; i++)
-            FOR_EACH_RECORD (Property, property, properties)
+            FOR_EACH_ITEM (Property, property, properties)
                 if (strcmp(property->path, preset->settings[i][0]) == 0)
                     property->about.default_text = preset->settings[i][1];
 }
 
-void properties_list(const Document *document, Text *properties)
+void properties_list(const Document *document, Properties *properties)
 {
     const Thing *lead = document_lead(document);
     if (lead)
         properties_of_thing(document, lead, properties);
     else if (document->now->scene)
         add_scene(&(Lister){document->now->tree, properties}, document);
-    Property *first = RECORDS(Property, properties);
+    Property *first = properties->items;
     if (lead && first && strcmp(first->path, "name") == 0 && !*first->text)
         snprintf(first->text, sizeof first->text, "%s",
                  lead->module ? document->now->scene->population.robots[lead->module->robot].name

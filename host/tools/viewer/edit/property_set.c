@@ -152,12 +152,12 @@ static void set_value(Draft *draft, cJSON *item, const Property *property, const
 
 static bool has_property(const Document *document, const Thing *thing, const Property *wanted)
 {
-    Text properties = {0};
+    Properties properties = {0};
     bool is_found = false;
     properties_of_thing(document, thing, &properties);
-    FOR_EACH_RECORD (const Property, property, &properties)
+    FOR_EACH_ITEM (const Property, property, &properties)
         is_found |= is(property->path, wanted->path);
-    text_free(&properties);
+    array_free(&properties.any);
     return is_found;
 }
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/choice.h"
 #include "base/error.h"
-#include "base/records.h"
 #include "features/assembly/parts.h"
 #include "features/assembly/tank_scene.h"
 #include "features/forces/laws.h"
@@ -240,10 +240,10 @@ const Thing *revision_find(const Revision *revision, Address address)
     return number < range[1] ? &revision->things[number] : NULL;
 }
 
-bool *revision_mark(const Revision *revision, const Text *addresses, ShoalError *error)
+bool *revision_mark(const Revision *revision, const Addresses *addresses, ShoalError *error)
 {
     bool *marks = allocate(revision->thing_count, sizeof *marks, error);
-    FOR_EACH_RECORD (const Address, address, addresses) {
+    FOR_EACH_ITEM (const Address, address, addresses) {
         const Thing *thing = revision_find(revision, *address);
         if (marks && thing)
             marks[thing_number(revision, thing)] = true;

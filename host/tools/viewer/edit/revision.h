@@ -3,6 +3,7 @@
 #ifndef SHOAL_EDIT_REVISION_H
 #define SHOAL_EDIT_REVISION_H
 
+#include "base/array.h"
 #include "model/scene.h"
 #include "shoal/shape.h"
 #include "tools/viewer/edit/tree.h"
@@ -36,6 +37,8 @@ typedef struct Address {
     uint32_t index;  /* In the list. */
     uint32_t member; /* Of a robot. */
 } Address;
+
+typedef ARRAY_OF(Address) Addresses;
 
 /* A module of a robot that repeats is one thing for all copies, and has the first one's lumps. */
 typedef struct Thing {
@@ -81,7 +84,7 @@ void revision_release(Revision *revision);
 /* NULL if there is no such thing. */
 const Thing *revision_find(const Revision *revision, Address address);
 /* For each thing, whether it is in a list of Address. The caller frees the result. */
-bool *revision_mark(const Revision *revision, const Text *addresses, ShoalError *error);
+bool *revision_mark(const Revision *revision, const Addresses *addresses, ShoalError *error);
 /* Marks every module of a robot that has one marked. */
 void revision_mark_robots(const Revision *revision, bool *marks);
 

@@ -207,7 +207,7 @@ static void build_pieces(const Rig *rig, Piece *pieces, uint32_t count)
         rename_module(draft, module, piece->robot, piece->member_count == 1);
         const Address address = {THING_MODULE, piece->index, module->number};
         if (draft->is_selected[thing_number(draft->base, module->thing)])
-            TEXT_APPEND_RECORD(&draft->selection, address);
+            ARRAY_ADD(&draft->selection, address);
     }
     for (uint32_t i = 0; i < count; i++)
         members_gather(draft, pieces[i].robot);
@@ -221,7 +221,7 @@ void rig_store(Rig *rig)
     const bool can_build =
         pieces && !rig->modules.any.failed && !rig->links.any.failed && !draft->failed;
     draft->failed = !can_build;
-    draft->selection.length = 0;
+    draft->selection.count = 0;
     if (can_build && count > 0)
         build_pieces(rig, pieces, count);
     FOR_EACH_ITEM (const RigModule, module, &rig->modules) {

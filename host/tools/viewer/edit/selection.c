@@ -6,7 +6,7 @@
 
 static Address *find(const Document *document, Address wanted)
 {
-    FOR_EACH_RECORD (Address, address, &document->selection)
+    FOR_EACH_ITEM (Address, address, &document->selection)
         if (address->kind == wanted.kind && address->index == wanted.index &&
             address->member == wanted.member)
             return address;
@@ -20,19 +20,20 @@ bool document_is_selected(const Document *document, Address address)
 
 void document_select_none(Document *document)
 {
-    document->selection.length = 0;
+    document->selection.count = 0;
     document->changes++;
 }
 
 void document_select(Document *document, Address address, bool is_selected)
 {
-    Text *selection = &document->selection;
+    Addresses *selection = &document->selection;
     Address *found = find(document, address);
     if (!found && is_selected && revision_find(document->now, address))
-        TEXT_APPEND_RECORD(selection, address);
+        ARRAY_ADD(selection, address);
     if (found && !is_selected) {
-        selection->length -= sizeof address;
-        memmove(found, found + 1, selection->length - (size_t)((char *)found - selection->data));
+        selection->count--;
+        memmove(found, found + 1,
+                (selection->count - (size_t)(found - selection->items)) * sizeof *found);
     }
     document->changes++;
 }
@@ -42,7 +43,7 @@ void document_select_marked(Document *document, const bool *marks)
     document_select_none(document);
     for (size_t i = 0; i < document->now->thing_count; i++)
         if (marks[i])
-            TEXT_APPEND_RECORD(&document->selection, document->now->things[i].address);
+            ARRAY_ADD(&document->selection, document->now->things[i].address);
 }
 
 static bool *mark_of(const Revision *revision, bool *marks, uint32_t body, bool *fallback)
@@ -84,15 +85,14 @@ bool document_select_assemblies(Document *document, ShoalError *error)
 
 const Thing *document_lead(const Document *document)
 {
-    return document->selection.length > 0
-               ? revision_find(document->now, *RECORDS(Address, &document->selection))
-               : NULL;
+    return document->selection.count > 0 ? revision_find(document->now, *document->selection.items)
+                                         : NULL;
 }
 
 Bounds document_selection_bounds(const Document *document)
 {
     Bounds bounds = NO_BOUNDS;
-    FOR_EACH_RECORD (const Address, address, &document->selection) {
+    FOR_EACH_ITEM (const Address, address, &document->selection) {
         const Thing *thing = revision_find(document->now, *address);
         if (thing)
             thing_include(document->now, thing, &bounds);

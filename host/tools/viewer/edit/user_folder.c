@@ -34,12 +34,12 @@ static int compare_names(const void *left, const void *right)
     return folders_first ? folders_first : order ? order : strcmp(a, b);
 }
 
-void folder_list(const char *folder, const char *ending, Text *names)
+void folder_list(const char *folder, const char *ending, FileNames *names)
 {
     DIR *entries = opendir(folder);
     if (!entries)
         return;
-    const size_t first = RECORD_COUNT(FileName, names);
+    const size_t first = names->count;
     for (const struct dirent *entry; (entry = readdir(entries));) {
         struct stat status;
         if (entry->d_name[0] == '.' || fstatat(dirfd(entries), entry->d_name, &status, 0) != 0)
@@ -48,10 +48,9 @@ void folder_list(const char *folder, const char *ending, Text *names)
         snprintf(name.text, sizeof name.text, "%s%s", entry->d_name,
                  S_ISDIR(status.st_mode) ? "/" : "");
         if (!ending || path_ends_with(name.text, ending))
-            TEXT_APPEND_RECORD(names, name);
+            ARRAY_ADD(names, name);
     }
     closedir(entries);
-    if (RECORD_COUNT(FileName, names) > first)
-        qsort(RECORDS(FileName, names) + first, RECORD_COUNT(FileName, names) - first,
-              sizeof(FileName), compare_names);
+    if (names->count > first)
+        qsort(names->items + first, names->count - first, sizeof(FileName), compare_names);
 }

@@ -86,7 +86,7 @@ static const void *geometry_of(const Collider *convex)
 }
 
 /* Neighbours mostly share a group, so the search starts at the `last` one found. */
-static PieceGroup *group_of(Text *groups, const LookPart *look, Duty duty, size_t *last)
+static PieceGroup *group_of(PieceGroups *groups, const LookPart *look, Duty duty, size_t *last)
 {
     const Collider *convex = &look->part.collider;
     static const Solid solids[] = {
@@ -99,16 +99,16 @@ static PieceGroup *group_of(Text *groups, const LookPart *look, Duty duty, size_
                                .geometry = geometry_of(convex),
                                .colour = look->colour,
                                .least_size = INFINITY};
-    const size_t count = groups->length / sizeof wanted;
+    const size_t count = groups->count;
     for (size_t tried = 0; tried < count; tried++, *last = (*last + 1) % count) {
-        PieceGroup *group = (PieceGroup *)groups->data + *last;
+        PieceGroup *group = groups->items + *last;
         if (group->solid == wanted.solid && group->duty == duty &&
             group->geometry == wanted.geometry && group->colour == wanted.colour)
             return group;
     }
     *last = count;
-    text_append(groups, (const char *)&wanted, sizeof wanted);
-    return groups->failed ? NULL : (PieceGroup *)groups->data + count;
+    ARRAY_ADD(groups, wanted);
+    return groups->any.failed ? NULL : groups->items + count;
 }
 
 static size_t look_count(const Figure *figure)
@@ -172,12 +172,11 @@ bool pieces_create(Pieces *pieces, FigureAt *figure_at, void *context, size_t fi
                    ShoalError *error)
 {
     *pieces = (Pieces){0};
-    text_append(&pieces->groups, "", 0);
     deal(pieces, figure_at, context, figure_count);
-    if (!text_check(&pieces->groups, error))
+    if (!array_check(&pieces->groups.any, error))
         return false;
-    PieceGroup *groups = (PieceGroup *)pieces->groups.data;
-    const size_t group_count = pieces->groups.length / sizeof *groups;
+    PieceGroup *groups = pieces->groups.items;
+    const size_t group_count = pieces->groups.count;
     uint64_t total = 0;
     for (size_t i = 0; i < group_count; i++) {
         groups[i].first = (uint32_t)total;
@@ -204,6 +203,6 @@ double pieces_scale(const Pieces *pieces, double particle_radius)
 void pieces_free(Pieces *pieces)
 {
     free(pieces->instances);
-    text_free(&pieces->groups);
+    array_free(&pieces->groups.any);
     *pieces = (Pieces){0};
 }

@@ -2,6 +2,7 @@
 #ifndef SHOAL_PLAYBACK_PIECES_H
 #define SHOAL_PLAYBACK_PIECES_H
 
+#include "base/array.h"
 #include "base/text.h"
 #include "geometry/looks.h"
 #include "geometry/pose.h"
@@ -31,6 +32,9 @@ typedef struct PieceGroup {
     float least_size, most_size; /* Among the longest half edges of its pieces. */
 } PieceGroup;
 
+typedef ARRAY_OF(PieceGroup) PieceGroups;
+typedef ARRAY_OF(Instance) Instances;
+
 /* One body. Its pose is that of its collider's origin, in whatever frame the pieces are to be. */
 typedef struct Figure {
     const Collider *collider;
@@ -49,7 +53,7 @@ typedef Figure FigureAt(void *context, size_t index);
 typedef struct Pieces {
     Instance *instances;
     uint32_t count;
-    Text groups; /* Of PieceGroup. */
+    PieceGroups groups;
     uint32_t moving_count;
     double typical_size; /* The geometric mean of the edges of those that move. */
 } Pieces;

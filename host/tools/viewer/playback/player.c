@@ -19,7 +19,7 @@ typedef struct Mailbox {
     bool is_playing;
     bool must_stop;
     bool has_changed; /* Since the player last looked. */
-    Text orders;      /* Of Order. */
+    Orders orders;
     Snapshot *blank;
 } Mailbox;
 
@@ -64,10 +64,10 @@ static void fail(Player *player, const ShoalError *failure)
     player_play(player, false);
 }
 
-static void obey(Player *player, const Text *orders)
+static void obey(Player *player, const Orders *orders)
 {
-    const Order *list = (const Order *)orders->data;
-    for (size_t i = 0; i < orders->length / sizeof *list; i++) {
+    const Order *list = orders->items;
+    for (size_t i = 0; i < orders->count; i++) {
         ShoalError error;
         if (session_obey(player->session, &list[i], &error))
             player->failure.status =
@@ -181,7 +181,7 @@ static Mailbox take_mail(Player *player, bool may_nap)
         pthread_cond_timedwait(&player->has_mail, &player->mutex, &until);
     }
     const Mailbox mail = *box;
-    box->orders = (Text){0};
+    box->orders = (Orders){0};
     box->has_changed = false;
     pthread_mutex_unlock(&player->mutex);
     return mail;
@@ -193,7 +193,7 @@ static void *run(void *context)
     for (bool is_behind = false;;) {
         Mailbox mail = take_mail(player, !is_behind);
         obey(player, &mail.orders);
-        text_free(&mail.orders);
+        array_free(&mail.orders.any);
         if (mail.must_stop)
             return NULL;
         is_behind = keep_up(player, &mail);
@@ -279,13 +279,12 @@ bool player_is_playing(Player *player)
 /* Of the orders that a moving mouse sends, only the latest matters. */
 void player_order(Player *player, Order order)
 {
-    Text *orders = &open_mailbox(player)->orders;
+    Orders *orders = &open_mailbox(player)->orders;
     const bool is_fleeting =
         order.kind == ORDER_PULL || order.kind == ORDER_TRY || order.kind == ORDER_SEEK;
-    if (is_fleeting && orders->length > 0 &&
-        ((const Order *)(orders->data + orders->length))[-1].kind == order.kind)
-        orders->length -= sizeof order;
-    text_append(orders, (const char *)&order, sizeof order);
+    if (is_fleeting && orders->count > 0 && orders->items[orders->count - 1].kind == order.kind)
+        orders->count--;
+    ARRAY_ADD(orders, order);
     close_mailbox(player, true);
 }
 

@@ -234,7 +234,7 @@ bool probe_capture(Probe *probe, const Wishes *wishes, Snapshot *snapshot, Shoal
         return true;
     snapshot->backdrop = probe->backdrop;
     snapshot->numbers = probe->batch->run_count * probe->batch->body_count;
-    text_append(&snapshot->groups, probe->pieces.groups.data, probe->pieces.groups.length);
+    ARRAY_APPEND(&snapshot->groups, probe->pieces.groups.items, probe->pieces.groups.count);
     if (probe->specks.swarm)
         specks_describe(&probe->specks, snapshot);
     for (Channel channel = 0; channel < CHANNELS; channel++)

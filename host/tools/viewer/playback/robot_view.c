@@ -16,7 +16,7 @@ static const SceneBody *body_under(const ShoalModule *module, const Mounting *mo
 
 /* A box along the mounting's z axis, from `start` to `end`, which lags as its body does. */
 static bool add_bar(ShoalModule *module, const Mounting *mounting, double half_width, double start,
-                    double end, double lag, Text *list, ShoalError *error)
+                    double end, double lag, Instances *list, ShoalError *error)
 {
     Pose pose;
     ShoalBodyState body;
@@ -31,7 +31,7 @@ static bool add_bar(ShoalModule *module, const Mounting *mounting, double half_w
                           float4_of(pose.turn.v, pose.turn.w),
                           {(float)half_width, (float)half_width, (float)(0.5 * (end - start))},
                           (uint32_t)GUISE_STATIC << GUISE_SHIFT | NUMBER_MASK};
-    text_append(list, (const char *)&bar, sizeof bar);
+    ARRAY_ADD(list, bar);
     return true;
 }
 

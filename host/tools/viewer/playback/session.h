@@ -2,6 +2,7 @@
 #ifndef SHOAL_PLAYBACK_SESSION_H
 #define SHOAL_PLAYBACK_SESSION_H
 
+#include "base/array.h"
 #include "tools/viewer/playback/snapshot.h"
 #include "tools/viewer/playback/subject.h"
 
@@ -30,6 +31,8 @@ typedef struct Order {
     double value;
     Vector point, eye, grip;
 } Order;
+
+typedef ARRAY_OF(Order) Orders;
 
 /* What each kind of subject provides. */
 typedef struct SessionKind {

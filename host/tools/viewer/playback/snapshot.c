@@ -2,21 +2,27 @@
 
 #include <string.h>
 
-#include "base/records.h"
+#include "base/array.h"
 
-static Text emptied(Text list)
+static Text emptied(Text text)
 {
-    list.length = 0;
+    text.length = 0;
+    return text;
+}
+
+static Array unfilled(Array list)
+{
+    list.count = 0;
     return list;
 }
 
 void snapshot_clear(Snapshot *snapshot)
 {
-    Snapshot cleared = {.groups = emptied(snapshot->groups),
-                        .placed_groups = emptied(snapshot->placed_groups),
-                        .tallies = emptied(snapshot->tallies),
-                        .speck_groups = emptied(snapshot->speck_groups),
-                        .triangles = emptied(snapshot->triangles),
+    Snapshot cleared = {.groups.any = unfilled(snapshot->groups.any),
+                        .placed_groups.any = unfilled(snapshot->placed_groups.any),
+                        .tallies.any = unfilled(snapshot->tallies.any),
+                        .speck_groups.any = unfilled(snapshot->speck_groups.any),
+                        .triangles.any = unfilled(snapshot->triangles.any),
                         .readings = emptied(snapshot->readings),
                         .printed = emptied(snapshot->printed),
                         .fault = emptied(snapshot->fault),
@@ -24,22 +30,22 @@ void snapshot_clear(Snapshot *snapshot)
                         .inspection.body = NO_BODY};
     memcpy(cleared.outlets, snapshot->outlets, sizeof cleared.outlets);
     for (Fixture fixture = 0; fixture < FIXTURES; fixture++)
-        cleared.fixtures[fixture] = emptied(snapshot->fixtures[fixture]);
+        cleared.fixtures[fixture].any = unfilled(snapshot->fixtures[fixture].any);
     *snapshot = cleared;
 }
 
 void snapshot_free(Snapshot *snapshot)
 {
-    text_free(&snapshot->groups);
-    text_free(&snapshot->placed_groups);
-    text_free(&snapshot->tallies);
-    text_free(&snapshot->speck_groups);
-    text_free(&snapshot->triangles);
+    array_free(&snapshot->groups.any);
+    array_free(&snapshot->placed_groups.any);
+    array_free(&snapshot->tallies.any);
+    array_free(&snapshot->speck_groups.any);
+    array_free(&snapshot->triangles.any);
     text_free(&snapshot->readings);
     text_free(&snapshot->printed);
     text_free(&snapshot->fault);
     for (Fixture fixture = 0; fixture < FIXTURES; fixture++)
-        text_free(&snapshot->fixtures[fixture]);
+        array_free(&snapshot->fixtures[fixture].any);
 }
 
 bool snapshot_has_room(const Snapshot *snapshot)
@@ -55,11 +61,13 @@ bool snapshot_has_room(const Snapshot *snapshot)
 bool snapshot_check(const Snapshot *snapshot, ShoalError *error)
 {
     for (Fixture fixture = 0; fixture < FIXTURES; fixture++)
-        if (!text_check(&snapshot->fixtures[fixture], error))
+        if (!array_check(&snapshot->fixtures[fixture].any, error))
             return false;
-    return text_check(&snapshot->groups, error) && text_check(&snapshot->placed_groups, error) &&
-           text_check(&snapshot->tallies, error) && text_check(&snapshot->speck_groups, error) &&
-           text_check(&snapshot->triangles, error) && text_check(&snapshot->readings, error) &&
+    return array_check(&snapshot->groups.any, error) &&
+           array_check(&snapshot->placed_groups.any, error) &&
+           array_check(&snapshot->tallies.any, error) &&
+           array_check(&snapshot->speck_groups.any, error) &&
+           array_check(&snapshot->triangles.any, error) && text_check(&snapshot->readings, error) &&
            text_check(&snapshot->printed, error) && text_check(&snapshot->fault, error);
 }
 
@@ -70,24 +78,23 @@ void snapshot_take_pieces(Snapshot *snapshot, const Pieces *pieces)
     if (pieces->count > 0 && snapshot_has_room(snapshot))
         memcpy(snapshot->outlets[CHANNEL_BODIES].mapped, pieces->instances,
                snapshot->needs[CHANNEL_BODIES]);
-    text_append(&snapshot->groups, pieces->groups.data, pieces->groups.length);
+    ARRAY_APPEND(&snapshot->groups, pieces->groups.items, pieces->groups.count);
 }
 
 /* Tanks of like parts share one group, and so one draw. */
 void snapshot_add_placed(Snapshot *snapshot, const Pieces *pieces)
 {
-    Text *groups = &snapshot->placed_groups, *instances = &snapshot->fixtures[FIXTURE_PLACED];
-    FOR_EACH_RECORD (const PieceGroup, own, &pieces->groups) {
+    PieceGroups *groups = &snapshot->placed_groups;
+    Instances *instances = &snapshot->fixtures[FIXTURE_PLACED];
+    FOR_EACH_ITEM (const PieceGroup, own, &pieces->groups) {
         PieceGroup group = *own;
-        PieceGroup *last =
-            groups->length ? (PieceGroup *)(groups->data + groups->length) - 1 : NULL;
-        group.first = (uint32_t)(instances->length / sizeof(Instance));
-        text_append(instances, (const char *)(pieces->instances + own->first),
-                    own->count * sizeof(Instance));
+        PieceGroup *last = groups->count ? groups->items + groups->count - 1 : NULL;
+        group.first = (uint32_t)instances->count;
+        ARRAY_APPEND(instances, pieces->instances + own->first, own->count);
         if (last && last->solid == group.solid && last->geometry == group.geometry &&
             last->colour == group.colour)
             last->count += group.count;
         else
-            TEXT_APPEND_RECORD(groups, group);
+            ARRAY_ADD(groups, group);
     }
 }

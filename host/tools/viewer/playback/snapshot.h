@@ -2,6 +2,7 @@
 #ifndef SHOAL_PLAYBACK_SNAPSHOT_H
 #define SHOAL_PLAYBACK_SNAPSHOT_H
 
+#include "base/array.h"
 #include "device/outlet.h"
 #include "features/assembly/records.h"
 #include "model/matter.h"
@@ -64,6 +65,8 @@ typedef struct TankTally {
     uint32_t placed, target_cubes; /* Of the shape that is being grown. */
 } TankTally;
 
+typedef ARRAY_OF(TankTally) TankTallies;
+
 typedef struct SpeciesKey {
     const char *name; /* NULL past the last. */
     uint32_t colour;
@@ -77,17 +80,19 @@ typedef struct SpeckGroup {
     uint32_t first_triangle, triangle_count;
 } SpeckGroup;
 
+typedef ARRAY_OF(SpeckGroup) SpeckGroups;
+
 typedef struct Snapshot {
     Outlet outlets[CHANNELS];
     size_t needs[CHANNELS]; /* In bytes. If an outlet was smaller, the snapshot is not filled. */
     bool is_filled;
     uint32_t counts[CHANNELS];
-    Text groups;             /* Of PieceGroup. */
-    Text placed_groups;      /* Likewise, of FIXTURE_PLACED. */
-    Text fixtures[FIXTURES]; /* Of Instance. */
-    Text tallies;            /* Of TankTally, by run. */
-    Text speck_groups;       /* Of SpeckGroup. */
-    Text triangles;          /* Three specks each. */
+    PieceGroups groups;
+    PieceGroups placed_groups; /* Likewise, of FIXTURE_PLACED. */
+    Instances fixtures[FIXTURES];
+    TankTallies tallies; /* By run. */
+    SpeckGroups speck_groups;
+    ARRAY_OF(uint32_t) triangles; /* Three specks each. */
 
     Backdrop backdrop;
     SessionClock clock;

@@ -19,8 +19,8 @@ static bool upload(const Swarm *swarm, Buffer *buffer, const uint32_t *words, si
 static bool upload_fans(SpeckSource *source, ShoalError *error)
 {
     const Swarm *swarm = source->swarm;
-    const uint32_t *corners = (const uint32_t *)swarm->triangles.data;
-    const size_t count = swarm->triangles.length / sizeof *corners, knots = swarm->plan.knot_count;
+    const uint32_t *corners = swarm->triangles.items;
+    const size_t count = swarm->triangles.count, knots = swarm->plan.knot_count;
     uint32_t *starts = allocate(knots + 2, sizeof *starts, error);
     uint32_t *edges = allocate(2 * count + 2, sizeof *edges, error);
     bool ok = starts && edges;
@@ -85,9 +85,8 @@ void specks_describe(const SpeckSource *source, Snapshot *snapshot)
                                   .count = own->place.count,
                                   .first_triangle = (uint32_t)own->place.first_triangle,
                                   .triangle_count = (uint32_t)own->place.triangle_count};
-        TEXT_APPEND_RECORD(&snapshot->speck_groups, group);
+        ARRAY_ADD(&snapshot->speck_groups, group);
     }
-    if (swarm->triangles.length > 0)
-        text_append(&snapshot->triangles, swarm->triangles.data, swarm->triangles.length);
+    ARRAY_APPEND(&snapshot->triangles, swarm->triangles.items, swarm->triangles.count);
     snapshot->particle_radius = swarm->plan.spacing / 2;
 }

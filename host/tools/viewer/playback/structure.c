@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/error.h"
-#include "base/records.h"
 #include "features/assembly/lattice.h"
 
 /* In edges. Flat things stand off the faces that they lie on. */
@@ -71,15 +71,16 @@ static Vector centre_of(const Structure *structure, Site site)
     return vector_add(structure->place, centre);
 }
 
-static void add_box(Text *list, const Structure *structure, Site site, double share, uint32_t tag)
+static void add_box(Instances *list, const Structure *structure, Site site, double share,
+                    uint32_t tag)
 {
     const Float4 half = float4_of(vector_scale(edges_of(structure), 0.5 * share), 0);
     const Instance box = {
         float4_of(centre_of(structure, site), 0), {.w = 1}, {half.x, half.y, half.z}, tag};
-    TEXT_APPEND_RECORD(list, box);
+    ARRAY_ADD(list, box);
 }
 
-static void add_tile(Text *list, const Structure *structure, Site site, uint32_t face,
+static void add_tile(Instances *list, const Structure *structure, Site site, uint32_t face,
                      enum Guise guise)
 {
     static const float r = (float)M_SQRT1_2;
@@ -94,7 +95,7 @@ static void add_tile(Text *list, const Structure *structure, Site site, uint32_t
         z_to_face[face],
         {(float)half.at[axis == 0 ? 2 : 0], (float)half.at[axis == 1 ? 2 : 1], 0},
         (uint32_t)guise << GUISE_SHIFT};
-    text_append(list, (const char *)&tile, sizeof tile);
+    ARRAY_ADD(list, tile);
 }
 
 /* With no clearance, a part would have to slide between two others with no room to spare. */
@@ -106,7 +107,7 @@ static bool is_hemmed_in(const Structure *structure, Site site)
                                                    : (filled & filled >> 1 & low_faces) != 0;
 }
 
-static void describe_gap(const Structure *structure, Site site, Text *fixtures)
+static void describe_gap(const Structure *structure, Site site, Instances *fixtures)
 {
     if (structure->is_final || is_hemmed_in(structure, site))
         add_box(&fixtures[FIXTURE_HOLES], structure, site, HOLE_EDGE,
@@ -118,7 +119,7 @@ static void describe_gap(const Structure *structure, Site site, Text *fixtures)
 }
 
 /* A valve that leaks is open toward a cell outside the target. */
-static void describe_sinks(const Structure *structure, Site site, Text *sinks)
+static void describe_sinks(const Structure *structure, Site site, Instances *sinks)
 {
     const uint32_t open = word_at(structure, site) >> CELL_OPEN_SHIFT & ALL_FACES;
     const uint32_t faces = valved_faces(structure, site) | open;
@@ -251,7 +252,7 @@ bool structure_describe(const Structure *structure, Snapshot *snapshot, ShoalErr
     snapshot->part_noun = structure_part_noun(&structure->scene->bodies[parts->first_body].collider,
                                               parts->first_module);
     snapshot->is_released = structure->is_released;
-    TEXT_APPEND_RECORD(&snapshot->tallies, tally);
+    ARRAY_ADD(&snapshot->tallies, tally);
     return structure->is_released ||
            describe_lattice(structure, tally.placed == tally.target_cubes, snapshot, error);
 }

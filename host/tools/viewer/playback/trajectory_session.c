@@ -133,7 +133,7 @@ static double add_specks(const TrajectorySession *own, Snapshot *snapshot, Bound
                                   .colour = kind->appearance.colour,
                                   .first = first,
                                   .count = i + 1 - first};
-        TEXT_APPEND_RECORD(&snapshot->speck_groups, group);
+        ARRAY_ADD(&snapshot->speck_groups, group);
         first = i + 1;
     }
     return squared_speeds;

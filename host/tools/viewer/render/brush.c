@@ -1,6 +1,6 @@
 #include "tools/viewer/render/brush.h"
 
-#include "base/records.h"
+#include "base/array.h"
 
 enum {
     TANKS_AT_ONCE = 256
@@ -110,9 +110,9 @@ static void draw_by_size(Brush *brush, GLuint buffer, const PieceGroup *group, B
 void brush_bodies(Brush *brush, const Feed *feed, bool walls, const Paint *paint)
 {
     const Snapshot *snapshot = &feed->snapshot;
-    const PieceGroup *groups = (const PieceGroup *)snapshot->groups.data;
+    const PieceGroup *groups = snapshot->groups.items;
     const GLuint buffer = feed->channels[CHANNEL_BODIES];
-    for (size_t i = 0; i < snapshot->groups.length / sizeof *groups; i++)
+    for (size_t i = 0; i < snapshot->groups.count; i++)
         if (groups[i].duty == DUTY_MOVING && !walls)
             draw_by_size(brush, buffer, &groups[i], snapshot->backdrop.bounds, paint);
         else if (groups[i].duty == (walls ? DUTY_WALL : DUTY_STATIC))
@@ -122,10 +122,9 @@ void brush_bodies(Brush *brush, const Feed *feed, bool walls, const Paint *paint
 void brush_fixtures(Brush *brush, const Feed *feed, Fixture fixture, const Paint *paint)
 {
     const Snapshot *snapshot = &feed->snapshot;
-    const PieceGroup boxes = {
-        .count = (uint32_t)(snapshot->fixtures[fixture].length / sizeof(Instance))};
+    const PieceGroup boxes = {.count = (uint32_t)(snapshot->fixtures[fixture].count)};
     if (fixture == FIXTURE_PLACED) {
-        FOR_EACH_RECORD (const PieceGroup, group, &snapshot->placed_groups)
+        FOR_EACH_ITEM (const PieceGroup, group, &snapshot->placed_groups)
             draw_meshes(brush, feed->fixtures[fixture], group, paint, false);
     } else if (boxes.count > 0) {
         draw_meshes(brush, feed->fixtures[fixture], &boxes, paint, false);

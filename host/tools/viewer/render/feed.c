@@ -57,13 +57,14 @@ void feed_collect(Feed *feed)
         snapshot->outlets[channel].mapped = NULL;
     }
     for (Fixture fixture = 0; fixture < FIXTURES; fixture++) {
-        const Text *list = &snapshot->fixtures[fixture];
+        const Instances *list = &snapshot->fixtures[fixture];
         glBindBuffer(GL_ARRAY_BUFFER, feed->fixtures[fixture]);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)list->length, list->data, GL_STREAM_DRAW);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(list->count * sizeof(Instance)), list->items,
+                     GL_STREAM_DRAW);
     }
     glBindBuffer(GL_ARRAY_BUFFER, feed->triangles);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)snapshot->triangles.length, snapshot->triangles.data,
-                 GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(snapshot->triangles.count * sizeof(uint32_t)),
+                 snapshot->triangles.items, GL_STREAM_DRAW);
 }
 
 bool feed_capture(Feed *feed, Session *session, const Wishes *wishes, ShoalError *error)

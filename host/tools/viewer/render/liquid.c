@@ -16,9 +16,9 @@ enum {
 
 static uint64_t count_liquid(const Snapshot *snapshot)
 {
-    const SpeckGroup *groups = (const SpeckGroup *)snapshot->speck_groups.data;
+    const SpeckGroup *groups = snapshot->speck_groups.items;
     uint64_t count = 0;
-    for (size_t i = 0; i < snapshot->speck_groups.length / sizeof *groups; i++)
+    for (size_t i = 0; i < snapshot->speck_groups.count; i++)
         count += groups[i].kind == MATTER_LIQUID ? groups[i].count : 0;
     return count;
 }

@@ -29,8 +29,8 @@ Look look_default(ColourBy colour_by)
 
 static bool has_own_colours(const Snapshot *snapshot)
 {
-    const PieceGroup *groups = (const PieceGroup *)snapshot->groups.data;
-    for (size_t i = 0; i < snapshot->groups.length / sizeof *groups; i++)
+    const PieceGroup *groups = snapshot->groups.items;
+    for (size_t i = 0; i < snapshot->groups.count; i++)
         if (groups[i].colour)
             return true;
     return snapshot->particle_radius > 0;

@@ -69,9 +69,9 @@ static void draw_surface(Brush *brush, const Feed *feed, const SpeckGroup *group
 
 void matter_draw_solids(Brush *brush, const Feed *feed, const char *macro)
 {
-    const Text *list = &feed->snapshot.speck_groups;
-    for (size_t i = 0; i < list->length / sizeof(SpeckGroup); i++) {
-        const SpeckGroup *group = (const SpeckGroup *)list->data + i;
+    const SpeckGroups *list = &feed->snapshot.speck_groups;
+    for (size_t i = 0; i < list->count; i++) {
+        const SpeckGroup *group = list->items + i;
         if (group->triangle_count > 0)
             draw_surface(brush, feed, group, macro);
         else if (group->kind == MATTER_ROPE)
@@ -83,9 +83,9 @@ void matter_draw_solids(Brush *brush, const Feed *feed, const char *macro)
 
 void matter_draw_liquids(const Brush *brush, const Feed *feed, GLuint program, float size)
 {
-    const Text *list = &feed->snapshot.speck_groups;
-    for (size_t i = 0; i < list->length / sizeof(SpeckGroup); i++) {
-        const SpeckGroup *group = (const SpeckGroup *)list->data + i;
+    const SpeckGroups *list = &feed->snapshot.speck_groups;
+    for (size_t i = 0; i < list->count; i++) {
+        const SpeckGroup *group = list->items + i;
         if (group->kind != MATTER_LIQUID)
             continue;
         bind_group(brush, feed, program, group);

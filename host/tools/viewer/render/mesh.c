@@ -25,22 +25,22 @@ typedef struct Corner {
 } Corner;
 
 typedef struct Builder {
-    Text corners;
-    Text indices;
+    ARRAY_OF(Corner) corners;
+    ARRAY_OF(uint32_t) indices;
 } Builder;
 
 static int add_corner(Builder *builder, Vector at, Vector normal, float inset, float other)
 {
     const Float4 a = float4_of(at, 0), n = float4_of(normal, 0);
     const Corner corner = {{a.x, a.y, a.z}, {n.x, n.y, n.z}, {inset, other}};
-    text_append(&builder->corners, (const char *)&corner, sizeof corner);
-    return (int)(builder->corners.length / sizeof corner - 1);
+    ARRAY_ADD(&builder->corners, corner);
+    return (int)(builder->corners.count - 1);
 }
 
 static void add_triangle(Builder *builder, int a, int b, int c)
 {
     const uint32_t indices[3] = {(uint32_t)a, (uint32_t)b, (uint32_t)c};
-    text_append(&builder->indices, (const char *)indices, sizeof indices);
+    ARRAY_APPEND(&builder->indices, indices, 3);
 }
 
 /* The three faces at one corner. A triangle takes its normal from its last vertex, which is the
@@ -184,7 +184,7 @@ static void build_terrain(Builder *builder, const Terrain *whole)
     }
     const Terrain *terrain = likeness ? likeness : whole;
     Vector *normals = calloc(terrain->vertex_count, sizeof *normals);
-    builder->corners.failed |= !normals;
+    builder->corners.any.failed |= !normals;
     if (normals) {
         find_smooth_normals(terrain, normals);
         add_terrain(builder, terrain, normals);
@@ -199,22 +199,22 @@ static void upload(Mesh *mesh, const Builder *builder)
     glGenBuffers(2, mesh->buffers);
     glBindVertexArray(mesh->array);
     glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)builder->corners.length, builder->corners.data,
-                 GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(builder->corners.count * sizeof(Corner)),
+                 builder->corners.items, GL_STATIC_DRAW);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)builder->indices.length,
-                 builder->indices.data, GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(builder->indices.count * sizeof(uint32_t)),
+                 builder->indices.items, GL_STATIC_DRAW);
     for (GLuint i = 0; i < 3; i++) {
         glEnableVertexAttribArray(FIRST_ATTRIBUTE + i);
         glVertexAttribPointer(FIRST_ATTRIBUTE + i, i < 2 ? 3 : 2, GL_FLOAT, GL_FALSE,
                               sizeof(Corner), buffer_offset(i * sizeof(float[3])));
     }
-    mesh->index_count = (GLsizei)(builder->indices.length / sizeof(uint32_t));
+    mesh->index_count = (GLsizei)(builder->indices.count);
 }
 
 static GLsizei add_mesh(Meshes *meshes, Mesh mesh)
 {
-    Builder builder = {{0}, {0}};
+    Builder builder = {0};
     if (mesh.solid == SOLID_BOX)
         build_box(&builder);
     else if (mesh.solid == SOLID_HULL)
@@ -223,12 +223,12 @@ static GLsizei add_mesh(Meshes *meshes, Mesh mesh)
         build_terrain(&builder, mesh.geometry);
     else
         (mesh.solid == SOLID_CAPSULE ? build_capsule : build_cylinder)(&builder, mesh.segments);
-    if (!builder.corners.failed && !builder.indices.failed) {
+    if (!builder.corners.any.failed && !builder.indices.any.failed) {
         upload(&mesh, &builder);
-        text_append(&meshes->list, (const char *)&mesh, sizeof mesh);
+        ARRAY_ADD(&meshes->list, mesh);
     }
-    text_free(&builder.corners);
-    text_free(&builder.indices);
+    array_free(&builder.corners.any);
+    array_free(&builder.indices.any);
     return mesh.index_count;
 }
 
@@ -248,9 +248,9 @@ GLsizei meshes_bind(Meshes *meshes, const PieceGroup *group)
 {
     const Mesh wanted = {
         .solid = group->solid, .geometry = group->geometry, .segments = segments_for(group)};
-    const size_t count = meshes->list.length / sizeof wanted;
+    const size_t count = meshes->list.count;
     for (size_t tried = 0; tried < count; tried++, meshes->last = (meshes->last + 1) % count) {
-        const Mesh *mesh = (const Mesh *)meshes->list.data + meshes->last;
+        const Mesh *mesh = meshes->list.items + meshes->last;
         if (mesh->solid == wanted.solid && mesh->geometry == wanted.geometry &&
             mesh->segments == wanted.segments) {
             glBindVertexArray(mesh->array);
@@ -262,10 +262,10 @@ GLsizei meshes_bind(Meshes *meshes, const PieceGroup *group)
 
 void meshes_free(Meshes *meshes)
 {
-    const Mesh *list = (const Mesh *)meshes->list.data;
-    for (size_t i = 0; i < meshes->list.length / sizeof *list; i++) {
+    const Mesh *list = meshes->list.items;
+    for (size_t i = 0; i < meshes->list.count; i++) {
         glDeleteVertexArrays(1, &list[i].array);
         glDeleteBuffers(2, list[i].buffers);
     }
-    text_free(&meshes->list);
+    array_free(&meshes->list.any);
 }

@@ -20,7 +20,7 @@ typedef struct Mesh {
 
 /* Starts zeroed. */
 typedef struct Meshes {
-    Text list; /* Of Mesh. */
+    ARRAY_OF(struct Mesh) list;
     size_t last;
 } Meshes;
 

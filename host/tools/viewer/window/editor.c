@@ -15,14 +15,14 @@
 
 void editor_list_palette(Editor *editor)
 {
-    Text stocks = {0};
+    Stocks stocks = {0};
     palette_list(editor->document.kind, &stocks);
-    editor->buttons.length = 0;
-    FOR_EACH_RECORD (const Stock, stock, &stocks) {
+    editor->buttons.count = 0;
+    FOR_EACH_ITEM (const Stock, stock, &stocks) {
         const StockButton button = {.stock = *stock};
-        TEXT_APPEND_RECORD(&editor->buttons, button);
+        ARRAY_ADD(&editor->buttons, button);
     }
-    text_free(&stocks);
+    array_free(&stocks.any);
 }
 
 void editor_start_document(Editor *editor)
@@ -111,11 +111,11 @@ void editor_close(Editor *editor, bool as_json, Report *report)
     autosave_abandon(&editor->orphan);
     portrait_free(&editor->portrait);
     revision_release(editor->drag.start);
-    text_free(&editor->drag.selection);
-    text_free(&editor->buttons);
-    text_free(&editor->behaviours);
+    array_free(&editor->drag.selection.any);
+    array_free(&editor->buttons.any);
+    array_free(&editor->behaviours.any);
     text_free(&editor->clipboard.text);
-    text_free(&editor->dialog.names);
+    array_free(&editor->dialog.names.any);
     text_free(&editor->dialog.chosen);
     document_free(&editor->recovered);
     document_free(&editor->stage);

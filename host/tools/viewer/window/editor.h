@@ -3,6 +3,7 @@
 #ifndef SHOAL_WINDOW_EDITOR_H
 #define SHOAL_WINDOW_EDITOR_H
 
+#include "base/array.h"
 #include "tools/viewer/edit/autosave.h"
 #include "tools/viewer/edit/commands.h"
 #include "tools/viewer/edit/palette.h"
@@ -44,8 +45,8 @@ typedef struct Drag {
     bool is_second_click;
     bool is_due; /* The mouse has moved since the last edit. */
     Revision *start;
-    Text selection; /* At the start. */
-    Vector grip;    /* Where it was taken hold of. */
+    Addresses selection; /* At the start. */
+    Vector grip;         /* Where it was taken hold of. */
     Vector pivot;
     int axis, sign; /* Of the handle, or of the face that cells are dragged over. */
     CellBox cells;
@@ -76,7 +77,7 @@ typedef struct Dialog {
     DialogKind kind, next; /* `next` differs once it is to close. */
     int age;               /* In frames. */
     char folder[PATH_MAX], entry[PATH_MAX];
-    Text names; /* Of FileName: what is in the folder. */
+    FileNames names; /* What is in the folder. */
     Text chosen;
     ShoalError problem;
     Errand errand;
@@ -88,6 +89,8 @@ typedef struct StockButton {
     Stock stock;
     GuiBox box;
 } StockButton;
+
+typedef ARRAY_OF(StockButton) StockButtons;
 
 struct Editor {
     Document document;
@@ -105,8 +108,8 @@ struct Editor {
     bool adds_to_selection; /* Shift was down at the last press. */
     bool clicks_count;      /* It did not merely end some typing, or close a menu. */
 
-    Text buttons;    /* Of StockButton. */
-    Text behaviours; /* Of FileName, as of `listed_changes`. */
+    StockButtons buttons;
+    FileNames behaviours; /* As of `listed_changes`. */
     uint64_t listed_changes;
     Clip clipboard;
     Dialog dialog;

@@ -25,8 +25,8 @@ static void enter_folder(Dialog *dialog, const char *path)
     if (!folder_of(path, real, &dialog->problem))
         return;
     snprintf(dialog->folder, sizeof dialog->folder, "%s", real);
-    dialog->names.length = 0;
-    TEXT_APPEND_RECORD(&dialog->names, above);
+    dialog->names.count = 0;
+    ARRAY_ADD(&dialog->names, above);
     folder_list(real, NULL, &dialog->names);
 }
 
@@ -100,9 +100,9 @@ static void show_files(Viewer *viewer, const char *verb)
     FileName clicked = {""};
     gui_text(INK_FAINT_TEXT, dialog->folder);
     gui_begin_list("files", fminf(LIST_HEIGHT, 0.4f * viewer->whole.height));
-    FOR_EACH_RECORD (const FileName, name, &dialog->names) {
+    FOR_EACH_ITEM (const FileName, name, &dialog->names) {
         bool is_clicked;
-        gui_row((int)(name - RECORDS(FileName, &dialog->names)), name->text, false,
+        gui_row((int)(name - dialog->names.items), name->text, false,
                 strcmp(name->text, dialog->entry) == 0, &is_clicked);
         clicked = is_clicked ? *name : clicked;
     }

@@ -15,10 +15,10 @@ static void hold_start(Editor *editor)
     Drag *drag = &editor->drag;
     revision_release(drag->start);
     drag->start = revision_hold(editor->document.now);
-    drag->selection.length = 0;
-    if (editor->document.selection.length > 0)
-        text_append(&drag->selection, editor->document.selection.data,
-                    editor->document.selection.length);
+    drag->selection.count = 0;
+    if (editor->document.selection.count > 0)
+        ARRAY_APPEND(&drag->selection, editor->document.selection.items,
+                     editor->document.selection.count);
 }
 
 static bool go_back(Editor *editor)
@@ -219,6 +219,6 @@ void drag_end(Viewer *viewer, bool is_cancelled)
         document_cancel_group(&editor->document, editor_try(editor));
     document_end_group(&editor->document);
     revision_release(drag->start);
-    text_free(&drag->selection);
+    array_free(&drag->selection.any);
     *drag = (Drag){0};
 }

@@ -45,10 +45,10 @@ static void show_behaviour(Editor *editor, const Thing *lead)
     int count = 1, choice = 0;
     if (!gui_has_menu() && editor->listed_changes != editor->document.changes) {
         editor->listed_changes = editor->document.changes;
-        editor->behaviours.length = 0;
+        editor->behaviours.count = 0;
         palette_list_behaviours(&editor->document, &editor->behaviours);
     }
-    FOR_EACH_RECORD (const FileName, name, &editor->behaviours)
+    FOR_EACH_ITEM (const FileName, name, &editor->behaviours)
         if (count + 1 < MOST_CHOICES)
             names[count++] = name->text;
     while (choice < count && strcmp(names[choice], own) != 0)
@@ -85,9 +85,8 @@ static void show_angles(Editor *editor, const Thing *lead)
 static void show_joining(Editor *editor)
 {
     static const char *const types[] = {"hinge", "slider", "ball", "fixed"};
-    gui_text(INK_FAINT_TEXT, editor->document.selection.length > sizeof(Address)
-                                 ? "Join the two with a:"
-                                 : "Join it to the world with a:");
+    gui_text(INK_FAINT_TEXT, editor->document.selection.count > 1 ? "Join the two with a:"
+                                                                  : "Join it to the world with a:");
     for (int i = 0; i < 4; i++) {
         if (i > 0)
             gui_same_line(0);
@@ -99,7 +98,7 @@ static void show_joining(Editor *editor)
 static void show_selection(Viewer *viewer, const Thing *lead)
 {
     Editor *editor = viewer->editor;
-    const size_t count = RECORD_COUNT(Address, &editor->document.selection);
+    const size_t count = editor->document.selection.count;
     gui_text(INK_TEXT, count > 1 ? phrase("%.40s and %zu more", lead->name, count - 1).text
                                  : phrase("%.40s", lead->name).text);
     show_actions(viewer, (ActionButton[]){{"Duplicate", ACTION_DUPLICATE},
@@ -219,23 +218,23 @@ void editor_show_inspector(Viewer *viewer)
     /* A command may replace the revision while its things are being shown. */
     Revision *shown = revision_hold(editor->document.now);
     const Thing *lead = document_lead(&editor->document);
-    Text properties = {0};
+    Properties properties = {0};
     properties_list(&editor->document, &properties);
     show_problems(editor);
     if (editor->document.kind == DOCUMENT_TARGET)
         show_target(editor);
     if (lead)
         show_selection(viewer, lead);
-    if (properties.length > 0 && gui_section(!lead          ? "Settings###keys"
-                                             : lead->module ? "Its robot###keys"
-                                                            : "Properties###keys",
-                                             true))
-        FOR_EACH_RECORD (Property, property, &properties) {
-            const bool is_first = property == RECORDS(Property, &properties);
+    if (properties.count > 0 && gui_section(!lead          ? "Settings###keys"
+                                            : lead->module ? "Its robot###keys"
+                                                           : "Properties###keys",
+                                            true))
+        FOR_EACH_ITEM (Property, property, &properties) {
+            const bool is_first = property == properties.items;
             if (heading_of(property) && (is_first || !heading_of(property - 1)))
                 gui_text(INK_TEXT, heading_of(property));
             show_property(editor, property);
         }
-    text_free(&properties);
+    array_free(&properties.any);
     revision_release(shown);
 }

@@ -31,7 +31,7 @@ static void select_all(Document *document)
 {
     document_select_none(document);
     for (size_t i = 0; i < document->now->thing_count; i++)
-        TEXT_APPEND_RECORD(&document->selection, document->now->things[i].address);
+        ARRAY_ADD(&document->selection, document->now->things[i].address);
 }
 
 void editor_act(Viewer *viewer, EditAction action)

@@ -38,7 +38,7 @@ static bool press_stock(Viewer *viewer)
     if (viewer->hides_panels || viewer->pointer.spot.x >= 0 || y < viewer->picture.y ||
         y > viewer->picture.y + viewer->picture.height)
         return false;
-    FOR_EACH_RECORD (const StockButton, button, &viewer->editor->buttons) {
+    FOR_EACH_ITEM (const StockButton, button, &viewer->editor->buttons) {
         const GuiBox box = button->box;
         if (x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height) {
             drag_begin(viewer->editor, (Drag){.kind = DRAG_STOCK, .stock = button->stock});

@@ -38,10 +38,10 @@ static void show_top_bar(Viewer *viewer)
     const Document *document = &viewer->editor->document;
     show_menu(viewer, "File", ACTION_NEW_SCENE, ACTION_UNDO);
     show_menu(viewer, "Edit", ACTION_UNDO, ACTIONS);
-    if (gui_button_if(document->past.length > 0, "Undo", 56))
+    if (gui_button_if(document->past.count > 0, "Undo", 56))
         editor_act(viewer, ACTION_UNDO);
     gui_same_line(0);
-    if (gui_button_if(document->future.length > 0, "Redo", 56))
+    if (gui_button_if(document->future.count > 0, "Redo", 56))
         editor_act(viewer, ACTION_REDO);
     gui_same_line(LEFT_PANEL + 10);
     if (gui_button("Play", 72))

@@ -83,11 +83,11 @@ static void show_shelf(Editor *editor, Shelf shelf)
     static const char *const titles[SHELVES] = {"Modules", "Objects", "Particles", "Saved"};
     static const int columns[SHELVES] = {2, 3, 4, 2};
     int count = 0, shown = 0;
-    FOR_EACH_RECORD (const StockButton, button, &editor->buttons)
+    FOR_EACH_ITEM (const StockButton, button, &editor->buttons)
         count += button->stock.shelf == shelf;
     if (count == 0 || !gui_section(titles[shelf], true))
         return;
-    FOR_EACH_RECORD (StockButton, button, &editor->buttons) {
+    FOR_EACH_ITEM (StockButton, button, &editor->buttons) {
         const char *name = button->stock.name.text;
         if (button->stock.shelf != shelf)
             continue;
@@ -117,7 +117,7 @@ void editor_show_tools(Viewer *viewer)
     if (kind == DOCUMENT_SCENE)
         show_tool_buttons(editor, TOOL_RAISE, TOOL_FLATTEN, 4);
     show_tool_settings(editor);
-    FOR_EACH_RECORD (StockButton, button, &editor->buttons)
+    FOR_EACH_ITEM (StockButton, button, &editor->buttons)
         button->box = (GuiBox){0};
     for (Shelf shelf = 0; shelf < SHELVES; shelf++)
         show_shelf(editor, shelf);

@@ -77,7 +77,7 @@ void editor_show_tree(Editor *editor)
     if (!tree.marks)
         return;
     bool is_clicked;
-    gui_row(0, "settings", false, document->selection.length == 0, &is_clicked);
+    gui_row(0, "settings", false, document->selection.count == 0, &is_clicked);
     for (ThingKind kind = 0; kind < THING_KINDS; kind++)
         if (kind == THING_MODULE)
             show_robots(&tree);

@@ -76,12 +76,12 @@ static Keys list_keys(const Snapshot *snapshot, const Look *look)
     Keys keys = {0};
     const bool *shows = look->shows,
                has_target = snapshot->target_cubes > 0 && !snapshot->is_released;
-    const bool has_sinks = shows[LAYER_SINKS] && snapshot->fixtures[FIXTURE_SINKS].length > 0;
+    const bool has_sinks = shows[LAYER_SINKS] && snapshot->fixtures[FIXTURE_SINKS].count > 0;
     list_body_keys(&keys, snapshot, look->colour_by);
     add_key(&keys, shows[LAYER_TARGET] && has_target, SYMBOL_GHOST, INK_TARGET, "Target");
     /* A species may have the colour of a hole. */
     const bool may_mislead =
-        look->colour_by == COLOUR_BY_OWN && !snapshot->fixtures[FIXTURE_HOLES].length;
+        look->colour_by == COLOUR_BY_OWN && !snapshot->fixtures[FIXTURE_HOLES].count;
     add_key(&keys, shows[LAYER_HOLES] && has_target && !may_mislead, SYMBOL_SQUARE, INK_HOLE,
             "Hole");
     add_key(&keys, has_sinks, SYMBOL_DISC, guise_inks[GUISE_OPEN_SINK], "Open sink");
@@ -239,7 +239,7 @@ static void paint_tank_labels(const Shot *shot, GuiBox box)
                              : fabs(toward_eye.at[0]) * backdrop->tank_reach.at[0] +
                                    fabs(toward_eye.at[1]) * backdrop->tank_reach.at[1];
     for (uint32_t run = 0; run < backdrop->tank_count; run++) {
-        const TankTally *tally = (const TankTally *)snapshot->tallies.data + run;
+        const TankTally *tally = snapshot->tallies.items + run;
         const Vector foot =
             vector_add_scaled(backdrop_place(backdrop, run), toward_eye, 1.1 * reach);
         const Phrase label = phrase("seed %" PRIu64 ": %.0f%%", tally->seed,

@@ -9,10 +9,10 @@
 
 static uint64_t count_open_sinks(const Snapshot *snapshot)
 {
-    const Text *list = &snapshot->fixtures[FIXTURE_SINKS];
+    const Instances *list = &snapshot->fixtures[FIXTURE_SINKS];
     uint64_t count = 0;
-    for (size_t i = 0; i < list->length / sizeof(Instance); i++)
-        count += ((const Instance *)list->data)[i].tag >> GUISE_SHIFT != GUISE_CLOSED_SINK;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->items[i].tag >> GUISE_SHIFT != GUISE_CLOSED_SINK;
     return count;
 }
 
@@ -27,7 +27,7 @@ static bool write_tanks(JsonWriter *json, const Studio *studio, ShoalError *erro
     json_end_object(json);
     json_begin_list(json, "runs");
     for (uint32_t run = 0; run < snapshot->backdrop.tank_count; run++) {
-        const TankTally *tally = (const TankTally *)snapshot->tallies.data + run;
+        const TankTally *tally = snapshot->tallies.items + run;
         uint64_t hash;
         if (!tanks_session.hash(studio->session, run, &hash, error))
             return false;
