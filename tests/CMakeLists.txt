@@ -17,7 +17,10 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${source_folder}"
 target_link_libraries(test_support PUBLIC libshoal cmocka::cmocka cjson::cjson OpenCL::OpenCL
                                           random123::random123 png::png lua::lua m)
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+# The folders mirror those of host/. All the programs are built here.
+set(folders . base device geometry model engine features/* control io simulation tools)
+list(TRANSFORM folders APPEND /test_*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS ${folders})
 foreach(source IN LISTS test_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")
