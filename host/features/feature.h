@@ -14,6 +14,7 @@ typedef struct ScenePlan {
     BatchPlan batch;
     WorldPlan world;
     double longest_substep; /* In seconds. */
+    bool needs_loads;       /* It cannot be a suspension. */
 } ScenePlan;
 
 /* One world that is being written. In `draft` it is world 0, and has its bodies already. */

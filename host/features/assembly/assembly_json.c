@@ -265,6 +265,38 @@ static bool check_names_differ(const ShoalScene *scene, const ShoalAssembly *ass
     return ok;
 }
 
+static void warn_of_loose_connectors(ShoalScene *scene, const ShoalAssembly *assembly)
+{
+    const Mechanism *own =
+        &scene->population.modules[assembly->parts.first_module].setup->type->mechanism;
+    const double gap = assembly->tank.clearance * tank_shortest_edge(&assembly->tank);
+    double reach = own->connector_count ? 0 : INFINITY;
+    for (size_t i = 0; i < own->connector_count; i++)
+        reach =
+            fmax(reach, fmax(own->connectors[i].capture_distance, own->connectors[i].pull_range));
+    if (gap > reach)
+        scene_warn(scene,
+                   "the \"clearance\" leaves %.3g mm between modules, which is over their "
+                   "\"capture_distance\", so they may drift apart at the release",
+                   1e3 * gap);
+}
+
+static void warn_of_likely_slips(ShoalScene *scene, const ShoalAssembly *assembly)
+{
+    const ShoalTank *tank = &assembly->tank;
+    if (tank->agitation == 0 && tank->probe_distance == 0)
+        scene_warn(scene, "the \"fluid\" has no \"agitation\", so nothing stirs the parts of "
+                          "the \"assembly\"");
+    if (!tank->replenish && !starts_built(assembly) && tank->probe_distance == 0 &&
+        assembly->free_cubes < assembly->shape->cubes)
+        scene_warn(scene,
+                   "the \"target\" has %zu cells and there are only %u parts, so it cannot "
+                   "be completed",
+                   (size_t)assembly->shape->cubes, assembly->free_cubes);
+    if (assembly->parts.first_module && assembly->sequel == SEQUEL_RELEASE)
+        warn_of_loose_connectors(scene, assembly);
+}
+
 bool assembly_read_late(const JsonNode *node, ShoalScene *scene, ShoalError *error)
 {
     if (!node->value)
@@ -276,5 +308,6 @@ bool assembly_read_late(const JsonNode *node, ShoalScene *scene, ShoalError *err
         return false;
     const ShoalAssembly *assembly = scene_assembly(scene);
     identify(assembly, &scene->identity);
+    warn_of_likely_slips(scene, assembly);
     return check_names_differ(scene, assembly, error) && parts_scatter(assembly, scene, error);
 }

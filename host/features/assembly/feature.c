@@ -59,6 +59,7 @@ static bool plan_assembly(const ShoalScene *scene, ScenePlan *plan, ShoalError *
         2.0 + floor((double)assembly->free_cubes / PARTS_PER_SPAWN_SITE), MOST_SPAWN_SITES);
     size_arrays(assembly, layout, plan->batch.lengths);
     plan->batch.has_hook[HOOK_AFTER_STEP] = true;
+    plan->needs_loads = assembly->sequel == SEQUEL_RELEASE;
     plan->world.last_step = assembly->last_step;
     plan_option(&plan->batch, "WITH_ASSEMBLY");
     return true;

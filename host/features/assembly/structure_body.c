@@ -70,6 +70,16 @@ static CompoundPart part_of_block(const ShoalAssembly *assembly, const Block *bl
     return part;
 }
 
+/* The body is made before the run, so a cell that takes any species has that of the mean part. */
+static double mean_density(const ShoalAssembly *assembly)
+{
+    const Parts *parts = &assembly->parts;
+    double sum = 0;
+    for (size_t i = 0; i < parts->species_count; i++)
+        sum += parts->species[i].density * parts->species[i].count;
+    return parts->species_count ? sum / assembly->free_cubes : assembly->tank.cube_density;
+}
+
 /* Fluid fills what the clearance and the bevels leave of a cell. */
 static double density_of_cell(const ShoalAssembly *assembly, const Species *species,
                               double part_volume)
@@ -77,7 +87,7 @@ static double density_of_cell(const ShoalAssembly *assembly, const Species *spec
     const ShoalTank *tank = &assembly->tank;
     const Vector cell = tank_cell(tank);
     const double filled = part_volume / (cell.at[0] * cell.at[1] * cell.at[2]);
-    return filled * (species ? species->density : tank->cube_density) +
+    return filled * (species ? species->density : mean_density(assembly)) +
            (1 - filled) * tank->fluid_density;
 }
 

@@ -143,7 +143,7 @@ static bool plan_fluid(const ShoalScene *scene, ScenePlan *plan, ShoalError *err
     const Container *vessel = &scene->container;
     Layout *layout = &plan->batch.layout;
     layout->can_sleep = false;
-    layout->bears_loads = !is_suspension(scene, &plan->batch);
+    layout->bears_loads = plan->needs_loads || !is_suspension(scene, &plan->batch);
     layout->has_fine_positions = layout->bears_loads || fmax(fmax(vessel->radius, vessel->height),
                                                              fmax(vessel->length, vessel->width)) >
                                                             COARSE_EXTENT * crowd.least_radius;

@@ -173,6 +173,51 @@ static void finished_structure_goes_on_as_one_body(Dice *dice)
     crowd_free(&resumed);
 }
 
+#define BARE_MODULES(count, connectors)                                                            \
+    "'robots': [{'name': 'bot', 'repeat': {'count': [" #count ", 1, 1], 'spacing': [1, 0, 0]}, "   \
+    "'type': {'bodies': [{'shape': {'box': [0.01, 0.01, 0.01]}, 'density': 1000}], "               \
+    "'connectors': [" connectors "]}}], "
+
+/* But for the release, it would be a suspension. */
+static void modules_with_no_connector_are_released(Dice *dice)
+{
+    Crowd crowd =
+        CROWD("{" SMALL_TANK BARE_MODULES(
+                  10, "") "'seed': %d, 'assembly': {'target': "
+                          "['S'], 'parts': 'bot', 'symmetric': true, 'when_complete': 'release'}}",
+              dice_roll(dice, 1000));
+    for (int i = 0; i < 200 && measure(&crowd, "placed") == 0; i++)
+        crowd_run(&crowd, 10);
+    assert_near(measure(&crowd, "release_seconds"), measure(&crowd, "last_lock_seconds"), 0.02);
+    crowd_free(&crowd);
+}
+
+static void cell_for_any_species_is_released_with_the_mean_mass(UNUSED Dice *dice)
+{
+    ShoalScene *scene = scene_printf(
+        "{'assembly': {'target': ['a#'], 'when_complete': 'release', 'species': [{'symbol': 'A', "
+        "'density': 2000, 'count': 3}, {'symbol': 'B', 'density': 6000, 'count': 1}]}}");
+    assert_relative(scene->bodies[scene->body_count - 1].mass, (2 + 3) * CUBE_MASS, 1e-9);
+    shoal_scene_free(scene);
+}
+
+static void likely_slips_get_a_warning(UNUSED Dice *dice)
+{
+    static const char *const cases[][2] = {
+        {"{'fluid': {'viscosity': 0.002}, 'assembly': {'target': ['S#']}}", "nothing stirs"},
+        {"{" BARE_MODULES(2, "") "'assembly': {'target': ['S##'], 'parts': 'bot'}}",
+         "3 cells and there are only 2 parts"},
+        {"{" BARE_MODULES(
+             2, "{'capture_distance': '1mm'}") "'assembly': {'target': ['S#'], 'parts': 'bot', "
+                                               "'clearance': '20%', 'when_complete': 'release'}}",
+         "leaves 2.5 mm"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ShoalScene *scene = scene_printf("%s", cases[i][0]);
+        assert_contains(shoal_scene_warnings(scene), cases[i][1]);
+        shoal_scene_free(scene);
+    }
+}
+
 static void tank_shrinks_with_small_cubes_only_if_all_still_fits(UNUSED Dice *dice)
 {
     static const struct {
@@ -231,6 +276,9 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(heavy_ball_rests_on_the_structure, 2),
         PROPERTY(range_sensor_sees_the_structure, 1),
         PROPERTY(finished_structure_goes_on_as_one_body, 1),
+        PROPERTY(modules_with_no_connector_are_released, 1),
+        PROPERTY(cell_for_any_species_is_released_with_the_mean_mass, 1),
+        PROPERTY(likely_slips_get_a_warning, 1),
         PROPERTY(tank_shrinks_with_small_cubes_only_if_all_still_fits, 1),
         PROPERTY(bad_combinations_name_both_parts, 1),
     };
