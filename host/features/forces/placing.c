@@ -37,9 +37,11 @@ static PlacedForce place(const ShoalScene *scene, uint32_t number, const SceneFo
     if (body == WORLD_BODY) {
         placed.first_body = 0;
         placed.end_body = given->law->is_source ? 0 : (uint32_t)scene->body_count;
-    } else if (given->law->is_source && number > 0) {
-        placed.first_body = module->first_body;
-        placed.end_body = module->first_body + (uint32_t)module->setup->type->body_count;
+    } else if (given->law->is_source && MODULE_WITH(&scene->population, body, body) > 0) {
+        const SceneModule *carrier =
+            &scene->population.modules[MODULE_WITH(&scene->population, body, body)];
+        placed.first_body = carrier->first_body;
+        placed.end_body = carrier->first_body + (uint32_t)carrier->setup->type->body_count;
     }
     return placed;
 }

@@ -111,6 +111,18 @@ static void sink_on_a_connector_docks_a_part_and_then_shuts(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void module_does_not_feel_a_sink_that_the_scene_gives_it(UNUSED Dice *dice)
+{
+    Crowd crowd =
+        CROWD("{'gravity': [0, 0, 0], 'fluid': {'viscosity': 1}, 'robots': [{'name': 'bot', "
+              "'type': 'superbot'}], 'forces': [{'type': 'sink', 'body': 'bot.end_a', 'normal': "
+              "[1, 0, 0], "
+              "'flow': 1, 'radius': '1cm'}]}");
+    crowd_run(&crowd, 1);
+    assert_below(length(crowd.bodies[0].velocity), 1e-5);
+    crowd_free(&crowd);
+}
+
 static void container_holds_any_shape_in_a_strong_current(Dice *dice)
 {
     for (int is_box = 0; is_box < 2; is_box++) {
@@ -167,6 +179,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(stirring_gives_unlike_bodies_the_same_energy, 1),
         PROPERTY(sink_draws_a_speck_in_front_of_it_and_none_behind, 2),
         PROPERTY(sink_on_a_connector_docks_a_part_and_then_shuts, 1),
+        PROPERTY(module_does_not_feel_a_sink_that_the_scene_gives_it, 1),
         PROPERTY(container_holds_any_shape_in_a_strong_current, 1),
         PROPERTY(range_sensors_see_the_container, 1),
     };
