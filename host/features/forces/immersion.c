@@ -54,8 +54,7 @@ static Immersion immersion_of(const Drafting *drafting, const SceneFluid *fluid,
                  spin_drag = vector_scale(own->spin_drag, inertial_share(own->spin_drag, timestep));
     const Vector weight =
         vector_scale(vector_of(drafting->scene->gravity), share * (1 - own->displaced / own->mass));
-    const double damped =
-        damped_response(drafting->plan->world.linear_damping, timestep) / timestep;
+    const double damped = gravity_share(&drafting->plan->world, timestep);
     Immersion made = {
         .drag = scaled_vector(drag.at, 1),
         .spin_drag = scaled_vector(spin_drag.at, 1),

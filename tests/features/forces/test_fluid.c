@@ -111,6 +111,16 @@ static void sink_on_a_connector_docks_a_part_and_then_shuts(Dice *dice)
     crowd_free(&crowd);
 }
 
+static void neutral_ball_hangs_beside_a_heavy_one_under_damping(UNUSED Dice *dice)
+{
+    Crowd crowd =
+        CROWD("{'linear_damping': 1, 'fluid': {}, 'bodies': [{'shape': {'sphere': 0.01}}, "
+              "{'shape': {'sphere': 0.01}, 'density': 2000, 'position': [1, 0, 0]}]}");
+    crowd_run(&crowd, 2);
+    assert_below(length(crowd.bodies[0].position), 3e-4);
+    crowd_free(&crowd);
+}
+
 static void module_does_not_feel_a_sink_that_the_scene_gives_it(UNUSED Dice *dice)
 {
     Crowd crowd =
@@ -179,6 +189,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(stirring_gives_unlike_bodies_the_same_energy, 1),
         PROPERTY(sink_draws_a_speck_in_front_of_it_and_none_behind, 2),
         PROPERTY(sink_on_a_connector_docks_a_part_and_then_shuts, 1),
+        PROPERTY(neutral_ball_hangs_beside_a_heavy_one_under_damping, 1),
         PROPERTY(module_does_not_feel_a_sink_that_the_scene_gives_it, 1),
         PROPERTY(container_holds_any_shape_in_a_strong_current, 1),
         PROPERTY(range_sensors_see_the_container, 1),
