@@ -53,13 +53,6 @@ static double late_damping(const WorldPlan *plan, double damping, double timeste
     return plan->drags_first ? 0.0 : fmin(0.5 * damping, 0.1 / timestep);
 }
 
-double gravity_share(const WorldPlan *plan, double timestep)
-{
-    const double damping = plan->linear_damping;
-    return damped_response(damping, timestep) / timestep *
-           exp(late_damping(plan, damping, timestep) * timestep);
-}
-
 WorldSettings world_settings(const Stepping *stepping, const WorldPlan *plan)
 {
     const double timestep = stepping->timestep;
@@ -67,7 +60,7 @@ WorldSettings world_settings(const Stepping *stepping, const WorldPlan *plan)
     const double angular = plan->angular_damping,
                  late_angular = late_damping(plan, angular, timestep);
     /* Both make a body at terminal velocity exact, in speed and in distance covered. */
-    const double share = gravity_share(plan, timestep);
+    const double share = damped_response(linear, timestep) / timestep * exp(late_linear * timestep);
     const double wanted =
         linear > 0.0 ? -expm1((late_linear - linear) * timestep) / linear : 0.5 * timestep;
     const double stepped = 0.5 * share * timestep;

@@ -21,8 +21,6 @@ Stepping stepping_for(double timestep, uint32_t substeps, bool has_restitution);
 
 /* What a steady acceleration of 1 adds to a damped velocity in one step. */
 double damped_response(double damping, double timestep);
-/* The factor on gravity that makes a damped body's terminal velocity exact. */
-double gravity_share(const WorldPlan *plan, double timestep);
 
 WorldSettings world_settings(const Stepping *stepping, const WorldPlan *plan);
 void draft_world(const Draft *draft, const Stepping *stepping, uint32_t world,

@@ -124,7 +124,8 @@ static void assemble_that_bursts_fails_and_keeps_its_results(UNUSED void **state
 {
     Outcome outcome = program_launch((Launch){
         .line = "assemble wrench --fit-tank --duration 60 --runs 3 --set cube_size=0.5mm --set "
-                "agitation=1e-13J --set near_field=35pN --set timestep=5ms --out burst --json"});
+                "agitation=1e-13J --set near_field=35pN --set sink_radius=1mm --set timestep=5ms "
+                "--out burst --json"});
     assert_int_equal(outcome.exit_code, SHOAL_FAILURE);
     assert_contains(outcome.err, "3 of 3 runs burst");
     assert_near(number_of(outcome.json, "burst_runs"), 3, 0);

@@ -64,12 +64,13 @@ static void take_surroundings(ShoalTank *tank, const ShoalScene *scene)
     const SceneFluid *fluid = scene_fluid(scene);
     const Container *vessel = &scene->container;
     tank->gravity = -scene->gravity[2];
-    if (fluid) {
-        GIVE(tank, fluid_density, fluid->density);
-        GIVE(tank, viscosity, fluid->viscosity);
-        GIVE(tank, agitation, fluid->agitation);
-        GIVE(tank, agitation_torque, fluid->agitation_torque);
-    }
+    /* In the order of the fluid's keys. */
+    static const size_t members[] = {offsetof(ShoalTank, fluid_density),
+                                     offsetof(ShoalTank, viscosity), offsetof(ShoalTank, agitation),
+                                     offsetof(ShoalTank, agitation_torque)};
+    for (size_t i = 0; fluid && i < COUNT_OF(members); i++)
+        if (fluid->given >> i & 1)
+            give(tank, members[i], parameter_load(&fluid_parameters.rows[i], fluid));
     if (vessel->radius > 0)
         GIVE(tank, tank_radius, vessel->radius);
     if (vessel->height > 0)
@@ -265,6 +266,21 @@ static bool check_names_differ(const ShoalScene *scene, const ShoalAssembly *ass
     return ok;
 }
 
+static bool check_parts_are_loose(const ShoalScene *scene, const ShoalAssembly *assembly,
+                                  ShoalError *error)
+{
+    const Mechanism *own = &scene->mechanism;
+    const uint32_t first = assembly->parts.first_body,
+                   count = part_total(assembly) * bodies_in_part(assembly, scene);
+    for (const SceneJoint *joint = own->joints; joint < own->joints + own->joint_count; joint++)
+        if (joint->a - first < count || joint->b - first < count)
+            return BAD_INPUT(error,
+                             "the joint \"%s\" holds a free part of the \"assembly\", which could "
+                             "then not lock; remove it",
+                             joint->name);
+    return true;
+}
+
 static void warn_of_loose_connectors(ShoalScene *scene, const ShoalAssembly *assembly)
 {
     const Mechanism *own =
@@ -309,5 +325,6 @@ bool assembly_read_late(const JsonNode *node, ShoalScene *scene, ShoalError *err
     const ShoalAssembly *assembly = scene_assembly(scene);
     identify(assembly, &scene->identity);
     warn_of_likely_slips(scene, assembly);
-    return check_names_differ(scene, assembly, error) && parts_scatter(assembly, scene, error);
+    return check_names_differ(scene, assembly, error) &&
+           check_parts_are_loose(scene, assembly, error) && parts_scatter(assembly, scene, error);
 }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "features/assembly/assembly_json.h"
 #include "features/assembly/lattice.h"
+#include "features/assembly/parts.h"
 #include "features/assembly/tank_draft.h"
 #include "model/tank_timestep.h"
 
@@ -24,14 +25,19 @@ static double longest_timestep(const ShoalScene *scene)
     return scene_assembly(scene) ? tank_automatic_timestep(&scene_assembly(scene)->tank) : INFINITY;
 }
 
-static void size_arrays(const ShoalAssembly *assembly, const Layout *layout, size_t *lengths)
+static void size_arrays(const ShoalScene *scene, const Layout *layout, size_t *lengths)
 {
+    const ShoalAssembly *assembly = scene_assembly(scene);
+    const uint32_t module = assembly->parts.first_module;
     const size_t orders = (size_t)assembly->order_kinds * layout->stage_count;
     lengths[FIELD_absent_cubes] = lengths[FIELD_health] = lengths[FIELD_pulls] =
         lengths[FIELD_requests] = lengths[FIELD_captures] = 1;
     lengths[FIELD_tank_settings] = lengths[FIELD_tanks] = 1;
     lengths[FIELD_cells] = lengths[FIELD_cell_claims] = layout->cell_slots;
     lengths[FIELD_cell_species] = assembly->parts.wanted ? layout->cell_slots : 0;
+    lengths[FIELD_postures] = module ? bodies_in_part(assembly, scene) : 0;
+    lengths[FIELD_part_docking] =
+        module ? module_mechanism(&scene->population.modules[module])->connector_count : 0;
     lengths[FIELD_cell_orders] = orders * layout->target_cubes;
     lengths[FIELD_cell_ranks] = orders * layout->cell_slots;
     lengths[FIELD_sink_queue] = 3 * (size_t)layout->target_cubes;
@@ -57,7 +63,7 @@ static bool plan_assembly(const ShoalScene *scene, ScenePlan *plan, ShoalError *
         layout->tree_slots = 0;
     layout->spawn_site_slots = (uint32_t)fmin(
         2.0 + floor((double)assembly->free_cubes / PARTS_PER_SPAWN_SITE), MOST_SPAWN_SITES);
-    size_arrays(assembly, layout, plan->batch.lengths);
+    size_arrays(scene, layout, plan->batch.lengths);
     plan->batch.has_hook[HOOK_AFTER_STEP] = true;
     plan->needs_loads = assembly->sequel == SEQUEL_RELEASE;
     plan->world.last_step = assembly->last_step;

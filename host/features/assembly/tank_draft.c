@@ -73,6 +73,12 @@ static void list_fits(Vector edges, PartSettings *parts)
         parts->fits[parts->fit_count++] = (Float4){0.5f, 0.5f, 0.5f, 0.5f * (float)side};
 }
 
+static Pose principal_pose(const ShoalAssembly *assembly, const Drafting *drafting, uint32_t body)
+{
+    return pose_product(pose_in_part(assembly, drafting->scene, body),
+                        colliders_frame(drafting->colliders, assembly->parts.first_body + body));
+}
+
 static PartSettings part_settings(const ShoalAssembly *assembly, const Drafting *drafting)
 {
     const Parts *own = &assembly->parts;
@@ -176,6 +182,22 @@ static void draft_structure(const ShoalAssembly *assembly, const Draft *draft)
     }
 }
 
+static void draft_modules(const ShoalAssembly *assembly, const Drafting *drafting)
+{
+    const Draft *draft = drafting->draft;
+    const PartSettings *parts = &draft->tank_settings->parts;
+    for (uint32_t body = 0; body < parts->body_count; body++) {
+        const Pose pose = pose_within(principal_pose(assembly, drafting, 0),
+                                      principal_pose(assembly, drafting, body));
+        draft->postures[body] = (Posture){scaled_vector(pose.at.at, 1), packed_rotation(pose.turn)};
+    }
+    for (uint32_t i = 0; i < parts->connector_count; i++)
+        draft->part_docking[i] = draft->docking[parts->first_connector + i];
+    /* Or they would dock with each other on the way. */
+    for (uint32_t i = 0; i < parts->connector_count * assembly->free_cubes; i++)
+        draft->docking[parts->first_connector + i] = DOCKING_OFF;
+}
+
 bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, ShoalError *error)
 {
     const Draft *draft = drafting->draft;
@@ -189,8 +211,7 @@ bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, Sho
         draft->velocity[body] = (Float4){0};
         draft->absent_cubes[draft->tanks->absent_cubes++] = body;
     }
-    /* Or they would dock with each other on the way. */
-    for (uint32_t i = 0; i < parts->connector_count * assembly->free_cubes; i++)
-        draft->docking[parts->first_connector + i] = DOCKING_OFF;
+    if (parts->is_module)
+        draft_modules(assembly, drafting);
     return draft_orders(draft, assembly, error);
 }

@@ -12,8 +12,8 @@ bool scene_add_vessel(ShoalScene *scene, const ShoalTank *tank, ShoalError *erro
         scene->has_ground = true;
     }
     const SceneFluid fluid = {tank->fluid_density, tank->viscosity, tank->agitation,
-                              tank->agitation_torque};
-    return scene_fluid(scene) || scene_add_fluid(scene, fluid, error);
+                              tank->agitation_torque, 0};
+    return scene_set_fluid(scene, fluid, error);
 }
 
 typedef struct Compiled {

@@ -13,7 +13,7 @@ static inline const ShoalAssembly *scene_assembly(const ShoalScene *scene)
     return scene_record(scene, &assembly_feature);
 }
 
-/* The tank's own, where the scene has none. */
+/* Gives it the tank's fluid, and its container unless it has one. */
 bool scene_add_vessel(ShoalScene *scene, const ShoalTank *tank, ShoalError *error);
 
 /* Makes the batch of a prepared assembly. */

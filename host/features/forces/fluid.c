@@ -3,6 +3,7 @@
 #include "base/count_of.h"
 #include "features/forces/immersion.h"
 #include "features/forces/laws.h"
+#include "io/text/json_names.h"
 #include "model/identity.h"
 
 /* The most that one step may hold. */
@@ -24,35 +25,48 @@ static const Parameter rows[] = {
 };
 const ParameterTable fluid_parameters = {rows, COUNT_OF(rows)};
 
-bool scene_add_fluid(ShoalScene *scene, SceneFluid fluid, ShoalError *error)
+bool scene_set_fluid(ShoalScene *scene, SceneFluid fluid, ShoalError *error)
 {
-    SceneFluid *added = scene_add_record(scene, &fluid_feature, sizeof *added, error);
-    if (added)
-        *added = fluid;
-    identity_of_record(&scene->identity, "fluid", &fluid_parameters, &fluid);
-    return added;
+    SceneFluid *own = scene_record(scene, &fluid_feature);
+    if (!own && !(own = scene_add_record(scene, &fluid_feature, sizeof *own, error)))
+        return false;
+    *own = fluid;
+    return true;
 }
 
 static bool read_fluid(const JsonNode *node, ShoalScene *scene, ShoalError *error)
 {
-    SceneFluid fluid;
+    SceneFluid fluid = {0};
+    JsonObject object;
     if (!node->value)
         return true;
-    if (!parameter_table_set_defaults(&fluid_parameters, &fluid, error) ||
-        !json_read_record(node, &fluid_parameters, &fluid, error))
+    if (!json_read_settings(&object, node, &fluid_parameters, (const char *const[]){NULL}, &fluid,
+                            error))
         return false;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        fluid.given |= (unsigned)(object.values[i] != NULL) << i;
     if (fluid.agitation > 0 && fluid.viscosity == 0)
         return JSON_BAD_INPUT(
             node, error,
             "\"agitation\" acts through drag, and a \"viscosity\" of 0 gives none; raise that");
-    return scene_add_fluid(scene, fluid, error);
+    return scene_set_fluid(scene, fluid, error);
 }
 
-static bool refuse_particles(const JsonNode *node, ShoalScene *scene, ShoalError *error)
+/* Once an assembly has had its say in the fluid. */
+static bool settle_fluid(const JsonNode *node, ShoalScene *scene, ShoalError *error)
 {
-    return !node->value || scene->particles.group_count == 0 ||
-           BAD_INPUT(error, "a \"fluid\" does not act on \"particles\"; remove it, or fill the "
-                            "scene with particles of water");
+    (void)node;
+    if (!scene_fluid(scene))
+        return true;
+    identity_of_record(&scene->identity, "fluid", &fluid_parameters, scene_fluid(scene));
+    if (scene->particles.group_count > 0)
+        return BAD_INPUT(error, "a \"fluid\" does not act on \"particles\"; remove it, or fill the "
+                                "scene with particles of water");
+    return scene->linear_damping + scene->angular_damping == 0 ||
+           BAD_INPUT(error,
+                     "a \"fluid\" and a \"%s_damping\" both give drag; remove the damping, and "
+                     "raise the viscosity",
+                     scene->linear_damping > 0 ? "linear" : "angular");
 }
 
 static double steps_a_second(const ShoalScene *scene, const SceneFluid *fluid, const Wetting *own)
@@ -151,8 +165,7 @@ static bool plan_fluid(const ShoalScene *scene, ScenePlan *plan, ShoalError *err
     plan->batch.contacts_per_body *= crowd.weight > 0;
     plan->longest_substep = fmin(plan->longest_substep, crowd.longest_substep);
     double buoyed = crowd.mass > 0 ? crowd.weight / crowd.mass : 1;
-    if (layout->bears_loads || !crowd.are_alike || crowd.mass == 0 || !is_upright(scene->gravity) ||
-        scene->linear_damping + scene->angular_damping > 0) {
+    if (layout->bears_loads || !crowd.are_alike || crowd.mass == 0 || !is_upright(scene->gravity)) {
         plan_accelerations(&plan->batch);
         plan->batch.lengths[FIELD_immersions] = 1;
     } else {
@@ -207,8 +220,9 @@ static bool seed_fluid(const Drafting *drafting, ShoalError *error)
 
 const Feature fluid_feature = {.key = "fluid",
                                .read_early = read_fluid,
-                               .read = refuse_particles,
+
                                .longest_timestep = longest_timestep};
 
 /* It is planned last, since it takes the cheapest kernels that the other features leave it. */
-const Feature immersion_feature = {.plan = plan_fluid, .draft = draft_fluid, .seed = seed_fluid};
+const Feature immersion_feature = {
+    .read = settle_fluid, .plan = plan_fluid, .draft = draft_fluid, .seed = seed_fluid};

@@ -7,6 +7,7 @@
 typedef struct SceneFluid {
     double density, viscosity;
     double agitation, agitation_torque;
+    unsigned given; /* A bit for each key that its file has, in their order. */
 } SceneFluid;
 
 extern const Feature fluid_feature;
@@ -18,7 +19,7 @@ static inline const SceneFluid *scene_fluid(const ShoalScene *scene)
     return scene_record(scene, &fluid_feature);
 }
 
-/* For a scene that is not read from a file. */
-bool scene_add_fluid(ShoalScene *scene, SceneFluid fluid, ShoalError *error);
+/* Replaces any that it has. */
+bool scene_set_fluid(ShoalScene *scene, SceneFluid fluid, ShoalError *error);
 
 #endif

@@ -51,6 +51,27 @@ typedef struct Reader {
     bool is_module;
 } Reader;
 
+/* False unless the name is a module's, a dot, and one of that module's connectors. */
+static bool mount_on_module(const Reader *reader, const char *name, SceneForce *force)
+{
+    const Population *all = &reader->owner->population;
+    for (size_t m = 1; name && m < all->module_count; m++) {
+        const SceneModule *module = &all->modules[m];
+        const Mechanism *own = module_mechanism(module);
+        const size_t length = strlen(module->name);
+        for (uint32_t i = 0; !strncmp(name, module->name, length) && name[length] == '.' &&
+                             i < own->connector_count;
+             i++)
+            if (strcmp(name + length + 1, own->connectors[i].name) == 0) {
+                force->connector = module->first_connector + i - all->modules->first_connector;
+                force->body = module_body(module, own->connectors[i].mounting.body);
+                force->frame = own->connectors[i].mounting.pose;
+                return true;
+            }
+    }
+    return false;
+}
+
 static bool read_mount(const JsonObject *object, Reader *reader, SceneForce *force,
                        ShoalError *error)
 {
@@ -61,6 +82,8 @@ static bool read_mount(const JsonObject *object, Reader *reader, SceneForce *for
     if (body.value && connector.value)
         return JSON_BAD_INPUT(object->node, error,
                               "has both a \"body\" and a \"connector\"; keep one");
+    if (mount_on_module(reader, cJSON_GetStringValue(connector.value), force))
+        return true;
     if (connector.value) {
         if (!name_index_read(&reader->connectors, &connector, &force->connector, error))
             return false;

@@ -54,7 +54,6 @@ static Immersion immersion_of(const Drafting *drafting, const SceneFluid *fluid,
                  spin_drag = vector_scale(own->spin_drag, inertial_share(own->spin_drag, timestep));
     const Vector weight =
         vector_scale(vector_of(drafting->scene->gravity), share * (1 - own->displaced / own->mass));
-    const double damped = gravity_share(&drafting->plan->world, timestep);
     Immersion made = {
         .drag = scaled_vector(drag.at, 1),
         .spin_drag = scaled_vector(spin_drag.at, 1),
@@ -62,8 +61,7 @@ static Immersion immersion_of(const Drafting *drafting, const SceneFluid *fluid,
                            timestep),
         .spin_noise = noise_for(fluid->agitation * fluid->agitation_torque, own->inertia, spin_drag,
                                 timestep),
-        .lift =
-            scaled_vector(vector_sub(weight, vector_of(drafting->plan->world.gravity)).at, damped),
+        .lift = scaled_vector(vector_sub(weight, vector_of(drafting->plan->world.gravity)).at, 1),
         .buoyant_moment = scaled_vector(own->buoyant_moment.at, 1)};
     made.drag.w = (float)share;
     return made;

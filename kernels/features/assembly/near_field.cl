@@ -94,7 +94,8 @@ INLINE float pull_length(__global const PartSettings *parts)
 }
 
 /* A part that is no cube has just some faces that fit a sink's. Each corner of the one that takes
- * the least turn is pulled to its place. Returns the cosine of half that turn. */
+ * the least turn is pulled to its place. Returns the cosine of half that turn, or 0 if it may not
+ * lock. */
 INLINE float pull_to_fit(const State *s, uint slot, float3 to_cell, uint faces, float4 *force,
                          float4 *torque)
 {
@@ -112,7 +113,7 @@ INLINE float pull_to_fit(const State *s, uint slot, float3 to_cell, uint faces, 
         *force += (float4)(pull, 0.0f);
         *torque += (float4)(cross_product(arm + now, pull) / pull_length(parts), 0.0f);
     }
-    return back.w;
+    return parts->is_module && !is_fit_to_lock(s, world, slot) ? 0.0f : back.w;
 }
 
 INLINE void add_pull(const State *s, __global Capture *capture, float4 force, float4 torque)

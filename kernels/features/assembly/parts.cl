@@ -34,6 +34,13 @@ INLINE bool suits_cell(const State *s, uint world, uint part, uint cell)
            (!wanted || (part < ends[wanted - 1] && (wanted == 1 || part >= ends[wanted - 2])));
 }
 
+INLINE uint first_port_of_part(const State *s, uint world, uint slot)
+{
+    __global const PartSettings *parts = parts_of(s, world);
+    return world * s->layout.connector_slots + parts->first_connector +
+           part_at(s, world, slot) * parts->connector_count;
+}
+
 /* From a part's first body to its middle. */
 INLINE float3 arm_of_part(const State *s, uint world, uint slot)
 {
@@ -54,4 +61,23 @@ INLINE float4 turn_to_fit(const State *s, uint world, uint slot)
             least = fabs(turn.w) >= least.w ? (turn.w < 0.0f ? -turn : turn) : least;
         }
     return least;
+}
+
+/* A module fits a cell only in the posture of its file, and with nothing docked to it. */
+INLINE bool is_fit_to_lock(const State *s, uint world, uint slot)
+{
+    __global const TankSettings *tank = s->tank_settings + world;
+    __global const PartSettings *parts = &tank->parts;
+    const float4 back = undone(s->orientation[slot]);
+    bool is_fit = true;
+    for (uint i = 1; i < parts->body_count; i++) {
+        const float3 at = rotated(back, s->position[slot + i].xyz - s->position[slot].xyz);
+        const float4 turn =
+            after(undone(s->postures[i].orientation), after(back, s->orientation[slot + i]));
+        is_fit &= length_of(at - s->postures[i].position.xyz) < tank->near_field.y * tank->cell.w &&
+                  fabs(turn.w) > tank->near_field.z;
+    }
+    for (uint k = 0; k < parts->connector_count; k++)
+        is_fit &= !s->ports[first_port_of_part(s, world, slot) + k].partner;
+    return is_fit;
 }

@@ -79,6 +79,12 @@ typedef struct PartSettings {
 } PartSettings;
 ASSERT_SIZE(PartSettings, 208);
 
+/* Where a module's body must be for it to lock, in the frame of its first body. */
+typedef struct Posture {
+    Float4 position, orientation;
+} Posture;
+ASSERT_SIZE(Posture, 32);
+
 typedef struct TankSettings {
     Float4 near_field; /* Impulse per corner, lock distance in cells, cos of half the lock angle. */
     Float4 cell;       /* Its edges; w is the shortest. */
@@ -228,6 +234,8 @@ ASSERT_SIZE(Pull, 32);
     X(uint32_t,     cell_orders,   PER_TABLE,           GIVEN)   /* Cells, by rank. */             \
     X(uint32_t,     cell_ranks,    PER_TABLE,           GIVEN)   /* Where each rank starts. */     \
     X(uint32_t,     cell_species,  PER_TABLE,           GIVEN)   /* From 1; 0 takes any. */        \
+    X(Posture,      postures,      PER_TABLE,           GIVEN)   /* By body of a module. */        \
+    X(uint32_t,     part_docking,  PER_TABLE,           GIVEN)   /* From the release on. */        \
     X(uint32_t,     sink_queue,    PER_LIST,            KEPT)                                      \
     X(uint32_t,     health,        PER_FEATURE_BODY,    KEPT)                                      \
     X(Pull,         pulls,         PER_FEATURE_BODY,    SCRATCH)                                   \

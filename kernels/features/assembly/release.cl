@@ -8,12 +8,11 @@ INLINE void release_modules(const State *s, uint world)
     const uint first = first_body(s, world);
     for (uint i = 0; i < s->tanks[world].absent_cubes; i++) {
         const uint slot = first + s->absent_cubes[first + i];
-        const uint port = world * s->layout.connector_slots + parts->first_connector +
-                          part_at(s, world, slot) * parts->connector_count;
+        const uint port = first_port_of_part(s, world, slot);
         for (uint body = slot; body < slot + parts->body_count; body++)
             set_free(s, body);
         for (uint k = 0; k < parts->connector_count; k++)
-            s->docking[port + k] = DOCKING_ON;
+            s->docking[port + k] = s->part_docking[k];
     }
     s->tanks[world].absent_cubes = 0;
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "features/forces/fluid.h"
 #include "support/crowd.h"
 #include "support/property.h"
 #include "support/shared_device.h"
@@ -122,7 +123,8 @@ static void heavy_ball_rests_on_the_structure(Dice *dice)
 {
     Crowd crowd = CROWD(
         "{'bodies': [{'shape': {'sphere': 0.008}, 'density': 3000, 'rolling_friction': 0, "
-        "'position': [%g, %g, 0.03]}], 'fluid': {}, 'assembly': {'from': ['S##', '###', '###'], "
+        "'position': [%g, %g, 0.03]}], 'fluid': {'agitation': 0}, 'assembly': {'from': ['S##', "
+        "'###', '###'], "
         "'target': ['S##', '###', '###'], 'free_cubes': 1, 'when_complete': 'go_on', 'bevel': %g}}",
         dice_between(dice, -0.002, 0.002), dice_between(dice, -0.002, 0.002),
         0.1 * dice_roll(dice, 2));
@@ -201,10 +203,35 @@ static void cell_for_any_species_is_released_with_the_mean_mass(UNUSED Dice *dic
     shoal_scene_free(scene);
 }
 
+static void fluid_keeps_the_keys_of_the_tank_that_it_leaves_out(UNUSED Dice *dice)
+{
+    ShoalScene *scene = scene_printf(
+        "{'fluid': {'viscosity': 0.002}, 'assembly': {'target': ['S#'], 'cube_size': '5mm'}}");
+    assert_relative(scene_fluid(scene)->viscosity, 0.002, 1e-12);
+    assert_relative(scene_fluid(scene)->agitation, AGITATION / 4, 1e-12);
+    assert_near(scene_fluid(scene)->agitation_torque, 0, 0);
+    shoal_scene_free(scene);
+}
+
+static void module_locks_only_in_its_posture(UNUSED Dice *dice)
+{
+    for (int is_bent = 0; is_bent < 2; is_bent++) {
+        Crowd crowd = CROWD("{'fluid': {'density': 742, 'viscosity': 1, 'agitation': 0}, 'robots': "
+                            "[{'name': 'bot', 'type': 'superbot', 'docking': 'off', 'behaviour': "
+                            "{'lua': 'function start(self) self:drive([[pitch_b]], %g) end'}}], "
+                            "'assembly': {'parts': 'bot', 'target': ['S'], 'probe_distance': 0.1, "
+                            "'flow': 100, 'near_field': '50mN', 'when_complete': 'release'}}",
+                            0.6 * is_bent);
+        crowd_run(&crowd, 15);
+        assert_int_equal(measure(&crowd, "placed"), !is_bent);
+        crowd_free(&crowd);
+    }
+}
+
 static void likely_slips_get_a_warning(UNUSED Dice *dice)
 {
     static const char *const cases[][2] = {
-        {"{'fluid': {'viscosity': 0.002}, 'assembly': {'target': ['S#']}}", "nothing stirs"},
+        {"{'fluid': {'agitation': 0}, 'assembly': {'target': ['S#']}}", "nothing stirs"},
         {"{" BARE_MODULES(2, "") "'assembly': {'target': ['S##'], 'parts': 'bot'}}",
          "3 cells and there are only 2 parts"},
         {"{" BARE_MODULES(
@@ -258,6 +285,9 @@ static void bad_combinations_name_both_parts(UNUSED Dice *dice)
         {"{'container': {'length': 0.05, 'width': 0.05, 'height': 0.2}, 'assembly': {'target': "
          "'wrench'}}",
          "\"container\" is too small for the \"target\""},
+        {"{'joints': [{'type': 'ball', 'a': 'world', 'b': 'part-1'}], 'assembly': {'target': "
+         "'wrench'}}",
+         "holds a free part of the \"assembly\""},
         {"{'assembly': {'target': 'wrench', 'agitation': 1e-7}}", "fluid.agitation"},
         {"{'assembly': {'target': ['S'], 'when_complete': 'release', 'misplace_rate': 0.1}}",
          "\"release\" lets the target go, and \"misplace_rate\""},
@@ -278,6 +308,8 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(finished_structure_goes_on_as_one_body, 1),
         PROPERTY(modules_with_no_connector_are_released, 1),
         PROPERTY(cell_for_any_species_is_released_with_the_mean_mass, 1),
+        PROPERTY(fluid_keeps_the_keys_of_the_tank_that_it_leaves_out, 1),
+        PROPERTY(module_locks_only_in_its_posture, 1),
         PROPERTY(likely_slips_get_a_warning, 1),
         PROPERTY(tank_shrinks_with_small_cubes_only_if_all_still_fits, 1),
         PROPERTY(bad_combinations_name_both_parts, 1),

@@ -20,10 +20,10 @@ static void slow_raster_is_left_to_finish(UNUSED void **state)
     tank_free(&rig);
 }
 
-/* One cube in the whole tank takes about 3,000 s to find a sink. */
+/* One cube in the whole tank takes 1,200 s on average to find a sink, and one in twelve 3,000 s. */
 static void first_wait_of_a_dilute_tank_is_not_a_stall(UNUSED void **state)
 {
-    TankRig rig = tank_finish((TankPlan){.shape = "S#\n", .free_cubes = 1, .runs = 8});
+    TankRig rig = tank_finish((TankPlan){.shape = "S#\n", .free_cubes = 1, .runs = 64});
     double longest = 0;
     for (uint32_t run = 0; run < rig.runs; run++) {
         ShoalLock locks[MOST_CUBES];

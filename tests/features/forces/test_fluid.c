@@ -111,13 +111,22 @@ static void sink_on_a_connector_docks_a_part_and_then_shuts(Dice *dice)
     crowd_free(&crowd);
 }
 
-static void neutral_ball_hangs_beside_a_heavy_one_under_damping(UNUSED Dice *dice)
+static void fluid_refuses_a_second_drag(UNUSED Dice *dice)
 {
-    Crowd crowd =
-        CROWD("{'linear_damping': 1, 'fluid': {}, 'bodies': [{'shape': {'sphere': 0.01}}, "
-              "{'shape': {'sphere': 0.01}, 'density': 2000, 'position': [1, 0, 0]}]}");
-    crowd_run(&crowd, 2);
-    assert_below(length(crowd.bodies[0].position), 3e-4);
+    static const char *const cases[][2] = {
+        {"{'linear_damping': 1, 'fluid': {}}", "\"fluid\" and a \"linear_damping\""}};
+    assert_each_refused(cases, COUNT_OF(cases));
+}
+
+/* On the axis, the speck drifts at flow * radius^2 / 2 r^2 toward the face at x = 0.084. */
+static void scene_puts_a_sink_on_a_connector_of_a_module(UNUSED Dice *dice)
+{
+    Crowd crowd = CROWD(
+        "{'gravity': [0, 0, 0], 'fluid': {'viscosity': 1}, 'bodies': [{'shape': {'sphere': 1e-3}, "
+        "'position': [0.184, 0, 0]}], 'robots': [{'name': 'bot', 'type': 'superbot'}], 'forces': "
+        "[{'type': 'sink', 'connector': 'bot.front', 'flow': 0.1, 'radius': '1cm'}]}");
+    crowd_run(&crowd, 0.1);
+    assert_relative(crowd.bodies[0].velocity.x, -5e-4, 0.01);
     crowd_free(&crowd);
 }
 
@@ -189,7 +198,8 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(stirring_gives_unlike_bodies_the_same_energy, 1),
         PROPERTY(sink_draws_a_speck_in_front_of_it_and_none_behind, 2),
         PROPERTY(sink_on_a_connector_docks_a_part_and_then_shuts, 1),
-        PROPERTY(neutral_ball_hangs_beside_a_heavy_one_under_damping, 1),
+        PROPERTY(fluid_refuses_a_second_drag, 1),
+        PROPERTY(scene_puts_a_sink_on_a_connector_of_a_module, 1),
         PROPERTY(module_does_not_feel_a_sink_that_the_scene_gives_it, 1),
         PROPERTY(container_holds_any_shape_in_a_strong_current, 1),
         PROPERTY(range_sensors_see_the_container, 1),
