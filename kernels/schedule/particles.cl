@@ -216,8 +216,7 @@ particles_shorten_rays(SwarmPlan plan, uint step, __global const Sample *settled
                        __global const uint *first_step, __global const float4 *traits,
                        __global const float4 *position, __global const float4 *position_low,
                        __global const float4 *orientation, __global const SensorRay *rays,
-                       uint ray_count, __global uint *distances, uint first_slot,
-                       uint first_ray)
+                       uint ray_count, __global uint *distances, uint first_slot, uint first_ray)
 {
     const Sight sight = {settled, first_step, traits, plan.spacing, step};
     for (uint i = 0; i < ray_count; i++) {

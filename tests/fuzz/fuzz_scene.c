@@ -12,7 +12,8 @@ static void seed(const ShoalScene *scene)
     ShoalError error = {0};
     Seeding seeding;
     Pace pace = {0};
-    if (fuzz_check(seeding_create(&seeding, scene, scene->seed, &error) && pace_choose(&seeding, &pace, &error),
+    if (fuzz_check(seeding_create(&seeding, scene, scene->seed, &error) &&
+                       pace_choose(&seeding, &pace, &error),
                    &error))
         fuzz_require(pace.substeps >= 1, "particles take a substep");
     seeding_free(&seeding);
