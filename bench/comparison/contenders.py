@@ -29,7 +29,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Quality:
-    """As host/tools/bench/quality.c measures it, for every engine. None where there is no figure."""
+    """As host/tools/bench/quality.c measures it for any engine. None where there is no figure."""
 
     penetration: float
     worst_penetration: float
