@@ -100,7 +100,7 @@ double tank_burst_depth(const ShoalTank *tank);
 double tank_free_cubes(const ShoalTank *tank);
 
 /* Finds conflicts between keys. Each key's own range was checked when it was set. */
-bool tank_check(const ShoalTank *tank, ShoalError *error);
+bool tank_check(const ShoalTank *given, ShoalError *error);
 /* The part of that which asks for room for a cube. */
 bool tank_check_vessel(const ShoalTank *tank, ShoalError *error);
 

@@ -44,7 +44,7 @@ typedef struct Plan {
 
 /* The largest cylinder inside the tank, with its axis at these coordinates. A brick counts as wide
  * as it is long. */
-Vessel vessel_of(const ShoalTank *tank, double x, double y);
+Vessel vessel_of(const ShoalTank *given, double x, double y);
 /* For a shape that stands in the middle of that tank. */
 PlanRequest plan_request_for(const ShoalShape *shape, const ShoalTank *tank);
 

@@ -272,7 +272,8 @@ static bool check_parts_are_loose(const ShoalScene *scene, const ShoalAssembly *
     const Mechanism *own = &scene->mechanism;
     const uint32_t first = assembly->parts.first_body,
                    count = part_total(assembly) * bodies_in_part(assembly, scene);
-    for (const SceneJoint *joint = own->joints; joint < own->joints + own->joint_count; joint++)
+    for (const SceneJoint *joint = own->joints; joint && joint < own->joints + own->joint_count;
+         joint++)
         if (joint->a - first < count || joint->b - first < count)
             return BAD_INPUT(error,
                              "the joint \"%s\" holds a free part of the \"assembly\", which could "

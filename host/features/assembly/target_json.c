@@ -106,7 +106,7 @@ static ShoalShape *parse_with_symbols(const char *rows, const char *symbols, boo
             const char *found = is_row && isalpha((unsigned char)*line)
                                     ? strchr(symbols, toupper((unsigned char)*line))
                                     : NULL;
-            const char plain = found ? (islower((unsigned char)*line) ? 'S' : '#') : *line;
+            const char plain = (char)(found ? (islower((unsigned char)*line) ? 'S' : '#') : *line);
             const char number = (char)(found                           ? '1' + (found - symbols)
                                        : isdigit((unsigned char)*line) ? '#'
                                                                        : *line);

@@ -99,8 +99,8 @@ bool docks_draft(const Drafting *drafting, ShoalError *error)
     const Bonds *bonds = bonds_of(scene);
     for (size_t i = 0; i < bonds->rule_count; i++)
         draft->bond_rules[i] = bonds->rules[i];
-    for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
-         module++)
+    for (const SceneModule *module = all->modules;
+         module && module < all->modules + all->module_count; module++)
         for (uint32_t i = 0; i < module_mechanism(module)->connector_count; i++)
             draft_connector(bonds, colliders, draft, module, i);
     for (size_t i = 0; i < all->connection_count; i++)

@@ -191,8 +191,8 @@ static bool draft_fluid(const Drafting *drafting, ShoalError *error)
     Fluid *made = drafting->draft->fluids;
     const double turning = fluid->agitation * fluid->agitation_torque;
     *drafting->draft->stirring = 1.0f;
-    *made = (Fluid){scaled_vector(scene->gravity, 1), .thermal_kick = fluid->agitation > 0,
-                    .turning_kick = turning > 0};
+    *made = (Fluid){scaled_vector(scene->gravity, 1), .thermal_kick = (float)(fluid->agitation > 0),
+                    .turning_kick = (float)(turning > 0)};
     if (drafting->draft->layout.has_accelerations) {
         immersions_draft(drafting, fluid);
         return true;

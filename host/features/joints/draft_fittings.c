@@ -21,8 +21,8 @@ static void fit_joints(const Population *all, const Draft *draft, uint32_t *fitt
 
 static void fit_connectors(const Population *all, const Draft *draft, uint32_t *fitted)
 {
-    for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
-         module++) {
+    for (const SceneModule *module = all->modules;
+         module && module < all->modules + all->module_count; module++) {
         const Mechanism *own = module_mechanism(module);
         for (uint32_t i = 0; i < own->connector_count; i++)
             fit(draft->fittings, fitted, module_body(module, own->connectors[i].mounting.body),

@@ -34,8 +34,8 @@ static void list_gears(const ShoalScene *scene, const Draft *draft, TrainedGear 
     for (uint32_t body = 0; body < scene->body_count; body++)
         leads_to[body] = body;
     uint32_t count = 0;
-    for (const SceneModule *module = all->modules; module < all->modules + all->module_count;
-         module++)
+    for (const SceneModule *module = all->modules;
+         module && module < all->modules + all->module_count; module++)
         for (size_t i = 0; i < module_mechanism(module)->gear_count; i++, count++) {
             const SceneGear *own = &module_mechanism(module)->gears[i];
             const double offset = module_coordinate(module->setup, own->driven) -
