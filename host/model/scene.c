@@ -33,7 +33,8 @@ ShoalScene *scene_create(const char *name, ShoalError *error)
         return NULL;
     scene->folder = "";
     scene->name = string_copy(name, error);
-    if (scene->name && parameter_table_set_defaults(&scene_parameters, scene, error) &&
+    if (scene->name && scene_reserve(scene, 0, error) &&
+        parameter_table_set_defaults(&scene_parameters, scene, error) &&
         parameter_table_set_defaults(&ground_parameters, &scene->ground, error))
         return scene;
     shoal_scene_free(scene);
