@@ -99,10 +99,9 @@ bool docks_draft(const Drafting *drafting, ShoalError *error)
     const Bonds *bonds = bonds_of(scene);
     for (size_t i = 0; i < bonds->rule_count; i++)
         draft->bond_rules[i] = bonds->rules[i];
-    for (const SceneModule *module = all->modules;
-         module && module < all->modules + all->module_count; module++)
-        for (uint32_t i = 0; i < module_mechanism(module)->connector_count; i++)
-            draft_connector(bonds, colliders, draft, module, i);
+    for (size_t m = 0; m < all->module_count; m++)
+        for (uint32_t i = 0; i < module_mechanism(&all->modules[m])->connector_count; i++)
+            draft_connector(bonds, colliders, draft, &all->modules[m], i);
     for (size_t i = 0; i < all->connection_count; i++)
         draft_connection(scene, colliders, draft, all->connections[i]);
     return true;
