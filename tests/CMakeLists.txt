@@ -44,7 +44,7 @@ set_tests_properties(test_readers PROPERTIES SKIP_RETURN_CODE 77
 set_tests_properties(test_tank_stall test_tank_results test_tank_containment test_particle_examples
                      test_solid_particles test_light_bodies test_self_assembly test_assembly_examples
                      test_liquids test_buoyancy test_crowds test_tank_timestep
-                     PROPERTIES LABELS long)
+                     test_particles_in_scenes test_convex_motion PROPERTIES LABELS long)
 
 add_subdirectory(extending)
 
