@@ -8,18 +8,13 @@
 #include "support/shared_device.h"
 #include "support/tank_rig.h"
 #include "support/trial.h"
+#include "support/workshop.h"
 
 #define SMALL_TANK "'tolerance': 0, 'container': {'radius': 0.035, 'height': 0.05}, "
 
 static double measure(const Crowd *crowd, const char *name)
 {
-    ShoalMeasures measures;
-    assert_true(shoal_sim_measures(crowd->sim, 0, &measures, NULL));
-    size_t i = 0;
-    while (i < measures.count && strcmp(measures.list[i].name, name) != 0)
-        i++;
-    assert_true(i < measures.count);
-    return measures.list[i].value;
+    return workshop_measure(&(Workshop){.sim = crowd->sim}, name);
 }
 
 static bool is_locked(const Solid *part)
