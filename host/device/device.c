@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "device/opencl.h"
 #include "device/profile.h"
+#include "shared/sort.h"
 #include "shared/tile.h"
 
 /* Leaves `value` alone unless the variable is set. */
@@ -47,7 +48,9 @@ static bool read_limits(ShoalDevice *device, ShoalError *error)
     limits->separates_arrays = strcmp(device->info.platform, "Oclgrind") == 0;
     /* On a CPU, the vectors that tiles leave part empty cost more than the cache saves. */
     limits->least_tiled = limits->fixed_group == 1 ? UINT32_MAX : LEAST_TILED_WORLD;
-    if (!read_power_of_two("SHOAL_TILED_BODIES", 1u << 30, &limits->least_tiled, error) ||
+    limits->sort_interval = SORT_INTERVAL;
+    if (!read_power_of_two("SHOAL_SORT_INTERVAL", 1u << 30, &limits->sort_interval, error) ||
+        !read_power_of_two("SHOAL_TILED_BODIES", 1u << 30, &limits->least_tiled, error) ||
         !read_power_of_two("SHOAL_GROUP_SIZE", limits->largest_group, &limits->fixed_group,
                            error) ||
         !read_power_of_two("SHOAL_WIDTH", 16, &device->info.vector_width, error))

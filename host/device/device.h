@@ -11,6 +11,7 @@ typedef struct DeviceLimits {
     uint32_t fixed_group;
     uint32_t widest_vector; /* It gives the same bits as the device's usual width. */
     uint32_t least_tiled;   /* The bodies of a world that is cut into tiles. */
+    uint32_t sort_interval; /* Steps between moves of a large world's bodies into order. */
     bool separates_arrays; /* For a checker of bounds: each is a buffer, and none is in an arena. */
     bool has_fma;          /* Without it, a driver takes dozens of instructions for one. */
     bool prefers_grid;     /* To the schedule that a world's size would choose. */

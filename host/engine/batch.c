@@ -142,6 +142,7 @@ void batch_free(Batch *batch)
     if (!batch)
         return;
     grid_free(&batch->grid);
+    reorder_free(&batch->reorder);
     storage_free(&batch->storage);
     shoal_device_close(batch->storage.device);
     free(batch->worlds);
@@ -178,7 +179,7 @@ bool batch_start(Batch *batch, ShoalError *error)
 {
     Storage *storage = &batch->storage;
     return storage_upload(storage, error) && grid_create(&batch->grid, storage, error) &&
-           launch(batch, 1, 0, error);
+           reorder_create(&batch->reorder, storage, error) && launch(batch, 1, 0, error);
 }
 
 static bool review_launch(Batch *batch, ShoalError *error)
@@ -264,6 +265,9 @@ static bool check_ends(const Batch *batch, ShoalError *error)
 
 static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
 {
+    batch->is_broken = !reorder_if_due(&batch->reorder, &batch->storage, step - batch->step, error);
+    if (batch->is_broken)
+        return false;
     for (uint32_t queued; (queued = queue_worlds_before(batch, step)) > 0;) {
         batch->is_broken = !launch(batch, queued, step, error) || !review_launch(batch, error);
         if (batch->is_broken)

@@ -4,6 +4,7 @@
 
 #include "engine/grid.h"
 #include "engine/packs.h"
+#include "engine/reorder.h"
 #include "engine/storage.h"
 #include "shoal/usage.h"
 
@@ -33,6 +34,7 @@ typedef struct Batch {
     Storage storage;
     Stepping stepping;
     Grid grid;
+    Reorder reorder;
     uint32_t run_count;
     uint32_t body_count;
     Shelving shelving;

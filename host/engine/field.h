@@ -2,6 +2,7 @@
 #ifndef SHOAL_ENGINE_FIELD_H
 #define SHOAL_ENGINE_FIELD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "shared/arenas.h"
@@ -14,5 +15,10 @@ typedef struct FieldInfo {
 } FieldInfo;
 
 extern const FieldInfo field_info[FIELD_COUNT];
+
+static inline bool field_follows_body(Field field)
+{
+    return FOLLOWS_BODY(field_info[field].extent, field_info[field].lifetime);
+}
 
 #endif

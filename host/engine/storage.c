@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/transfer.h"
 
 #define GIB 1073741824.0
 
@@ -18,9 +19,16 @@ enum {
 #define FIELD_ROW(type, name, extent, lifetime) {#name, sizeof(type), extent, lifetime},
 const FieldInfo field_info[FIELD_COUNT] = {SHOAL_FIELDS(FIELD_ROW)};
 
+/* Where the device has put the bodies is no part of a world. */
+static bool is_order(Field field)
+{
+    return field_info[field].extent == PER_SORTED_SLOT;
+}
+
 static bool is_drafted(Field field)
 {
-    return field_info[field].lifetime == GIVEN || field_info[field].lifetime == STARTED;
+    return (field_info[field].lifetime == GIVEN || field_info[field].lifetime == STARTED) &&
+           !is_order(field);
 }
 
 /* One program serves for either, since each variant costs a user a compilation. */
@@ -69,6 +77,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_TABLE] = length,
         [PER_LIST] = worlds * length,
         [PER_FEATURE_BODY] = length ? bodies : 0,
+        [PER_LISTED_BODY] = length ? bodies : 0,
         [PER_FEATURE_CONTACT] = length ? pack_contacts : 0,
         [PER_WORLD] = worlds,
         [PER_LOADED_WORLD] = layout->bears_loads ? worlds : 0,
@@ -79,6 +88,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_LATE_BODY] = layout->has_births ? bodies : 0,
         [PER_SENSED_BODY] = layout->has_accelerometers ? bodies : 0,
         [PER_SUBSTEPPED] = storage->has_substeps ? bodies : 0,
+        [PER_SORTED_SLOT] = storage->sorts ? bodies : 0,
         [PER_PAIR] = worlds * layout->pair_slots,
         [PER_CONTACT] = contacts,
         [PER_LOADED_CONTACT] = layout->bears_loads ? contacts : 0,
@@ -303,11 +313,10 @@ bool storage_upload(Storage *storage, ShoalError *error)
 
 void *storage_edit(Storage *storage, Field field, ShoalError *error)
 {
-    const Buffer buffer = storage->buffers[field];
     if (!storage->copy_is_current[field])
         storage->copy_is_current[field] =
             make_copy(storage, field, error) &&
-            buffer_read(storage->device, buffer, storage->copies[field], buffer.size, error);
+            transfer_read(storage, field, storage->copies[field], error);
     return storage->copy_is_current[field] ? storage->copies[field] : NULL;
 }
 
@@ -318,8 +327,7 @@ const void *storage_fetch(Storage *storage, Field field, ShoalError *error)
 
 bool storage_send(Storage *storage, Field field, ShoalError *error)
 {
-    const Buffer buffer = storage->buffers[field];
-    return buffer_write(storage->device, buffer, storage->copies[field], buffer.size, error);
+    return transfer_write(storage, field, storage->copies[field], error);
 }
 
 bool storage_redraft(Storage *storage, Draft *draft, ShoalError *error)
@@ -335,7 +343,8 @@ void storage_blank_world(Storage *storage, uint32_t world)
 {
     for (Field field = 0; field < FIELD_COUNT; field++) {
         const size_t row = storage->buffers[field].size / storage->world_count;
-        if (field_info[field].lifetime != SCRATCH && field_info[field].extent != PER_TABLE)
+        if (field_info[field].lifetime != SCRATCH && field_info[field].extent != PER_TABLE &&
+            !is_order(field))
             memset((char *)storage->copies[field] + world * row, 0, row);
     }
 }
@@ -350,11 +359,19 @@ void storage_copy_world(Storage *storage, uint32_t from, uint32_t to)
     }
 }
 
+/* All bodies go back to their first slots, since a new world may have fewer. */
 bool storage_send_redraft(Storage *storage, ShoalError *error)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++)
-        if (field_info[field].lifetime != SCRATCH && !storage_send(storage, field, error))
+    storage->is_reordered = false;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        if (is_order(field) && !storage_edit(storage, field, error))
             return false;
+        if (is_order(field))
+            memset(storage->copies[field], 0, storage->buffers[field].size);
+        if ((is_order(field) || field_info[field].lifetime != SCRATCH) &&
+            !storage_send(storage, field, error))
+            return false;
+    }
     return true;
 }
 

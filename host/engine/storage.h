@@ -32,6 +32,7 @@ typedef struct Storage {
     uint32_t group_count; /* In a pack's team, each with its own scratch. */
     uint32_t pack_count;  /* That are stepped at once. */
     bool sorts;           /* For the broad phase of the grid schedule. */
+    bool is_reordered;    /* Bodies may have left their first slots. */
     bool has_companion;
     bool has_substeps;
     bool has_restitution;

@@ -10,9 +10,12 @@
 /* Absorbs the rounding of positions into cells. */
 #define CELL_SPARE 1.01f
 /* Shares of a table's size: the powers of the plastic number's inverse spread rows most evenly. */
-#define PITCH_Y 0.7548777f
-#define PITCH_Z 0.5698403f
-#define MOST_WRAPS 4.0f
+#define ROW_PITCH 0.7548777f
+#define SLAB_PITCH 0.5698403f
+/* Cells are widened to fit a table if there are no more than so many for each key. */
+#define MOST_CROWDING 6.0f
+/* An axis must be this much longer than a later one to go first. The order then seldom flips. */
+#define CLEARLY_LONGER 1.25f
 #define UNSORTED 0xffffffffu
 
 INLINE uint class_of(float reach)
@@ -85,21 +88,52 @@ INLINE void hand_in_bounds(const State *s, const Spread *own)
         shared_max(s->sort_plan->bounds + i, ordered_bits(all[i]));
 }
 
-/* Where the cells nearly fit the table, their keys run through space slab by slab. Pairs and
- * contacts then do too, and each core keeps to a region of its own. */
-INLINE void add_level(__global SortPlan *plan, uint bodies, float reach, float3 extent)
+/* Within the level, and not yet masked. */
+INLINE uint cell_key(Level level, float3 position)
+{
+    const float3 scaled = position * level.cells_per_metre;
+    const float3 held = scaled > -0x1p30f ? (scaled < 0x1p30f ? scaled : 0x1p30f) : -0x1p30f;
+    const int3 truncated = convert_int3(held);
+    const uint3 cell = as_uint3(truncated + (convert_float3(truncated) > held));
+    return level.offset + level.pitch[0] * cell.x + level.pitch[1] * cell.y +
+           level.pitch[2] * cell.z;
+}
+
+/* Keys that run through space slab by slab, along its longest axis. Bodies, pairs and contacts then
+ * do too, and each core keeps to a region of its own. */
+INLINE void lay_in_slabs(Level *level, float3 low, float3 cells)
+{
+    const bool is_along_x = cells.x > CLEARLY_LONGER * max(cells.y, cells.z);
+    const bool is_along_z = !is_along_x && cells.z > CLEARLY_LONGER * cells.y;
+    const uint row = level->row_pitch = (uint)(is_along_x ? cells.y : cells.x);
+    const uint slab = level->slab_pitch = row * (uint)(is_along_z ? cells.y : cells.z);
+    level->pitch[0] = is_along_x ? slab : 1;
+    level->pitch[1] = is_along_x ? 1 : is_along_z ? row : slab;
+    level->pitch[2] = is_along_z ? slab : row;
+    level->offset = -cell_key(*level, low);
+}
+
+INLINE void add_level(__global SortPlan *plan, uint bodies, float reach, float3 low, float3 extent)
 {
     const uint wanted = max(KEYS_PER_BODY * bodies, (uint)SMALLEST_TABLE);
     const uint size = bodies <= LIST_LEVEL ? 1 : 1u << (32 - clz(wanted - 1));
-    Level level = {1.0f / (2.0f * CELL_SPARE * reach), plan->key_count, size - 1,
-                   (uint)(PITCH_Y * size) | 1, (uint)(PITCH_Z * size) | 1};
-    const float3 cells = extent * level.cells_per_metre + 3.0f;
-    const float slab = cells.x * min(cells.y, cells.z);
-    if (cells.x >= 3.0f && slab < 0.25f * size &&
-        slab * max(cells.y, cells.z) < MOST_WRAPS * size) {
-        const uint row = (uint)cells.x;
-        level.pitch_y = cells.y < cells.z ? row : row * (uint)cells.z;
-        level.pitch_z = cells.y < cells.z ? row * (uint)cells.y : row;
+    const uint row = (uint)(ROW_PITCH * size) | 1, slab = (uint)(SLAB_PITCH * size) | 1;
+    Level level = {1.0f / (2.0f * CELL_SPARE * reach),
+                   plan->key_count,
+                   size - 1,
+                   0,
+                   {1, row, slab},
+                   row,
+                   slab};
+    float scale = level.cells_per_metre;
+    for (float crowding = 1.0f; crowding <= MOST_CROWDING;
+         crowding *= 1.1f * 1.1f * 1.1f, scale /= 1.1f) {
+        const float3 cells = extent * scale + 3.0f;
+        if (min(cells.x, min(cells.y, cells.z)) >= 3.0f && cells.x * cells.y * cells.z <= size) {
+            level.cells_per_metre = scale;
+            lay_in_slabs(&level, low, cells);
+            break;
+        }
     }
     plan->levels[plan->level_count++] = level;
     plan->key_count += size;
@@ -109,10 +143,10 @@ INLINE void add_level(__global SortPlan *plan, uint bodies, float reach, float3 
 /* Leaves the survey empty for the next time. */
 INLINE void plan_levels(__global SortPlan *plan)
 {
-    plan->level_count = plan->key_count = plan->body_count = 0;
-    const float3 extent = (float3)(take_bound(plan, 0) + take_bound(plan, 3),
-                                   take_bound(plan, 1) + take_bound(plan, 4),
-                                   take_bound(plan, 2) + take_bound(plan, 5));
+    plan->level_count = plan->key_count = plan->body_count = plan->unsorted_count = 0;
+    const float3 low = -(float3)(take_bound(plan, 3), take_bound(plan, 4), take_bound(plan, 5));
+    const float3 extent =
+        (float3)(take_bound(plan, 0), take_bound(plan, 1), take_bound(plan, 2)) - low;
     uint bodies = 0;
     float reach_sum = 0.0f, largest = 0.0f;
     for (uint i = 0; i < REACH_CLASSES; i++) {
@@ -121,7 +155,7 @@ INLINE void plan_levels(__global SortPlan *plan)
             continue;
         const float reach = as_float(plain_swap(&plan->class_reach[i], 0));
         if (reach * bodies > LEVEL_SPREAD * reach_sum && plan->level_count < MOST_LEVELS - 1) {
-            add_level(plan, bodies, largest, extent);
+            add_level(plan, bodies, largest, low, extent);
             bodies = 0;
             reach_sum = 0.0f;
         }
@@ -131,18 +165,8 @@ INLINE void plan_levels(__global SortPlan *plan)
         largest = reach;
     }
     if (bodies)
-        add_level(plan, bodies, largest, extent);
+        add_level(plan, bodies, largest, low, extent);
     plan->key_count = (plan->key_count + 4) / 4 * 4;
-}
-
-/* Within the level, and not yet masked. */
-INLINE uint cell_key(Level level, float3 position)
-{
-    const float3 scaled = position * level.cells_per_metre;
-    const float3 held = scaled > -0x1p30f ? (scaled < 0x1p30f ? scaled : 0x1p30f) : -0x1p30f;
-    const int3 truncated = convert_int3(held);
-    const uint3 cell = as_uint3(truncated + (convert_float3(truncated) > held));
-    return cell.x + level.pitch_y * cell.y + level.pitch_z * cell.z;
 }
 
 INLINE uint level_of(const State *s, float4 ball)
@@ -158,21 +182,25 @@ INLINE void count_in_cell(const State *s, uint world, uint body)
         const Level level = s->sort_plan->levels[level_of(s, ball)];
         sorted.key = level.first_key + (cell_key(level, ball.xyz) & level.mask);
         sorted.rank = shared_add(&s->cell_starts[sorted.key], 1);
+    } else {
+        sorted.rank = shared_add(&s->sort_plan->unsorted_count, 1);
     }
     s->sort_keys[body - first_body(s, world)] = sorted;
 }
 
-/* Once the counts have become starts. */
+/* Once the counts have become starts. Its place is also its slot after schedule/reorder.cl. */
 INLINE void sort_body(const State *s, uint world, uint body)
 {
     const SortKey sorted = s->sort_keys[body - first_body(s, world)];
-    if (sorted.key == UNSORTED)
+    const bool is_sorted = sorted.key != UNSORTED;
+    const uint place =
+        (is_sorted ? s->cell_starts[sorted.key] : s->sort_plan->body_count) + sorted.rank;
+    s->next_slots[body] = first_body(s, world) + place + 1;
+    if (!is_sorted)
         return;
-    const uint place = s->cell_starts[sorted.key] + sorted.rank;
     const float4 ball = ball_of(s, body);
     Member member = member_of(s, body);
     member.traits |= level_of(s, ball) << TRAIT_LEVEL_SHIFT;
-    member.key = sorted.key;
     s->sorted_balls[place] = ball;
     s->members[place] = member;
 }

@@ -31,7 +31,7 @@ INLINE Span places_of(const State *s, Level level, uint low, uint high, bool *wr
     return (Span){starts[low & level.mask], starts[(high & level.mask) + 1]};
 }
 
-/* Rows are numbered 0 to 8 by z and then y. Row 4 is the body's own. */
+/* Rows are numbered 0 to 8 by slab and then row. Row 4 is the body's own. */
 enum {
     OWN_ROW = 4,
     ROW_COUNT = 9
@@ -40,12 +40,12 @@ enum {
 INLINE void search_level(const State *s, PairWriter *writer, const Seeker *seeker, uint place,
                          Level level, bool is_own)
 {
-    const uint key =
-        is_own ? seeker->member.key - level.first_key : cell_key(level, seeker->ball.xyz);
+    const uint key = cell_key(level, seeker->ball.xyz);
     const uint first_row = is_own || !level.mask ? OWN_ROW : 0;
     const uint end_row = level.mask ? ROW_COUNT : OWN_ROW + 1;
     for (uint row = first_row; row < end_row; row++) {
-        const uint middle = key + (row % 3 - 1) * level.pitch_y + (row / 3 - 1) * level.pitch_z;
+        const uint middle =
+            key + (row % 3 - 1) * level.row_pitch + (row / 3 - 1) * level.slab_pitch;
         const bool is_half = is_own && row == OWN_ROW;
         bool wraps;
         Span span = places_of(s, level, is_half ? middle : middle - 1, middle + 1, &wraps);

@@ -5,7 +5,7 @@
 /* For a pair of two bodies. */
 INLINE uint keyed_body(const State *s, uint world, uint key)
 {
-    return first_body(s, world) + (key & ((1u << PAIR_KIND_SHIFT) - 1));
+    return numbered_body(s, world, key & ((1u << PAIR_KIND_SHIFT) - 1));
 }
 
 INLINE uint pair_key(uint kind, uint id)

@@ -16,7 +16,7 @@ INLINE Member member_of(const State *s, uint body)
     const uint traits = (s->role[body] == ROLE_DYNAMIC ? TRAIT_MOVES : 0) |
                         (s->shape[body].w > 0.0f ? TRAIT_SPHERE : 0) |
                         (is_plain(s, body) ? 0 : TRAIT_CONVEX);
-    return (Member){body, traits, s->outer_radius[body], 0};
+    return (Member){body, traits, s->outer_radius[body], id_of(s, body)};
 }
 
 /* A ball is a centre and, in w, how far the body and its skin reach. Returns the lanes that meet.
@@ -59,7 +59,7 @@ INLINE bool comes_first(Member one, Member other)
     if ((one.traits ^ other.traits) & TRAIT_MOVES)
         return one.traits & TRAIT_MOVES;
     return one.outer_radius != other.outer_radius ? one.outer_radius < other.outer_radius
-                                                  : one.body < other.body;
+                                                  : one.id < other.id;
 }
 
 INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member other,
@@ -84,5 +84,6 @@ INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member 
     const uint kind = traits & TRAIT_CONVEX   ? PAIR_CONVEX
                       : traits & TRAIT_SPHERE ? PAIR_SPHERE
                                               : PAIR_BOXES;
-    add_pair(s, writer, a, b, pair_key(kind, b - first_body(s, writer->world)), gap);
+    add_pair(s, writer, a, b,
+             pair_key(kind, (is_in_order ? other.id : one.id) - first_body(s, writer->world)), gap);
 }

@@ -73,6 +73,43 @@ INLINE uint scenery_slot(const State *s, uint world, uint scenery)
     return first_body(s, world + 1) - SCENERY_SLOTS + scenery;
 }
 
+/* A large world's bodies change slots, to stay sorted in space. A body's id is the slot that it
+ * started in, and its number counts ids within its world. Whatever can sway a result or outlast a
+ * sort goes by those. The two arrays hold differences, so they start as zeros. */
+INLINE bool is_reordered(const State *s)
+{
+#ifdef TEAMS
+    return WITH_SORT;
+#else
+    return has_array(s, to_id);
+#endif
+}
+
+INLINE uint id_of(const State *s, uint slot)
+{
+    return slot + (is_reordered(s) ? s->to_id[slot] : 0);
+}
+
+INLINE uint slot_of(const State *s, uint id)
+{
+    return id + (is_reordered(s) ? s->to_slot[id] : 0);
+}
+
+INLINE Int ids_in_block(const State *s, uint first)
+{
+    return LANE_NUMBERS + (int)first + (is_reordered(s) ? INT_AT(s->to_id, first) : 0);
+}
+
+INLINE uint number_of(const State *s, uint world, uint slot)
+{
+    return id_of(s, slot) - first_body(s, world);
+}
+
+INLINE uint numbered_body(const State *s, uint world, uint number)
+{
+    return slot_of(s, first_body(s, world) + number);
+}
+
 INLINE bool has_joints(const State *s)
 {
 #ifdef HAS_JOINTS
@@ -164,7 +201,7 @@ INLINE Vec3 offsets_between(const State *s, Index a, Index b)
 /* Whether it moves, and has a joint or a connector. Only where the layout has joints. */
 INLINE bool has_fittings(const State *s, uint body)
 {
-    const Fittings own = s->fittings[body - first_body(s, s->world_of[body])];
+    const Fittings own = s->fittings[number_of(s, s->world_of[body], body)];
     return s->role[body] == ROLE_DYNAMIC && own.end > own.first_joint;
 }
 

@@ -25,30 +25,35 @@ INLINE void count_rest(const State *s, uint world, uint first, Real distance)
     const Mask is_awake = INT_AT(s->role, first) == ROLE_DYNAMIC;
     INT_AT(s->rest_steps, first) =
         rests & is_awake ? INT_AT(s->rest_steps, first) + (int)closes_step(s, world) : 0;
-    INT_AT(s->island, first) = is_awake ? LANE_NUMBERS + (int)first : INT_AT(s->island, first);
+    INT_AT(s->island, first) = is_awake ? ids_in_block(s, first) : INT_AT(s->island, first);
 }
 
-/* Links only ever lead to lower bodies, so an island ends with its lowest as the root in any order
- * of work. Each search shortens the path that it takes. */
-INLINE uint island_root(const State *s, uint body)
+INLINE __global uint *island_link(const State *s, uint id)
 {
-    for (uint parent; (parent = PEEK(s->island + body)) != body; body = parent) {
-        const uint grandparent = PEEK(s->island + parent);
+    return s->island + slot_of(s, id);
+}
+
+/* Links only ever lead to lower ids, so an island ends with its lowest as the root in any order
+ * of work. Each search shortens the path that it takes. */
+INLINE uint island_root(const State *s, uint id)
+{
+    for (uint parent; (parent = PEEK(island_link(s, id))) != id; id = parent) {
+        const uint grandparent = PEEK(island_link(s, parent));
         if (grandparent != parent)
-            atomic_min(s->island + body, grandparent);
+            atomic_min(island_link(s, id), grandparent);
     }
-    return body;
+    return id;
 }
 
 /* A root that was read late has a parent by now. The exchange returns it, so each try goes lower.
  */
-INLINE void unite_islands(const State *s, uint a, uint b)
+INLINE void unite_islands(const State *s, uint body, uint partner)
 {
-    for (;;) {
+    for (uint a = id_of(s, body), b = id_of(s, partner);;) {
         const uint one = island_root(s, a), other = island_root(s, b);
         const uint high = max(one, other);
         b = min(one, other);
-        if (high == b || (a = atomic_cmpxchg(s->island + high, high, b)) == high)
+        if (high == b || (a = atomic_cmpxchg(island_link(s, high), high, b)) == high)
             return;
     }
 }
@@ -79,7 +84,7 @@ INLINE void join_geared_islands(const State *s, uint world, uint gear)
 INLINE void stir_island(const State *s, uint body)
 {
     if (s->role[body] == ROLE_DYNAMIC && s->rest_steps[body] * step_length(s) < REST_SECONDS)
-        shared_max(s->is_stirred + island_root(s, body), 1);
+        shared_max(s->is_stirred + island_root(s, id_of(s, body)), 1);
 }
 
 INLINE void set_asleep(const State *s, uint world, uint body, bool is_asleep)
@@ -102,7 +107,7 @@ INLINE void sleep_if_calm(const State *s, uint world, uint body)
 {
     if (s->role[body] != ROLE_DYNAMIC)
         return;
-    const uint root = island_root(s, body);
+    const uint root = island_root(s, id_of(s, body));
     if (s->is_stirred[root])
         return;
     atomic_min(s->island + body, root);

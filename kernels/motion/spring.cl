@@ -16,7 +16,8 @@ typedef struct Tugged {
 /* Beyond any lane if the dragged body is not in this block, or if there is none. */
 INLINE uint dragged_lane(const State *s, uint world, uint first)
 {
-    return s->worlds[world].spring.body - 1 - (first - first_body(s, world));
+    const uint held = s->worlds[world].spring.body;
+    return held ? numbered_body(s, world, held - 1) - first : WIDTH;
 }
 
 /* The spin that an impulse on the grip gives, in the body's frame. */

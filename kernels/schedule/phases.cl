@@ -149,7 +149,7 @@ PHASE(assign_rows)
                 s->dock_bids[port_slot(s, world, connector)] = 0;
         if (LEADS_WORLD && s->worlds[world].spring.body)
             wake_if_asleep(s, s->worlds + world,
-                           first_body(s, world) + s->worlds[world].spring.body - 1);
+                           numbered_body(s, world, s->worlds[world].spring.body - 1));
     }
 }
 

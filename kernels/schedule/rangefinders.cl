@@ -49,7 +49,7 @@ INLINE float cast(const State *s, uint world, SensorRay ray)
         range = min(range, ray_to_wall(s, world, number, origin, heading));
     for (uint first = first_body(s, world); first < end_body(s, world); first += WIDTH)
         for (uint lanes = balls_in_sight(s, first, origin, heading, ray.origin.w); lanes;) {
-            const uint body = first + take_lane(&lanes), own = body - first_body(s, world);
+            const uint body = first + take_lane(&lanes), own = number_of(s, world, body);
             if ((own < ray.first_unseen || own >= ray.end_unseen) && !is_ghost(s, world, body))
                 range = ray_to_body(s, body, offset_between(s, body, holder) - arm, heading, range);
         }

@@ -10,12 +10,13 @@ typedef enum Field {
     SHOAL_FIELDS(FIELD_ID) FIELD_COUNT
 } Field;
 
-/* What an array has an item for. The first four are sized by the `lengths` of a batch's plan, and
+/* What an array has an item for. The first five are sized by the `lengths` of a batch's plan, and
  * are empty where that is 0, so a feature that a world does not use takes no room. */
 typedef enum Extent {
     PER_TABLE,           /* That many, which all worlds share. */
     PER_LIST,            /* That many in each world. */
     PER_FEATURE_BODY,    /* As PER_BODY. */
+    PER_LISTED_BODY,     /* As many, in a list of its own order. */
     PER_FEATURE_CONTACT, /* As PER_PACK_CONTACT. */
     PER_BATCH,
     PER_WORLD,
@@ -27,6 +28,7 @@ typedef enum Extent {
     PER_LATE_BODY,
     PER_SENSED_BODY,
     PER_SUBSTEPPED,
+    PER_SORTED_SLOT, /* Of a body, on the grid schedule. */
     PER_PAIR,
     PER_CONTACT,
     PER_LOADED_CONTACT,
@@ -61,6 +63,12 @@ typedef enum Lifetime {
     KEPT,
     SCRATCH
 } Lifetime;
+
+/* Whether an item goes with its body to another slot. */
+#define FOLLOWS_BODY(extent, lifetime)                                                             \
+    ((lifetime) != SCRATCH &&                                                                      \
+     ((extent) == PER_FEATURE_BODY || (extent) == PER_HUB_BODY || (extent) == PER_SLEEPER ||       \
+      ((extent) >= PER_BODY && (extent) <= PER_SENSED_BODY)))
 
 /* Arrays that grow have arenas of their own. The rest are split so that none comes near a device's
  * largest allocation, which may be a quarter of its memory. */

@@ -25,6 +25,10 @@
     X(WorldState,    worlds,        PER_WORLD,        STARTED)                                     \
     X(uint32_t,      queue,         PER_WORLD,        SCRATCH)  /* The worlds to step. */          \
                                                                                                    \
+    X(uint32_t,      to_id,         PER_SORTED_SLOT,  GIVEN)    /* See id_of in core/state.cl. */  \
+    X(uint32_t,      to_slot,       PER_SORTED_SLOT,  GIVEN)                                       \
+    X(uint32_t,      next_slots,    PER_SORTED_SLOT,  SCRATCH)  /* Plus one; 0 to stay. */         \
+                                                                                                   \
     X(uint32_t,      world_of,      PER_BODY,         GIVEN)                                       \
     X(int32_t,       role,          PER_BODY,         STARTED)                                     \
     X(Float4,        position,      PER_BODY,         STARTED)                                     \
@@ -52,7 +56,7 @@
     X(LoadPath,      load_paths,    PER_LOADED_BODY,  KEPT)                                        \
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
-    X(CachedContact,        contact_cache,      PER_CONTACT,      KEPT)                                        \
+    X(CachedContact, contact_cache, PER_CONTACT,      KEPT)                                        \
     X(Float4,        last_normals,  PER_LOADED_CONTACT, KEPT)     /* By entry; w counts bounces.*/  \
     X(Float4,        last_torques,  PER_RICH_CONTACT,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
@@ -63,7 +67,7 @@
     X(Hub,           hubs,          PER_HUB,          SCRATCH)                                     \
                                                                                                    \
     X(uint32_t,      rest_steps,    PER_SLEEPER,      KEPT)                                        \
-    X(uint32_t,      island,        PER_SLEEPER,      KEPT)     /* Leads to its lowest body. */    \
+    X(uint32_t,      island,        PER_SLEEPER,      KEPT)     /* Leads to its lowest id. */      \
     X(uint32_t,      is_held,       PER_SLEEP_CONTACT, KEPT)     /* A sleeper keeps the entry. */  \
     X(uint32_t,      is_stirred,    PER_SLEEPER,      SCRATCH)  /* By island. */                   \
     X(uint32_t,      vacancies,     PER_SLEEP_CONTACT, SCRATCH)  /* Cached contacts that are not held. */  \

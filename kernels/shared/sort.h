@@ -9,17 +9,20 @@ enum {
     MOST_LEVELS = 16,
     SMALLEST_TABLE = 128, /* Any smaller, and neighbouring rows of cells could share keys. */
     KEYS_PER_BODY = 2,    /* At least; a table's size is a power of two. */
-    SORT_PADDING = 16     /* A vector may be read from the last body on. */
+    SORT_INTERVAL = 64, /* Steps between moves into order, which cost about one of a dilute tank. */
+    SORT_PADDING = 16   /* A vector may be read from the last body on. */
 };
 
-/* A grid for bodies of similar reach. A cell's key is (x + pitch_y y + pitch_z z) & mask, so a row
- * of cells is contiguous and the grid needs no bounds. */
+/* A grid for bodies of similar reach. A cell's key is the sum of the offset and of each coordinate
+ * times its pitch, masked. One pitch is 1, so a row of cells is contiguous and the grid needs no
+ * bounds. */
 typedef struct Level {
     float cells_per_metre;
     uint32_t first_key;
     uint32_t mask; /* 0 for a level so small that it is one list. */
-    uint32_t pitch_y;
-    uint32_t pitch_z;
+    uint32_t offset;
+    uint32_t pitch[3];
+    uint32_t row_pitch, slab_pitch; /* The two others. */
 } Level;
 
 typedef struct SortPlan {
@@ -32,9 +35,9 @@ typedef struct SortPlan {
     uint32_t level_count;
     uint32_t key_count; /* With room for the end of the last cell, and a multiple of four. */
     uint32_t body_count;
-    uint32_t unused;
+    uint32_t unsorted_count;
 } SortPlan;
-ASSERT_SIZE(SortPlan, 1904);
+ASSERT_SIZE(SortPlan, 2160);
 
 typedef struct SortKey {
     uint32_t key;
@@ -47,8 +50,16 @@ typedef struct Member {
     uint32_t body;
     uint32_t traits;
     float outer_radius;
-    uint32_t key;
+    uint32_t id;
 } Member;
 ASSERT_SIZE(Member, 16);
+
+/* One launch of schedule/reorder.cl. */
+typedef struct Move {
+    uint32_t first_field, end_field; /* Their items fit in one Motion together. */
+    uint32_t comes_back;
+    uint32_t world_count;
+} Move;
+ASSERT_SIZE(Move, 16);
 
 #endif

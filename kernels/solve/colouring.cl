@@ -17,7 +17,7 @@ INLINE uint stirred_bits(uint bits)
 
 INLINE uint bid_of(const State *s, __global const Contact *contact, uint round)
 {
-    const uint a_in_world = contact->a - first_body(s, s->world_of[contact->a]);
+    const uint a_in_world = number_of(s, s->world_of[contact->a], contact->a);
     const uint of_a = stirred_bits(a_in_world + stirred_bits(round));
     return stirred_bits(stirred_bits(of_a + contact->key) + contact->part) << 2 | 2;
 }

@@ -47,7 +47,7 @@ INLINE void split_hub(const State *s, uint hub)
 {
     if (!is_split(s->hubs + hub))
         return;
-    const uint body = s->hub_bodies[hub], shadow = shadow_slot(s, hub);
+    const uint body = slot_of(s, s->hub_bodies[hub]), shadow = shadow_slot(s, hub);
     s->mobility[body] *= 2.0f;
     s->mobility[shadow] = s->mobility[body] * (float)s->hubs[hub].small_contacts;
     s->orientation[shadow] = s->orientation[body];
@@ -66,7 +66,7 @@ INLINE void split_hub(const State *s, uint hub)
 
 INLINE void rejoin_hub(const State *s, uint hub)
 {
-    const uint body = s->hub_bodies[hub];
+    const uint body = slot_of(s, s->hub_bodies[hub]);
     s->mobility[body] *= 0.5f;
     s->motion[body].velocity.w = s->mobility[body].w;
 }
@@ -94,7 +94,7 @@ INLINE void add_push(const State *s, HubPushes *pushes, uint hub, float4 linear,
         hand_in_pushes(s, pushes);
     pushes->hub = hub;
     const float unit = PUSH_UNIT * s->stepping.timestep / (2.0f * s->hubs[hub].small_contacts);
-    const float4 move = linear * (unit / s->outer_radius[s->hub_bodies[hub]]);
+    const float4 move = linear * (unit / s->outer_radius[slot_of(s, s->hub_bodies[hub])]);
     const float4 turn = angular * unit;
     const float parts[6] = {move.x, move.y, move.z, turn.x, turn.y, turn.z};
     UNROLL
@@ -146,7 +146,7 @@ INLINE void merge_hub(const State *s, uint index, enum Pass pass)
     __global Hub *hub = s->hubs + index;
     if (!is_split(hub))
         return;
-    const uint body = s->hub_bodies[index];
+    const uint body = slot_of(s, s->hub_bodies[index]);
     __global Motion *own = s->motion + body, *shadow = s->motion + shadow_slot(s, index);
     const float unit = 1.0f / (PUSH_UNIT * s->stepping.timestep);
     const float3 move =

@@ -18,19 +18,24 @@
 #define IN_EACH_FIELD(bits) ((bits) | (bits) << 10 | (bits) << 20)
 #define NO_TILE 0xffffffffu
 
+INLINE float sampled_radius(const State *s, uint world, uint sample)
+{
+    const uint apart = s->settings[world].body_count / SIZE_SAMPLES;
+    return s->outer_radius[numbered_body(s, world, apart / 2 + apart * sample)];
+}
+
 /* Returns the quarters in a metre, or 0. The median is of a sample, since any size is right. */
 INLINE float fit_tiles(const State *s, uint world)
 {
     const uint count = s->settings[world].body_count;
     if (!tile_count(s) || count < s->layout.least_tiled)
         return 0.0f;
-    __global const float *radii = s->outer_radius + first_body(s, world) + count / SIZE_SAMPLES / 2;
     float median = FAR;
     for (uint i = 0; i < SIZE_SAMPLES; i++) {
-        const float own = radii[count / SIZE_SAMPLES * i];
+        const float own = sampled_radius(s, world, i);
         uint no_larger = 0;
         for (uint j = 0; j < SIZE_SAMPLES; j++)
-            no_larger += radii[count / SIZE_SAMPLES * j] <= own;
+            no_larger += sampled_radius(s, world, j) <= own;
         median = 2 * no_larger > SIZE_SAMPLES && own < median ? own : median;
     }
     return 1.0f / (TILE_QUARTER * median + TINY);

@@ -22,7 +22,8 @@ VIEW_KERNEL view_sink_forces(VIEW_PARAMETERS, __global Mark *marks)
         Quads flows;
         to_quads(&flows, vec4(pull_of_sinks(s, world, load_block(s->position, first).xyz), 0.0f));
         for (uint lane = 0; lane < WIDTH && cube + lane < query.body_count; lane++) {
-            const uint body = first + lane, index = run * query.body_count + cube + lane;
+            const uint body = first + lane,
+                       index = run * query.body_count + number_of(s, world, body);
             const float3 at =
                 places[world].xyz + s->position[body].xyz - query.lag * s->velocity[body].xyz;
             const float drag = has_array(s, immersions)

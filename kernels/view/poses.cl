@@ -69,13 +69,14 @@ VIEW_KERNEL view_poses(VIEW_PARAMETERS, __global const Instance *pieces,
     const State state = STATE_OF_PARAMETERS, *s = &state;
     FOR_EACH_ITEM (item, 0, query.count) {
         const uint number = pieces[item].tag, world = run_worlds[number / query.body_count];
-        instances[item] = posed(s, first_body(s, world) + number % query.body_count,
+        instances[item] = posed(s, numbered_body(s, world, number % query.body_count),
                                 places[world].xyz, pieces[item], query.lag);
     }
     Census census = {(float4)(FAR), (float4)(-FAR), 0.0f, 0.0f, 0, 0};
     FOR_EACH_ITEM (number, 0, query.run_count * query.body_count) {
         const uint world = run_worlds[number / query.body_count];
-        count_body(s, first_body(s, world) + number % query.body_count, places[world].xyz, &census);
+        count_body(s, numbered_body(s, world, number % query.body_count), places[world].xyz,
+                   &census);
     }
     censuses[get_global_id(0)] = census;
 }

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "engine/capacity.h"
+#include "engine/transfer.h"
 #include "io/checkpoint/state_types.h"
 
 static size_t slots_of(const Batch *batch, Field field)
@@ -18,16 +19,9 @@ static size_t slots_of(const Batch *batch, Field field)
 static size_t items_in_use(const Batch *batch, Field field, uint32_t world)
 {
     const size_t slots = slots_of(batch, field);
-    switch (field_info[field].extent) {
-    case PER_BODY:
-    case PER_FINE_BODY:
-    case PER_RICH_BODY:
-    case PER_LATE_BODY:
-    case PER_LOADED_BODY:
-    case PER_SENSED_BODY:
-    case PER_SLEEPER:
-    case PER_FEATURE_BODY:
+    if (field_follows_body(field) || field_info[field].extent == PER_LISTED_BODY)
         return slots ? batch->body_count : 0;
+    switch (field_info[field].extent) {
     case PER_PAIR:
         return batch->worlds[world].pair_count;
     case PER_CONTACT:
@@ -65,9 +59,8 @@ static void renumber(const Batch *batch, Field field, uint32_t world, void *row,
 
 static char *read_array(const Batch *batch, Field field, ShoalError *error)
 {
-    const Buffer buffer = batch->storage.buffers[field];
-    char *array = allocate(buffer.size, 1, error);
-    if (array && buffer_read(batch->storage.device, buffer, array, buffer.size, error))
+    char *array = allocate(batch->storage.buffers[field].size, 1, error);
+    if (array && transfer_read(&batch->storage, field, array, error))
         return array;
     free(array);
     return NULL;
@@ -209,7 +202,7 @@ static bool load_field(const Loading *loading, Field field, ShoalError *error)
     char *array = starts_blank ? allocate(buffer.size, 1, error) : read_array(batch, field, error);
     if (array)
         fill_array(loading, field, array);
-    const bool ok = array && buffer_write(batch->storage.device, buffer, array, buffer.size, error);
+    const bool ok = array && transfer_write(&batch->storage, field, array, error);
     free(array);
     return ok;
 }

@@ -8,10 +8,10 @@
 INLINE void order_request(const State *s, uint world, uint index)
 {
     __global LockRequest *requests = s->requests + first_body(s, world);
-    const ulong own = upsample(requests[index].body, requests[index].cell);
+    const ulong own = upsample(id_of(s, requests[index].body), requests[index].cell);
     uint place = 0;
     for (uint i = 0, count = s->tanks[world].request_count; i < count; i++)
-        place += upsample(requests[i].body, requests[i].cell) < own;
+        place += upsample(id_of(s, requests[i].body), requests[i].cell) < own;
     requests[place].in_order = index;
 }
 

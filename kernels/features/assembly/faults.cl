@@ -22,7 +22,7 @@ INLINE void try_health(const State *s, uint world, uint body)
 {
     const float rate = s->tank_settings[world].dead_rate;
     if (rate > 0.0f && s->health[body] == HEALTH_UNTRIED)
-        s->health[body] = fault_chances(s, world, body - first_body(s, world)).x < rate
+        s->health[body] = fault_chances(s, world, number_of(s, world, body)).x < rate
                               ? HEALTH_DEAD
                               : HEALTH_SOUND;
 }
@@ -34,7 +34,7 @@ INLINE void spring_leak(const State *s, uint world, LockRequest request)
     const float rate = s->tank_settings[world].misplace_rate;
     if (rate == 0.0f || cells[request.cell] & (CELL_LEAK | CELL_DEAD))
         return;
-    const float4 chances = fault_chances(s, world, request.body - first_body(s, world));
+    const float4 chances = fault_chances(s, world, number_of(s, world, request.body));
     for (uint i = 0; chances.y < rate && i < FACE_COUNT; i++) {
         const uint face = ((uint)(chances.z * FACE_COUNT) + i) % FACE_COUNT;
         const uint cell = neighbour(s, request.cell, face);

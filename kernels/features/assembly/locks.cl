@@ -40,14 +40,15 @@ INLINE void snap_part(const State *s, uint world, uint slot, uint cell)
 {
     const float4 turn = turn_to_fit(s, world, slot);
     const float3 middle = s->position[slot].xyz + arm_of_part(s, world, slot);
-    for (uint body = slot; body < slot + parts_of(s, world)->body_count; body++) {
+    for (uint i = 0; i < parts_of(s, world)->body_count; i++) {
+        const uint body = body_of_part(s, slot, i);
         put_body(s, body,
                  cell_centre(s, world, cell) + rotated(turn, s->position[body].xyz - middle),
                  after(turn, s->orientation[body]));
         s->role[body] = ROLE_ABSENT;
         s->velocity[body] = 0.0f; /* With its inverse mass, so that it does not fall. */
         s->spin[body] = 0.0f;
-        if (s->worlds[world].spring.body == body - first_body(s, world) + 1)
+        if (s->worlds[world].spring.body == number_of(s, world, body) + 1)
             s->worlds[world].spring.body = 0;
     }
 }
@@ -72,7 +73,7 @@ INLINE void lock_cube(const State *s, uint world, LockRequest request)
     }
     locks_of(s, world)[tank->placed++] = (Lock){request.cell, step};
     s->absent_cubes[first_body(s, world) + tank->absent_cubes++] =
-        request.body - first_body(s, world);
+        number_of(s, world, request.body);
     snap_part(s, world, request.body, request.cell);
     forgive_overlaps(s, world);
 }

@@ -18,12 +18,18 @@ INLINE uint part_count(const State *s, uint world)
 INLINE uint part_at(const State *s, uint world, uint slot)
 {
     __global const PartSettings *parts = parts_of(s, world);
-    const uint offset = slot - first_body(s, world) - parts->first_body;
+    const uint offset = number_of(s, world, slot) - parts->first_body;
     if (offset >= part_count(s, world) * parts->body_count)
         return NO_PART;
     return parts->body_count == 1       ? offset
            : offset % parts->body_count ? NO_PART
                                         : offset / parts->body_count;
+}
+
+/* Given the slot of its first. */
+INLINE uint body_of_part(const State *s, uint slot, uint i)
+{
+    return slot_of(s, id_of(s, slot) + i);
 }
 
 INLINE bool suits_cell(const State *s, uint world, uint part, uint cell)
@@ -71,9 +77,10 @@ INLINE bool is_fit_to_lock(const State *s, uint world, uint slot)
     const float4 back = undone(s->orientation[slot]);
     bool is_fit = true;
     for (uint i = 1; i < parts->body_count; i++) {
-        const float3 at = rotated(back, s->position[slot + i].xyz - s->position[slot].xyz);
+        const uint body = body_of_part(s, slot, i);
+        const float3 at = rotated(back, s->position[body].xyz - s->position[slot].xyz);
         const float4 turn =
-            after(undone(s->postures[i].orientation), after(back, s->orientation[slot + i]));
+            after(undone(s->postures[i].orientation), after(back, s->orientation[body]));
         is_fit &= length_of(at - s->postures[i].position.xyz) < tank->near_field.y * tank->cell.w &&
                   fabs(turn.w) > tank->near_field.z;
     }

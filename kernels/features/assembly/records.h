@@ -255,7 +255,7 @@ ASSERT_SIZE(Pull, 32);
     X(uint32_t,     cells,         PER_LIST,            STARTED)                                   \
     X(Sink,         sinks,         PER_LIST,            KEPT)                                      \
     X(SinkSums,     sink_tree,     PER_LIST,            KEPT)                                      \
-    X(uint32_t,     absent_cubes,  PER_FEATURE_BODY,    STARTED)                                   \
+    X(uint32_t,     absent_cubes,  PER_LISTED_BODY,     STARTED)                                   \
     X(Lock,         locks,         PER_LIST,            STARTED) /* The structure, by age. */      \
     X(uint32_t,     cell_orders,   PER_TABLE,           GIVEN)   /* Cells, by rank. */             \
     X(uint32_t,     cell_ranks,    PER_TABLE,           GIVEN)   /* Where each rank starts. */     \
@@ -267,7 +267,7 @@ ASSERT_SIZE(Pull, 32);
     X(Agenda,       agendas,       PER_LIST,            SCRATCH)                                   \
     X(uint32_t,     sifted,        PER_LIST,            SCRATCH)                                   \
     X(Pull,         pulls,         PER_FEATURE_BODY,    SCRATCH)                                   \
-    X(LockRequest,  requests,      PER_FEATURE_BODY,    SCRATCH)                                   \
+    X(LockRequest,  requests,      PER_LISTED_BODY,     SCRATCH)                                   \
     X(uint32_t,     cell_claims,   PER_LIST,            SCRATCH)                                   \
     X(SpawnSite,    spawn_sites,   PER_LIST,            SCRATCH)                                   \
     X(Capture,      captures,      PER_FEATURE_CONTACT, SCRATCH)

@@ -7,10 +7,10 @@ SHARED_TASK(release_modules)
     __global const PartSettings *parts = parts_of(s, world);
     const uint first = first_body(s, world);
     FOR_TASK_ITEMS (i, 0, s->tanks[world].absent_cubes) {
-        const uint slot = first + s->absent_cubes[first + i];
+        const uint slot = numbered_body(s, world, s->absent_cubes[first + i]);
         const uint port = first_port_of_part(s, world, slot);
-        for (uint body = slot; body < slot + parts->body_count; body++)
-            set_free(s, body);
+        for (uint k = 0; k < parts->body_count; k++)
+            set_free(s, body_of_part(s, slot, k));
         for (uint k = 0; k < parts->connector_count; k++)
             s->docking[port + k] = s->part_docking[k];
     }
@@ -31,6 +31,6 @@ LED_TASK(release_structure)
         then(release_modules, 0);
         then(count_afloat, 0);
     } else {
-        set_free(s, first_body(s, world) + s->tank_settings[world].structure_body);
+        set_free(s, numbered_body(s, world, s->tank_settings[world].structure_body));
     }
 }

@@ -51,7 +51,7 @@ INLINE __global uint *spawning_cubes(const State *s, uint world)
 
 INLINE float cube_radius(const State *s, uint world)
 {
-    return s->outer_radius[first_body(s, world) + parts_of(s, world)->first_body];
+    return s->outer_radius[numbered_body(s, world, parts_of(s, world)->first_body)];
 }
 
 INLINE void then_propose_spawn_sites(const State *s, uint world)
@@ -101,8 +101,8 @@ STAGE void strike_out_spawn_sites(const State *s, uint world, uint first)
 {
     const Vec3 cubes = load_block(s->position, first).xyz;
     const float lowest = lid_height(s, world) - 3.0f * cube_radius(s, world);
-    const Uint part =
-        as_unsigned(LANE_NUMBERS) + (first - first_body(s, world) - parts_of(s, world)->first_body);
+    const Uint part = as_unsigned(ids_in_block(s, first)) -
+                      (first_body(s, world) + parts_of(s, world)->first_body);
     const Mask is_present = INT_AT(s->role, first) > ROLE_ABSENT,
                is_part = part < part_count(s, world);
     const Mask is_near = (cubes.z > lowest) & is_present & is_part;
@@ -120,7 +120,7 @@ INLINE bool take_spawn_site(const State *s, uint world, uint spawn_site, uint cu
         if (place.w != 0.0f)
             continue;
         const float4 turn = first_lane(gaussians(fluid_draw(s, world, STREAM_REPLENISH, cube, 0)));
-        float_cube(s, first_body(s, world) + cube, place.xyz, turn / sqrt(dot(turn, turn)),
+        float_cube(s, numbered_body(s, world, cube), place.xyz, turn / sqrt(dot(turn, turn)),
                    HEALTH_UNTRIED);
         strike_out_places(s, world, spread(place), LANE_NUMBERS == 0);
         return true;

@@ -36,9 +36,9 @@ SHARED_TASK(float_sifted)
     FOR_TASK_ITEMS (i, 0, agenda_of(s, world)->count) {
         const uint cell = sifted_of(s, world)[i], word = PEEK(cells_of(s, world) + cell);
         empty_cell(s, world, cell, word & CELL_TARGET);
-        float_cube(s, first + s->absent_cubes[first + s->tanks[world].absent_cubes - 1 - i],
-                   cell_centre(s, world, cell), (float4)(0.0f, 0.0f, 0.0f, 1.0f),
-                   word & CELL_DEAD ? HEALTH_DEAD : HEALTH_SOUND);
+        const uint cube = s->absent_cubes[first + s->tanks[world].absent_cubes - 1 - i];
+        float_cube(s, numbered_body(s, world, cube), cell_centre(s, world, cell),
+                   (float4)(0.0f, 0.0f, 0.0f, 1.0f), word & CELL_DEAD ? HEALTH_DEAD : HEALTH_SOUND);
     }
 }
 

@@ -92,7 +92,7 @@ STAGE void match_connectors(const State *s, uint world, uint one, uint other)
 
 STAGE void match_pair(const State *s, uint world, Pair pair)
 {
-    const uint a = pair.a - first_body(s, world), b = pair.b - first_body(s, world);
+    const uint a = number_of(s, world, pair.a), b = number_of(s, world, pair.b);
     if (b >= s->settings[world].body_count)
         return;
     FOR_EACH_CONNECTOR (one, s, a) {
@@ -190,7 +190,7 @@ typedef struct Foothold {
 INLINE Foothold foothold_of(const State *s, __global const Contact *contact, bool is_a)
 {
     const uint world = s->world_of[contact->a];
-    const uint kind = contact->key >> PAIR_KIND_SHIFT, a = contact->a - first_body(s, world);
+    const uint kind = contact->key >> PAIR_KIND_SHIFT, a = number_of(s, world, contact->a);
     const uint b = kind == PAIR_BOUNDARY || kind == PAIR_CONVEX_BOUNDARY
                        ? WORLD_BODY
                        : contact->key & BIDDER_BITS;

@@ -9,7 +9,7 @@ typedef struct Rates {
     Vec3 linear, angular;
 } Rates;
 
-/* Keyed on the body's place in its own world, so a run is the same alone and in a batch. */
+/* Keyed on the body's number, so a run is the same alone and in a batch. */
 INLINE Draw fluid_draw(const State *s, uint world, uint stream, Uint body, Uint attempt)
 {
     __global const uint *seed = s->fluids[world].seed;
@@ -18,7 +18,7 @@ INLINE Draw fluid_draw(const State *s, uint world, uint stream, Uint body, Uint 
 
 INLINE Vec3 stirring_noise(const State *s, uint world, uint first, uint stream)
 {
-    const Uint body = as_unsigned(LANE_NUMBERS) + (first - first_body(s, world));
+    const Uint body = as_unsigned(ids_in_block(s, first)) - first_body(s, world);
     return gaussians(fluid_draw(s, world, stream, body, s->worlds[world].progress)).xyz;
 }
 

@@ -53,7 +53,7 @@ INLINE Subject seen_from_force(const Subject *body, uint force)
 {
     const State *s = body->state;
     __global const Force *own = s->forces + force;
-    const uint mount = own->mount ? first_body(s, body->world) + own->mount - 1
+    const uint mount = own->mount ? numbered_body(s, body->world, own->mount - 1)
                                   : scenery_slot(s, body->world, SCENERY_FLOOR);
     const float4 turn = orientation_midway(s, mount);
     const float3 travel = (body->velocity - s->velocity[mount].xyz) * (0.5f * s->stepping.timestep);
@@ -89,7 +89,7 @@ INLINE float strength_of_force(const Subject *body, uint force)
 {
     const State *s = body->state;
     __global const Force *own = s->forces + force;
-    if (own->mount && s->role[first_body(s, body->world) + own->mount - 1] <= ROLE_ABSENT)
+    if (own->mount && s->role[numbered_body(s, body->world, own->mount - 1)] <= ROLE_ABSENT)
         return 0.0f;
     const uint port = body->world * s->layout.connector_slots + own->connector - 1;
     if (own->connector &&

@@ -36,7 +36,7 @@ INLINE Effect effect_of_law(const Subject *seen, uint force)
 INLINE Effect sum_effects(const Subject *body)
 {
     const State *s = body->state;
-    const uint number = body->slot - first_body(s, body->world), wide = s->layout.wide_force_count;
+    const uint number = number_of(s, body->world, body->slot), wide = s->layout.wide_force_count;
     Effect sum = {(float3)(0.0f)};
     for (uint i = 0; i < wide + body->own_forces.end - body->own_forces.begin; i++) {
         const uint force = i < wide ? i : body->own_forces.begin + i - wide;
@@ -66,7 +66,7 @@ STAGE void sum_forces(const State *s, uint world, uint slot)
     s->accelerations[slot] = (Speeds){(float4)(0.0f)};
     if (s->role[slot] != ROLE_DYNAMIC)
         return;
-    const uint number = slot - first_body(s, world);
+    const uint number = number_of(s, world, slot);
     const float4 mobility = s->mobility[slot];
     const float4 drag =
         has_array(s, immersions) ? s->immersions[slot].drag : (float4)(0.0f, 0.0f, 0.0f, 1.0f);

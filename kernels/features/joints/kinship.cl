@@ -3,14 +3,14 @@
 
 INLINE bool is_ghost(const State *s, uint world, uint body)
 {
-    return has_joints(s) && s->fittings[body - first_body(s, world)].family == GHOST_FAMILY;
+    return has_joints(s) && s->fittings[number_of(s, world, body)].family == GHOST_FAMILY;
 }
 
 INLINE bool are_kin(const State *s, uint world, uint one, uint other)
 {
     if (!has_joints(s))
         return false;
-    const uint a = one - first_body(s, world), b = other - first_body(s, world);
+    const uint a = number_of(s, world, one), b = number_of(s, world, other);
     const Fittings own = s->fittings[a];
     const uint family = s->fittings[b].family;
     if (own.family == GHOST_FAMILY || family == GHOST_FAMILY || (family && family == own.family))

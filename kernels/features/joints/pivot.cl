@@ -26,7 +26,7 @@ INLINE void allow_for_pivots(const State *s, __global Contact *contact)
         const uint body = side ? contact->b : contact->a, world = s->world_of[contact->a];
         if (s->role[body] != ROLE_DYNAMIC)
             continue;
-        const Fittings own = s->fittings[body - first_body(s, world)];
+        const Fittings own = s->fittings[number_of(s, world, body)];
         for (uint i = own.first_connector; i < own.end; i++)
             if (s->ports[port_slot(s, world, s->fitted[i])].partner && is_hinged(s, s->fitted[i]))
                 clear_edge(s, contact, body, s->fitted[i]);

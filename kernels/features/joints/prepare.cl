@@ -111,7 +111,7 @@ INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint w
 
 INLINE bool has_one_joint(const State *s, uint world, uint body)
 {
-    const Fittings own = s->fittings[body - first_body(s, world)];
+    const Fittings own = s->fittings[number_of(s, world, body)];
     return own.first_connector == own.end && own.end - own.first_joint == 1;
 }
 

@@ -4,7 +4,8 @@
 /* The floor's slot serves for the world: it is at the origin, unturned, and never moves. */
 INLINE uint body_slot(const State *s, uint world, uint body)
 {
-    return body == WORLD_BODY ? scenery_slot(s, world, SCENERY_FLOOR) : first_body(s, world) + body;
+    return body == WORLD_BODY ? scenery_slot(s, world, SCENERY_FLOOR)
+                              : numbered_body(s, world, body);
 }
 
 /* The joints that the scene gave, each of which may have a motor. */

@@ -1,11 +1,6 @@
 #include "tools/viewer/playback/handling.h"
 
-static bool read_slot(const Storage *storage, Field field, size_t slot, void *item,
-                      ShoalError *error)
-{
-    return buffer_read_item(storage->device, storage->buffers[field], slot, item,
-                            field_info[field].item_size, error);
-}
+#include "engine/transfer.h"
 
 bool handling_inspect(const Probe *probe, const Wishes *wishes, Inspection *inspection,
                       ShoalError *error)
@@ -16,15 +11,15 @@ bool handling_inspect(const Probe *probe, const Wishes *wishes, Inspection *insp
         return true;
     const uint32_t run = wishes->inspected / batch->body_count;
     const uint32_t body = wishes->inspected % batch->body_count, world = batch_world(batch, run);
-    const size_t slot = (size_t)world * storage->layout.body_slots + body;
+    const size_t id = (size_t)world * storage->layout.body_slots + body;
     int32_t role;
     Float4 position, orientation, velocity, spin, mobility;
-    if (!read_slot(storage, FIELD_role, slot, &role, error) ||
-        !read_slot(storage, FIELD_position, slot, &position, error) ||
-        !read_slot(storage, FIELD_orientation, slot, &orientation, error) ||
-        !read_slot(storage, FIELD_velocity, slot, &velocity, error) ||
-        !read_slot(storage, FIELD_spin, slot, &spin, error) ||
-        !read_slot(storage, FIELD_mobility, slot, &mobility, error))
+    if (!transfer_read_body(storage, FIELD_role, id, &role, error) ||
+        !transfer_read_body(storage, FIELD_position, id, &position, error) ||
+        !transfer_read_body(storage, FIELD_orientation, id, &orientation, error) ||
+        !transfer_read_body(storage, FIELD_velocity, id, &velocity, error) ||
+        !transfer_read_body(storage, FIELD_spin, id, &spin, error) ||
+        !transfer_read_body(storage, FIELD_mobility, id, &mobility, error))
         return false;
     if (role == ROLE_ABSENT || role == ROLE_UNBORN)
         return true;

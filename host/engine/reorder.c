@@ -1,0 +1,67 @@
+#include "engine/reorder.h"
+
+#include "base/count_of.h"
+#include "engine/grid.h"
+
+enum {
+    GPU_GROUP_SIZE = 64
+};
+
+bool reorder_create(Reorder *reorder, const Storage *storage, ShoalError *error)
+{
+    const DeviceLimits *limits = device_limits(storage->device);
+    /* Particles keep hold of bodies by their slots. */
+    if (!storage->sorts || storage->has_companion)
+        return true;
+    reorder->interval = limits->sort_interval;
+    reorder->steps_left = 1;
+    return storage_build(storage, "reorder", 0,
+                         limits->fixed_group ? limits->fixed_group : GPU_GROUP_SIZE,
+                         &reorder->program, error) &&
+           kernel_create(storage->device, reorder->program, "reorder_bodies", &reorder->kernel,
+                         error);
+}
+
+void reorder_free(Reorder *reorder)
+{
+    kernel_free(&reorder->kernel);
+    program_free(&reorder->program);
+}
+
+static uint32_t end_of_move(const Storage *storage, Field field)
+{
+    for (size_t bytes = 0; field < FIELD_COUNT; field++) {
+        if (field_follows_body(field) && storage->buffers[field].size)
+            bytes += field_info[field].item_size;
+        if (bytes > sizeof(Motion))
+            break;
+    }
+    return field;
+}
+
+static bool launch_move(const Reorder *reorder, const Storage *storage, Move move,
+                        ShoalError *error)
+{
+    const Stepping unused = {0};
+    const KernelArgument arguments[] = {VALUE_ARGUMENT(unused), VALUE_ARGUMENT(move)};
+    const uint32_t slots = storage->world_count * storage->layout.body_slots;
+    return storage_bind(storage, reorder->kernel, arguments, COUNT_OF(arguments), error) &&
+           kernel_launch(storage->device, reorder->kernel, grid_group_count(storage->device, slots),
+                         error);
+}
+
+bool reorder_if_due(Reorder *reorder, Storage *storage, uint32_t steps, ShoalError *error)
+{
+    const bool is_due = reorder->interval && !reorder->steps_left;
+    const uint64_t left = is_due ? reorder->interval : reorder->steps_left;
+    reorder->steps_left = left > steps ? left - steps : 0;
+    storage->is_reordered |= is_due;
+    for (uint32_t first = 0, end; is_due && first < FIELD_COUNT; first = end) {
+        end = end_of_move(storage, first);
+        for (uint32_t comes_back = 0; comes_back < 2; comes_back++)
+            if (!launch_move(reorder, storage, (Move){first, end, comes_back, storage->world_count},
+                             error))
+                return false;
+    }
+    return true;
+}
