@@ -26,7 +26,7 @@ static void derive(const Storage *storage, Layout *layout)
                             ? slots_for((double)layout->largest_pack * layout->pair_slots)
                         : is_cpu ? CPU_DUE_SLOTS
                                  : GPU_DUE_SLOTS;
-    layout->staged_slots = storage->group_count > 1 ? layout->due_slots / (is_cpu ? 1 : 2) : 0;
+    layout->staged_slots = storage->group_count > 1 && !is_cpu ? layout->due_slots / 2 : 0;
 }
 
 void capacity_for_contacts(const Storage *storage, Layout *layout, double contacts_per_body)

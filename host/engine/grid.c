@@ -6,7 +6,6 @@
 #include "engine/packs.h"
 
 enum {
-    CPU_GROUPS_PER_CORE = 4, /* So that a core which starts late takes fewer. */
     GPU_GROUPS_PER_UNIT = 8,
     BODIES_PER_GROUP = 64, /* At least. */
     /* With fewer rows, a launch costs more than sharing them out saves. */
@@ -35,9 +34,11 @@ uint32_t grid_group_count(const ShoalDevice *device, uint32_t body_slots)
 {
     const uint32_t units = shoal_device_info(device)->compute_units;
     const uint32_t most = !has_cpu_form(device) ? units * GPU_GROUPS_PER_UNIT
-                          : units > 1           ? units * CPU_GROUPS_PER_CORE
+                          : units > 1           ? units * PARTS_PER_CORE
                                                 : 1;
-    const uint32_t useful = body_slots / BODIES_PER_GROUP + 2;
+    uint32_t useful = body_slots / BODIES_PER_GROUP + 2;
+    if (has_cpu_form(device) && useful > PARTS_PER_CORE)
+        useful -= useful % PARTS_PER_CORE;
     return useful < most ? useful : most;
 }
 
@@ -161,10 +162,11 @@ bool grid_adapt(Grid *grid, const Storage *storage, const PackState *pack, Shoal
     if (!buffer_read(storage->device, buffer, colours, size, error))
         return false;
     const uint32_t wide_rows = has_cpu_form(storage->device) ? CPU_WIDE_ROWS : GPU_WIDE_ROWS;
+    const uint32_t regions = has_cpu_form(storage->device) ? pack->region_count : 1;
     grid->wide_rounds = pack->busy_rounds;
     grid->wide_colours = 0;
     for (uint32_t i = 0; i < pack->colour_count && i < size / sizeof *colours; i++)
-        if (rows_in_colour(colours[i]) >= wide_rows)
+        if (rows_in_colour(colours[i]) * (i < MASK_COLOURS ? regions : 1) >= wide_rows)
             grid->wide_colours = i + 1;
     return true;
 }

@@ -68,6 +68,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
     const size_t groups = packs * storage->group_count;
     const size_t lanes = (size_t)storage_group_size(storage, layout) * storage->width;
     const size_t tiles = (size_t)TILINGS * layout->tile_slots;
+    const size_t regions = storage->group_count / PARTS_PER_CORE;
     const size_t pack_contacts = packs * layout->largest_pack * layout->contact_slots;
     const size_t pack_rows = (size_t)layout->largest_pack * layout->row_slots;
     const size_t pack_joint_rows = (size_t)layout->largest_pack * layout->joint_row_slots;
@@ -110,7 +111,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_GROUP_LANE] = is_elaborate(storage, layout) ? groups * lanes : 0,
         [PER_PACK] = packs,
         [PER_PACK_CONTACT] = pack_contacts,
-        [PER_PACK_COLOUR] = packs * (MASK_COLOURS * (1 + tiles) + pack_rows / ROW_TILE),
+        [PER_PACK_COLOUR] = packs * (MASK_COLOURS * (1 + tiles + regions) + pack_rows / ROW_TILE),
         [PER_PACK_ROW] = packs * pack_rows,
         [PER_PACK_JOINT_ROW] = packs * pack_joint_rows,
         [PER_PACK_LEAP] = layout->has_leaps ? packs * (pack_rows + pack_joint_rows) : 0,

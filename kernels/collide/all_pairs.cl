@@ -12,7 +12,7 @@ typedef struct Meeting {
 } Meeting;
 
 /* A block of bodies against every later body of its world. */
-STAGE void find_body_pairs(const State *s, PairWriter *writer, uint first)
+STAGE void find_body_pairs(const State *s, uint world, uint first)
 {
     Real reach = REAL_AT(s->outer_radius, first) + REAL_AT(s->slack, first);
     if (WITH_FINE_POSITIONS)
@@ -20,7 +20,7 @@ STAGE void find_body_pairs(const State *s, PairWriter *writer, uint first)
     const Vec4 balls = vec4(load_block(s->position, first).xyz, reach);
     const Mask is_present = INT_AT(s->role, first) > ROLE_ABSENT;
     const Int body = LANE_NUMBERS + (int)first;
-    for (uint other = first + 1, end = end_body(s, writer->world); other < end;) {
+    for (uint other = first + 1, end = end_body(s, world); other < end;) {
         Meeting met[MEETING_RUN];
         uint count = 0;
         for (const uint last = min(other + MEETING_RUN, end); other < last; other++) {
@@ -35,7 +35,7 @@ STAGE void find_body_pairs(const State *s, PairWriter *writer, uint first)
             Meeting *next = met + (MEETING_RUN > 1 ? i : 0);
             const uint lane = WIDTH > 1 ? take_lane(&next->lanes) : 0;
             i += WIDTH == 1 || !next->lanes;
-            pair_members(s, writer, member_of(s, first + lane), member_of(s, next->other),
+            pair_members(s, world, member_of(s, first + lane), member_of(s, next->other),
                          next->distance2.lane[lane]);
         }
     }

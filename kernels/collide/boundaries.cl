@@ -48,22 +48,22 @@ INLINE Boundary boundaries_of(const State *s, const PairBlock *pairs)
                       choose4(is_side, vec4(plane.xyz, 0.0f), stored.shape)};
 }
 
-STAGE void find_boundary_pairs(const State *s, PairWriter *writer, uint first)
+STAGE void find_boundary_pairs(const State *s, uint world, uint first)
 {
     const Vec3 position = load_block(s->position, first).xyz;
     const Mask is_dynamic = INT_AT(s->role, first) == ROLE_DYNAMIC;
-    for (uint i = 0; i < s->settings[writer->world].boundary_count; i++) {
-        const uint slot = boundary_slot(s, writer->world, i);
+    for (uint i = 0; i < s->settings[world].boundary_count; i++) {
+        const uint slot = boundary_slot(s, world, i);
         const Boundary boundary = boundary_of(s, slot, i);
         const Reals gap = {clearance(&boundary, position).w - REAL_AT(s->outer_radius, first)};
         for (uint near = lane_bits(is_dynamic & (gap.all < REAL_AT(s->slack, first))); near;) {
             const uint lane = take_lane(&near);
-            if (is_ghost(s, writer->world, first + lane))
+            if (is_ghost(s, world, first + lane))
                 continue;
             const bool is_simple = is_round_wall(s, slot) ? suits_simple_wall(s, first + lane)
                                                           : is_plain(s, first + lane);
             const uint kind = is_simple ? PAIR_BOUNDARY : PAIR_CONVEX_BOUNDARY;
-            add_pair(s, writer, first + lane, slot, pair_key(kind, i), gap.lane[lane]);
+            add_pair(s, world, first + lane, slot, pair_key(kind, i), gap.lane[lane]);
         }
     }
 }

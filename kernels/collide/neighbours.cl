@@ -8,8 +8,7 @@ typedef struct Seeker {
     Member member;
 } Seeker;
 
-INLINE void search_places(const State *s, PairWriter *writer, const Seeker *seeker, uint begin,
-                          uint end)
+INLINE void search_places(const State *s, uint world, const Seeker *seeker, uint begin, uint end)
 {
     for (uint first = begin; first < end; first += WIDTH) {
         Reals distance2;
@@ -17,7 +16,7 @@ INLINE void search_places(const State *s, PairWriter *writer, const Seeker *seek
                                lanes_in_use(first, end), &distance2);
         while (near) {
             const uint lane = take_lane(&near);
-            pair_members(s, writer, seeker->member, s->members[first + lane], distance2.lane[lane]);
+            pair_members(s, world, seeker->member, s->members[first + lane], distance2.lane[lane]);
         }
     }
 }
@@ -37,8 +36,8 @@ enum {
     ROW_COUNT = 9
 };
 
-INLINE void search_level(const State *s, PairWriter *writer, const Seeker *seeker, uint place,
-                         Level level, bool is_own)
+INLINE void search_level(const State *s, uint world, const Seeker *seeker, uint place, Level level,
+                         bool is_own)
 {
     const uint key = cell_key(level, seeker->ball.xyz);
     const uint first_row = is_own || !level.mask ? OWN_ROW : 0;
@@ -51,16 +50,16 @@ INLINE void search_level(const State *s, PairWriter *writer, const Seeker *seeke
         Span span = places_of(s, level, is_half ? middle : middle - 1, middle + 1, &wraps);
         span.begin = is_half ? place + 1 : span.begin;
         for (uint piece = 0; piece <= wraps; piece++)
-            search_places(s, writer, seeker, piece ? s->cell_starts[level.first_key] : span.begin,
+            search_places(s, world, seeker, piece ? s->cell_starts[level.first_key] : span.begin,
                           piece < wraps ? s->cell_starts[level.first_key + level.mask + 1]
                                         : span.end);
     }
 }
 
-STAGE void find_neighbours(const State *s, PairWriter *writer, uint place)
+STAGE void find_neighbours(const State *s, uint world, uint place)
 {
     const Seeker seeker = {s->sorted_balls[place], s->members[place]};
     const uint own = seeker.member.traits >> TRAIT_LEVEL_SHIFT;
     for (uint level = own; level < s->sort_plan->level_count; level++)
-        search_level(s, writer, &seeker, place, s->sort_plan->levels[level], level == own);
+        search_level(s, world, &seeker, place, s->sort_plan->levels[level], level == own);
 }

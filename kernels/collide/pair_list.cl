@@ -1,6 +1,6 @@
 /* Each world keeps a list of pairs that may touch. A pair is tested only when it is due: when its
  * bodies have travelled far enough to close the gap that the last test found. */
-#include "core/state.cl"
+#include "core/segments.cl"
 
 /* For a pair of two bodies. */
 INLINE uint keyed_body(const State *s, uint world, uint key)
@@ -13,53 +13,27 @@ INLINE uint pair_key(uint kind, uint id)
     return kind << PAIR_KIND_SHIFT | id;
 }
 
-/* A CPU core hands in its pairs in bulk, or cores would queue for the world's counter. */
-#if defined(GRID) && GROUP_SIZE == 1
-#define PAIRS_HELD 512
-#else
-#define PAIRS_HELD 1
-#endif
+#define PAIR_SEGMENT 256
 
-typedef struct PairWriter {
-    uint world;
-    uint count;
-    Pair held[PAIRS_HELD];
-} PairWriter;
-
-INLINE void start_pairs(PairWriter *writer, uint world)
+INLINE void add_pair(const State *s, uint world, uint a, uint b, uint key, float gap)
 {
-    writer->world = world;
-    writer->count = 0;
-}
-
-INLINE void append_pairs(const State *s, uint world, const Pair *pairs, uint count)
-{
-    const uint slots = s->layout.pair_slots;
-    const uint first = shared_add(&s->worlds[world].pair_count, count);
+    __global uint *count = &s->worlds[world].pair_count;
+    const bool is_segmented = fills_by_segments(s);
+    const uint slot = is_segmented ? take_from_segment(s, SEGMENTED_PAIRS, count, PAIR_SEGMENT)
+                                   : shared_add(count, 1);
+    if (has_slot(s, slot, s->layout.pair_slots))
+        s->pairs[world * s->layout.pair_slots + slot] = (Pair){a, b, key, gap};
     /* Stops the count short of wrapping round, when all bodies are in one place. */
-    if (first > INT_MAX)
-        shared_add(&s->worlds[world].pair_count, -count);
-    for (uint i = 0; i < count && has_slot(s, first + i, slots); i++)
-        s->pairs[world * slots + first + i] = pairs[i];
+    else if (slot > INT_MAX)
+        shared_swap(count, INT_MAX);
 }
 
-INLINE void hand_in_pairs(const State *s, PairWriter *writer)
+INLINE void close_pairs(const State *s, uint world)
 {
-    if (PAIRS_HELD > 1 && writer->count)
-        append_pairs(s, writer->world, writer->held, writer->count);
-    writer->count = 0;
-}
-
-INLINE void add_pair(const State *s, PairWriter *writer, uint a, uint b, uint key, float gap)
-{
-    const Pair pair = {a, b, key, gap};
-    if (PAIRS_HELD == 1) {
-        append_pairs(s, writer->world, &pair, 1);
-        return;
-    }
-    writer->held[writer->count++] = pair;
-    if (writer->count == PAIRS_HELD)
-        hand_in_pairs(s, writer);
+    __global WorldState *state = s->worlds + world;
+    __global Pair *pairs = s->pairs + world * s->layout.pair_slots;
+    state->pair_count = close_segments(s, SEGMENTED_PAIRS, (__global uint4 *)pairs, 1,
+                                       state->pair_count, s->layout.pair_slots);
 }
 
 INLINE Span pairs_of(const State *s, uint world)

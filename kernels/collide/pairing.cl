@@ -62,15 +62,14 @@ INLINE bool comes_first(Member one, Member other)
                                                   : one.id < other.id;
 }
 
-INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member other,
-                         float distance2)
+INLINE void pair_members(const State *s, uint world, Member one, Member other, float distance2)
 {
     const uint traits = one.traits | other.traits;
     if (!(traits & TRAIT_MOVES))
         return;
     const bool is_in_order = comes_first(one, other);
     const uint a = is_in_order ? one.body : other.body, b = is_in_order ? other.body : one.body;
-    if (are_kin(s, writer->world, a, b))
+    if (are_kin(s, world, a, b))
         return;
     const float blur = blur_of(s, a) + blur_of(s, b);
     float gap = sqrt(distance2) - (one.outer_radius + other.outer_radius) - blur;
@@ -84,6 +83,6 @@ INLINE void pair_members(const State *s, PairWriter *writer, Member one, Member 
     const uint kind = traits & TRAIT_CONVEX   ? PAIR_CONVEX
                       : traits & TRAIT_SPHERE ? PAIR_SPHERE
                                               : PAIR_BOXES;
-    add_pair(s, writer, a, b,
-             pair_key(kind, (is_in_order ? other.id : one.id) - first_body(s, writer->world)), gap);
+    add_pair(s, world, a, b,
+             pair_key(kind, (is_in_order ? other.id : one.id) - first_body(s, world)), gap);
 }

@@ -68,10 +68,10 @@ INLINE Rates hook_accelerations(const State *s, uint world, uint first)
     return sum;
 }
 
-INLINE void hook_find_pairs(const State *s, PairWriter *writer, uint first)
+INLINE void hook_find_pairs(const State *s, uint world, uint first)
 {
     if (WITH_ASSEMBLY)
-        find_cell_pairs(s, writer, first);
+        find_cell_pairs(s, world, first);
 }
 
 INLINE void hook_test_due_pairs(const State *s)

@@ -1,9 +1,10 @@
 /* A world's own bookkeeping, before and after each step. */
 #include "collide/skin.cl"
+#include "core/segments.cl"
 #include "features/hooks.cl"
 #include "motion/refine.cl"
 #include "solve/jam.cl"
-#include "solve/tiles.cl"
+#include "solve/regions.cl"
 
 INLINE bool is_due(const State *s, uint world, uint until_step)
 {
@@ -13,19 +14,23 @@ INLINE bool is_due(const State *s, uint world, uint until_step)
 
 /* The pack is refined as its first world that is due, unless `turn` was planned for one refinement.
  * If no world steps, the last step's counts stay for the host to plan from. */
-INLINE void begin_pack(const State *s, Stepping planned, Pack pack, uint until_step, Turn turn)
+INLINE void begin_pack(const State *s, Stepping planned, Pack pack, Launch launch, Turn turn)
 {
     s->packs->is_stepping = false;
     for (uint place = 0; place < pack.size && !s->packs->is_full; place++) {
         const uint world = pack.worlds[place];
         const Refinement own = s->worlds[world].refinement;
-        if (!is_due(s, world, until_step) ||
+        if (!is_due(s, world, launch.until_step) ||
             !(turn.is_whole || is_same_refinement(own, turn.refinement)))
             continue;
         *s->packs = (PackState){.is_stepping = true,
                                 .refinement = own,
                                 .stepping = refined_stepping(planned, own),
-                                .tile_quarters_per_metre = fit_tiles(s, world)};
+                                .tile_quarters_per_metre = fit_tiles(s, world),
+                                .part_count = launch.group_count,
+                                .region_count = fit_regions(s, launch.group_count)};
+        if (fills_by_segments(s))
+            s->packs->contact_count = deal_segments(s, SEGMENTED_CONTACTS);
         return;
     }
 }

@@ -42,7 +42,6 @@ STAGE void run_part(State *s, Job *job, Share share)
     move_array(s, FIELD_groups, 0, further);
     move_array(s, FIELD_due_pairs, 0, further);
     move_array(s, FIELD_facing, 0, further);
-    move_array(s, FIELD_staged, 0, further);
     move_array(s, FIELD_workspaces, 0, further);
     s->share = share;
     run_phase(s, job, job->turn.phase);

@@ -56,9 +56,10 @@ INLINE bool has(const Guide *guide, Need need)
     const State *s = guide->s;
     return need == NEED_BEFORE_SLICE ? has_accelerations(s)
            : need == NEED_AFTER_STEP ? WITH_ASSEMBLY
-           : need == NEED_SORT  ? WITH_SORT && s->worlds[*guide->job.pack.worlds].pairs_are_stale
-           : need == NEED_SKINS ? !WITH_SORT
-                                : need == NEED_TILES && tile_count(s);
+           : need == NEED_SORT     ? WITH_SORT && s->worlds[*guide->job.pack.worlds].pairs_are_stale
+           : need == NEED_SEGMENTS ? team_size(guide) > 1
+           : need == NEED_SKINS    ? !WITH_SORT
+                                   : need == NEED_TILES && tile_count(s);
 }
 
 INLINE bool is_busy_round(const Guide *guide, uint round)
@@ -69,7 +70,13 @@ INLINE bool is_busy_round(const Guide *guide, uint round)
 
 INLINE uint parts_of_colour(const Guide *guide, uint colour)
 {
-    return min(rows_in_colour(guide->s->colours[colour]) / ROWS_IN_A_PART, team_size(guide));
+    const State *s = guide->s;
+    const uint regions = region_count(s);
+    uint rows = 0;
+    for (uint region = 0; region < regions_of_colour(s, colour); region++)
+        rows += rows_in_colour(*colour_in_region(s, region, colour));
+    const uint parts = min(rows / ROWS_IN_A_PART, team_size(guide));
+    return parts < 2 || colour >= MASK_COLOURS ? parts : max(parts / regions, 1u) * regions;
 }
 
 INLINE uint wide_colours(const Guide *guide)

@@ -22,7 +22,7 @@ INLINE bool has_connectors(const State *s)
 PHASE(open_step)
 {
     if (WORK_ITEM == 0)
-        begin_pack(s, job->planned, job->pack, job->launch.until_step, job->turn);
+        begin_pack(s, job->planned, job->pack, job->launch, job->turn);
     group_barrier();
     FOR_OWN_ITEMS (place, 0, job->pack.size)
         begin_world(s, job->pack.worlds[place], job->launch.until_step);

@@ -50,8 +50,11 @@ SORT_PHASE(survey_reaches)
 
 SORT_PHASE(plan_levels)
 {
-    if (IS_LEADER)
-        plan_levels(s->sort_plan);
+    if (!IS_LEADER)
+        return;
+    plan_levels(s->sort_plan);
+    if (fills_by_segments(s))
+        s->worlds[world].pair_count = deal_segments(s, SEGMENTED_PAIRS);
 }
 
 SORT_PHASE(count_cells)
@@ -90,19 +93,22 @@ PHASE(find_pairs)
     FOR_EACH_WORLD (world, s, job->pack) {
         if (!s->worlds[world].pairs_are_stale)
             continue;
-        PairWriter writer;
-        start_pairs(&writer, world);
         if (WITH_SORT)
             FOR_WORLD_ITEMS (place, 0, s->sort_plan->body_count)
-                find_neighbours(s, &writer, place);
+                find_neighbours(s, world, place);
         FOR_BODY_BLOCKS (first, s, world) {
             if (!WITH_SORT)
-                find_body_pairs(s, &writer, first);
-            find_boundary_pairs(s, &writer, first);
-            hook_find_pairs(s, &writer, first);
+                find_body_pairs(s, world, first);
+            find_boundary_pairs(s, world, first);
+            hook_find_pairs(s, world, first);
         }
-        hand_in_pairs(s, &writer);
     }
+}
+
+SORT_PHASE(close_pairs)
+{
+    if (fills_by_segments(s))
+        close_pairs(s, world);
 }
 
 /* A GPU has a kernel for each of these, so that boxes do not pay for the registers of hulls. */
@@ -188,4 +194,10 @@ PHASE(find_convex_contacts)
     if (GROUP_SIZE > 1)
         find_contacts(s, job->pack, CONVEX_LISTS);
 #endif
+}
+
+PHASE(close_contacts)
+{
+    if (fills_by_segments(s))
+        close_contacts(s);
 }

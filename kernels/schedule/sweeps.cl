@@ -4,7 +4,7 @@
 #include "motion/integrate.cl"
 #include "schedule/job.cl"
 #include "solve/hub.cl"
-#include "solve/tiles.cl"
+#include "solve/regions.cl"
 
 PHASE(aim_rebounds)
 {
@@ -94,10 +94,14 @@ INLINE uint colours_in_tile(const State *s, uint tile)
     return !WITH_TILES || tile == NO_TILE ? s->packs->colour_count : s->tiles[tile].colour_count;
 }
 
-INLINE __global const Colour *colours_of_tile(const State *s, uint tile)
+INLINE __global const Colour *colour_at(const State *s, uint tile, uint region, uint colour)
 {
-    return s->colours + (!WITH_TILES || tile == NO_TILE ? 0 : first_colour_of(s, tile));
+    return !WITH_TILES || tile == NO_TILE ? colour_in_region(s, region, colour)
+                                          : s->colours + first_colour_of(s, tile) + colour;
 }
+
+#define FOR_REGIONS(region, portion)                                                               \
+    for (uint region = (portion).regions.begin; region < (portion).regions.end; region++)
 
 /* The last turn of the loop is for the strays, which all the parts share. */
 INLINE void sum_pushes_on_hubs(const State *s, enum Pass pass)
@@ -107,10 +111,14 @@ INLINE void sum_pushes_on_hubs(const State *s, enum Pass pass)
     for (uint next = min(tiles.begin, tiles.end); next <= tiles.end; next++) {
         const uint tile = next < tiles.end ? next : NO_TILE;
         const Share share = tile == NO_TILE ? OWN_SHARE : WHOLE_SHARE;
-        __global const Colour *colours = colours_of_tile(s, tile);
-        for (uint i = 0; i < colours_in_tile(s, tile); i++)
-            FOR_SHARED_RUNS (first, share, colours[i].first_row, colours[i].end_row, WIDTH)
-                sum_hub_pushes(s, &pushes, first, colours[i].end_row, pass);
+        for (uint i = 0; i < colours_in_tile(s, tile); i++) {
+            const Portion own = portion_of(s, i, share);
+            FOR_REGIONS (region, own) {
+                __global const Colour *colour = colour_at(s, tile, region, i);
+                FOR_SHARED_RUNS (first, own.share, colour->first_row, colour->end_row, WIDTH)
+                    sum_hub_pushes(s, &pushes, first, colour->end_row, pass);
+            }
+        }
     }
     hand_in_pushes(s, &pushes);
 }
@@ -216,9 +224,10 @@ INLINE void take_sweeps(const State *s, const Job *job, uint tile)
         group_barrier();
         const SolverSweep sweep = sweep_at(&s->stepping, now.number);
         for (uint i = turn.first; i < end; i++) {
-            solve_colour(
-                s, colours_of_tile(s, tile) + (sweep.is_backward ? turn.first + end - 1 - i : i),
-                share, &sweep, now.substep);
+            const uint colour = sweep.is_backward ? turn.first + end - 1 - i : i;
+            const Portion own = portion_of(s, colour, share);
+            FOR_REGIONS (region, own)
+                solve_colour(s, colour_at(s, tile, region, colour), own.share, &sweep, now.substep);
             group_barrier();
         }
         if (turn.is_whole)

@@ -34,11 +34,15 @@ ITINERARY void go_through_search(Guide *guide)
     if (has(guide, NEED_SKINS))
         wide(guide, PHASE_renew_skins);
     wide(guide, PHASE_find_pairs);
+    if (has(guide, NEED_SORT) && has(guide, NEED_SEGMENTS))
+        narrow(guide, PHASE_close_pairs);
     wide(guide, PHASE_find_box_contacts);
     if (has(guide, NEED_ROUND_PASS))
         wide(guide, PHASE_find_round_contacts);
     if (has(guide, NEED_CONVEX_PASS))
         wide(guide, PHASE_find_convex_contacts);
+    if (has(guide, NEED_SEGMENTS))
+        narrow(guide, PHASE_close_contacts);
 }
 
 ITINERARY void go_through_rows(Guide *guide)

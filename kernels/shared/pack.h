@@ -21,7 +21,9 @@ typedef struct PackState {
     Stepping stepping;
     float tile_quarters_per_metre; /* 0 for a world without tiles. */
     uint32_t has_strays;
-    uint32_t unused[10];
+    uint32_t part_count;   /* In its team. */
+    uint32_t region_count; /* See solve/regions.cl. */
+    uint32_t unused[8];
     uint32_t contact_count;
     uint32_t capture_count;
     uint32_t waiting_count[3]; /* By colouring round, in rotation. */
@@ -31,8 +33,21 @@ typedef struct PackState {
 ASSERT_SIZE(PackState, 192);
 
 enum {
-    TALLY_SIZE = 128
+    TALLY_SIZE = 128,
+    PARTS_PER_CORE = 4 /* Of a CPU, so that one which starts late takes fewer. */
 };
+
+/* The lists that core/segments.cl fills. */
+enum Segmented {
+    SEGMENTED_PAIRS,
+    SEGMENTED_CONTACTS,
+    SEGMENTED_COUNT
+};
+
+typedef struct Segment {
+    uint32_t next, end;
+    uint32_t taken; /* From this one and those before it. */
+} Segment;
 
 /* Of one work-group. It counts in `tally` and adds the sums to shared counters once, since an
  * atomic for each item would make cores queue for one cache line. */
@@ -42,7 +57,8 @@ typedef struct GroupState {
     uint32_t scan_total;
     uint32_t staged_count;
     uint32_t first_handed_in;
-    uint32_t unused[22];
+    Segment segments[SEGMENTED_COUNT];
+    uint32_t unused[16];
     uint32_t tally[TALLY_SIZE];
     uint32_t peak[TALLY_SIZE];
 } GroupState;

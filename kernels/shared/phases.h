@@ -10,11 +10,11 @@
 #define PHASES_begin(X) X(begin_bodies)
 #define PHASES_sort(X)                                                                             \
     X(survey_reaches) X(plan_levels) X(count_cells) X(sum_cells) X(scan_cells) X(sort_bodies)
-#define PHASES_pairs(X) X(renew_skins) X(find_pairs)
+#define PHASES_pairs(X) X(renew_skins) X(find_pairs) X(close_pairs)
 #define PHASES_boxes(X) X(find_box_contacts)
 #define PHASES_rounds(X) X(find_round_contacts)
 #define PHASES_convex(X) X(find_convex_contacts)
-#define PHASES_recall(X) X(recall_contacts)
+#define PHASES_recall(X) X(close_contacts) X(recall_contacts)
 #define PHASES_colour(X) X(colour_contacts) X(count_colours) X(lay_out_tiles) X(lay_out_colours)
 #define PHASES_assign(X) X(assign_rows)
 #define PHASES_joints(X) X(prepare_joints)
@@ -55,6 +55,7 @@ typedef enum Need {
     NEED_AFTER_STEP,
     NEED_SORT,
     NEED_SKINS,
+    NEED_SEGMENTS,
     NEED_ROUND_PASS,
     NEED_CONVEX_PASS,
     NEED_TILES,

@@ -1,23 +1,36 @@
-/* The list of a pack's contacts. Where a team has several groups, each gathers its own and hands
- * them in together, so that they do not queue for one counter, and neighbours stay neighbours. */
-#include "core/state.cl"
+/* The list of a pack's contacts. Where a GPU's team has several groups, each gathers its own and
+ * hands them in together, so that they do not queue for one counter, and neighbours stay
+ * neighbours. */
+#include "core/segments.cl"
+
+#define CONTACT_SEGMENT 32
 
 /* Null when there is no room. */
 INLINE __global Contact *new_contact(const State *s)
 {
-    if (OWN_SHARE.count > 1) {
+    if (GROUP_SIZE > 1 && OWN_SHARE.count > 1) {
         const uint slot = group_add(&s->groups->staged_count, 1);
         if (slot < s->layout.staged_slots)
             return s->staged + slot;
     }
-    const uint slot = shared_add(&s->packs->contact_count, 1);
+    __global uint *count = &s->packs->contact_count;
+    const uint slot = fills_by_segments(s)
+                          ? take_from_segment(s, SEGMENTED_CONTACTS, count, CONTACT_SEGMENT)
+                          : shared_add(count, 1);
     return has_slot(s, slot, pack_contact_slots(s)) ? s->contacts + slot : 0;
+}
+
+INLINE void close_contacts(const State *s)
+{
+    s->packs->contact_count = close_segments(s, SEGMENTED_CONTACTS, (__global uint4 *)s->contacts,
+                                             sizeof(Contact) / sizeof(uint4),
+                                             s->packs->contact_count, pack_contact_slots(s));
 }
 
 /* By the whole group. */
 INLINE void hand_in_contacts(const State *s)
 {
-    if (!WITH_SORT)
+    if (!WITH_SORT || GROUP_SIZE == 1)
         return;
     __global GroupState *group = s->groups;
     group_barrier();

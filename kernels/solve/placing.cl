@@ -1,7 +1,7 @@
 /* A counting sort of coloured contacts into rows. Each colour gets whole blocks. Within one,
  * contacts with as many points sit together, since a block costs as much as its largest. So do idle
  * ones, since a block of those alone costs little. */
-#include "solve/tiles.cl"
+#include "solve/regions.cl"
 
 INLINE __global uint *bucket_count(const State *s, uint bucket)
 {
@@ -25,6 +25,13 @@ INLINE bool count_in_tile(const State *s, uint world, uint index)
     return true;
 }
 
+/* From a bucket of the first region to that of the group's own. */
+INLINE uint in_own_region(const State *s, uint bucket)
+{
+    const uint region = bucket < MASK_COLOURS * COLOUR_BUCKETS ? own_region(s) : 0;
+    return bucket + first_colour_in_region(s, region) * COLOUR_BUCKETS;
+}
+
 /* Leaves in the group's tally where its contacts start within each bucket. */
 INLINE void count_colours(const State *s, uint world)
 {
@@ -40,12 +47,12 @@ INLINE void count_colours(const State *s, uint world)
         if (placing->bucket < TALLY_SIZE)
             placing->rank = group_add(tally + placing->bucket, 1);
         else if (placing->bucket / COLOUR_BUCKETS < pack_colour_slots(s))
-            placing->rank = shared_add(bucket_count(s, placing->bucket), 1);
+            placing->rank = shared_add(bucket_count(s, in_own_region(s, placing->bucket)), 1);
     }
     group_barrier();
     FOR_OWN_ITEMS (bucket, 0, buckets)
         if (tally[bucket])
-            tally[bucket] = shared_add(bucket_count(s, bucket), tally[bucket]);
+            tally[bucket] = shared_add(bucket_count(s, in_own_region(s, bucket)), tally[bucket]);
 }
 
 INLINE uint whole_blocks(uint rows)
@@ -95,8 +102,10 @@ INLINE void lay_out_colours(const State *s)
 {
     __global PackState *pack = s->packs;
     uint2 next = (uint2)(pack->row_count, pack->joint_row_count);
-    for (uint i = 0; i < pack->colour_count && i < pack_colour_slots(s); i++)
-        next = lay_out_colour(s->colours + i, next);
+    for (uint region = 0; region < region_count(s); region++)
+        for (uint i = 0;
+             i < pack->colour_count && i < (region ? MASK_COLOURS : pack_colour_slots(s)); i++)
+            next = lay_out_colour(colour_in_region(s, region, i), next);
     pack->row_count = next.x;
     pack->joint_row_count = next.y;
     pack->is_full |= next.x > pack_row_slots(s) || next.y > pack_joint_row_slots(s) ||
@@ -111,7 +120,9 @@ INLINE void lay_out_colours(const State *s)
 INLINE Span rows_of_contact(const State *s, uint contact)
 {
     const Placing placing = s->placings[contact];
-    __global const Colour *colour = s->colours + placing.bucket / COLOUR_BUCKETS;
+    const uint place = placing.bucket / COLOUR_BUCKETS;
+    __global const Colour *colour =
+        colour_in_region(s, place < MASK_COLOURS ? own_region(s) : 0, place);
     const uint bucket = placing.bucket % COLOUR_BUCKETS;
     const uint row = colour->bucket_row[bucket] + placing.rank +
                      (placing.bucket < TALLY_SIZE ? s->groups->tally[placing.bucket] : 0);

@@ -10,10 +10,8 @@ INLINE float gap_to_near_field(__global const TankSettings *tank, float distance
 }
 
 /* `apart` runs from the cell's centre to the body's, in cells. */
-INLINE void add_cell_pair(const State *s, PairWriter *writer, uint body, uint cell, uint word,
-                          float3 apart)
+INLINE void add_cell_pair(const State *s, uint world, uint body, uint cell, uint word, float3 apart)
 {
-    const uint world = writer->world;
     __global const TankSettings *tank = s->tank_settings + world;
     const bool is_solid = word & CELL_FILLED;
     const float3 outside = (apart < 0.0f ? -apart : apart) - 0.5f;
@@ -23,15 +21,13 @@ INLINE void add_cell_pair(const State *s, PairWriter *writer, uint body, uint ce
     const uint faces = is_solid ? covered_faces(word) : open_faces(word);
     if (gap < s->slack[body] && (is_solid ? !is_ghost(s, world, body)
                                           : suits_cell(s, world, part_at(s, world, body), cell)))
-        add_pair(s, writer, body, scenery_slot(s, world, SCENERY_STRUCTURE),
+        add_pair(s, world, body, scenery_slot(s, world, SCENERY_STRUCTURE),
                  pair_key(is_solid ? PAIR_CELL : PAIR_SINK, faces << CELL_INDEX_BITS | cell), gap);
 }
 
 /* `centre` and `reach` are in cells, from the centre of cell 0. */
-INLINE void add_cell_pairs(const State *s, PairWriter *writer, uint body, float3 centre,
-                           float3 reach)
+INLINE void add_cell_pairs(const State *s, uint world, uint body, float3 centre, float3 reach)
 {
-    const uint world = writer->world;
     const CellRange range = cells_around(s, centre, reach);
     __global const uint *cells = cells_of(s, world);
     for (int z = range.low.z; z <= range.high.z; z++)
@@ -39,14 +35,13 @@ INLINE void add_cell_pairs(const State *s, PairWriter *writer, uint body, float3
             for (int x = range.low.x; x <= range.high.x; x++) {
                 const uint cell = cell_at(s, x, y, z);
                 if (cells[cell] & (CELL_FILLED | ALL_FACES << CELL_OPEN_SHIFT))
-                    add_cell_pair(s, writer, body, cell, cells[cell], centre - (float3)(x, y, z));
+                    add_cell_pair(s, world, body, cell, cells[cell], centre - (float3)(x, y, z));
             }
 }
 
 /* The structure is looked up, not searched: placed parts to hit and open cells to be drawn to. */
-STAGE void find_cell_pairs(const State *s, PairWriter *writer, uint first)
+STAGE void find_cell_pairs(const State *s, uint world, uint first)
 {
-    const uint world = writer->world;
     __global const TankSettings *tank = s->tank_settings + world;
     if (s->tanks[world].release_step)
         return;
@@ -65,7 +60,7 @@ STAGE void find_cell_pairs(const State *s, PairWriter *writer, uint first)
     for (uint lanes = lane_bits((outside < reach) & (INT_AT(s->role, first) == ROLE_DYNAMIC));
          lanes;) {
         const uint lane = take_lane(&lanes);
-        add_cell_pairs(s, writer, first + lane, near.lane[lane].xyz / edges,
+        add_cell_pairs(s, world, first + lane, near.lane[lane].xyz / edges,
                        near.lane[lane].w / edges + 0.5f);
     }
 }
