@@ -99,9 +99,9 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_SLEEPER] = layout->can_sleep ? bodies : 0,
         [PER_SLEEP_CONTACT] = layout->can_sleep ? contacts : 0,
         [PER_SORTED] = packs * sorted,
-        [PER_SORT_KEY] =
-            sorted ? packs * (sorted * 2 * KEYS_PER_BODY + (size_t)MOST_LEVELS * SMALLEST_TABLE)
-                   : 0,
+        [PER_SORT_KEY] = sorted ? packs * (sorted * (2 * KEYS_PER_BODY + 1) +
+                                           (size_t)(MOST_LEVELS + 2) * SMALLEST_TABLE)
+                                : 0,
         [PER_TILED_BODY] = tiles ? packs * layout->body_slots : 0,
         [PER_TILE] = packs * tiles,
         [PER_GROUP_STAGED] = groups * layout->staged_slots,

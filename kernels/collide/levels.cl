@@ -12,8 +12,9 @@
 /* Shares of a table's size: the powers of the plastic number's inverse spread rows most evenly. */
 #define ROW_PITCH 0.7548777f
 #define SLAB_PITCH 0.5698403f
-/* Cells are widened to fit a table if there are no more than so many for each key. */
-#define MOST_CROWDING 6.0f
+/* Of cells, to fit them to a table. Past that, hashing them costs a search less. */
+#define MOST_WIDENING 1.9f
+#define MOST_ORDER_WIDENING 100.0f
 /* An axis must be this much longer than a later one to go first. The order then seldom flips. */
 #define CLEARLY_LONGER 1.25f
 #define UNSORTED 0xffffffffu
@@ -99,6 +100,11 @@ INLINE uint cell_key(Level level, float3 position)
            level.pitch[2] * cell.z;
 }
 
+/* Of the moving bodies. */
+typedef struct Bounds {
+    float3 low, extent;
+} Bounds;
+
 /* Keys that run through space slab by slab, along its longest axis. Bodies, pairs and contacts then
  * do too, and each core keeps to a region of its own. */
 INLINE void lay_in_slabs(Level *level, float3 low, float3 cells)
@@ -113,40 +119,56 @@ INLINE void lay_in_slabs(Level *level, float3 low, float3 cells)
     level->offset = -cell_key(*level, low);
 }
 
-INLINE void add_level(__global SortPlan *plan, uint bodies, float reach, float3 low, float3 extent)
+/* Widens the cells until those of the bounds fit the table, but no more than `widening` times. */
+INLINE bool fit_slabs(Level *level, Bounds bounds, float widening)
 {
-    const uint wanted = max(KEYS_PER_BODY * bodies, (uint)SMALLEST_TABLE);
-    const uint size = bodies <= LIST_LEVEL ? 1 : 1u << (32 - clz(wanted - 1));
-    const uint row = (uint)(ROW_PITCH * size) | 1, slab = (uint)(SLAB_PITCH * size) | 1;
-    Level level = {1.0f / (2.0f * CELL_SPARE * reach),
-                   plan->key_count,
-                   size - 1,
-                   0,
-                   {1, row, slab},
-                   row,
-                   slab};
-    float scale = level.cells_per_metre;
-    for (float crowding = 1.0f; crowding <= MOST_CROWDING;
-         crowding *= 1.1f * 1.1f * 1.1f, scale /= 1.1f) {
-        const float3 cells = extent * scale + 3.0f;
-        if (min(cells.x, min(cells.y, cells.z)) >= 3.0f && cells.x * cells.y * cells.z <= size) {
-            level.cells_per_metre = scale;
-            lay_in_slabs(&level, low, cells);
-            break;
+    const float least = level->cells_per_metre / widening;
+    for (float scale = level->cells_per_metre; scale > least; scale *= 0.9f) {
+        const float3 cells = bounds.extent * scale + 3.0f;
+        if (min(cells.x, min(cells.y, cells.z)) >= 3.0f &&
+            cells.x * cells.y * cells.z <= level->mask) {
+            level->cells_per_metre = scale;
+            lay_in_slabs(level, bounds.low, cells);
+            return true;
         }
     }
+    return false;
+}
+
+INLINE Level hashed_level(__global SortPlan *plan, uint keys, float cells_per_metre)
+{
+    const uint size = keys > 1 ? 1u << (32 - clz(max(keys, (uint)SMALLEST_TABLE) - 1)) : 1;
+    const uint row = (uint)(ROW_PITCH * size) | 1, slab = (uint)(SLAB_PITCH * size) | 1;
+    const uint first_key = plain_swap(&plan->key_count, plan->key_count + size);
+    return (Level){cells_per_metre, first_key, size - 1, 0, {1, row, slab}, row, slab};
+}
+
+/* Returns whether it is in slabs. */
+INLINE bool add_level(__global SortPlan *plan, uint bodies, float reach, Bounds bounds)
+{
+    Level level = hashed_level(plan, bodies <= LIST_LEVEL ? 1 : KEYS_PER_BODY * bodies,
+                               1.0f / (2.0f * CELL_SPARE * reach));
+    const bool is_in_slabs = fit_slabs(&level, bounds, MOST_WIDENING);
     plan->levels[plan->level_count++] = level;
-    plan->key_count += size;
     plan->body_count += bodies;
+    return is_in_slabs;
+}
+
+INLINE void add_order(__global SortPlan *plan, uint bodies, Bounds bounds)
+{
+    Level level = hashed_level(plan, bodies / BODIES_PER_ORDER_KEY,
+                               plan->level_count ? plan->levels->cells_per_metre : 1.0f);
+    fit_slabs(&level, bounds, MOST_ORDER_WIDENING);
+    plan->order = level;
 }
 
 /* Leaves the survey empty for the next time. */
-INLINE void plan_levels(__global SortPlan *plan)
+INLINE void plan_levels(__global SortPlan *plan, uint body_count)
 {
-    plan->level_count = plan->key_count = plan->body_count = plan->unsorted_count = 0;
+    plan->level_count = plan->key_count = plan->body_count = 0;
     const float3 low = -(float3)(take_bound(plan, 3), take_bound(plan, 4), take_bound(plan, 5));
-    const float3 extent =
-        (float3)(take_bound(plan, 0), take_bound(plan, 1), take_bound(plan, 2)) - low;
+    const float3 high = (float3)(take_bound(plan, 0), take_bound(plan, 1), take_bound(plan, 2));
+    const Bounds bounds = {low, high - low};
     uint bodies = 0;
     float reach_sum = 0.0f, largest = 0.0f;
     for (uint i = 0; i < REACH_CLASSES; i++) {
@@ -155,7 +177,7 @@ INLINE void plan_levels(__global SortPlan *plan)
             continue;
         const float reach = as_float(plain_swap(&plan->class_reach[i], 0));
         if (reach * bodies > LEVEL_SPREAD * reach_sum && plan->level_count < MOST_LEVELS - 1) {
-            add_level(plan, bodies, largest, low, extent);
+            add_level(plan, bodies, largest, bounds);
             bodies = 0;
             reach_sum = 0.0f;
         }
@@ -164,8 +186,10 @@ INLINE void plan_levels(__global SortPlan *plan)
         reach_sum += reach * count;
         largest = reach;
     }
-    if (bodies)
-        add_level(plan, bodies, largest, low, extent);
+    const bool is_in_slabs = bodies && add_level(plan, bodies, largest, bounds);
+    plan->has_order = !is_in_slabs || bodies < body_count;
+    if (plan->has_order)
+        add_order(plan, body_count, bounds);
     plan->key_count = (plan->key_count + 4) / 4 * 4;
 }
 
@@ -174,29 +198,38 @@ INLINE uint level_of(const State *s, float4 ball)
     return s->sort_plan->level_of_class[class_of(ball.w)];
 }
 
-INLINE void count_in_cell(const State *s, uint world, uint body)
+INLINE SortKey count_at(const State *s, Level level, float3 position)
 {
-    SortKey sorted = {UNSORTED, 0};
-    if (is_solid(s, world, body)) {
-        const float4 ball = ball_of(s, body);
-        const Level level = s->sort_plan->levels[level_of(s, ball)];
-        sorted.key = level.first_key + (cell_key(level, ball.xyz) & level.mask);
-        sorted.rank = shared_add(&s->cell_starts[sorted.key], 1);
-    } else {
-        sorted.rank = shared_add(&s->sort_plan->unsorted_count, 1);
-    }
-    s->sort_keys[body - first_body(s, world)] = sorted;
+    const uint key = level.first_key + (cell_key(level, position) & level.mask);
+    return (SortKey){key, shared_add(&s->cell_starts[key], 1)};
 }
 
-/* Once the counts have become starts. Its place is also its slot after schedule/reorder.cl. */
+INLINE void count_in_cell(const State *s, uint world, uint body)
+{
+    const uint own = body - first_body(s, world);
+    const float4 ball = ball_of(s, body);
+    s->sort_keys[own] = is_solid(s, world, body)
+                            ? count_at(s, s->sort_plan->levels[level_of(s, ball)], ball.xyz)
+                            : (SortKey){UNSORTED, 0};
+    if (s->sort_plan->has_order)
+        s->order_keys[own] = count_at(s, s->sort_plan->order, ball.xyz);
+}
+
+/* Once the counts have become starts. */
+INLINE uint place_of(const State *s, SortKey sorted)
+{
+    return sorted.key == UNSORTED ? UNSORTED : s->cell_starts[sorted.key] + sorted.rank;
+}
+
+/* Also chooses its slot for the next time that schedule/reorder.cl runs. */
 INLINE void sort_body(const State *s, uint world, uint body)
 {
-    const SortKey sorted = s->sort_keys[body - first_body(s, world)];
-    const bool is_sorted = sorted.key != UNSORTED;
-    const uint place =
-        (is_sorted ? s->cell_starts[sorted.key] : s->sort_plan->body_count) + sorted.rank;
-    s->next_slots[body] = first_body(s, world) + place + 1;
-    if (!is_sorted)
+    const uint own = body - first_body(s, world), place = place_of(s, s->sort_keys[own]);
+    const uint next = s->sort_plan->has_order
+                          ? place_of(s, s->order_keys[own]) - s->sort_plan->body_count
+                          : place;
+    s->next_slots[body] = first_body(s, world) + next + 1;
+    if (place == UNSORTED)
         return;
     const float4 ball = ball_of(s, body);
     Member member = member_of(s, body);

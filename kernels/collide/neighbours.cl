@@ -56,8 +56,11 @@ INLINE void search_level(const State *s, uint world, const Seeker *seeker, uint 
     }
 }
 
-STAGE void find_neighbours(const State *s, uint world, uint place)
+STAGE void find_neighbours(const State *s, uint world, uint body)
 {
+    const uint place = place_of(s, s->sort_keys[body - first_body(s, world)]);
+    if (place == UNSORTED)
+        return;
     const Seeker seeker = {s->sorted_balls[place], s->members[place]};
     const uint own = seeker.member.traits >> TRAIT_LEVEL_SHIFT;
     for (uint level = own; level < s->sort_plan->level_count; level++)

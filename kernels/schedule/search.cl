@@ -52,7 +52,7 @@ SORT_PHASE(plan_levels)
 {
     if (!IS_LEADER)
         return;
-    plan_levels(s->sort_plan);
+    plan_levels(s->sort_plan, s->settings[world].body_count);
     if (fills_by_segments(s))
         s->worlds[world].pair_count = deal_segments(s, SEGMENTED_PAIRS);
 }
@@ -94,8 +94,8 @@ PHASE(find_pairs)
         if (!s->worlds[world].pairs_are_stale)
             continue;
         if (WITH_SORT)
-            FOR_WORLD_ITEMS (place, 0, s->sort_plan->body_count)
-                find_neighbours(s, world, place);
+            FOR_EACH_BODY (body, s, world)
+                find_neighbours(s, world, body);
         FOR_BODY_BLOCKS (first, s, world) {
             if (!WITH_SORT)
                 find_body_pairs(s, world, first);
@@ -150,9 +150,13 @@ INLINE void test_due_pairs(const State *s, uint lists)
 INLINE void find_contacts(const State *s, Pack pack, uint lists)
 {
     if (lists & ROUND_LISTS && has_joints(s)) {
-        FOR_EACH_WORLD (world, s, pack)
-            FOR_WORLD_RUNS (first, 0, s->layout.joint_slots, JOINT_RUN)
-                list_joints(s, world, first);
+        FOR_EACH_WORLD (world, s, pack) {
+            uint joints = 0;
+            FOR_EACH_BODY (body, s, world)
+                joints += list_joints(s, world, body);
+            if (joints)
+                shared_add(&s->worlds[world].joint_count, joints);
+        }
     }
 #if WITH_SORT
     /* So many at a time that the lists between the stages stay in the cache. */

@@ -81,6 +81,7 @@
                                                                                                    \
     X(SortPlan,      sort_plan,     PER_PACK,         SCRATCH)                                     \
     X(SortKey,       sort_keys,     PER_SORTED,       SCRATCH)                                     \
+    X(SortKey,       order_keys,    PER_SORTED,       SCRATCH)                                     \
     X(uint32_t,      cell_starts,   PER_SORT_KEY,     SCRATCH)                                     \
     X(Float4,        sorted_balls,  PER_SORTED,       SCRATCH)  /* Centre and reach. */            \
     X(Member,        members,       PER_SORTED,       SCRATCH)                                     \

@@ -10,7 +10,8 @@ enum {
     SMALLEST_TABLE = 128, /* Any smaller, and neighbouring rows of cells could share keys. */
     KEYS_PER_BODY = 2,    /* At least; a table's size is a power of two. */
     SORT_INTERVAL = 64, /* Steps between moves into order, which cost about one of a dilute tank. */
-    SORT_PADDING = 16   /* A vector may be read from the last body on. */
+    BODIES_PER_ORDER_KEY = 4, /* At most. */
+    SORT_PADDING = 16         /* A vector may be read from the last body on. */
 };
 
 /* A grid for bodies of similar reach. A cell's key is the sum of the offset and of each coordinate
@@ -32,12 +33,13 @@ typedef struct SortPlan {
     uint32_t
         bounds[8]; /* The highest x, y and z, then the lowest, each made to order like a max. */
     Level levels[MOST_LEVELS]; /* Finest first. */
+    Level order;               /* Of all bodies, where no level serves to put them in order. */
     uint32_t level_count;
     uint32_t key_count; /* With room for the end of the last cell, and a multiple of four. */
     uint32_t body_count;
-    uint32_t unsorted_count;
+    uint32_t has_order;
 } SortPlan;
-ASSERT_SIZE(SortPlan, 2160);
+ASSERT_SIZE(SortPlan, 2196);
 
 typedef struct SortKey {
     uint32_t key;

@@ -4,9 +4,6 @@
 #include "features/joints/row.cl"
 #include "solve/contact_list.cl"
 
-/* Joints that one work-item lists at a time. */
-#define JOINT_RUN (WIDTH == 1 ? 1 : 32)
-
 INLINE bool takes_part(const State *s, uint world, uint index)
 {
     if (s->layout.can_sleep)
@@ -21,27 +18,36 @@ INLINE bool takes_part(const State *s, uint world, uint index)
            s->role[parent] != ROLE_UNBORN;
 }
 
-STAGE void list_joints(const State *s, uint world, uint first)
+INLINE void list_joint(const State *s, uint world, uint index)
 {
-    uint listed = 0;
-    for (uint i = 0; i < JOINT_RUN && first + i < s->layout.joint_slots; i++)
-        listed |= (uint)takes_part(s, world, first + i) << i;
-    if (!listed)
+    __global Contact *contact = new_contact(s);
+    if (!contact)
         return;
-    shared_add(&s->worlds[world].joint_count, popcount(listed));
-    while (listed) {
-        const uint index = first + take_bit(&listed);
-        __global Contact *contact = new_contact(s);
-        if (!contact)
-            return;
-        __global const Joint *joint = joints_of(s, world) + index;
-        contact->a = body_slot(s, world, joint->child);
-        contact->b = body_slot(s, world, joint->parent);
-        contact->moved = s->role[contact->b] == ROLE_DYNAMIC ? contact->b : contact->a;
-        contact->key = (uint)PAIR_JOINT << PAIR_KIND_SHIFT | index;
-        contact->part = joint->parent; /* A colour holds only while the bodies are the same. */
-        contact->point_count = 0;
+    __global const Joint *joint = joints_of(s, world) + index;
+    contact->a = body_slot(s, world, joint->child);
+    contact->b = body_slot(s, world, joint->parent);
+    contact->moved = s->role[contact->b] == ROLE_DYNAMIC ? contact->b : contact->a;
+    contact->key = (uint)PAIR_JOINT << PAIR_KIND_SHIFT | index;
+    contact->part = joint->parent; /* A colour holds only while the bodies are the same. */
+    contact->point_count = 0;
+}
+
+/* Those that it is the child of, so that they are listed in the bodies' order. Returns how many. */
+STAGE uint list_joints(const State *s, uint world, uint body)
+{
+    const uint number = number_of(s, world, body);
+    const Fittings own = s->fittings[number];
+    uint listed = 0;
+    for (uint i = own.first_joint; i < own.end; i++) {
+        const bool is_dock = i >= own.first_connector;
+        const uint index = s->fitted[i] + (is_dock ? motor_slots(s) : 0);
+        if ((is_dock || joints_of(s, world)[index].child == number) &&
+            takes_part(s, world, index)) {
+            list_joint(s, world, index);
+            listed++;
+        }
     }
+    return listed;
 }
 
 INLINE void assign_joint_row(const State *s, uint place, __global const Contact *contact)
