@@ -11,6 +11,9 @@
 /* In looks at its seat. A helper that has had no work for so long leaves, and frees its core. */
 #define LEAST_PATIENCE 200000u
 #define PATIENCE_PER_BODY 16u
+/* Likewise, before a core helps another. A part's data would have to cross to it and back, which
+ * costs more than a short wait. */
+#define GRACE 256u
 
 #define read_word(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
 #define write_word(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
@@ -93,7 +96,14 @@ static void share_out(Guide *guide, Phase phase, uint parts)
         seat->end_part = own.end;
         write_word(&seat->parts_left, own.end - own.begin);
     }
-    const uint helped = parts - work_round(s, job, 0);
+    uint helped = parts - work_off(s, job, s->seats);
+    for (uint i = 0;
+         i < GRACE && !guide->was_alone && read_word(&s->crew->parts_done) - done_before != helped;
+         i++)
+        rest();
+    if (read_word(&s->crew->parts_done) - done_before != helped)
+        helped -= work_round(s, job, 0);
+    guide->was_alone = !helped;
     const ulong before = cycles();
     while (read_word(&s->crew->parts_done) - done_before != helped)
         rest();
@@ -109,15 +119,19 @@ INLINE void help(Guide *guide, uint own_seat)
     const uint patience = LEAST_PATIENCE + PATIENCE_PER_BODY * s->layout.body_slots;
     ulong worked = 0;
     for (uint idle = 0; idle < patience && !is_called_off(guide); idle++) {
-        if (!read_word(&s->seats[own_seat].parts_left)) {
+        const bool has_own = read_word(&s->seats[own_seat].parts_left);
+        if (!has_own && idle != GRACE) {
             rest();
             if (cycles() - guide->began > FORGIVEN_WAIT + 2 * guide->job.launch.seats * worked)
                 return;
             continue;
         }
         const ulong before = cycles();
-        __atomic_fetch_add(&s->crew->parts_done, work_round(s, &guide->job, own_seat),
-                           __ATOMIC_RELEASE);
+        const uint done = has_own ? work_off(s, &guide->job, s->seats + own_seat)
+                                  : work_round(s, &guide->job, own_seat);
+        if (!done)
+            continue;
+        __atomic_fetch_add(&s->crew->parts_done, done, __ATOMIC_RELEASE);
         worked += cycles() - before;
         idle = 0;
     }
