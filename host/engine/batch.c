@@ -80,6 +80,22 @@ static bool pays_to_widen(const Storage *storage, const BatchPlan *plan)
                           : !plan->layout.bears_loads && plan->body_count >= LEAST_WIDE_TANK;
 }
 
+static uint8_t row_words_for(const Batch *batch, const Layout *layout)
+{
+    return batch->stepping.has_restitution || layout->has_rich_friction ? ROW_WORDS
+           : batch->storage.has_uneven_bodies                           ? UNEVEN_ROW_WORDS
+                                                                        : EVEN_ROW_WORDS;
+}
+
+/* For what has been drafted or set since the arrays were made. */
+static bool fit_rows(Batch *batch, ShoalError *error)
+{
+    Layout layout = batch->storage.layout;
+    layout.row_words = row_words_for(batch, &layout);
+    return layout.row_words <= batch->storage.layout.row_words ||
+           storage_fit(&batch->storage, &layout, error);
+}
+
 static Layout shelve(Batch *batch, const BatchPlan *plan)
 {
     Storage *storage = &batch->storage;
@@ -88,6 +104,7 @@ static Layout shelve(Batch *batch, const BatchPlan *plan)
     storage->width = pays_to_widen(storage, plan) ? device_limits(device)->widest_vector
                                                   : shoal_device_info(device)->vector_width;
     layout.body_slots = body_slots_for(plan, storage->width);
+    layout.row_words = row_words_for(batch, &layout);
     layout.has_births = plan->has_births;
     layout.least_tiled = device_limits(device)->least_tiled;
     if (layout.bears_loads && plan->body_count >= layout.least_tiled)
@@ -108,7 +125,6 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
     batch->body_count = plan->body_count;
     batch->stepping = plan->stepping;
     storage->has_companion = plan->has_companion;
-    storage->has_restitution = plan->stepping.has_restitution;
     storage->has_substeps = plan->stepping.substeps > 1 || plan->stepping.tolerance > 0;
     storage->has_convex = plan->has_convex;
     memcpy(storage->has_hook, plan->has_hook, sizeof plan->has_hook);
@@ -178,7 +194,8 @@ static bool launch(Batch *batch, uint32_t queued, uint32_t until_step, ShoalErro
 bool batch_start(Batch *batch, ShoalError *error)
 {
     Storage *storage = &batch->storage;
-    return storage_upload(storage, error) && grid_create(&batch->grid, storage, error) &&
+    return storage_upload(storage, error) && fit_rows(batch, error) &&
+           grid_create(&batch->grid, storage, error) &&
            reorder_create(&batch->reorder, storage, error) && launch(batch, 1, 0, error);
 }
 
@@ -265,7 +282,8 @@ static bool check_ends(const Batch *batch, ShoalError *error)
 
 static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
 {
-    batch->is_broken = !reorder_if_due(&batch->reorder, &batch->storage, step - batch->step, error);
+    batch->is_broken = !fit_rows(batch, error) ||
+                       !reorder_if_due(&batch->reorder, &batch->storage, step - batch->step, error);
     if (batch->is_broken)
         return false;
     for (uint32_t queued; (queued = queue_worlds_before(batch, step)) > 0;) {
@@ -377,12 +395,10 @@ bool batch_set_stepping(Batch *batch, Stepping stepping, ShoalError *error)
 {
     Storage *storage = &batch->storage;
     batch->stepping = stepping;
-    if ((storage->has_substeps || stepping.substeps == 1) &&
-        (storage->has_restitution || !stepping.has_restitution))
+    if (storage->has_substeps || stepping.substeps == 1)
         return true;
     const Layout layout = storage->layout;
-    storage->has_substeps |= stepping.substeps > 1;
-    storage->has_restitution |= stepping.has_restitution > 0;
+    storage->has_substeps = true;
     batch->is_broken = !storage_fit(storage, &layout, error);
     return !batch->is_broken;
 }

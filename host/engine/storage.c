@@ -121,10 +121,9 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
 
 static size_t byte_count(const Storage *storage, const Layout *layout, Field field)
 {
-    const bool is_short =
-        field == FIELD_rows && !storage->has_restitution && !layout->has_rich_friction;
-    return item_count(storage, layout, field) *
-           (is_short ? SHORT_ROW_WORDS * sizeof(uint32_t) : field_info[field].item_size);
+    return item_count(storage, layout, field) * (field == FIELD_rows
+                                                     ? layout->row_words * sizeof(uint32_t)
+                                                     : field_info[field].item_size);
 }
 
 /* Where the arrays lie for one layout. */
@@ -302,9 +301,7 @@ bool storage_draft(Storage *storage, Draft *draft, ShoalError *error)
 bool storage_upload(Storage *storage, ShoalError *error)
 {
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        const Buffer buffer = storage->buffers[field];
-        if (is_drafted(field) &&
-            !buffer_write(storage->device, buffer, storage->copies[field], buffer.size, error))
+        if (is_drafted(field) && !storage_send(storage, field, error))
             return false;
         free(storage->copies[field]);
         storage->copies[field] = NULL;
@@ -328,6 +325,9 @@ const void *storage_fetch(Storage *storage, Field field, ShoalError *error)
 
 bool storage_send(Storage *storage, Field field, ShoalError *error)
 {
+    const WorldSettings *settings = storage->copies[FIELD_settings];
+    for (uint32_t i = 0; field == FIELD_settings && i < storage->world_count; i++)
+        storage->has_uneven_bodies |= settings[i].has_uneven_bodies > 0;
     return transfer_write(storage, field, storage->copies[field], error);
 }
 

@@ -35,7 +35,7 @@ typedef struct Storage {
     bool is_reordered;    /* Bodies may have left their first slots. */
     bool has_companion;
     bool has_substeps;
-    bool has_restitution;
+    bool has_uneven_bodies; /* In any world that has been sent. */
     bool has_convex;
     bool has_hook[HOOK_COUNT];
     char *prelude;

@@ -110,7 +110,8 @@ ASSERT_SIZE(Colouring, 16);
 /* The solver's form of a contact; solve/row.cl lays it out for the device. */
 enum {
     ROW_WORDS = 113,
-    SHORT_ROW_WORDS = 100, /* With no restitution and no rich friction. */
+    UNEVEN_ROW_WORDS = 100, /* With no restitution and no rich friction. */
+    EVEN_ROW_WORDS = 79,    /* And each body's inertia alike about all axes. */
     LEAP_WORDS = 3 * (MAX_POINTS + 1),
     ROW_TILE = 32,
     MASK_COLOURS = 32

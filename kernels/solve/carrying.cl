@@ -132,8 +132,7 @@ STAGE void turn_load(const State *s, __global const Row *row, uint substep)
     const Mask moves_b = index_values(b) == index_values(get_index(row->moved));
     /* A split hub takes its torque where the pushes are summed. */
     const Mask turns = (*row->carrier != 0.0f) & (moves_b | (inverse_b == 0.0f));
-    add_once(s, a, turns, scale(more, inverse_a),
-             sym_times(get_sym3(&row->inverse_inertia_a), on_a));
+    add_once(s, a, turns, scale(more, inverse_a), spin_gained(s, row, a, on_a));
     add_once(s, b, turns & moves_b, scale(more, -inverse_b),
-             sym_times(get_sym3(&row->inverse_inertia_b), scale(add(on_a, orbital), -1.0f)));
+             spin_gained(s, row, b, scale(add(on_a, orbital), -1.0f)));
 }

@@ -13,10 +13,8 @@
 #define SLOW_RECOVERY 0.06f
 #define SLOW_DEPTH 0.56f
 
-INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 angular, Sym3 inverse_inertia,
-                      Vec3 arm, Vec3 force, Vec3 torque)
+INLINE void push_body(const State *s, Index body, Vec4 linear, Vec3 force, Vec3 spin)
 {
-    const Vec3 spin = add(angular, sym_times(inverse_inertia, add_cross(torque, arm, force)));
     scatter_member(s->motion, velocity, body,
                    vec4(add_scaled(linear.xyz, force, linear.w), linear.w));
     scatter_member(s->motion, spin, body, vec4(spin, 0.0f));
@@ -28,11 +26,14 @@ INLINE void apply_impulse(const State *s, __global const Row *row, const Velocit
                           Twist impulse)
 {
     const Vec3 force = force_of(row, impulse), torque = torque_of(row, impulse);
-    push_body(s, get_index(row->moved), v->linear_b, v->angular_b,
-              get_sym3(&row->inverse_inertia_b), get3(&row->arm_b), scale(force, -1.0f),
-              scale(torque, -1.0f));
-    push_body(s, get_index(row->a), v->linear_a, v->angular_a, get_sym3(&row->inverse_inertia_a),
-              get3(&row->arm_a), force, torque);
+    const Vec3 back = scale(force, -1.0f);
+    push_body(
+        s, get_index(row->moved), v->linear_b, back,
+        add(v->angular_b,
+            spin_gained(s, row, b, add_cross(scale(torque, -1.0f), get3(&row->arm_b), back))));
+    push_body(
+        s, get_index(row->a), v->linear_a, force,
+        add(v->angular_a, spin_gained(s, row, a, add_cross(torque, get3(&row->arm_a), force))));
 }
 
 STAGE void warm_start_row(const State *s, uint first)
@@ -63,7 +64,7 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, boo
                           Real most, Vec3 moved, Vec3 *press)
 {
     const float per_substep = 1.0f / substep_length(s);
-    const Sym3 mobility = get_sym3(&row->press_mobility);
+    const Sym3 mobility = mobility_of(s, row).press;
     Vec3 total = zero3();
     Real deepest = 0.0f;
     FOR_EACH_POINT (k, row) {
@@ -103,9 +104,9 @@ INLINE Vec3 solve_normals(const State *s, __global Row *row, enum Pass pass, boo
     return total;
 }
 
-INLINE Vec3 solve_friction(__global Row *row, Vec3 *slide)
+INLINE Vec3 solve_friction(const State *s, __global Row *row, Vec3 *slide)
 {
-    const Sym3 mobility = get_sym3(&row->slide_mobility);
+    const Sym3 mobility = mobility_of(s, row).slide;
     Vec3 total = zero3();
     FOR_EACH_POINT (k, row) {
         __global RowPoint *point = row->point + k;
@@ -153,7 +154,7 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
     const bool is_rich = !is_plain && has_rich_friction(s);
     Vec3 moved = pass == PASS_RELAX || substep > 0 ? press_moved(s, row) : zero3();
     const Velocities v = load_velocities(s, row);
-    const Mat3 coupling = get_mat3(&row->slide_per_press);
+    const Mat3 coupling = mobility_of(s, row).slide_per_press;
     Twist twist = relative_twist(row, v.linear_a.xyz, v.angular_a, v.linear_b.xyz, v.angular_b);
     Twist total = {zero3(), zero3()};
     const Real most = !is_plain && s->stepping.has_restitution ? most_impulse(row, &v) : FAR;
@@ -166,7 +167,7 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
         /* Found anew, or a GPU would keep the address of each member in registers. */
         if (WIDTH == 1)
             row = row_at(s, first);
-        fetch_next_rows(row_after(s, row), 2 * sweep, 2 * SWEEPS_PER_VISIT);
+        fetch_next_rows(s, row, 2 * sweep);
         const Vec3 pressed = solve_normals(s, row, pass, is_plain, most, moved, &twist.press);
         /* With no impulse before or now, the rest would change nothing. */
         if (sweep == 0 && !any_lane(pressed.z != 0.0f) &&
@@ -175,12 +176,12 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
             return;
         }
         twist.slide = add(twist.slide, transform(coupling, pressed));
-        fetch_next_rows(row_after(s, row), 2 * sweep + 1, 2 * SWEEPS_PER_VISIT);
-        const Vec3 rubbed = solve_friction(row, &twist.slide);
+        fetch_next_rows(s, row, 2 * sweep + 1);
+        const Vec3 rubbed = solve_friction(s, row, &twist.slide);
         twist.press = add(twist.press, transform_back(coupling, rubbed));
         total = (Twist){add(total.press, pressed), add(total.slide, rubbed)};
         if (is_rich)
-            resist_turning(row, &twist, &total);
+            resist_turning(s, row, &twist, &total);
     }
     fetch_next_bodies(s, row, first);
     /* A GPU reads them again, which leaves it registers. */

@@ -40,10 +40,8 @@ INLINE void apply_dashpot(const State *s, __global const Row *row, const Velocit
     const Mask leads = *row->lead > 0.0f;
     if (any_lane(leads & on_a))
         add_once(s, get_index(row->a), leads & on_a, scale(force, v->linear_a.w),
-                 sym_times(get_sym3(&row->inverse_inertia_a),
-                           add_cross(torque, get3(&row->arm_a), force)));
+                 spin_gained(s, row, a, add_cross(torque, get3(&row->arm_a), force)));
     if (any_lane(leads & ~on_a))
         add_once(s, get_index(row->b), leads & ~on_a, scale(force, v->linear_b.w),
-                 sym_times(get_sym3(&row->inverse_inertia_b),
-                           add_cross(torque, get3(&row->arm_b), force)));
+                 spin_gained(s, row, b, add_cross(torque, get3(&row->arm_b), force)));
 }

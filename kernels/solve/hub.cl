@@ -122,7 +122,7 @@ STAGE void sum_hub_pushes(const State *s, HubPushes *pushes, uint first, uint en
     }
     Quads linear, angular;
     to_quads(&linear, vec4(scale(force, gather_member(s->motion, velocity, b).w), 0.0f));
-    to_quads(&angular, vec4(sym_times(get_sym3(&row->inverse_inertia_b), torque), 0.0f));
+    to_quads(&angular, vec4(spin_gained(s, row, b, torque), 0.0f));
     for (uint lane = 0; lane < WIDTH && first + lane < end; lane++) {
         const uint first_hub = s->world_of[b.lane[lane]] * s->layout.hub_slots;
         const uint place = (uint)b.lane[lane] - shadow_slot(s, first_hub);

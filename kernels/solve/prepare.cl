@@ -42,7 +42,7 @@ INLINE Sym3 sym_add(Sym3 a, Sym3 b)
 
 /* Also stores the body's inverse inertia in world axes. */
 INLINE Mobility body_mobility(const State *s, Index body, Mat3 frame, Vec3 arm,
-                              __global ColumnSym3 *world_inverse_inertia)
+                              __global Real *world_xx, __global SymRest *world_rest)
 {
     const Vec4 inverse = gather(s->mobility, body);
     const Mask is_uneven = (inverse.xyz.x != inverse.xyz.y) | (inverse.xyz.y != inverse.xyz.z);
@@ -58,7 +58,7 @@ INLINE Mobility body_mobility(const State *s, Index body, Mat3 frame, Vec3 arm,
         world = sym_add(world, principal_tensor(axes, rest));
         angular = sym_add(angular, principal_tensor(seen, rest));
     }
-    set_sym3(world_inverse_inertia, world);
+    set_tensor(s, world_xx, world_rest, world);
 
     const Vec3 r = transform_back(frame, arm);
     const Mat3 spin = sym_columns(angular);
@@ -70,35 +70,37 @@ INLINE Mobility body_mobility(const State *s, Index body, Mat3 frame, Vec3 arm,
     return (Mobility){inverse.w, linear, angular, c};
 }
 
-/* Regroups the two bodies' sum by press (tilt x, tilt y, normal) and slide (x, y, twist). */
-INLINE void set_mobility(__global Row *row, const Mobility *a, const Mobility *b)
+INLINE void set_mobility(const State *s, __global Row *row, const Mobility *a, const Mobility *b)
 {
     const Sym3 l = sym_add(a->linear, b->linear);
     const Sym3 w = sym_add(a->angular, b->angular);
     const Vec3 x = add(a->linear_per_torque.x, b->linear_per_torque.x);
     const Vec3 y = add(a->linear_per_torque.y, b->linear_per_torque.y);
     const Vec3 z = add(a->linear_per_torque.z, b->linear_per_torque.z);
-    set_sym3(&row->press_mobility, (Sym3){w.xx, w.yy, l.zz, w.xy, x.z, y.z});
-    set_sym3(&row->slide_mobility, (Sym3){l.xx, l.yy, w.zz, l.xy, z.x, z.y});
-    set_mat3(&row->slide_per_press,
-             (Mat3){vec3(x.x, x.y, w.xz), vec3(y.x, y.y, w.yz), vec3(l.xz, l.yz, z.z)});
+    set_sym3(&row->linear_mobility, l);
+    set_tensor(s, row->angular_mobility, &row->uneven.angular_mobility, w);
+    *row->xy = x.y, *row->xz = x.z, *row->yz = y.z;
+    __global UnevenRest *rest = &row->uneven;
+    if (has_uneven_rows(s))
+        *rest->xx = x.x, *rest->yx = y.x, *rest->yy = y.y, *rest->zx = z.x, *rest->zy = z.y,
+        *rest->zz = z.z;
 }
 
-INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
+INLINE void set_point(const State *s, __global Row *row, uint k, Vec4 found, Mask exists)
 {
     __global RowPoint *point = row->point + k;
     const Vec3 offset = sub(found.xyz, get3(&row->arm_a));
     const Real x = choose(exists, dot3(offset, get3(&row->frame.x)), 0.0f);
     const Real y = choose(exists, dot3(offset, get3(&row->frame.y)), 0.0f);
     const Vec3 normal = normal_jacobian(x, y);
-    const Sym3 slide = get_sym3(&row->slide_mobility);
+    const Sym3 slide = mobility_of(s, row).slide;
     const Real both_tangents =
         slide.xx + slide.yy + 2.0f * (x * slide.yz - y * slide.xz) + (x * x + y * y) * slide.zz;
     *point->x = x;
     *point->y = y;
     *point->separation = choose(exists, found.w, 0.0f);
-    *point->normal_mass = choose(
-        exists, 1.0f / dot3(normal, sym_times(get_sym3(&row->press_mobility), normal)), 0.0f);
+    *point->normal_mass =
+        choose(exists, 1.0f / dot3(normal, sym_times(mobility_of(s, row).press, normal)), 0.0f);
     /* One mass for both tangents, so that sliding friction opposes the sliding exactly. */
     *point->tangent_mass = choose(exists, 2.0f / both_tangents, 0.0f);
     *point->rebound = 0.0f;
@@ -107,7 +109,7 @@ INLINE void set_point(__global Row *row, uint k, Vec4 found, Mask exists)
 /* Each point's spring is in proportion to the mass that it moves. Where a heavy body bears on a
  * small part of a light one, all the points move the same mass. Their springs must then be weaker,
  * or together they would shake the load. */
-INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
+INLINE Real weakening_of(const State *s, __global const Row *row, Real contrast, Real size)
 {
     if (!any_lane(contrast != 0.0f))
         return 1.0f;
@@ -120,7 +122,7 @@ INLINE Real weakening_of(__global const Row *row, Real contrast, Real size)
                               nearness * *point->normal_mass);
     }
     const Real crowding =
-        dot3(weighted, sym_times(get_sym3(&row->press_mobility), weighted)) / (weighted.z + TINY);
+        dot3(weighted, sym_times(mobility_of(s, row).press, weighted)) / (weighted.z + TINY);
     return choose(contrast != 0.0f, 1.0f + contrast * contrast * greater(crowding - 1.0f, 0.0f),
                   1.0f);
 }
@@ -146,9 +148,11 @@ INLINE Real set_geometry(const State *s, __global Row *row, Index contact, Index
     set_mat3(&row->frame, frame);
     set3(&row->arm_a, arm_a);
     set3(&row->arm_b, arm_b);
-    const Mobility of_a = body_mobility(s, a, frame, arm_a, &row->inverse_inertia_a);
-    const Mobility of_b = body_mobility(s, b, frame, arm_b, &row->inverse_inertia_b);
-    set_mobility(row, &of_a, &of_b);
+    const Mobility of_a =
+        body_mobility(s, a, frame, arm_a, row->inverse_inertia_a, &row->uneven.inverse_inertia_a);
+    const Mobility of_b =
+        body_mobility(s, b, frame, arm_b, row->inverse_inertia_b, &row->uneven.inverse_inertia_b);
+    set_mobility(s, row, &of_a, &of_b);
     const Real sum = of_a.inverse_mass + of_b.inverse_mass;
     return choose(of_b.inverse_mass > 0.0f, (of_a.inverse_mass - of_b.inverse_mass) / sum, 0.0f);
 }
@@ -179,7 +183,7 @@ STAGE void prepare_row(const State *s, uint first)
         most = point_count.lane[lane] > most ? point_count.lane[lane] : most;
     *row->point_count = most;
     for (uint k = 0; k < most; k++)
-        set_point(row, k, gather_member(s->contacts, point[k], contact),
+        set_point(s, row, k, gather_member(s->contacts, point[k], contact),
                   index_values(point_count) > (int)k);
 
     const Materials materials = materials_of_row(s, first, a, b);
@@ -194,8 +198,8 @@ STAGE void prepare_row(const State *s, uint first)
     *row->carrier = 0.0f;
     if (WITH_LOADS)
         find_carrier(s, row, !is_pile);
-    *row->softness =
-        s->stepping.softness * weakening_of(row, sharing_of(s, contact, a, moved, contrast), size);
+    *row->softness = s->stepping.softness *
+                     weakening_of(s, row, sharing_of(s, contact, a, moved, contrast), size);
     *row->firmness = 1.0f / (1.0f + *row->softness);
     if (has_rich_friction(s))
         prepare_rich_friction(s, row, materials.a, materials.b);

@@ -69,10 +69,11 @@ INLINE void hold_against_give(const State *s, __global Row *row, Real size)
 }
 
 /* Adds the change of torque to `total`, and what it does to `twist`. */
-INLINE void resist_turning(__global Row *row, Twist *twist, Twist *total)
+INLINE void resist_turning(const State *s, __global Row *row, Twist *twist, Twist *total)
 {
-    const Sym3 press = get_sym3(&row->press_mobility), slide = get_sym3(&row->slide_mobility);
-    const Mat3 coupling = get_mat3(&row->slide_per_press);
+    const TwistMobility mobility = mobility_of(s, row);
+    const Sym3 press = mobility.press, slide = mobility.slide;
+    const Mat3 coupling = mobility.slide_per_press;
     const Real load = normal_impulse(row), mass = 1.0f / (press.xx + press.yy);
     const Vec3 old = get3(&row->rich.torque);
     const Real x = old.x - mass * twist->press.x, y = old.y - mass * twist->press.y;

@@ -48,14 +48,25 @@ typedef struct RichFriction {
     Column belt_x, belt_y;    /* How fast a's surface moves against b's, with both at rest. */
 } RichFriction;
 
+/* The rest of the tensors that a row has the first members of. */
+typedef struct SymRest {
+    Column yy, zz, xy, xz, yz;
+} SymRest;
+
+typedef struct UnevenRest {
+    SymRest inverse_inertia_a, inverse_inertia_b, angular_mobility;
+    Column xx, yx, yy, zx, zy, zz;
+} UnevenRest;
+
 typedef struct Row {
     IndexColumn a, b, moved;
-    IndexColumn point_count; /* The most in the block. */
-    ColumnMat3 frame;        /* Two tangents and the normal. */
-    Column3 arm_a, arm_b;    /* From each centre to the first point. */
-    ColumnSym3 inverse_inertia_a, inverse_inertia_b;
-    ColumnSym3 press_mobility, slide_mobility;
-    ColumnMat3 slide_per_press;
+    IndexColumn point_count;                     /* The most in the block. */
+    ColumnMat3 frame;                            /* Two tangents and the normal. */
+    Column3 arm_a, arm_b;                        /* From each centre to the first point. */
+    Column inverse_inertia_a, inverse_inertia_b; /* About the world's x. */
+    ColumnSym3 linear_mobility;                  /* Of the two bodies, in the contact's frame. */
+    Column angular_mobility;                     /* About the first tangent. */
+    Column xy, xz, yz; /* Speed along the second axis, for a torque about the first. */
     Column friction;
     Column firmness;   /* The share of a pushing impulse that a visit keeps. */
     Column knee;       /* The overlap past which its spring is stiffer. */
@@ -68,7 +79,9 @@ typedef struct Row {
     Column jam;           /* How far the bodies are to be nudged apart. */
     Column lead;          /* Of its dashpot, in substeps. */
     Column3 carrier_spin; /* In the contact's frame. */
-    /* Rows end here in a batch with no restitution and no rich friction. */
+    /* Rows end here if every body turns alike about all axes, as cubes and balls do. */
+    UnevenRest uneven;
+    /* Or here, in a batch with no restitution and no rich friction. */
     Column most_impulse;   /* Of a point, as it relaxes. */
     Column wall_speed;     /* Of the heavier body, past which a blow has come through it. */
     Column bounces;        /* Since it was last free. */
@@ -76,7 +89,8 @@ typedef struct Row {
     RichFriction rich;
 } Row;
 ASSERT_SIZE(Row, TILE * sizeof(RowStorage));
-_Static_assert(__builtin_offsetof(Row, most_impulse) == TILE * SHORT_ROW_WORDS * sizeof(uint), "");
+_Static_assert(__builtin_offsetof(Row, most_impulse) == TILE * UNEVEN_ROW_WORDS * sizeof(uint), "");
+_Static_assert(__builtin_offsetof(Row, uneven) == TILE * EVEN_ROW_WORDS * sizeof(uint), "");
 
 #define FOR_EACH_POINT(k, row)                                                                     \
     ROLLED                                                                                         \
@@ -90,9 +104,7 @@ typedef struct Twist {
 /* A pile's solver is bound by the bytes that it streams. */
 INLINE size_t row_bytes(const State *s)
 {
-    return s->stepping.has_restitution || has_rich_friction(s)
-               ? sizeof(Row)
-               : __builtin_offsetof(Row, most_impulse);
+    return s->layout.row_words * (TILE * sizeof(uint));
 }
 
 INLINE __global Row *row_at(const State *s, uint first)
@@ -122,14 +134,32 @@ INLINE void set_index(__global uint *column, Index index)
         column[lane] = index.lane[lane];
 }
 
-/* Asks for one of `parts` shares of the next block, which the solver reads in an order that the
- * processor cannot foresee. */
-INLINE void fetch_next_rows(__global const Row *next, uint part, uint parts)
+INLINE bool has_uneven_rows(const State *s)
 {
-    const uint lines = __builtin_offsetof(Row, softness) / CACHE_LINE / parts + 1;
+    return s->layout.row_words > EVEN_ROW_WORDS;
+}
+
+INLINE void fetch_lines(__global const void *first, uint lines)
+{
     UNROLL
     for (uint line = 0; line < lines; line++)
-        fetch_ahead((__global const char *)next + (part * lines + line) * CACHE_LINE);
+        fetch_ahead((__global const char *)first + line * CACHE_LINE);
+}
+
+#define LINES_OF(bytes) (((bytes) + CACHE_LINE - 1) / CACHE_LINE)
+
+/* Asks for a quarter of the next block, which the solver reads in an order that the processor
+ * cannot foresee. It will have about as many points as this one. */
+INLINE void fetch_next_rows(const State *s, __global const Row *row, uint quarter)
+{
+    __global const Row *next = row_after(s, row);
+    const uint lines = LINES_OF(__builtin_offsetof(Row, point) / 4);
+    fetch_lines((__global const char *)next + quarter * lines * CACHE_LINE, lines);
+    if (quarter < *row->point_count)
+        fetch_lines(next->point + quarter, LINES_OF(sizeof(RowPoint)));
+    if (has_uneven_rows(s))
+        fetch_lines((__global const char *)&next->uneven + quarter * sizeof(UnevenRest) / 4,
+                    LINES_OF(sizeof(UnevenRest) / 4));
 }
 
 /* Whether the rows go on for so many blocks after that one, and are worth asking for. */
@@ -175,6 +205,57 @@ INLINE void set_sym3(__global ColumnSym3 *c, Sym3 m)
     *c->xy = m.xy;
     *c->xz = m.xz;
     *c->yz = m.yz;
+}
+
+/* Without the rest, it is a multiple of the identity. */
+INLINE Sym3 get_tensor(const State *s, Real xx, __global const SymRest *rest)
+{
+    if (!has_uneven_rows(s))
+        return (Sym3){xx, xx, xx, 0.0f, 0.0f, 0.0f};
+    return (Sym3){xx, *rest->yy, *rest->zz, *rest->xy, *rest->xz, *rest->yz};
+}
+
+INLINE void set_tensor(const State *s, __global Real *xx, __global SymRest *rest, Sym3 m)
+{
+    *xx = m.xx;
+    if (!has_uneven_rows(s))
+        return;
+    *rest->yy = m.yy;
+    *rest->zz = m.zz;
+    *rest->xy = m.xy;
+    *rest->xz = m.xz;
+    *rest->yz = m.yz;
+}
+
+INLINE Vec3 tensor_times(const State *s, Real xx, __global const SymRest *rest, Vec3 v)
+{
+    return has_uneven_rows(s) ? sym_times(get_tensor(s, xx, rest), v) : scale(v, xx);
+}
+
+/* From an angular impulse, in world axes. */
+#define spin_gained(s, row, side, impulse)                                                         \
+    tensor_times(s, *(row)->inverse_inertia_##side, &(row)->uneven.inverse_inertia_##side, impulse)
+
+/* Relative velocity per impulse at the first point, by press (tilt x, tilt y, normal) and slide (x,
+ * y, twist). */
+typedef struct TwistMobility {
+    Sym3 press, slide;
+    Mat3 slide_per_press;
+} TwistMobility;
+
+INLINE TwistMobility mobility_of(const State *s, __global const Row *row)
+{
+    __global const UnevenRest *rest = &row->uneven;
+    const Sym3 l = get_sym3(&row->linear_mobility);
+    const Sym3 w = get_tensor(s, *row->angular_mobility, &rest->angular_mobility);
+    const Real xy = *row->xy, xz = *row->xz, yz = *row->yz;
+    Real xx = 0.0f, yy = 0.0f, zz = 0.0f, yx = -xy, zx = -xz, zy = -yz;
+    if (has_uneven_rows(s))
+        xx = *rest->xx, yy = *rest->yy, zz = *rest->zz, yx = *rest->yx, zx = *rest->zx,
+        zy = *rest->zy;
+    return (TwistMobility){{w.xx, w.yy, l.zz, w.xy, xz, yz},
+                           {l.xx, l.yy, w.zz, l.xy, zx, zy},
+                           {vec3(xx, xy, w.xz), vec3(yx, yy, w.yz), vec3(l.xz, l.yz, zz)}};
 }
 
 /* How a point's speed along the normal follows from the press. */
