@@ -355,7 +355,7 @@ bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
         batch->wall_seconds += seconds;
         const ShoalUsage usage = batch_usage(batch);
         batch->traffic_bytes +=
-            length * traffic_of_step(&batch->stepping,
+            length * traffic_of_step(&batch->stepping, &batch->storage.layout,
                                      (uint64_t)queued * batch->storage.layout.body_slots,
                                      usage.pairs, usage.contacts);
         batch->world_steps_a_second = (double)length * queued / fmax(seconds, 1e-6);

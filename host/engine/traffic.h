@@ -5,7 +5,7 @@
 #include "shared/fields.h"
 
 /* Leaves out the broad phase, which most steps skip, and counts a body once in each pass. */
-double traffic_of_step(const Stepping *stepping, uint64_t bodies, uint64_t pairs,
-                       uint64_t contacts);
+double traffic_of_step(const Stepping *stepping, const Layout *layout, uint64_t bodies,
+                       uint64_t pairs, uint64_t contacts);
 
 #endif

@@ -14,7 +14,7 @@
 #define SLAB_PITCH 0.5698403f
 /* Of cells, to fit them to a table. Past that, hashing them costs a search less. */
 #define MOST_WIDENING 1.9f
-#define MOST_ORDER_WIDENING 100.0f
+#define MOST_ORDER_WIDENING 1e9f
 /* An axis must be this much longer than a later one to go first. The order then seldom flips. */
 #define CLEARLY_LONGER 1.25f
 #define UNSORTED 0xffffffffu

@@ -48,9 +48,9 @@ static void tanks_are_the_same_on_both(UNUSED void **state)
     tank_free(&grid);
 }
 
-static void assert_same_on_one_thread_or_two(const char *line)
+static void assert_same_on_any_number_of_threads(const char *line)
 {
-    const char *thread_counts[] = {"1", "2", "2"};
+    const char *thread_counts[] = {"1", "2", "3"};
     Outcome outcomes[COUNT_OF(thread_counts)];
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
         setenv("POCL_MAX_PTHREAD_COUNT", thread_counts[i], 1);
@@ -62,25 +62,25 @@ static void assert_same_on_one_thread_or_two(const char *line)
         outcome_free(outcomes + i);
 }
 
-static void large_world_is_the_same_on_one_thread_or_two(UNUSED void **state)
+static void large_world_is_the_same_on_any_number_of_threads(UNUSED void **state)
 {
     scratch_write(
         "pile.json",
         "{\"ground\": {}, \"generators\": [{\"grid\": {\"count\": [30, 30, 5], \"spacing\": "
         "[1.3, 1.3, 1.3]}, \"random_orientation\": true, \"body\": {\"shape\": {\"box\": "
         "[1, 1, 1]}, \"position\": [0, 0, 1]}}]}");
-    assert_same_on_one_thread_or_two("run pile.json --steps 80 --json");
+    assert_same_on_any_number_of_threads("run pile.json --steps 80 --json");
 }
 
-static void robots_are_the_same_on_one_thread_or_two(UNUSED void **state)
+static void robots_are_the_same_on_any_number_of_threads(UNUSED void **state)
 {
     force_schedule("grid");
-    assert_same_on_one_thread_or_two("run " SOURCE_DIR
-                                     "/examples/rolling-track.json --steps 40 --json");
+    assert_same_on_any_number_of_threads("run " SOURCE_DIR
+                                         "/examples/rolling-track.json --steps 40 --json");
     force_schedule(NULL);
 }
 
-static void particles_are_the_same_on_one_thread_or_two(UNUSED void **state)
+static void particles_are_the_same_on_any_number_of_threads(UNUSED void **state)
 {
     scratch_write(
         "pond.json",
@@ -89,7 +89,7 @@ static void particles_are_the_same_on_one_thread_or_two(UNUSED void **state)
         "{\"type\": \"sand\", \"shape\": {\"box\": [0.5, 0.5, 0.06]}, \"position\": [0, 0, 0.03]}, "
         "{\"type\": \"water\", \"shape\": {\"box\": [0.5, 0.5, 0.14]}, \"position\": [0, 0, 0.13]},"
         "{\"type\": \"cloth\", \"length\": 0.4, \"width\": 0.4, \"position\": [0, 0, 0.23]}]}");
-    assert_same_on_one_thread_or_two("run pond.json --steps 6 --json");
+    assert_same_on_any_number_of_threads("run pond.json --steps 6 --json");
 }
 
 static void unknown_schedule_is_refused(UNUSED void **state)
@@ -118,9 +118,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_are_the_same_on_both),
         cmocka_unit_test(tanks_are_the_same_on_both),
-        cmocka_unit_test(large_world_is_the_same_on_one_thread_or_two),
-        cmocka_unit_test(robots_are_the_same_on_one_thread_or_two),
-        cmocka_unit_test(particles_are_the_same_on_one_thread_or_two),
+        cmocka_unit_test(large_world_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(robots_are_the_same_on_any_number_of_threads),
+        cmocka_unit_test(particles_are_the_same_on_any_number_of_threads),
         cmocka_unit_test(unknown_schedule_is_refused),
         cmocka_unit_test(run_that_cannot_fit_is_refused_with_its_size),
     };

@@ -96,6 +96,12 @@ static bool make_room(void *context, ShoalError *error)
     return true;
 }
 
+#define IN_FIRST(kernel) 0,
+#define IN_SECOND(kernel) 1,
+#define IN_THIRD(kernel) 2,
+static const size_t program_of_kernel[] = {SWARM_KERNELS_0(IN_FIRST) SWARM_KERNELS_1(IN_SECOND)
+                                               SWARM_KERNELS_2(IN_THIRD)};
+
 static bool build_program(Program *program, size_t number, ShoalDevice *device, ShoalError *error)
 {
     Text text = {0};
@@ -113,8 +119,7 @@ static bool build_kernels(Swarms *swarms, ShoalDevice *device, ShoalError *error
 {
     const bool is_divided = swarm_group_size(device) > 1;
     for (size_t i = 0; i < SWARM_KERNEL_COUNT; i++) {
-        const size_t number =
-            is_divided ? (size_t)(i >= SWARM_list_snags) + (i > SWARM_list_snags) : 0;
+        const size_t number = is_divided ? program_of_kernel[i] : 0;
         Program *program = swarms->programs + number;
         if ((!program->handle && !build_program(program, number, device, error)) ||
             !kernel_create(device, *program, kernel_names[i], &swarms->kernels[i], error))

@@ -21,7 +21,8 @@ typedef struct ShoalDeviceInfo {
     char driver[256];
     const char *kind; /* "gpu", "cpu" or "other". */
     uint32_t compute_units;
-    uint32_t vector_width; /* Floats that one work-item computes at once. */
+    uint32_t
+        vector_width; /* Floats that one work-item computes at once. Large scenes may take 16. */
     uint64_t memory_bytes;
     bool is_default;   /* For a large job. */
     char problem[256]; /* Why it cannot run the kernels; empty if it can. */

@@ -11,8 +11,9 @@
 #include "tools/cli/progress.h"
 
 /* Those that change what is compiled or how it runs. */
-static const char *const variables[] = {"SHOAL_WIDTH", "SHOAL_GROUP_SIZE", "SHOAL_SCHEDULE",
-                                        "SHOAL_TILED_BODIES", "POCL_MAX_PTHREAD_COUNT"};
+static const char *const variables[] = {"SHOAL_WIDTH",         "SHOAL_GROUP_SIZE",
+                                        "SHOAL_SCHEDULE",      "SHOAL_TILED_BODIES",
+                                        "SHOAL_SORT_INTERVAL", "POCL_MAX_PTHREAD_COUNT"};
 
 static void name_system(char *name, size_t room)
 {
