@@ -46,6 +46,7 @@ static bool read_limits(ShoalDevice *device, ShoalError *error)
     /* A CPU's driver that has no vectors of floats, as Mesa's, runs work-items as a GPU does. */
     limits->fixed_group = device->info.vector_width > 1;
     limits->separates_arrays = strcmp(device->info.platform, "Oclgrind") == 0;
+    limits->queues_kernels_apart = strstr(device->info.name, "llvmpipe");
     /* On a CPU, the vectors that tiles leave part empty cost more than the cache saves. */
     limits->least_tiled = limits->fixed_group == 1 ? UINT32_MAX : LEAST_TILED_WORLD;
     limits->sort_interval = SORT_INTERVAL;

@@ -13,8 +13,10 @@ typedef struct DeviceLimits {
     uint32_t least_tiled;   /* The bodies of a world that is cut into tiles. */
     uint32_t sort_interval; /* Steps between moves of a large world's bodies into order. */
     bool separates_arrays; /* For a checker of bounds: each is a buffer, and none is in an arena. */
-    bool has_fma;          /* Without it, a driver takes dozens of instructions for one. */
-    bool prefers_grid;     /* To the schedule that a world's size would choose. */
+    /* Mesa's CPU driver loads a kernel anew, in milliseconds, when a queue last ran another. */
+    bool queues_kernels_apart;
+    bool has_fma;      /* Without it, a driver takes dozens of instructions for one. */
+    bool prefers_grid; /* To the schedule that a world's size would choose. */
 } DeviceLimits;
 
 /* As shoal_device_open. Processes that pass different turns get different devices, as long as there

@@ -7,6 +7,7 @@
 
 typedef struct Kernel {
     void *handle;
+    void *queue; /* Its own, where the device has queues_kernels_apart. */
     uint32_t group_size;
     uint32_t largest_group; /* That the device can give this kernel. */
     const char *label;      /* For a profile, in place of its name; or NULL. */
