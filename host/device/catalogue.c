@@ -76,11 +76,12 @@ static double merit(cl_device_id id, const ShoalDeviceInfo *info)
     return 1e12 * rank + (double)info->compute_units * megahertz;
 }
 
-/* It builds the kernels, and then loses the corners of contacts. */
+/* 25.0's optimiser drops stores that only a copy of a struct reads, for GPUs too. 26.1 is the first
+ * that is known not to. */
 static bool check_compiler(const ShoalDeviceInfo *info, ShoalError *error)
 {
-    return !strstr(info->name, "llvmpipe") || strncmp(info->driver, "25.0.", 5) != 0 ||
-           FAILURE(error, "Mesa 25.0 compiles the kernels wrongly for it; use PoCL instead");
+    return strcmp(info->platform, "rusticl") != 0 || strverscmp(info->driver, "26.1") >= 0 ||
+           FAILURE(error, "Mesa %.12s may compile the kernels wrongly; use 26.1 or later, or another driver", info->driver);
 }
 
 static Listing list_device(cl_device_id id)
