@@ -36,8 +36,8 @@ foreach(call IN ITEMS EnqueueNDRangeKernel EnqueueReadBuffer SetKernelArg)
   target_link_options(count-work PRIVATE "LINKER:--wrap=cl${call}")
 endforeach()
 
-foreach(call IN ITEMS GetPlatformIDs GetDeviceIDs GetDeviceInfo CreateContext CreateCommandQueue
-                      CreateProgramWithBinary BuildProgram GetProgramBuildInfo
+foreach(call IN ITEMS GetPlatformIDs GetPlatformInfo GetDeviceIDs GetDeviceInfo CreateContext
+                      CreateCommandQueue CreateProgramWithBinary BuildProgram GetProgramBuildInfo
                       GetKernelWorkGroupInfo)
   target_link_options(test_device_selection PRIVATE "LINKER:--wrap=cl${call}")
 endforeach()

@@ -80,8 +80,14 @@ static double merit(cl_device_id id, const ShoalDeviceInfo *info)
  * that is known not to. */
 static bool check_compiler(const ShoalDeviceInfo *info, ShoalError *error)
 {
-    return strcmp(info->platform, "rusticl") != 0 || strverscmp(info->driver, "26.1") >= 0 ||
-           FAILURE(error, "Mesa %.12s may compile the kernels wrongly; use 26.1 or later, or another driver", info->driver);
+    char *rest;
+    const long major = strtol(info->driver, &rest, 10);
+    const long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return strcmp(info->platform, "rusticl") != 0 || major > 26 || (major == 26 && minor >= 1) ||
+           FAILURE(
+               error,
+               "Mesa %.12s may compile the kernels wrongly; use 26.1 or later, or another driver",
+               info->driver);
 }
 
 static Listing list_device(cl_device_id id)

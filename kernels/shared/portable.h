@@ -8,7 +8,7 @@ typedef uint uint32_t;
 typedef int int32_t;
 typedef ulong uint64_t;
 typedef float4 Float4;
-#define PORTABLE static inline __attribute__((always_inline))
+#define PORTABLE static inline __attribute__((always_inline)) /* Mesa would keep the calls. */
 #else
 #include <stdint.h>
 typedef struct Float4 {

@@ -17,7 +17,7 @@ typedef struct Card {
     const char *name;
     cl_uint units;
     bool is_cpu, is_old, rejects_kernels, is_busy;
-    const char *driver;
+    const char *mesa; /* Its version, if that is the driver. */
 } Card;
 
 static const Card cpu = {"Processor", 64, .is_cpu = true};
@@ -42,6 +42,7 @@ static cl_int answer(const void *bytes, size_t size, void *value)
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 #define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
 WRAP(clGetPlatformIDs);
+WRAP(clGetPlatformInfo);
 WRAP(clGetDeviceIDs);
 WRAP(clGetDeviceInfo);
 WRAP(clCreateContext);
@@ -58,6 +59,15 @@ cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count
         __real_clGetDeviceIDs(ids[i], CL_DEVICE_TYPE_ALL, 1, &real, NULL);
     *count = 1;
     return code;
+}
+
+/* The list of cards stands for Mesa's platform. */
+cl_int __wrap_clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room,
+                                void *value, size_t *size)
+{
+    return platform == (cl_platform_id)cards
+               ? answer("rusticl", sizeof "rusticl", value)
+               : __real_clGetPlatformInfo(platform, what, room, value, size);
 }
 
 cl_int __wrap_clGetDeviceIDs(UNUSED cl_platform_id platform, UNUSED cl_device_type type,
@@ -80,8 +90,10 @@ cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info what, size_t room,
         return answer(&type, sizeof type, value);
     if (what == CL_DEVICE_MAX_COMPUTE_UNITS)
         return answer(&card->units, sizeof card->units, value);
-    if (what == CL_DRIVER_VERSION && card->driver)
-        return answer(card->driver, strlen(card->driver) + 1, value);
+    if (what == CL_DRIVER_VERSION && card->mesa)
+        return answer(card->mesa, strlen(card->mesa) + 1, value);
+    if (what == CL_DEVICE_PLATFORM && card->mesa)
+        return answer(&(cl_platform_id){(cl_platform_id)cards}, sizeof(cl_platform_id), value);
     if (what == CL_DEVICE_OPENCL_C_VERSION && card->is_old)
         return answer(old, sizeof old, value);
     return __real_clGetDeviceInfo(real, what, room, value, size);
@@ -169,7 +181,8 @@ static void a_device_that_is_asked_for_is_never_swapped_for_another_kind(UNUSED 
 
 static void a_driver_that_is_known_to_miscompile_is_refused(UNUSED void **state)
 {
-    INSTALL({"llvmpipe", 8, .driver = "25.0.7"}, {"llvmpipe", 8, .driver = "26.1.6"});
+    INSTALL({"Radeon", 80, .mesa = "25.0.7"}, {"Radeon", 80, .mesa = "26.0.2"},
+            {"Radeon", 8, .mesa = "26.1.6"});
     ShoalError error;
     assert_null(shoal_device_open("0", &error));
     assert_contains(error.message, "Mesa 25.0");
