@@ -216,7 +216,7 @@ INLINE void count_in_cell(const State *s, uint world, uint body)
 }
 
 /* Once the counts have become starts. */
-INLINE uint sorted_place(const State *s, SortKey sorted)
+INLINE uint place_in_cells(const State *s, SortKey sorted)
 {
     return sorted.key == UNSORTED ? UNSORTED : s->cell_starts[sorted.key] + sorted.rank;
 }
@@ -224,9 +224,9 @@ INLINE uint sorted_place(const State *s, SortKey sorted)
 /* Also chooses its slot for the next time that schedule/reorder.cl runs. */
 INLINE void sort_body(const State *s, uint world, uint body)
 {
-    const uint own = body - first_body(s, world), place = sorted_place(s, s->sort_keys[own]);
+    const uint own = body - first_body(s, world), place = place_in_cells(s, s->sort_keys[own]);
     const uint next = s->sort_plan->has_order
-                          ? sorted_place(s, s->order_keys[own]) - s->sort_plan->body_count
+                          ? place_in_cells(s, s->order_keys[own]) - s->sort_plan->body_count
                           : place;
     s->next_slots[body] = first_body(s, world) + next + 1;
     if (place == UNSORTED)

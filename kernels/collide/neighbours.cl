@@ -58,7 +58,7 @@ INLINE void search_level(const State *s, uint world, const Seeker *seeker, uint 
 
 STAGE void find_neighbours(const State *s, uint world, uint body)
 {
-    const uint place = sorted_place(s, s->sort_keys[body - first_body(s, world)]);
+    const uint place = place_in_cells(s, s->sort_keys[body - first_body(s, world)]);
     if (place == UNSORTED)
         return;
     const Seeker seeker = {s->sorted_balls[place], s->members[place]};
