@@ -175,9 +175,11 @@ INLINE Int index_values(Index index)
 #if WIDTH > 1 && defined(GRID)
 #define FETCHES_AHEAD true
 #define fetch_ahead(address) __builtin_prefetch((const void *)(size_t)(address))
+#define fetch_to_write(address) __builtin_prefetch((const void *)(size_t)(address), 1)
 #else
 #define FETCHES_AHEAD false
 #define fetch_ahead(address) (void)(address)
+#define fetch_to_write fetch_ahead
 #endif
 
 /* `first` is a multiple of WIDTH. */

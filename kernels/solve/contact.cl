@@ -143,8 +143,8 @@ INLINE void fetch_next_bodies(const State *s, __global const Row *row, uint firs
 {
     if (can_fetch_block(s, first, 1))
         FOR_EACH_LANE (lane) {
-            fetch_ahead(s->motion + row_after(s, row)->a[lane]);
-            fetch_ahead(s->motion + row_after(s, row)->b[lane]);
+            fetch_to_write(s->motion + row_after(s, row)->a[lane]);
+            fetch_to_write(s->motion + row_after(s, row)->moved[lane]);
         }
 }
 
@@ -177,13 +177,14 @@ INLINE void visit_row(const State *s, uint first, enum Pass pass, uint substep, 
         }
         twist.slide = add(twist.slide, transform(coupling, pressed));
         fetch_next_rows(s, row, 2 * sweep + 1);
+        if (sweep == 0)
+            fetch_next_bodies(s, row, first);
         const Vec3 rubbed = solve_friction(s, row, &twist.slide);
         twist.press = add(twist.press, transform_back(coupling, rubbed));
         total = (Twist){add(total.press, pressed), add(total.slide, rubbed)};
         if (is_rich)
             resist_turning(s, row, &twist, &total);
     }
-    fetch_next_bodies(s, row, first);
     /* A GPU reads them again, which leaves it registers. */
     const Velocities same = WIDTH == 1 ? load_velocities(s, row) : v;
     apply_impulse(s, row, &same, total);
