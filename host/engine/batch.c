@@ -16,6 +16,7 @@
 #define LAUNCH_SECONDS 0.2
 /* For one world, whose steps can turn dear without warning, as when a pile lands. */
 #define CPU_LAUNCH_BODY_STEPS 250000.0
+#define CPU_STEADY_BODY_STEPS 2e6 /* Where nothing bears a load. */
 #define GPU_LAUNCH_BODY_STEPS 2e7
 
 enum {
@@ -331,8 +332,9 @@ bool batch_resume(Batch *batch, ShoalError *error)
  * out evenly, or a small remainder would hold the next launches back. */
 static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t steps_left)
 {
-    const double body_steps =
-        has_cpu_form(batch->storage.device) ? CPU_LAUNCH_BODY_STEPS : GPU_LAUNCH_BODY_STEPS;
+    const double body_steps = !has_cpu_form(batch->storage.device) ? GPU_LAUNCH_BODY_STEPS
+                              : batch->storage.layout.bears_loads  ? CPU_LAUNCH_BODY_STEPS
+                                                                   : CPU_STEADY_BODY_STEPS;
     const double affordable = fmin(LAUNCH_SECONDS * batch->world_steps_a_second / queued,
                                    body_steps / batch->storage.layout.body_slots);
     const double longest = fmax(floor(fmin(affordable, 2.0 * batch->last_launch_length)), 1.0);

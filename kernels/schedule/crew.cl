@@ -86,7 +86,7 @@ static void share_out(Guide *guide, Phase phase, uint parts)
         return;
     }
     const uint done_before = read_word(&s->crew->parts_done);
-    for (uint i = job->launch.seats; i-- > 0;) {
+    for (uint i = 0; i < job->launch.seats; i++) {
         __global CrewSeat *seat = s->seats + i;
         const Span own = span_of((Share){i, job->launch.seats}, 0, parts, 1);
         if (own.begin >= own.end)
@@ -96,13 +96,13 @@ static void share_out(Guide *guide, Phase phase, uint parts)
         seat->end_part = own.end;
         write_word(&seat->parts_left, own.end - own.begin);
     }
-    uint helped = parts - work_off(s, job, s->seats);
+    uint helped = parts - work_off(s, job, s->seats + guide->seat % job->launch.seats);
     for (uint i = 0;
          i < GRACE && !guide->was_alone && read_word(&s->crew->parts_done) - done_before != helped;
          i++)
         rest();
     if (read_word(&s->crew->parts_done) - done_before != helped)
-        helped -= work_round(s, job, 0);
+        helped -= work_round(s, job, guide->seat);
     guide->was_alone = !helped;
     const ulong before = cycles();
     while (read_word(&s->crew->parts_done) - done_before != helped)
@@ -113,9 +113,10 @@ static void share_out(Guide *guide, Phase phase, uint parts)
         job->launch.seats = 1;
 }
 
-INLINE void help(Guide *guide, uint own_seat)
+INLINE void help(Guide *guide)
 {
     State *s = guide->s;
+    const uint own_seat = guide->seat;
     const uint patience = LEAST_PATIENCE + PATIENCE_PER_BODY * s->layout.body_slots;
     ulong worked = 0;
     for (uint idle = 0; idle < patience && !is_called_off(guide); idle++) {
@@ -159,18 +160,37 @@ INLINE void lead(Guide *guide, Turn turn)
     }
 }
 
+/* The one that this thread had before, if it can, since its cache holds that region. A thread is
+ * known by where its stack is. */
+INLINE uint take_seat(const State *s, Launch launch)
+{
+    const uint thread = (uint)((size_t)s >> 16) | 1u << 31;
+    for (uint look = 0;; look++) {
+        __global CrewSeat *seat = s->seats + look % launch.seats;
+        const uint round = look / launch.seats;
+        if ((round > 1 || read_word(&seat->holder) == (round ? 0 : thread)) &&
+            atomic_xchg(&seat->taken_in, launch.number) != launch.number) {
+            write_word(&seat->holder, thread);
+            return look % launch.seats;
+        }
+    }
+}
+
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void step_crew(STATE_PARAMETERS,
                                                                        Launch launch, Turn turn)
 {
     State state = STATE_OF_PARAMETERS;
     Guide guide = {&state, {launch, stepping, {0, 1}}, cycles()};
-    const uint seat = atomic_inc(&state.crew->arrivals);
-    if (seat + 1 == get_num_groups(0))
+    const uint arrival = atomic_inc(&state.crew->arrivals);
+    if (arrival + 1 == get_num_groups(0))
         state.crew->arrivals = 0;
-    if (seat == 0) {
+    if (arrival >= launch.seats)
+        return;
+    guide.seat = launch.seats > 1 ? take_seat(&state, launch) : 0;
+    if (arrival == 0) {
         lead(&guide, turn);
         write_word(&state.crew->spent_launch, launch.number);
-    } else if (seat < launch.seats) {
-        help(&guide, seat);
+    } else {
+        help(&guide);
     }
 }

@@ -12,7 +12,8 @@ typedef struct Guide {
     State *s;
     Job job;
     ulong began, waited; /* In cycles, for a crew. */
-    bool was_alone;      /* In its last shared phase. */
+    uint seat;
+    bool was_alone; /* In its last shared phase. */
 } Guide;
 
 #define RUN_CASE(name)                                                                             \

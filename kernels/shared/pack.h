@@ -70,7 +70,10 @@ typedef struct CrewSeat {
     uint32_t end_part;
     Turn turn;
     uint32_t queued; /* The world's place. */
-    uint32_t unused[18];
+    uint32_t unused[2];
+    uint32_t taken_in; /* The number of a launch. */
+    uint32_t holder;
+    uint32_t unused_too[14];
 } CrewSeat;
 ASSERT_SIZE(CrewSeat, 128);
 
