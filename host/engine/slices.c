@@ -89,7 +89,7 @@ static bool has(const Guide *guide, Need need)
                                     [NEED_AFTER_STEP] = storage->has_hook[HOOK_AFTER_STEP],
                                     [NEED_SORT] = storage->sorts,
                                     [NEED_SKINS] = !storage->sorts,
-                                    [NEED_SEGMENTS] = !parts_pairs && storage->group_count > 1,
+                                    [NEED_SEGMENTS] = !parts_pairs,
                                     [NEED_ROUND_PASS] = parts_pairs,
                                     [NEED_CONVEX_PASS] =
                                         parts_pairs && storage_is_elaborate(storage),

@@ -18,9 +18,8 @@ INLINE uint pair_key(uint kind, uint id)
 INLINE void add_pair(const State *s, uint world, uint a, uint b, uint key, float gap)
 {
     __global uint *count = &s->worlds[world].pair_count;
-    const bool is_segmented = fills_by_segments(s);
-    const uint slot = is_segmented ? take_from_segment(s, SEGMENTED_PAIRS, count, PAIR_SEGMENT)
-                                   : shared_add(count, 1);
+    const uint slot = WITH_SEGMENTS ? take_from_segment(s, SEGMENTED_PAIRS, count, PAIR_SEGMENT)
+                                    : shared_add(count, 1);
     if (has_slot(s, slot, s->layout.pair_slots))
         s->pairs[world * s->layout.pair_slots + slot] = (Pair){a, b, key, gap};
     /* Stops the count short of wrapping round, when all bodies are in one place. */

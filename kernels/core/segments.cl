@@ -3,10 +3,7 @@
  * list follows space as the bodies do, and each core writes where it wrote before. */
 #include "core/state.cl"
 
-INLINE bool fills_by_segments(const State *s)
-{
-    return WITH_SORT && GROUP_SIZE == 1 && s->packs->part_count > 1;
-}
+#define WITH_SEGMENTS (WITH_SORT && GROUP_SIZE == 1)
 
 /* By one work-item. Returns the length that they take. */
 INLINE uint deal_segments(const State *s, enum Segmented list)

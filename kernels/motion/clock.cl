@@ -29,7 +29,7 @@ INLINE void begin_pack(const State *s, Stepping planned, Pack pack, Launch launc
                                 .tile_quarters_per_metre = fit_tiles(s, world),
                                 .part_count = launch.group_count,
                                 .region_count = fit_regions(s, launch.group_count)};
-        if (fills_by_segments(s))
+        if (WITH_SEGMENTS)
             s->packs->contact_count = deal_segments(s, SEGMENTED_CONTACTS);
         return;
     }

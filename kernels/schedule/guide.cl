@@ -7,6 +7,8 @@
 #define LEAST_COUNTED_BODIES 1024u
 /* With fewer rows, handing a colour out costs more than it saves. */
 #define ROWS_IN_A_PART 32
+/* With fewer, so does cutting a region up for others to help with. */
+#define ROWS_IN_A_SPARE_PART 1024
 
 typedef struct Guide {
     State *s;
@@ -59,7 +61,7 @@ INLINE bool has(const Guide *guide, Need need)
     return need == NEED_BEFORE_SLICE ? has_accelerations(s)
            : need == NEED_AFTER_STEP ? WITH_ASSEMBLY
            : need == NEED_SORT     ? WITH_SORT && s->worlds[*guide->job.pack.worlds].pairs_are_stale
-           : need == NEED_SEGMENTS ? team_size(guide) > 1
+           : need == NEED_SEGMENTS ? WITH_SEGMENTS
            : need == NEED_SKINS    ? !WITH_SORT
                                    : need == NEED_TILES && tile_count(s);
 }
@@ -78,7 +80,9 @@ INLINE uint parts_of_colour(const Guide *guide, uint colour)
     for (uint region = 0; region < regions_of_colour(s, colour); region++)
         rows += rows_in_colour(*colour_in_region(s, region, colour));
     const uint parts = min(rows / ROWS_IN_A_PART, team_size(guide));
-    return parts < 2 || colour >= MASK_COLOURS ? parts : max(parts / regions, 1u) * regions;
+    if (parts < 2 || regions == 1 || colour >= MASK_COLOURS)
+        return parts;
+    return regions * clamp(rows / (regions * ROWS_IN_A_SPARE_PART), 1u, (uint)PARTS_PER_CORE);
 }
 
 INLINE uint wide_colours(const Guide *guide)

@@ -58,8 +58,10 @@ INLINE bool is_between_bodies(const State *s, uint contact)
 
 PHASE(recall_contacts)
 {
+    Waiters waiters;
+    start_waiters(&waiters, 0);
     FOR_EACH_ITEM (contact, 0, pack_contact_count(s)) {
-        recall_contact(s, contact);
+        recall_contact(s, &waiters, contact);
         if (!is_between_bodies(s, contact))
             continue;
         if (WITH_LOADS)
@@ -70,6 +72,7 @@ PHASE(recall_contacts)
         if (has_connectors(s) && is_stiffened(&s->stepping))
             soften_if_grabbed(s, s->contacts + contact);
     }
+    hand_in_waiters(s, &waiters);
 }
 
 /* A round with nothing waiting still clears a counter, which later ones read. */
@@ -82,8 +85,11 @@ PHASE(colour_contacts)
             if (waiting >= BUSY_ROUND)
                 s->packs->busy_rounds = round + 1;
         }
+        Waiters next;
+        start_waiters(&next, round + 1);
         FOR_EACH_ITEM (item, 0, waiting)
-            colour_contact(s, round, item);
+            colour_contact(s, &next, round, item);
+        hand_in_waiters(s, &next);
         group_barrier();
         if (!waiting)
             return;

@@ -53,7 +53,7 @@ SORT_PHASE(plan_levels)
     if (!IS_LEADER)
         return;
     plan_levels(s->sort_plan, s->settings[world].body_count);
-    if (fills_by_segments(s))
+    if (WITH_SEGMENTS)
         s->worlds[world].pair_count = deal_segments(s, SEGMENTED_PAIRS);
 }
 
@@ -107,7 +107,7 @@ PHASE(find_pairs)
 
 SORT_PHASE(close_pairs)
 {
-    if (fills_by_segments(s))
+    if (WITH_SEGMENTS)
         close_pairs(s, world);
 }
 
@@ -202,6 +202,6 @@ PHASE(find_convex_contacts)
 
 PHASE(close_contacts)
 {
-    if (fills_by_segments(s))
+    if (WITH_SEGMENTS)
         close_contacts(s);
 }

@@ -4,7 +4,7 @@
  * bids at both bodies, and one that is highest at both takes the first colour that they have free.
  * Bids come from the bodies alone, so the colours are the same in any order of work and in any
  * company. */
-#include "core/state.cl"
+#include "core/segments.cl"
 
 /* Set in a body's best bid when two made it. Neither wins, and the next round's bids differ. */
 #define TIED 1u
@@ -38,14 +38,41 @@ INLINE uint waiting_count(const State *s, uint round)
     return s->packs->waiting_count[round % 3];
 }
 
-INLINE void wait_for_colour(const State *s, uint index, uint round)
+/* Contacts that one work-item lists at a time. A CPU's cores would queue for the counter. */
+#define MOST_GATHERED (WITH_SEGMENTS ? 128 : 1)
+
+typedef struct Waiters {
+    uint round, count;
+    uint contacts[MOST_GATHERED];
+} Waiters;
+
+INLINE void start_waiters(Waiters *waiters, uint round)
 {
+    waiters->round = round;
+    waiters->count = 0;
+}
+
+INLINE void hand_in_waiters(const State *s, Waiters *waiters)
+{
+    if (!waiters->count)
+        return;
+    const uint first = shared_add(&s->packs->waiting_count[waiters->round % 3], waiters->count);
+    for (uint i = 0; i < (MOST_GATHERED > 1 ? waiters->count : 1); i++)
+        waiting_list(s, waiters->round)[first + i] = waiters->contacts[i];
+    waiters->count = 0;
+}
+
+INLINE void wait_for_colour(const State *s, Waiters *waiters, uint index)
+{
+    const uint round = waiters->round;
     __global const Contact *contact = s->contacts + index;
     const uint bid = bid_of(s, contact, round);
     bid_at(s->colouring + contact->a, round, bid);
     if (contact->moved != contact->a)
         bid_at(s->colouring + contact->moved, round, bid);
-    waiting_list(s, round)[shared_add(&s->packs->waiting_count[round % 3], 1)] = index;
+    waiters->contacts[MOST_GATHERED > 1 ? waiters->count : 0] = index;
+    if (++waiters->count == MOST_GATHERED)
+        hand_in_waiters(s, waiters);
 }
 
 INLINE uint bucket_of(const State *s, __global const Contact *contact)
@@ -79,7 +106,7 @@ INLINE void keep_colour(const State *s, uint index, uint colour)
     set_colour(s, index, colour);
 }
 
-INLINE void colour_contact(const State *s, uint round, uint item)
+INLINE void colour_contact(const State *s, Waiters *next, uint round, uint item)
 {
     const uint index = waiting_list(s, round)[item];
     __global const Contact *contact = s->contacts + index;
@@ -89,7 +116,7 @@ INLINE void colour_contact(const State *s, uint round, uint item)
     a->best_bid[(round + 2) % 3] = 0;
     b->best_bid[(round + 2) % 3] = 0;
     if (!wins) {
-        wait_for_colour(s, index, round + 1);
+        wait_for_colour(s, next, index);
         return;
     }
     /* A body with more contacts than its mask has bits gets one more colour for each round. */

@@ -35,7 +35,7 @@ INLINE uint take_cache_slot(const State *s, uint world, uint index)
     return first + (state->held_count ? s->vacancies[first + rank] : rank);
 }
 
-INLINE void recall_contact(const State *s, uint index)
+INLINE void recall_contact(const State *s, Waiters *waiters, uint index)
 {
     __global Contact *contact = s->contacts + index;
     const uint world = s->world_of[contact->a];
@@ -50,7 +50,7 @@ INLINE void recall_contact(const State *s, uint index)
     if (colour < (contact->moved == contact->a ? 2 * MASK_COLOURS : MASK_COLOURS))
         keep_colour(s, index, colour % MASK_COLOURS);
     else
-        wait_for_colour(s, index, 0);
+        wait_for_colour(s, waiters, index);
 }
 
 INLINE void clear_chains(const State *s, uint first)

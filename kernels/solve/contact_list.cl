@@ -14,7 +14,7 @@ INLINE __global Contact *new_contact(const State *s)
             return s->staged + slot;
     }
     __global uint *count = &s->packs->contact_count;
-    const uint slot = fills_by_segments(s)
+    const uint slot = WITH_SEGMENTS
                           ? take_from_segment(s, SEGMENTED_CONTACTS, count, CONTACT_SEGMENT)
                           : shared_add(count, 1);
     return has_slot(s, slot, pack_contact_slots(s)) ? s->contacts + slot : 0;
