@@ -89,6 +89,12 @@ INLINE void hand_in_bounds(const State *s, const Spread *own)
         shared_max(s->sort_plan->bounds + i, ordered_bits(all[i]));
 }
 
+/* Its rows run along x, and its slabs lie across z. */
+INLINE Level plain_level(float cells_per_metre, uint first_key, uint mask, uint row, uint slab)
+{
+    return (Level){cells_per_metre, first_key, mask, 0, {1, row, slab}, row, slab};
+}
+
 /* Within the level, and not yet masked. */
 INLINE uint cell_key(Level level, float3 position)
 {
@@ -140,7 +146,7 @@ INLINE Level hashed_level(__global SortPlan *plan, uint keys, float cells_per_me
     const uint size = keys > 1 ? 1u << (32 - clz(max(keys, (uint)SMALLEST_TABLE) - 1)) : 1;
     const uint row = (uint)(ROW_PITCH * size) | 1, slab = (uint)(SLAB_PITCH * size) | 1;
     const uint first_key = plain_swap(&plan->key_count, plan->key_count + size);
-    return (Level){cells_per_metre, first_key, size - 1, 0, {1, row, slab}, row, slab};
+    return plain_level(cells_per_metre, first_key, size - 1, row, slab);
 }
 
 /* Returns whether it is in slabs. */

@@ -140,7 +140,8 @@ INLINE void try_crossing(const Swarm *w, Snagger *snagger, uint other)
 /* Cells share keys, so each particle counts only in its own. A huge range tries them all. */
 STAGE void search_for_crossings(const Swarm *w, Snagger *snagger, float range)
 {
-    const Level grid = grid_of(w), numbering = {grid.cells_per_metre, 0, 0, 1u << 10, 1u << 20};
+    const Level grid = grid_of(w),
+                numbering = plain_level(grid.cells_per_metre, 0, 0, 1u << 10, 1u << 20);
     const float3 centre = sorted_place(w, snagger->particle), corner = centre - range;
     const uint total = w->starts[grid.mask + 1];
     const float side = 2.0f * range * grid.cells_per_metre + 1.0f;
@@ -150,7 +151,8 @@ STAGE void search_for_crossings(const Swarm *w, Snagger *snagger, float range)
     for (uint z = 0; z <= spread >> 20; z++)
         for (uint y = 0; y <= (spread >> 10 & 1023); y++)
             for (uint x = 0; x <= (spread & 1023); x++) {
-                const uint key = (first_key + x + y * grid.pitch_y + z * grid.pitch_z) & grid.mask;
+                const uint key =
+                    (first_key + x + y * grid.row_pitch + z * grid.slab_pitch) & grid.mask;
                 const uint end = tries_all ? total : w->starts[key + 1];
                 for (uint at = tries_all ? 0 : w->starts[key]; at < end; at++) {
                     const float3 place =

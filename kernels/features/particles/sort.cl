@@ -45,8 +45,8 @@ INLINE float3 sorted_place(const Swarm *w, uint particle)
 
 INLINE Level grid_of(const Swarm *w)
 {
-    return (Level){0.996f / (longest_reach(w) * w->plan.spacing), 0, w->plan.key_mask,
-                   w->plan.pitch_y, w->plan.pitch_z};
+    return plain_level(0.996f / (longest_reach(w) * w->plan.spacing), 0, w->plan.key_mask,
+                       w->plan.pitch_y, w->plan.pitch_z);
 }
 
 INLINE void count_particle(const Swarm *w, uint particle)
