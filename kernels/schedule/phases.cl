@@ -153,17 +153,18 @@ PHASE(assign_rows)
     }
 }
 
+/* Docks are made between steps, never between slices. */
 INLINE void bid_for_docks(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
-        FOR_WORLD_ITEMS (pair, pairs_of(s, world).begin, pairs_of(s, world).end)
-            match_pair(s, world, s->pairs[pair]);
+        if (closes_step(s, world))
+            FOR_WORLD_ITEMS (pair, pairs_of(s, world).begin, pairs_of(s, world).end)
+                match_pair(s, world, s->pairs[pair]);
     FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
-        if (is_between_bodies(s, contact))
+        if (closes_step(s, s->world_of[s->contacts[contact].a]) && is_between_bodies(s, contact))
             meet_surfaces(s, s->contacts + contact, false);
 }
 
-/* Docks are made between steps, never between slices. */
 INLINE void dock_connectors(const State *s, Pack pack)
 {
     FOR_EACH_WORLD (world, s, pack)
