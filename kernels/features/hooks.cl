@@ -84,7 +84,7 @@ INLINE void hook_test_due_pairs(const State *s)
 /* Of each contact between two bodies, before it is coloured. */
 INLINE void hook_amend_contact(const State *s, __global Contact *contact)
 {
-    if (has_joints(s) && s->layout.connector_slots && contact->point_count)
+    if (has_joints(s) && s->layout.has_hinged_docks && contact->point_count)
         allow_for_pivots(s, contact);
 }
 

@@ -98,7 +98,7 @@ typedef struct Layout {
     uint8_t has_part_surfaces; /* Some body's parts differ in material. */
     uint8_t has_leaps;         /* Set once a world has come to need iterations. */
     uint8_t has_strays;        /* Likewise, to need work between its tiles: see solve/tiles.cl. */
-    uint8_t unused;
+    uint8_t has_hinged_docks;
 } Layout;
 ASSERT_SIZE(Layout, 120);
 

@@ -86,6 +86,11 @@ bool docks_plan(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
     lengths[FIELD_connectors] = lengths[FIELD_docking] = lengths[FIELD_ports] =
         lengths[FIELD_dock_bids] = scene->population.connector_count;
     lengths[FIELD_bond_rules] = bonds_of(scene)->rule_count;
+    for (size_t m = 0; m < scene->population.module_count; m++) {
+        const Mechanism *own = module_mechanism(&scene->population.modules[m]);
+        for (size_t i = 0; i < own->connector_count; i++)
+            plan->batch.layout.has_hinged_docks |= own->connectors[i].is_hinged;
+    }
     return true;
 }
 
