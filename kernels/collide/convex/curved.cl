@@ -24,8 +24,8 @@ INLINE void fit_sides(__global Couple *couple, Parting *parting)
     couple->simpler_a = of_a ? capsule_around(couple->a) : couple->a;
     couple->simpler_b = of_b ? capsule_around(couple->b) : couple->b;
     Parting exact = *parting;
-    if (find_nearest(&couple->simpler_a, &couple->simpler_b, 0.0f, exact_to(couple->precision),
-                     &exact) &&
+    if (find_nearest(&couple->simpler_a, &couple->simpler_b, 0.0f,
+                     exact_to(couple->precision, true), &exact) &&
         exact.gap > parting->gap - 10.0f * couple->precision)
         *parting = exact;
 }

@@ -4,6 +4,11 @@
 
 /* Flat faces need about five, and two rims about fifteen. */
 #define DISTANCE_ITERATIONS 32
+/* In radians. Between parts that all but touch, the first corners lie far to one side, and would
+ * send the search round their backs. So it is held this near to a normal that it trusts, for as
+ * long as each corner gains that share of the distance. */
+#define TRUSTED_CONE 0.05f
+#define LEAST_HEADWAY 0.1f
 
 /* A direction that parts two solids, or would if they moved apart by the overlap. */
 typedef struct Parting {
@@ -117,11 +122,12 @@ INLINE Corner take_corner(Simplex *kept, Corner newest)
  * seen to be no more than `least`, or more than `ample`. In the last case it finds no points. */
 typedef struct Rigour {
     float precision, share, least, ample;
+    bool trusts_start; /* Its first normal is nearly right. */
 } Rigour;
 
-INLINE Rigour exact_to(float precision)
+INLINE Rigour exact_to(float precision, bool trusts_start)
 {
-    return (Rigour){precision, 0.0f, precision, FAR};
+    return (Rigour){precision, 0.0f, precision, FAR, trusts_start};
 }
 
 /* A CPU is faster with the part at hand. A GPU has no registers to spare for it. */
@@ -130,31 +136,47 @@ INLINE float3 search_point(__global const Convex *stored, Convex own, float3 tow
     return WIDTH == 1 ? support_point(stored, toward) : furthest_point(own, toward);
 }
 
+/* Returns whether it had to turn a vector of this length, to bring it into the cone. */
+INLINE bool hold_near(float3 axis, float length, float3 *toward)
+{
+    const float3 aside = *toward - dot(*toward, axis) * axis;
+    const float astray = norm_of(aside);
+    const bool is_outside = astray > TRUSTED_CONE * length;
+    *toward = is_outside ? TRUSTED_CONE * aside + astray * axis : *toward;
+    return is_outside;
+}
+
 /* Starts from the parting's normal, with a moved `lift` along it. The result is for a where it is.
  * Returns whether the cores were seen to be apart; if not, only the gap's being a bound holds. */
 OUT_OF_LINE bool find_nearest(__global const Convex *a, __global const Convex *b, float lift,
                               Rigour rigour, Parting *parting)
 {
     const float precision = rigour.precision;
-    const float3 offset = lift * parting->normal;
+    const float3 start = parting->normal, offset = lift * start;
     const Convex own_a = *a, own_b = *b;
-    Simplex kept;
+    Simplex kept = {0}; /* Left undefined, it would hold a GPU's registers in every caller. */
     Corner nearest = {parting->normal, (float3)(0.0f)};
     float3 normal = parting->normal, best_normal = normal;
     float distance = FAR, bound = -FAR;
+    bool trusts_start = rigour.trusts_start;
     for (uint i = 0; i < DISTANCE_ITERATIONS; i++) {
         /* Toward the point and not along the normal, which is a root and a division later. */
-        const float3 on_a = search_point(a, own_a, -nearest.point);
-        const Corner corner = {on_a - search_point(b, own_b, nearest.point) + offset, on_a};
+        float3 toward = nearest.point;
+        const bool is_held = trusts_start && hold_near(start, distance, &toward);
+        const float3 on_a = search_point(a, own_a, -toward);
+        const Corner corner = {on_a - search_point(b, own_b, toward) + offset, on_a};
         const float gap = dot(corner.point, normal);
-        const bool has_converged =
-            distance - gap <= precision + rigour.share * gap || gap > rigour.ample;
-        if (has_converged) {
-            bound = gap, best_normal = normal;
-            break;
+        if (!is_held) {
+            if (distance - gap <= precision + rigour.share * gap || gap > rigour.ample) {
+                bound = gap, best_normal = normal;
+                break;
+            }
+            best_normal = (float3)(gap) > bound ? normal : best_normal;
+            bound = max(bound, gap);
+        } else if (distance - gap <= LEAST_HEADWAY * distance) {
+            trusts_start = false;
+            continue;
         }
-        best_normal = (float3)(gap) > bound ? normal : best_normal;
-        bound = max(bound, gap);
         if (i == 0)
             kept = (Simplex){{corner.point, corner.point, corner.point}, {on_a, on_a, on_a}};
         const Corner next = i == 0 ? corner : take_corner(&kept, corner);

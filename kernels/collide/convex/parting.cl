@@ -15,6 +15,9 @@
 #define CURVE_LENIENCE 10.0f
 /* How much too narrow the gap may be taken to be, between parts that will not close it. */
 #define CLEARANCE_SHARE 0.1f
+/* A search goes on to this many times the gap that rules out a contact, since a better direction
+ * spares the next few. */
+#define AMPLE_BEYOND 4.0f
 
 /* Of the faces that hold a point of the hull's surface, the one that looks most nearly one way. */
 OUT_OF_LINE __global const PartFace *hull_face_at(__global const Couple *couple,
@@ -102,7 +105,7 @@ INLINE void refine_by_lifting(__global const Couple *couple, Parting *parting)
     const float clear = LIFT_CLEARANCE * couple->size - couple->a.rounding - couple->b.rounding;
     const bool is_curved = couple->a.kind == PART_CYLINDER || couple->b.kind == PART_CYLINDER;
     const Rigour rigour = {(is_curved ? CURVE_LENIENCE : 1.0f) * couple->precision, 0.0f,
-                           couple->precision, FAR};
+                           couple->precision, FAR, true};
     KEEP_LOOP
     for (uint round = 0; round < LIFT_ROUNDS; round++) {
         const Parting before = *parting;
@@ -149,7 +152,8 @@ typedef struct Outlook {
 /* Most neighbours in a heap are near but not touching, and a plane between them will do. */
 INLINE bool find_clearance(__global const Couple *couple, Outlook outlook, Parting *parting)
 {
-    const Rigour rigour = {couple->precision, CLEARANCE_SHARE, outlook.near, outlook.ample};
+    const Rigour rigour = {couple->precision, CLEARANCE_SHARE, outlook.near,
+                           AMPLE_BEYOND * outlook.ample, false};
     return find_nearest(&couple->a, &couple->b, 0.0f, rigour, parting) &&
            parting->gap > outlook.near;
 }
@@ -161,7 +165,7 @@ INLINE bool part_rounded(__global Couple *couple, float depth, Parting *parting)
     couple->simpler_a = with_edges_rounded(*a, depth);
     couple->simpler_b = with_edges_rounded(*b, depth);
     const bool is_shallow = find_nearest(&couple->simpler_a, &couple->simpler_b, 0.0f,
-                                         exact_to(couple->precision), parting);
+                                         exact_to(couple->precision, false), parting);
     const float widest = dot(parting->on_a - parting->on_b, parting->normal);
     parting->gap = gap_along(a, b, parting->normal);
     if (!is_shallow)
