@@ -99,10 +99,11 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
 {
     *colliders = (Colliders){.least_inner_radius = INFINITY};
     size_t shaped_bodies = 0;
-    bool has_bricks = false;
+    bool has_bricks = false, has_loose_parts = false;
     for (size_t i = 0; i < scene->body_count; i++) {
         const SceneBody *body = &scene->bodies[i];
         shaped_bodies += !is_plain(body);
+        has_loose_parts |= !body->is_static && !is_plain(body);
         has_bricks |= !body->is_static && is_brick(&body->collider);
         plan->layout.has_part_surfaces |= body->part_materials != NULL;
         colliders->has_unions |= body->as_summed != NULL;
@@ -118,6 +119,8 @@ bool colliders_create(Colliders *colliders, const ShoalScene *scene, BatchPlan *
     plan->lengths[FIELD_parts] = rows.parts;
     plan->lengths[FIELD_part_faces] = rows.faces;
     plan->lengths[FIELD_part_points] = rows.points;
+    plan->lengths[FIELD_parting_ways] = has_loose_parts;
+    plan->lengths[FIELD_carried] = has_loose_parts && scene->body_count >= PILE_BODIES;
     return true;
 }
 

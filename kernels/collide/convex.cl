@@ -1,9 +1,10 @@
 /* Pairs with a collider other than a box or a sphere. Each convex part of one body meets each of
  * the other in a contact of its own. */
+#include "collide/carry.cl"
+#include "collide/clearance.cl"
 #include "collide/container.cl"
 #include "collide/lattice.cl"
 #include "collide/parts.cl"
-#include "collide/separating_axis.cl"
 #include "collide/terrain.cl"
 
 /* Includes stay above this line: the host expands each file once, whatever the conditions. */
@@ -181,8 +182,12 @@ INLINE float collide_pair(const State *s, __global Workspace *work, Pair pair)
             work->of.wall.part_gap = min(work->of.wall.part_gap, gap);
         if (on_terrain)
             offer_ridge_touch(work);
-        else if (on_wall || judge_parts(s, work, work->pair, gap))
-            add_touch(s, &work->encounter, &work->parts.touch);
+        if (on_terrain || !(on_wall || judge_parts(s, work, work->pair, gap)))
+            continue;
+        __global Contact *contact = add_touch(s, &work->encounter, &work->parts.touch);
+        /* The pair must be due for as long as it has a contact to carry. */
+        if (contact && carries_contacts(s) && allow_carrying(s, work->pair, &work->parts, contact))
+            work->of.bodies.gap = min(work->of.bodies.gap, 0.0f);
     }
     work = afresh(work);
     return on_wall ? work->of.wall.gap : on_terrain ? work->of.terrain.gap : work->of.bodies.gap;
@@ -196,20 +201,6 @@ INLINE float shared_fall(const State *s, Pair pair)
     return s->role[pair.b] == ROLE_DYNAMIC
                ? slice_settings(s, s->world_of[pair.a])->gravity.w * timestep * timestep
                : 0.0f;
-}
-
-/* Across the faces of the boxes round two bodies. No distance is less, and it rules most pairs of a
- * heap out a vector at a time. */
-INLINE Real gap_between_bounds(const State *s, const PairBlock *pairs)
-{
-    const Quat into_b = conjugate(gather(s->orientation, pairs->b));
-    const Vec4 a = gather(s->shape, pairs->a), b = gather(s->shape, pairs->b);
-    const Vec3 apart = offsets_between(s, pairs->a, pairs->b);
-    const Boxes boxes = {axes_of(compose(into_b, gather(s->orientation, pairs->a))),
-                         turned(into_b, apart), a.xyz, b.xyz};
-    const Real gap =
-        greater(widest_face_of_b(&boxes, gaps_across_b(&boxes)).gap, widest_face_of_a(&boxes).gap);
-    return gap - (a.w + b.w + 8.0f * FLT_EPSILON * length3(apart));
 }
 
 /* Follows all lanes' chains in step, so that their waits for memory overlap. */
@@ -226,50 +217,75 @@ INLINE void fetch_cached(const State *s, const PairBlock *pairs)
         }
 }
 
+INLINE Encounter encounter_of(const State *s, Pair pair, uint index)
+{
+    const float4 velocity = s->motion[pair.a].velocity - s->motion[pair.b].velocity;
+    const float4 spin = s->motion[pair.a].spin - s->motion[pair.b].spin;
+    const float4 a = s->travel[pair.a], b = s->travel[pair.b];
+    const float fall = shared_fall(s, pair);
+    return (Encounter){velocity.xyz * s->stepping.timestep,
+                       offset_of_pair(s, pair),
+                       unit_or(s->settings[s->world_of[pair.a]].gravity.xyz, 0.0f),
+                       spin.xyz * (0.5f * s->stepping.timestep),
+                       last_share(s),
+                       a.x + b.x,
+                       s->horizon[pair.a] + s->horizon[pair.b] - fall,
+                       a.z + b.z - fall,
+                       a.w + b.w - fall,
+                       index};
+}
+
+INLINE uint lanes_of_bodies(const State *s, const PairBlock *pairs)
+{
+    uint terrain = 0;
+    FOR_EACH_LANE (lane)
+        terrain |= (uint)is_terrain(s, pairs->b.lane[lane]) << lane;
+    return lane_bits(as_unsigned(pairs->key) >> PAIR_KIND_SHIFT == (uint)PAIR_CONVEX) & ~terrain;
+}
+
+/* Deals with the pairs that are clear or have a contact to carry, and returns the other lanes. */
+INLINE uint screen_pairs(const State *s, const PairBlock *pairs)
+{
+    const uint in_use = lane_bits(pairs->in_use), of_bodies = in_use & lanes_of_bodies(s, pairs);
+    if (!of_bodies)
+        return in_use;
+    Reals gap = {gap_between_bounds(s, pairs)};
+    Quads ways = {{(float4)(0.0f)}};
+    if (has_array(s, parting_ways))
+        widen_gaps(s, pairs, of_bodies, &gap, &ways);
+    const uint apart = of_bodies & lane_bits(pairs->travelled + gap.all >= pairs->horizon);
+    for (uint lanes = apart; lanes;) {
+        const uint lane = take_lane(&lanes);
+        record_clearance(s, pairs->pair.lane[lane], gap.lane[lane], ways.lane[lane].xyz);
+    }
+    const uint carried = carries_contacts(s) ? carry_contacts(s, pairs, of_bodies & ~apart) : 0;
+    return in_use & ~(apart | carried);
+}
+
 STAGE void collide_convex(const State *s, uint first)
 {
     const PairBlock pairs = load_due_pairs(s, LIST_CONVEX, first);
-    const Reals travelled = {pairs.travelled}, horizon = {pairs.horizon};
-    const Reals stride = {pairs.stride}, leeway = {pairs.leeway};
-    Reals gap = {(Real)(0.0f)};
     if (FETCHES_AHEAD)
         fetch_cached(s, &pairs);
+    uint lanes = screen_pairs(s, &pairs);
+    if (!lanes)
+        return;
     __global Workspace *work = afresh(own_workspace(s));
-    const uint in_use = lane_bits(pairs.in_use),
-               found = find_under_boxes(s, &pairs, &work->finds, &gap.all);
-    const Reals rough = {gap_between_bounds(s, &pairs)};
-    const uint apart = lane_bits((as_unsigned(pairs.key) >> PAIR_KIND_SHIFT == (uint)PAIR_CONVEX) &
-                                 (pairs.travelled + rough.all >= pairs.horizon));
-    for (uint lane = 0; lane < WIDTH; lane++) {
-        /* Spare lanes repeat the last pair. */
-        if (!(in_use >> lane & 1)) {
-            gap.lane[lane] = gap.lane[lane ? lane - 1 : 0];
-            continue;
-        }
+    Reals gaps = {(Real)(0.0f)};
+    const uint found = find_under_boxes(s, &pairs, &work->finds, &gaps.all);
+    do {
+        const uint lane = take_lane(&lanes);
         const Pair pair = s->pairs[pairs.pair.lane[lane]];
-        if (apart >> lane & 1 && !is_terrain(s, pair.b)) {
-            gap.lane[lane] = rough.lane[lane];
-            continue;
-        }
-        const float4 velocity = s->motion[pair.a].velocity - s->motion[pair.b].velocity;
-        const float fall = shared_fall(s, pair);
-        const float4 spin = s->motion[pair.a].spin - s->motion[pair.b].spin;
-        work->encounter = (Encounter){velocity.xyz * s->stepping.timestep,
-                                      offset_of_pair(s, pair),
-                                      unit_or(s->settings[s->world_of[pair.a]].gravity.xyz, 0.0f),
-                                      spin.xyz * (0.5f * s->stepping.timestep),
-                                      last_share(s),
-                                      travelled.lane[lane],
-                                      horizon.lane[lane] - fall,
-                                      stride.lane[lane] - fall,
-                                      leeway.lane[lane] - fall,
-                                      (uint)pairs.pair.lane[lane]};
+        work->encounter = encounter_of(s, pair, pairs.pair.lane[lane]);
+        work->parts.way = 0.0f;
+        float gap = gaps.lane[lane];
         if (found >> lane & 1)
             add_finds(s, work, pair, lane);
         else
-            gap.lane[lane] = collide_pair(s, work, pair);
-    }
-    record_gaps(s, &pairs, gap.all);
+            gap = collide_pair(s, work, pair);
+        work = afresh(work);
+        record_clearance(s, work->encounter.pair, gap, work->parts.way);
+    } while (WIDTH > 1 && lanes);
 }
 #else
 INLINE bool is_plain(const State *s, uint body)

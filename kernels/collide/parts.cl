@@ -27,6 +27,7 @@ typedef struct PartWork {
     Convex a, b;
     float3 last_normal;                   /* Or zero. */
     __global const CachedContact *cached; /* Or null. */
+    float3 way;                           /* Along which it found the gap. */
     Couple couple;
     Overlay overlay;
     Touch touch;
@@ -61,6 +62,15 @@ INLINE Convex plane_as_part(float4 plane)
 INLINE uint count_parts(const State *s, uint body)
 {
     return !s->first_part[body] ? 1 : s->parts[s->first_part[body] - 1].part_count;
+}
+
+/* Returns which bodies have parts. The others get any valid one. */
+INLINE Mask find_first_parts(const State *s, Index body, Index *part)
+{
+    const Index first = look_up(s->first_part, body);
+    FOR_EACH_LANE (lane)
+        part->lane[lane] = first.lane[lane] - (first.lane[lane] != 0);
+    return index_values(first) != 0;
 }
 
 INLINE Convex part_of(const State *s, uint body, Convex whole, uint index)
@@ -161,6 +171,7 @@ OUT_OF_LINE float touch_parts(__global const Encounter *e, __global PartWork *wo
             couple, i == 0 ? (Outlook){work->last_normal, near + couple->tolerance, ample}
                            : (Outlook){(float3)(0.0f), FAR, FAR});
         first_gap = i == 0 ? parting.gap : first_gap;
+        work->way = parting.normal;
         if (first_gap > ample || !is_within_reach(e, first_gap))
             return first_gap;
         closing = -dot(parting.normal, e->course);
@@ -184,16 +195,19 @@ OUT_OF_LINE float touch_parts(__global const Encounter *e, __global PartWork *wo
     return first_gap;
 }
 
-INLINE void add_touch(const State *s, __global const Encounter *e, __global const Touch *touch)
+/* Returns the contact, or null. */
+INLINE __global Contact *add_touch(const State *s, __global const Encounter *e,
+                                   __global const Touch *touch)
 {
     __global const ContactPoints *points = &touch->points;
     __global Contact *contact =
         points->count ? add_contact(s, e->pair, touch->number, points->least_separation) : 0;
     if (!contact)
-        return;
+        return 0;
     contact->normal = (float4)(touch->normal, 0.0f);
     contact->b_to_a = (float4)(e->b_to_a + touch->flown, 0.0f);
     contact->point_count = points->count;
     for (uint k = 0; k < MAX_POINTS; k++)
         contact->point[k] = points->point[k < points->count ? k : 0];
+    return contact;
 }

@@ -168,6 +168,7 @@ INLINE float3 plane_of_seam(const State *s, __global const Contact *contact, Par
 
 INLINE void put_out_of_reach(const State *s, __global Contact *contact)
 {
+    forbid_carrying(contact);
     for (uint k = 0; k < MAX_POINTS; k++)
         contact->point[k].w = s->outer_radius[contact->a] + 2.0f * s->travel[contact->a].y;
 }
@@ -186,8 +187,10 @@ INLINE void pass_over_seam(const State *s, __global Contact *contact)
         dot_product(up, contact->normal.xyz) > UPRIGHT_COSINE && !was_flown(s, contact, ahead);
     /* An edge that leaned at all would kick the body up. The next search also starts from this
      * normal, and must find the top and not the side. */
-    if (!bears || contact->point_count < 3)
-        contact->normal = (float4)(up, contact->normal.w);
+    if (!bears || contact->point_count < 3) {
+        contact->normal.xyz = up;
+        forbid_carrying(contact);
+    }
     if (!bears)
         put_out_of_reach(s, contact);
 }

@@ -8,6 +8,14 @@
 #define SPARSE_PAIRS (WITH_LOADS ? 6.5f : 1.5f)
 #define CROWDED_PAIRS (WITH_LOADS ? 8.0f : 3.0f)
 #define THICKEST_SKIN 16.0f
+#define THINNEST_SLICED_SKIN 0.35f
+
+/* A new list has every convex pair that is near tested again, so a skin must last for some steps,
+ * and not just for some slices. */
+INLINE bool is_thinly_sliced(const State *s)
+{
+    return has_array(s, carried) && s->stepping.halvings > 2;
+}
 
 /* The search leaves out the low halves of positions, so far out it must allow for this much. It is
  * kept in their w until the bodies move. */
@@ -24,9 +32,11 @@ INLINE void note_blur(const State *s, uint first)
 STAGE uint renew_skins(const State *s, uint world, uint first)
 {
     Travel travel = as_travel(load_block(s->travel, first));
-    const float scale = s->worlds[world].skin_scale;
+    const float scale =
+        max(s->worlds[world].skin_scale, is_thinly_sliced(s) ? THINNEST_SLICED_SKIN : 0.0f);
+    const float steps = SKIN_STEPS * (is_thinly_sliced(s) ? slices_in_step(s) : 1.0f);
     const Real inner = REAL_AT(s->inner_radius, first);
-    const Real ahead = lesser(SKIN_STEPS * travel.stride, SKIN_LIMIT * inner);
+    const Real ahead = lesser(steps * travel.stride, SKIN_LIMIT * inner);
     const Real skin = (scale < 1.0f ? scale : 1.0f) * ahead + scale * SKIN_AT_REST * inner;
     const Mask moves = travel.stride > 0.0f;
     REAL_AT(s->slack, first) = choose(moves, travel.stride + skin, 0.0f);

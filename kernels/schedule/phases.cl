@@ -241,8 +241,10 @@ PHASE(remember_contacts)
         if (is_jammed(s))
             mark_stuck_bodies(s, first);
     }
-    FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
+    FOR_EACH_ITEM (contact, 0, s->packs->contact_count) {
         chain_cached(s, contact);
+        keep_for_carrying(s, s->contacts + contact);
+    }
     FOR_EACH_WORLD (world, s, job->pack)
         if (WITH_LOADS)
             FOR_BODY_BLOCKS (first, s, world) {

@@ -28,9 +28,11 @@ typedef enum Extent {
     PER_SENSED_BODY,
     PER_SUBSTEPPED,
     PER_PAIR,
+    PER_CONVEX_PAIR, /* As PER_PAIR, if the plan gives it a length. */
     PER_CONTACT,
     PER_LOADED_CONTACT,
     PER_RICH_CONTACT,
+    PER_CARRIED, /* As PER_CONTACT, if the plan gives it a length. */
     PER_HUB,
     PER_HUB_BODY,
     PER_SLEEPER,
@@ -77,7 +79,8 @@ enum DeviceArena {
 
 #define GROWS(extent)                                                                              \
     ((extent) == PER_PAIR || (extent) == PER_CONTACT || (extent) == PER_LOADED_CONTACT ||          \
-     (extent) == PER_RICH_CONTACT || (extent) == PER_SLEEP_CONTACT)
+     (extent) == PER_RICH_CONTACT || (extent) == PER_SLEEP_CONTACT || (extent) == PER_CARRIED ||   \
+     (extent) == PER_CONVEX_PAIR)
 #define ARENA_OF(extent, lifetime)                                                                 \
     ((extent) >= PER_PACK_ROW                 ? ARENA_ROWS                                         \
      : (extent) >= PER_GROUP                  ? ARENA_CONTACTS                                     \

@@ -46,6 +46,16 @@ enum {
 };
 #define BLOCK_POINTS(items) (((items) + BLOCK_ITEMS - 1) / BLOCK_ITEMS * BLOCK_ITEMS)
 
+/* A contact as the last slice had it: see collide/carry.cl. */
+typedef struct Carried {
+    Float4 normal;   /* w is the share of its life that is left. With none, the rest is void. */
+    Float4 b_to_a;   /* w is the share of a's turn that the normal follows. */
+    Float4 point[4]; /* Those that it lacks are far apart. */
+    Float4 orientation_a, orientation_b;
+} Carried;
+ASSERT_SIZE(Carried, 128);
+#define SAVED_Carried(M) M(normal) M(b_to_a) M(point) M(orientation_a) M(orientation_b)
+
 /* For each lane of a work-item; collide/workspace.cl lays it out. */
 enum {
     WORKSPACE_QUADS = 368
@@ -57,10 +67,12 @@ typedef struct WorkspaceStorage {
 /* Rows of the table in shared/fields.h. */
 /* clang-format off */
 #define COLLIDER_FIELDS(X)                                                                         \
-    X(uint32_t, first_part,  PER_BODY,  GIVEN) /* Plus one; 0 for a box or a sphere. */            \
-    X(Part,     parts,       PER_TABLE, GIVEN)                                                     \
-    X(PartFace, part_faces,  PER_TABLE, GIVEN)                                                     \
-    X(Float4,   part_points, PER_TABLE, GIVEN)
+    X(uint32_t, first_part,   PER_BODY,        GIVEN) /* Plus one; 0 for a box or a sphere. */     \
+    X(Part,     parts,        PER_TABLE,       GIVEN)                                              \
+    X(PartFace, part_faces,   PER_TABLE,       GIVEN)                                              \
+    X(Float4,   part_points,  PER_TABLE,       GIVEN)                                              \
+    X(Carried,  carried,      PER_CARRIED,     KEPT)  /* Beside contact_cache. */                  \
+    X(Float4,   parting_ways, PER_CONVEX_PAIR, KEPT)  /* See collide/clearance.cl. */
 /* clang-format on */
 
 #endif

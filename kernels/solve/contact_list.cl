@@ -14,6 +14,12 @@ INLINE __global Contact *new_contact(const State *s)
     return has_slot(s, slot, pack_contact_slots(s)) ? s->contacts + slot : 0;
 }
 
+/* For whatever changes a contact after it was found: see collide/carry.cl. */
+INLINE void forbid_carrying(__global Contact *contact)
+{
+    contact->normal.w = 0.0f;
+}
+
 /* By the whole group. */
 INLINE void hand_in_contacts(const State *s)
 {

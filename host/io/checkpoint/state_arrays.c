@@ -30,9 +30,12 @@ static size_t items_in_use(const Batch *batch, Field field, uint32_t world)
         return slots ? batch->body_count : 0;
     case PER_PAIR:
         return batch->worlds[world].pair_count;
+    case PER_CONVEX_PAIR:
+        return slots ? batch->worlds[world].pair_count : 0;
     case PER_CONTACT:
     case PER_LOADED_CONTACT:
     case PER_RICH_CONTACT:
+    case PER_CARRIED:
         return batch->storage.layout.can_sleep || !slots ? slots
                                                          : batch->worlds[world].contact_count;
     default:
@@ -173,7 +176,8 @@ static Layout layout_for(const Loading *loading)
     for (Field field = 0; field < FIELD_COUNT; field++) {
         const uint64_t longest =
             field_grows(field) ? longest_section(loading, field).longest_row : 0;
-        uint64_t *most = field_info[field].extent == PER_PAIR ? &pairs : &contacts;
+        const Extent extent = field_info[field].extent;
+        uint64_t *most = extent == PER_PAIR || extent == PER_CONVEX_PAIR ? &pairs : &contacts;
         *most = longest > *most ? longest : *most;
     }
     return capacity_for_lists(&loading->batch->storage, pairs, contacts);

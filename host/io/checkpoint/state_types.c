@@ -58,7 +58,8 @@ bool field_grows(Field field)
 {
     const Extent extent = field_info[field].extent;
     return extent == PER_PAIR || extent == PER_CONTACT || extent == PER_SLEEP_CONTACT ||
-           extent == PER_LOADED_CONTACT || extent == PER_RICH_CONTACT;
+           extent == PER_LOADED_CONTACT || extent == PER_RICH_CONTACT || extent == PER_CARRIED ||
+           extent == PER_CONVEX_PAIR;
 }
 
 bool is_cache(const char *name)

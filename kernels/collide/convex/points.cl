@@ -26,6 +26,8 @@ typedef struct Candidates {
     Edges edges;       /* Those in hand. */
     float3 total;      /* Their x, their y and their number, even of those out of reach. */
     float gap, margin; /* The least separation that can be, and the most that counts. */
+    float2 pivot;      /* The nearest point. */
+    float tilt2;       /* Squared: the least about it that brings down a point beyond the margin. */
 } Candidates;
 
 /* Two patches seen along the normal, and what is made of them. */
@@ -51,6 +53,13 @@ OUT_OF_LINE void set_side(__global Side *side, __global const Couple *couple,
                            into_axes(frame, sign * loads->turn), give);
 }
 
+INLINE void note_dropped(__global Candidates *found, float2 place, float separation)
+{
+    const float2 arm = place - found->pivot;
+    const float room = separation - max(found->gap, 0.0f);
+    found->tilt2 = min(found->tilt2, room * room / (dot(arm, arm) + TINY));
+}
+
 INLINE void offer_point(__global Candidates *found, float3 point, __global const Side *other)
 {
     const float height = on_patch(&other->patch, point).z;
@@ -58,6 +67,8 @@ INLINE void offer_point(__global Candidates *found, float3 point, __global const
     found->total += (float3)(point.xy, 1.0f);
     if (separation < found->margin)
         rank_point(&found->outline, (float4)(point.xy, 0.5f * (point.z + height), separation));
+    else
+        note_dropped(found, point.xy, separation);
 }
 
 /* Offers the ends of whatever stretch of each edge lies over the other patch. */
@@ -194,9 +205,11 @@ OUT_OF_LINE void find_points(__global const Couple *couple, const Parting *parti
     found->total = 0.0f;
     found->gap = parting->gap;
     found->margin = margin;
+    const Axes frame = contact_frame(parting->normal);
+    found->pivot = into_axes(frame, parting->on_a).xy;
+    found->tilt2 = FAR;
     offer_edges(found, a, b, tolerance);
     offer_edges(found, b, a, tolerance);
-    const Axes frame = contact_frame(parting->normal);
     if (are_flush) {
         offer_rim_crossings(found, a, b, tolerance);
         seat_old_points(found, loads, frame, a, b, tolerance);

@@ -3,6 +3,7 @@
  * surfaces that its body touches. Then two whose best bids are each other's dock, or pull. A bid
  * depends on the poses alone, so the order of work does not matter. */
 #include "features/bonds/fit.cl"
+#include "solve/contact_list.cl"
 
 /* A bid is a rank, a tie-breaker of six bits, and a connector or a body. */
 enum BidRank {
@@ -285,6 +286,7 @@ STAGE void soften_if_grabbed(const State *s, __global Contact *contact)
     if (!contact->point_count || !(has_grabbed(s, contact, true) || has_grabbed(s, contact, false)))
         return;
     const float share = s->stepping.substep_share * s->stepping.substep_share * s->stepping.yield;
+    forbid_carrying(contact);
     for (uint k = 0; k < contact->point_count; k++)
         contact->point[k].w = max(contact->point[k].w, share * contact->point[k].w);
 }

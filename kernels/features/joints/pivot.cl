@@ -3,6 +3,7 @@
  * against the hinge with many times its true load. So while it turns, that edge is given room. */
 #include "core/rotation.cl"
 #include "features/joints/slots.cl"
+#include "solve/contact_list.cl"
 
 /* In the hinge's distance from the body's centre: how near to its axis a point is on the edge. */
 #define EDGE_WIDTH 0.1f
@@ -16,8 +17,10 @@ INLINE void clear_edge(const State *s, __global Contact *contact, uint body, uin
     const float turn = fabs(dot_product(s->motion[body].spin.xyz, axis)) * s->stepping.timestep;
     const float arm = length_of(hinge->anchor.xyz);
     for (uint k = 0; k < contact->point_count; k++)
-        if (length_of(cross_product(contact->point[k].xyz - anchor, axis)) < EDGE_WIDTH * arm)
+        if (length_of(cross_product(contact->point[k].xyz - anchor, axis)) < EDGE_WIDTH * arm) {
             contact->point[k].w += min(turn, EDGE_WIDTH) * arm;
+            forbid_carrying(contact);
+        }
 }
 
 INLINE void allow_for_pivots(const State *s, __global Contact *contact)
