@@ -10,10 +10,14 @@ typedef struct SinCos {
  * root and a division, which are many times slower. */
 INLINE Real rough_inverse_root(Real x)
 {
-#if WIDTH == 8 && defined(__AVX__)
+    /* AVX-512's gives other bits than AVX's, so a device takes the same one at both widths. */
+#if WIDTH == 16 && defined(__AVX512VL__)
+    return __builtin_ia32_rsqrt14ps512_mask(x, x, 0xffff);
+#elif WIDTH == 8 && defined(__AVX512VL__)
+    return __builtin_ia32_rsqrt14ps256_mask(x, x, 0xff);
+#elif WIDTH == 8 && defined(__AVX__)
     return __builtin_ia32_rsqrtps256(x);
 #elif WIDTH == 16 && defined(__AVX__)
-    /* AVX-512's own instruction would give other bits. */
     return (Real)(__builtin_ia32_rsqrtps256(x.lo), __builtin_ia32_rsqrtps256(x.hi));
 #else
     return rsqrt(x);
