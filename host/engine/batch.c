@@ -81,7 +81,7 @@ static bool pays_to_widen(const Storage *storage, const BatchPlan *plan)
                           : !plan->layout.bears_loads && plan->body_count >= LEAST_WIDE_TANK;
 }
 
-static uint8_t row_words_for(const Batch *batch, const Layout *layout)
+static uint32_t row_words_for(const Batch *batch, const Layout *layout)
 {
     return batch->stepping.has_restitution || layout->has_rich_friction ? ROW_WORDS
            : batch->storage.has_uneven_bodies                           ? UNEVEN_ROW_WORDS

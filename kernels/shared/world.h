@@ -65,6 +65,7 @@ typedef struct Layout {
     uint32_t pair_slots;
     uint32_t contact_slots;
     uint32_t row_slots;
+    uint32_t row_words; /* That rows of contacts are cut off after. */
     uint32_t hub_slots;
     uint32_t largest_pack; /* In worlds. */
     uint32_t due_slots;    /* Pairs that a work-group tests at a time. */
@@ -98,9 +99,9 @@ typedef struct Layout {
     uint8_t has_part_surfaces; /* Some body's parts differ in material. */
     uint8_t has_leaps;         /* Set once a world has come to need iterations. */
     uint8_t has_strays;        /* Likewise, to need work between its tiles: see solve/tiles.cl. */
-    uint8_t row_words;         /* That rows of contacts are cut off after. */
+    uint8_t has_hinged_docks;
 } Layout;
-ASSERT_SIZE(Layout, 120);
+ASSERT_SIZE(Layout, 124);
 
 typedef struct WorldSettings {
     Float4 gravity;         /* Net of buoyancy; w is its length. */

@@ -27,6 +27,12 @@ INLINE void close_contacts(const State *s)
                                              s->packs->contact_count, pack_contact_slots(s));
 }
 
+/* For whatever changes a contact after it was found: see collide/carry.cl. */
+INLINE void forbid_carrying(__global Contact *contact)
+{
+    contact->normal.w = 0.0f;
+}
+
 /* By the whole group. */
 INLINE void hand_in_contacts(const State *s)
 {
