@@ -28,15 +28,13 @@ void reorder_free(Reorder *reorder)
     program_free(&reorder->program);
 }
 
-static uint32_t end_of_move(const Storage *storage, Field field)
+static size_t words_of_body(const Storage *storage)
 {
-    for (size_t bytes = 0; field < FIELD_COUNT; field++) {
+    size_t bytes = 0;
+    for (Field field = 0; field < FIELD_COUNT; field++)
         if (field_follows_body(field) && storage->buffers[field].size)
             bytes += field_info[field].item_size;
-        if (bytes > sizeof(Motion))
-            break;
-    }
-    return field;
+    return bytes / sizeof(uint32_t);
 }
 
 static bool launch_move(const Reorder *reorder, const Storage *storage, Move move,
@@ -56,12 +54,10 @@ bool reorder_if_due(Reorder *reorder, Storage *storage, uint32_t steps, ShoalErr
     const uint64_t left = is_due ? reorder->interval : reorder->steps_left;
     reorder->steps_left = left > steps ? left - steps : 0;
     storage->is_reordered |= is_due;
-    for (uint32_t first = 0, end; is_due && first < FIELD_COUNT; first = end) {
-        end = end_of_move(storage, first);
+    for (uint32_t word = 0; is_due && word < words_of_body(storage); word += MOVED_WORDS)
         for (uint32_t comes_back = 0; comes_back < 2; comes_back++)
-            if (!launch_move(reorder, storage, (Move){first, end, comes_back, storage->world_count},
+            if (!launch_move(reorder, storage, (Move){word, comes_back, storage->world_count},
                              error))
                 return false;
-    }
     return true;
 }

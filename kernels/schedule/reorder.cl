@@ -1,22 +1,25 @@
-/* Between steps, moves bodies to the slots that the broad phase last chose for them. A few arrays
+/* Between steps, moves bodies to the slots that the broad phase last chose for them. A few words
  * at a time go out to `motion`, which is idle then, and come back in order. */
 #include "core/state.cl"
 
-INLINE void copy_words(__global uint *item, __global uint *parked, uint words, bool comes_back)
+/* `place` is that of the item's first word among those that move now, and may wrap below 0. */
+INLINE void copy_words(__global uint *item, uint words, __global uint *parked, uint place,
+                       bool comes_back)
 {
+    if (place >= MOVED_WORDS && -place >= words)
+        return;
     for (uint i = 0; i < words; i++)
-        if (comes_back)
-            item[i] = parked[i];
-        else
-            parked[i] = item[i];
+        if (place + i < MOVED_WORDS && comes_back)
+            item[i] = parked[place + i];
+        else if (place + i < MOVED_WORDS)
+            parked[place + i] = item[i];
 }
 
 #define COPY_ITEM(type, name, extent, lifetime)                                                    \
-    if (FOLLOWS_BODY(extent, lifetime) && FIELD_##name >= move.first_field &&                      \
-        FIELD_##name < move.end_field && has_array(s, name)) {                                     \
-        copy_words((__global uint *)(s->name + slot), parked, sizeof(type) / sizeof(uint),         \
-                   move.comes_back);                                                               \
-        parked += sizeof(type) / sizeof(uint);                                                     \
+    if (FOLLOWS_BODY(extent, lifetime) && has_array(s, name)) {                                    \
+        copy_words((__global uint *)(s->name + slot), sizeof(type) / sizeof(uint), parked,         \
+                   word - move.first_word, move.comes_back);                                       \
+        word += sizeof(type) / sizeof(uint);                                                       \
     }
 
 INLINE uint next_slot(const State *s, uint slot)
@@ -30,8 +33,9 @@ INLINE void move_body(const State *s, Move move, uint slot)
         return;
     __global uint *parked =
         (__global uint *)(s->motion + (move.comes_back ? slot : next_slot(s, slot)));
+    uint word = 0;
     SHOAL_FIELDS(COPY_ITEM)
-    if (move.comes_back && move.end_field == FIELD_COUNT)
+    if (move.comes_back && word <= move.first_word + MOVED_WORDS)
         s->next_slots[slot] = 0;
 }
 
@@ -52,7 +56,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 reorder_bodies(STATE_PARAMETERS, Move move)
 {
     const State state = STATE_OF_PARAMETERS, *s = &state;
-    if (move.first_field == 0 && !move.comes_back)
+    if (move.first_word == 0 && !move.comes_back)
         follow_bodies(s, move.world_count);
     FOR_EACH_ITEM (slot, 0, move.world_count * s->layout.body_slots)
         move_body(s, move, slot);

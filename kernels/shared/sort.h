@@ -56,12 +56,15 @@ typedef struct Member {
 } Member;
 ASSERT_SIZE(Member, 16);
 
-/* One launch of schedule/reorder.cl. */
+/* One launch of schedule/reorder.cl. Words are counted through all of a body's items in turn. */
+enum {
+    MOVED_WORDS = sizeof(Motion) / sizeof(uint32_t)
+};
 typedef struct Move {
-    uint32_t first_field, end_field; /* Their items fit in one Motion together. */
+    uint32_t first_word;
     uint32_t comes_back;
     uint32_t world_count;
 } Move;
-ASSERT_SIZE(Move, 16);
+ASSERT_SIZE(Move, 12);
 
 #endif
