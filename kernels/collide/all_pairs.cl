@@ -33,8 +33,8 @@ STAGE void find_body_pairs(const State *s, uint world, uint first)
         }
         for (uint i = 0; i < count;) {
             Meeting *next = met + (MEETING_RUN > 1 ? i : 0);
-            const uint lane = WIDTH > 1 ? take_lane(&next->lanes) : 0;
-            i += WIDTH == 1 || !next->lanes;
+            const uint lane = take_lane(&next->lanes);
+            i += !next->lanes;
             pair_members(s, world, member_of(s, first + lane), member_of(s, next->other),
                          next->distance2.lane[lane]);
         }

@@ -8,6 +8,7 @@ INLINE void copy_words(__global uint *item, uint words, __global uint *parked, u
 {
     if (place >= MOVED_WORDS && -place >= words)
         return;
+    ROLLED
     for (uint i = 0; i < words; i++)
         if (place + i < MOVED_WORDS && comes_back)
             item[i] = parked[place + i];

@@ -150,7 +150,7 @@ typedef struct Colour {
 } Colour;
 ASSERT_SIZE(Colour, 60);
 
-PORTABLE uint32_t rows_in_colour(Colour colour)
+static inline uint32_t rows_in_colour(Colour colour)
 {
     return colour.end_row - colour.first_row + colour.end_joint_row -
            colour.bucket_row[JOINT_BUCKET];

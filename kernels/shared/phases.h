@@ -98,7 +98,7 @@ typedef struct Turn {
 } Turn;
 ASSERT_SIZE(Turn, 44);
 
-PORTABLE uint32_t includes_phase(Turn turn, uint32_t phase)
+static inline uint32_t includes_phase(Turn turn, uint32_t phase)
 {
     const uint32_t later = phase - turn.phase - 1;
     return phase == turn.phase || (later < 32 && turn.later_phases >> later & 1);

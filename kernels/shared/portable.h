@@ -8,14 +8,12 @@ typedef uint uint32_t;
 typedef int int32_t;
 typedef ulong uint64_t;
 typedef float4 Float4;
-#define PORTABLE static inline __attribute__((always_inline)) /* Mesa would keep the calls. */
 #else
 #include <stdint.h>
 typedef struct Float4 {
     _Alignas(16) float x;
     float y, z, w;
 } Float4;
-#define PORTABLE static inline
 #endif
 
 /* Where the State is kept: see core/state.cl. */

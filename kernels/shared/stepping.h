@@ -43,14 +43,14 @@ typedef struct Stepping {
 } Stepping;
 ASSERT_SIZE(Stepping, 40);
 
-PORTABLE uint32_t is_same_refinement(Refinement a, Refinement b)
+static inline uint32_t is_same_refinement(Refinement a, Refinement b)
 {
     return a.halvings == b.halvings && a.substep_rung == b.substep_rung &&
            a.iteration_rung == b.iteration_rung;
 }
 
 /* Four rungs double them. */
-PORTABLE uint32_t substeps_in_slice(uint32_t planned, Refinement refinement)
+static inline uint32_t substeps_in_slice(uint32_t planned, Refinement refinement)
 {
     const uint32_t quarter = refinement.substep_rung % 4u;
     const uint32_t sixteenths = (16 + 4 * quarter - (quarter > 0)) << refinement.substep_rung / 4u;
@@ -61,13 +61,13 @@ PORTABLE uint32_t substeps_in_slice(uint32_t planned, Refinement refinement)
 }
 
 /* 0, 1, 2, 3, 4, 6, 8, 12 and so on. */
-PORTABLE uint32_t iterations_at(uint32_t rung)
+static inline uint32_t iterations_at(uint32_t rung)
 {
     return rung < 4 ? rung : (2 + rung % 2) << (rung / 2 - 1);
 }
 
 /* Whether contacts and joints are stiffer than the host planned them. */
-PORTABLE uint32_t is_stiffened(IN_STATE const Stepping *stepping)
+static inline uint32_t is_stiffened(IN_STATE const Stepping *stepping)
 {
     return stepping->substep_share < 1.0f || stepping->iterations;
 }
@@ -88,24 +88,24 @@ typedef struct SolverSweep {
 
 /* Otherwise each body gets again what its contacts gave it in the last substep, which is the same
  * but for rounding and saves the sweep. A bounce must not be given again. */
-PORTABLE uint32_t takes_warm_sweep(IN_STATE const Stepping *stepping, uint32_t substep)
+static inline uint32_t takes_warm_sweep(IN_STATE const Stepping *stepping, uint32_t substep)
 {
     return stepping->has_restitution || substep % 8 == 0;
 }
 
 /* An iteration leaps, and sweeps there and back. */
-PORTABLE uint32_t push_sweeps(IN_STATE const Stepping *stepping)
+static inline uint32_t push_sweeps(IN_STATE const Stepping *stepping)
 {
     return stepping->iterations ? 3 * stepping->iterations : 1;
 }
 
 /* With the warm one, which is number 0. A bounce has no warm start to lean on, so it gets more. */
-PORTABLE uint32_t sweeps_in_substep(IN_STATE const Stepping *stepping)
+static inline uint32_t sweeps_in_substep(IN_STATE const Stepping *stepping)
 {
     return 1 + 2 * push_sweeps(stepping) + (stepping->has_restitution ? 3 : 0);
 }
 
-PORTABLE uint32_t first_sweep(IN_STATE const Stepping *stepping, uint32_t substep)
+static inline uint32_t first_sweep(IN_STATE const Stepping *stepping, uint32_t substep)
 {
     return !takes_warm_sweep(stepping, substep);
 }
@@ -114,14 +114,14 @@ typedef struct SweepCount {
     uint32_t substep, number;
 } SweepCount;
 
-PORTABLE SweepCount next_sweep(IN_STATE const Stepping *stepping, SweepCount now)
+static inline SweepCount next_sweep(IN_STATE const Stepping *stepping, SweepCount now)
 {
     const SweepCount within = {now.substep, now.number + 1};
     const SweepCount after = {now.substep + 1, first_sweep(stepping, now.substep + 1)};
     return within.number < sweeps_in_substep(stepping) ? within : after;
 }
 
-PORTABLE SolverSweep sweep_at(IN_STATE const Stepping *stepping, uint32_t number)
+static inline SolverSweep sweep_at(IN_STATE const Stepping *stepping, uint32_t number)
 {
     const uint32_t pushes = push_sweeps(stepping);
     const uint32_t place = number - 1 - (number > pushes ? pushes : 0);

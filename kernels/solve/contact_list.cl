@@ -5,10 +5,15 @@
 
 #define CONTACT_SEGMENT 32
 
+INLINE bool stages_contacts(const State *s)
+{
+    return GROUP_SIZE > 1 ? OWN_SHARE.count > 1 : false;
+}
+
 /* Null when there is no room. */
 INLINE __global Contact *new_contact(const State *s)
 {
-    if (GROUP_SIZE > 1 && OWN_SHARE.count > 1) {
+    if (stages_contacts(s)) {
         const uint slot = group_add(&s->groups->staged_count, 1);
         if (slot < s->layout.staged_slots)
             return s->staged + slot;
@@ -36,7 +41,7 @@ INLINE void forbid_carrying(__global Contact *contact)
 /* By the whole group. */
 INLINE void hand_in_contacts(const State *s)
 {
-    if (!WITH_SORT || GROUP_SIZE == 1)
+    if (!WITH_SORT || WITH_SEGMENTS)
         return;
     __global GroupState *group = s->groups;
     group_barrier();

@@ -4,7 +4,6 @@
 
 #include "simulation/sim.h"
 #include "support/crowd.h"
-#include "support/program.h"
 #include "support/scratch.h"
 #include "support/shared_device.h"
 
@@ -84,23 +83,6 @@ static void sorting_changes_no_bit(UNUSED void **state)
     }
 }
 
-/* Its forces, fluid, joints, bonds and assembly all name bodies. */
-static void every_feature_follows_its_bodies(UNUSED void **state)
-{
-    const char *line = "run " SOURCE_DIR "/tests/gpu/features.json --steps 60 --json";
-    force_schedule("resident");
-    Outcome still = program_succeed(line);
-    force_schedule("grid");
-    setenv("SHOAL_SORT_INTERVAL", "1", 1);
-    Outcome sorted = program_succeed(line);
-    unsetenv("SHOAL_SORT_INTERVAL");
-    force_schedule(NULL);
-    assert_string_equal(string_of(sorted.json, "schedule"), "grid");
-    assert_string_equal(string_of(sorted.json, "state_hash"), string_of(still.json, "state_hash"));
-    outcome_free(&still);
-    outcome_free(&sorted);
-}
-
 static void throw_body(Crowd *crowd, size_t body)
 {
     ShoalError error;
@@ -154,7 +136,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_of_all_sizes_lie_in_order_along_the_longest_axis),
         cmocka_unit_test(sorting_changes_no_bit),
-        cmocka_unit_test(every_feature_follows_its_bodies),
         cmocka_unit_test(writing_and_dragging_reach_the_body_that_was_named),
         cmocka_unit_test(checkpoint_does_not_depend_on_the_order),
     };

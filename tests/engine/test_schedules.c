@@ -48,6 +48,23 @@ static void tanks_are_the_same_on_both(UNUSED void **state)
     tank_free(&grid);
 }
 
+/* Its forces, fluid, joints, bonds and assembly all name bodies. */
+static void every_feature_follows_its_bodies_through_sorts(UNUSED void **state)
+{
+    const char *line = "run " SOURCE_DIR "/tests/gpu/features.json --steps 60 --json";
+    force_schedule("resident");
+    Outcome still = program_succeed(line);
+    force_schedule("grid");
+    setenv("SHOAL_SORT_INTERVAL", "1", 1);
+    Outcome sorted = program_succeed(line);
+    unsetenv("SHOAL_SORT_INTERVAL");
+    force_schedule(NULL);
+    assert_string_equal(string_of(sorted.json, "schedule"), "grid");
+    assert_string_equal(string_of(sorted.json, "state_hash"), string_of(still.json, "state_hash"));
+    outcome_free(&still);
+    outcome_free(&sorted);
+}
+
 static void assert_same_on_any_number_of_threads(const char *line)
 {
     const char *thread_counts[] = {"1", "2", "3"};
@@ -118,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_are_the_same_on_both),
         cmocka_unit_test(tanks_are_the_same_on_both),
+        cmocka_unit_test(every_feature_follows_its_bodies_through_sorts),
         cmocka_unit_test(large_world_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(robots_are_the_same_on_any_number_of_threads),
         cmocka_unit_test(particles_are_the_same_on_any_number_of_threads),

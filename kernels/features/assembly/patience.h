@@ -21,13 +21,13 @@ typedef struct Waits {
 } Waits;
 
 /* No sink draws while the flow is reversed, so waits are counted on this clock. */
-PORTABLE uint32_t forward_steps_before(uint32_t step, uint32_t period, uint32_t forward)
+static inline uint32_t forward_steps_before(uint32_t step, uint32_t period, uint32_t forward)
 {
     const uint32_t begun = period ? step % period : 0;
     return period ? step / period * forward + (begun < forward ? begun : forward) : step;
 }
 
-PORTABLE float patience_after(Waits waits)
+static inline float patience_after(Waits waits)
 {
     const float mean = (waits.total + waits.guess) / (waits.count + 1.0f);
     const float usual = PATIENCE_IN_MEANS * (mean > waits.guess ? mean : waits.guess) *
