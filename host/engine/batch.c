@@ -337,7 +337,9 @@ static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t step
                                                                    : CPU_STEADY_BODY_STEPS;
     const double affordable = fmin(LAUNCH_SECONDS * batch->world_steps_a_second / queued,
                                    body_steps / batch->storage.layout.body_slots);
-    const double longest = fmax(floor(fmin(affordable, 2.0 * batch->last_launch_length)), 1.0);
+    const double until_sort = batch->reorder.interval ? batch->reorder.interval : UINT32_MAX;
+    const double longest =
+        fmax(floor(fmin(fmin(affordable, until_sort), 2.0 * batch->last_launch_length)), 1.0);
     return (uint32_t)ceil(steps_left / ceil(steps_left / longest));
 }
 

@@ -3,23 +3,30 @@
 #include "base/count_of.h"
 #include "engine/grid.h"
 
-enum {
-    GPU_GROUP_SIZE = 64
-};
+static bool launch_move(const Reorder *reorder, const Storage *storage, Move move,
+                        ShoalError *error)
+{
+    const Stepping unused = {0};
+    const KernelArgument arguments[] = {VALUE_ARGUMENT(unused), VALUE_ARGUMENT(move)};
+    const uint32_t slots = storage->world_count * storage->layout.body_slots;
+    return storage_bind(storage, reorder->kernel, arguments, COUNT_OF(arguments), error) &&
+           kernel_launch(storage->device, reorder->kernel, grid_group_count(storage->device, slots),
+                         error);
+}
 
+/* Moves no world, so that a driver which compiles on first use does so outside the timings. */
 bool reorder_create(Reorder *reorder, const Storage *storage, ShoalError *error)
 {
-    const DeviceLimits *limits = device_limits(storage->device);
     /* Particles keep hold of bodies by their slots. */
     if (!storage->sorts || storage->has_companion)
         return true;
-    reorder->interval = limits->sort_interval;
-    reorder->steps_left = 1;
-    return storage_build(storage, "reorder", 0,
-                         limits->fixed_group ? limits->fixed_group : GPU_GROUP_SIZE,
+    reorder->interval = device_limits(storage->device)->sort_interval;
+    reorder->steps_left = 1; /* The first step chooses the slots. */
+    return storage_build(storage, "reorder", 0, storage_group_size(storage, &storage->layout),
                          &reorder->program, error) &&
            kernel_create(storage->device, reorder->program, "reorder_bodies", &reorder->kernel,
-                         error);
+                         error) &&
+           launch_move(reorder, storage, (Move){0}, error);
 }
 
 void reorder_free(Reorder *reorder)
@@ -37,20 +44,9 @@ static size_t words_of_body(const Storage *storage)
     return bytes / sizeof(uint32_t);
 }
 
-static bool launch_move(const Reorder *reorder, const Storage *storage, Move move,
-                        ShoalError *error)
-{
-    const Stepping unused = {0};
-    const KernelArgument arguments[] = {VALUE_ARGUMENT(unused), VALUE_ARGUMENT(move)};
-    const uint32_t slots = storage->world_count * storage->layout.body_slots;
-    return storage_bind(storage, reorder->kernel, arguments, COUNT_OF(arguments), error) &&
-           kernel_launch(storage->device, reorder->kernel, grid_group_count(storage->device, slots),
-                         error);
-}
-
 bool reorder_if_due(Reorder *reorder, Storage *storage, uint32_t steps, ShoalError *error)
 {
-    const bool is_due = reorder->interval && !reorder->steps_left;
+    const bool is_due = reorder->interval && steps > reorder->steps_left;
     const uint64_t left = is_due ? reorder->interval : reorder->steps_left;
     reorder->steps_left = left > steps ? left - steps : 0;
     storage->is_reordered |= is_due;

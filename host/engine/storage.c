@@ -101,7 +101,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_SLEEPER] = layout->can_sleep ? bodies : 0,
         [PER_SLEEP_CONTACT] = layout->can_sleep ? contacts : 0,
         [PER_SORTED] = packs * sorted,
-        [PER_SORT_KEY] = sorted ? packs * (sorted * (2 * KEYS_PER_BODY + 1) +
+        [PER_SORT_KEY] = sorted ? packs * (sorted * 2 * KEYS_PER_BODY + sorted / 4 * 4 +
                                            (size_t)(MOST_LEVELS + 2) * SMALLEST_TABLE)
                                 : 0,
         [PER_TILED_BODY] = tiles ? packs * layout->body_slots : 0,

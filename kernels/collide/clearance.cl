@@ -55,15 +55,12 @@ INLINE Real extents_along(const State *s, Index body, Vec3 way, uint lanes)
                   of_bounds);
 }
 
-/* Along the way that parted each pair when it was last tested, or else between the centres. A way
- * holds while its w is the pair's `due`, so a list that is made anew starts without any. */
+/* Along the way that last parted each pair, or else between the centres. A new list has no ways. */
 STAGE void widen_gaps(const State *s, const PairBlock *pairs, uint lanes, Reals *gap, Quads *ways)
 {
-    const Vec4 kept = gather(s->parting_ways, pairs->pair);
-    const Real due = as_real(index_values(gather_index_spaced(
-        (__global const uint *)&s->pairs->due, sizeof(Pair) / sizeof(uint), pairs->pair)));
+    const Vec3 kept = gather(s->parting_ways, pairs->pair).xyz;
     const Vec3 apart = offsets_between(s, pairs->a, pairs->b);
-    const Vec3 way = choose3((kept.w == due) & (due > 0.0f), kept.xyz, direction(apart));
+    const Vec3 way = choose3(dot3(kept, kept) > 0.0f, kept, direction(apart));
     const Real reach = extents_along(s, pairs->a, scale(way, -1.0f), lanes) +
                        extents_along(s, pairs->b, way, lanes);
     const Real along = dot3(apart, way) - reach - 16.0f * FLT_EPSILON * (length3(apart) + reach);
@@ -79,5 +76,5 @@ INLINE void record_clearance(const State *s, uint index, float gap, float3 way)
     const float due = (s->travel[pair->a].x + s->travel[pair->b].x) + gap;
     pair->due = due;
     if (has_array(s, parting_ways) && due >= s->horizon[pair->a] + s->horizon[pair->b])
-        s->parting_ways[index] = (float4)(way, due);
+        s->parting_ways[index] = (float4)(way, 0.0f);
 }

@@ -13,7 +13,7 @@
 #define ROW_PITCH 0.7548777f
 #define SLAB_PITCH 0.5698403f
 /* Of cells, to fit them to a table. Past that, hashing them costs a search less. */
-#define MOST_WIDENING 1.9f
+#define MOST_CELL_WIDENING 1.9f
 #define MOST_ORDER_WIDENING 1e9f
 /* An axis must be this much longer than a later one to go first. The order then seldom flips. */
 #define CLEARLY_LONGER 1.25f
@@ -154,7 +154,7 @@ INLINE bool add_level(__global SortPlan *plan, uint bodies, float reach, Bounds 
 {
     Level level = hashed_level(plan, bodies <= LIST_LEVEL ? 1 : KEYS_PER_BODY * bodies,
                                1.0f / (2.0f * CELL_SPARE * reach));
-    const bool is_in_slabs = fit_slabs(&level, bounds, MOST_WIDENING);
+    const bool is_in_slabs = fit_slabs(&level, bounds, MOST_CELL_WIDENING);
     plan->levels[plan->level_count++] = level;
     plan->body_count += bodies;
     return is_in_slabs;

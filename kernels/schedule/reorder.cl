@@ -23,14 +23,20 @@ INLINE void copy_words(__global uint *item, uint words, __global uint *parked, u
         word += sizeof(type) / sizeof(uint);                                                       \
     }
 
+/* A world that has ended stays as its last contacts have it, since a viewer may draw those. */
+INLINE bool is_to_move(const State *s, uint slot)
+{
+    return s->next_slots[slot] && s->worlds[s->world_of[slot]].end == END_NONE;
+}
+
 INLINE uint next_slot(const State *s, uint slot)
 {
-    return s->next_slots[slot] ? s->next_slots[slot] - 1 : slot;
+    return is_to_move(s, slot) ? s->next_slots[slot] - 1 : slot;
 }
 
 INLINE void move_body(const State *s, Move move, uint slot)
 {
-    if (!s->next_slots[slot])
+    if (!is_to_move(s, slot))
         return;
     __global uint *parked =
         (__global uint *)(s->motion + (move.comes_back ? slot : next_slot(s, slot)));
@@ -59,6 +65,10 @@ reorder_bodies(STATE_PARAMETERS, Move move)
     const State state = STATE_OF_PARAMETERS, *s = &state;
     if (move.first_word == 0 && !move.comes_back)
         follow_bodies(s, move.world_count);
-    FOR_EACH_ITEM (slot, 0, move.world_count * s->layout.body_slots)
-        move_body(s, move, slot);
+    FOR_EACH_ITEM (slot, 0, move.world_count * s->layout.body_slots) {
+        /* Found anew, or a GPU would keep the address of every array in registers. */
+        __constant Directory *directory = s->directory + (WIDTH == 1 ? slot >> 31 : 0);
+        const State anew = STATE_OF_PARAMETERS;
+        move_body(&anew, move, slot);
+    }
 }

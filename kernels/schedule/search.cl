@@ -29,6 +29,11 @@ INLINE void renew_skins_of(const State *s, uint world)
         shared_add(&s->worlds[world].mover_count, movers);
     if (LEADS_WORLD)
         s->worlds[world].pair_count = 0;
+#ifdef HAS_CONVEX
+    if (has_array(s, parting_ways))
+        FOR_WORLD_ITEMS (pair, world * s->layout.pair_slots, (world + 1) * s->layout.pair_slots)
+            s->parting_ways[pair] = 0.0f;
+#endif
 }
 
 SORT_PHASE(survey_reaches)

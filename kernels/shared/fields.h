@@ -1,10 +1,11 @@
 /* Every device array, declared once. Allocation, growth, kernel arguments and read-back all come
  * from this table.
  *
- * X(type, name, extent, lifetime). The host fills GIVEN arrays, which never change, and STARTED
+ * X(type, name, extent, lifetime). The host fills GIVEN arrays, which no step changes, and STARTED
  * ones. Those and the KEPT ones, which start as zeros, carry state from step to step, and make up
  * a checkpoint: host/io/checkpoint/checkpoint.h says how they may change. A SCRATCH array is zeroed
- * when buffers grow; one that must be zero when a step begins is left so by each step.
+ * when buffers grow; one that must be zero when a step begins is left so by each step. Between
+ * steps, schedule/reorder.cl moves each body's items, and rewrites to_id and to_slot.
  */
 #ifndef SHOAL_SHARED_FIELDS_H
 #define SHOAL_SHARED_FIELDS_H

@@ -63,7 +63,8 @@ static void plank_slides_its_distance(UNUSED void **state)
 /* Its raised corners are in no contact until they are about to land. */
 static void plank_that_tips_over_lands_on_its_face(UNUSED void **state)
 {
-    for (double lean = 0.02; lean < 0.04; lean += 0.004) {
+    for (int i = 0; i < 5; i++) {
+        const double lean = 0.02 + 0.004 * i;
         Text body = {0};
         text_printf(&body, PLANK ", 'position': [0, 0, %g], 'orientation': [%g, 0, %g, 0]",
                     0.2 * sin(lean) + 0.01 * cos(lean), cos(lean / 2), sin(lean / 2));

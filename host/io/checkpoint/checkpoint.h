@@ -10,8 +10,9 @@
  *   - To rename an array, give its stored name a row in state_types.c. Members keep their names.
  *   - An array with an item for each pair or contact is a cache, as is all that state_types.c names
  *     so. Caches that do not fit are rebuilt. If their meaning changes, raise `cache_version`.
- *   - A new extent with a slot for each body, or one that grows, needs a case in items_in_use, and
- *     state that holds a body's slot in the batch needs one in renumber; see state_arrays.c.
+ *   - A new extent with a slot for each body belongs in FOLLOWS_BODY, and one that grows needs a
+ * case in items_in_use. State should name a body by its number, which neither a sort nor a batch
+ * changes.
  *   - model/identity.h covers new input.
  * To remove or reinterpret anything else, raise the version in checkpoint_file.c, convert older
  * files on loading, and add a fixture. Never make the old fixtures again. */
