@@ -1,15 +1,17 @@
 #include "engine/reorder.h"
 
-#include "base/count_of.h"
 #include "engine/grid.h"
 
-static bool launch_move(const Reorder *reorder, const Storage *storage, Move move,
-                        ShoalError *error)
+static bool launch_move(Reorder *reorder, const Storage *storage, Move move, ShoalError *error)
 {
     const Stepping unused = {0};
-    const KernelArgument arguments[] = {VALUE_ARGUMENT(unused), VALUE_ARGUMENT(move)};
+    if (reorder->bound_fit != storage->fit_count &&
+        !storage_bind(storage, reorder->kernel, &VALUE_ARGUMENT(unused), 1, error))
+        return false;
+    reorder->bound_fit = storage->fit_count;
     const uint32_t slots = storage->world_count * storage->layout.body_slots;
-    return storage_bind(storage, reorder->kernel, arguments, COUNT_OF(arguments), error) &&
+    return kernel_bind(reorder->kernel, storage_argument_count(storage) + 1, &VALUE_ARGUMENT(move),
+                       1, error) &&
            kernel_launch(storage->device, reorder->kernel, grid_group_count(storage->device, slots),
                          error);
 }

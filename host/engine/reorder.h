@@ -8,6 +8,7 @@
 typedef struct Reorder {
     Program program;
     Kernel kernel;
+    uint32_t bound_fit;
     uint32_t interval; /* In steps; 0 for never. */
     uint64_t steps_left;
 } Reorder;
