@@ -16,7 +16,6 @@ static bool launch_move(Reorder *reorder, const Storage *storage, Move move, Sho
                          error);
 }
 
-/* Moves no world, so that a driver which compiles on first use does so outside the timings. */
 bool reorder_create(Reorder *reorder, const Storage *storage, ShoalError *error)
 {
     /* Particles keep hold of bodies by their slots. */
@@ -24,6 +23,8 @@ bool reorder_create(Reorder *reorder, const Storage *storage, ShoalError *error)
         return true;
     reorder->interval = device_limits(storage->device)->sort_interval;
     reorder->steps_left = 1; /* The first step chooses the slots. */
+    /* The launch moves no world. A driver that compiles on first use does so outside the timings.
+     */
     return storage_build(storage, "reorder", 0, storage_group_size(storage, &storage->layout),
                          &reorder->program, error) &&
            kernel_create(storage->device, reorder->program, "reorder_bodies", &reorder->kernel,
@@ -49,7 +50,7 @@ static size_t words_of_body(const Storage *storage)
 bool reorder_if_due(Reorder *reorder, Storage *storage, uint32_t steps, ShoalError *error)
 {
     const bool is_due = reorder->interval && steps > reorder->steps_left;
-    const uint64_t left = is_due ? reorder->interval : reorder->steps_left;
+    const uint32_t left = is_due ? reorder->interval : reorder->steps_left;
     reorder->steps_left = left > steps ? left - steps : 0;
     storage->is_reordered |= is_due;
     for (uint32_t word = 0; is_due && word < words_of_body(storage); word += MOVED_WORDS)

@@ -10,7 +10,7 @@ typedef struct Reorder {
     Kernel kernel;
     uint32_t bound_fit;
     uint32_t interval; /* In steps; 0 for never. */
-    uint64_t steps_left;
+    uint32_t steps_left;
 } Reorder;
 
 bool reorder_create(Reorder *reorder, const Storage *storage, ShoalError *error);

@@ -362,20 +362,25 @@ void storage_copy_world(Storage *storage, uint32_t from, uint32_t to)
     }
 }
 
+static bool send_zeros(Storage *storage, Field field, ShoalError *error)
+{
+    if (!make_copy(storage, field, error))
+        return false;
+    memset(storage->copies[field], 0, storage->buffers[field].size);
+    return storage_send(storage, field, error);
+}
+
 /* All bodies go back to their first slots, since a new world may have fewer. */
 bool storage_send_redraft(Storage *storage, ShoalError *error)
 {
     storage->is_reordered = false;
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (is_order(field) && !storage_edit(storage, field, error))
-            return false;
+    bool ok = true;
+    for (Field field = 0; ok && field < FIELD_COUNT; field++)
         if (is_order(field))
-            memset(storage->copies[field], 0, storage->buffers[field].size);
-        if ((is_order(field) || field_info[field].lifetime != SCRATCH) &&
-            !storage_send(storage, field, error))
-            return false;
-    }
-    return true;
+            ok = send_zeros(storage, field, error);
+        else if (field_info[field].lifetime != SCRATCH)
+            ok = storage_send(storage, field, error);
+    return ok;
 }
 
 void storage_outdate_copies(Storage *storage)

@@ -67,7 +67,7 @@ static void every_feature_follows_its_bodies_through_sorts(UNUSED void **state)
 
 static void assert_same_on_any_number_of_threads(const char *line)
 {
-    const char *thread_counts[] = {"1", "2", "3"};
+    const char *thread_counts[] = {"1", "2", "2", "3"};
     Outcome outcomes[COUNT_OF(thread_counts)];
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
         setenv("POCL_MAX_PTHREAD_COUNT", thread_counts[i], 1);

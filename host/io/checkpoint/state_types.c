@@ -56,10 +56,7 @@ static const char *const names[][2] = {
 
 bool field_grows(Field field)
 {
-    const Extent extent = field_info[field].extent;
-    return extent == PER_PAIR || extent == PER_CONTACT || extent == PER_SLEEP_CONTACT ||
-           extent == PER_LOADED_CONTACT || extent == PER_RICH_CONTACT || extent == PER_CARRIED ||
-           extent == PER_CONVEX_PAIR;
+    return GROWS(field_info[field].extent);
 }
 
 bool is_cache(const char *name)
