@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -314,4 +315,10 @@ bool file_is_same(const char *path, const char *other_path)
     struct stat status, other;
     return stat(path, &status) == 0 && stat(other_path, &other) == 0 && S_ISREG(status.st_mode) &&
            is_same_node(&status, &other);
+}
+
+bool path_ends_with(const char *path, const char *ending)
+{
+    return strlen(path) >= strlen(ending) &&
+           strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;
 }

@@ -51,6 +51,9 @@ bool file_resolve(const char *path, char resolved[PATH_MAX], ShoalError *error);
 /* Within one file system, and atomically. */
 bool file_move(const char *from, const char *to, ShoalError *error);
 
+/* Whether the path has that ending, in any letter case. */
+bool path_ends_with(const char *path, const char *ending);
+
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *path, const char *other_path);
 

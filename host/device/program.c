@@ -55,7 +55,8 @@ static void explain_build_failure(ShoalDevice *device, cl_program program, Shoal
     char *log = allocate(size + 1, 1, NULL);
     if (error && log &&
         clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) ==
-            CL_SUCCESS) {
+            CL_SUCCESS &&
+        !source_blame_own_file(log, error)) {
         const ShoalError cause = *error;
         error_set(error, cause.status, "%s:\n%s", cause.message, log);
     }

@@ -8,4 +8,9 @@
  * keep the driver's messages pointing at the real files. */
 bool source_assemble(const char *text, Text *source, ShoalError *error);
 
+/* What follows in `text` is a user's file, from its first line. */
+void source_begin_own_file(Text *text, const char *path);
+/* If a compiler's log blames such a file, fills the error with its place, and returns true. */
+bool source_blame_own_file(const char *log, ShoalError *error);
+
 #endif

@@ -38,6 +38,17 @@ void plan_option(BatchPlan *plan, const char *name)
     plan->prelude = whole;
 }
 
+void batch_plan_free(BatchPlan *plan)
+{
+    text_free(&plan->prelude);
+    text_free(&plan->postlude);
+}
+
+static char *copy_source(const Text *text, ShoalError *error)
+{
+    return text_check(text, error) ? string_copy(text->length ? text->data : "", error) : NULL;
+}
+
 static bool choose_schedule(Batch *batch, const BatchPlan *plan, ShoalError *error)
 {
     static const char *const names[] = {"resident", "grid"};
@@ -135,9 +146,8 @@ static bool set_up(Batch *batch, const BatchPlan *plan, Draft *draft, ShoalError
     const double first_guess = batch->storage.sorts ? 0.125 : 0.5;
     capacity_for_contacts(storage, &layout, first_guess);
     capacity_for_contacts(storage, &foreseen, fmax(plan->contacts_per_body, first_guess));
-    return text_check(&plan->prelude, error) &&
-           (storage->prelude =
-                string_copy(plan->prelude.length ? plan->prelude.data : "", error)) &&
+    return (storage->prelude = copy_source(&plan->prelude, error)) &&
+           (storage->postlude = copy_source(&plan->postlude, error)) &&
            storage_check_room(storage, &foreseen, error) && storage_fit(storage, &layout, error) &&
            (batch->worlds = allocate(storage->world_count, sizeof *batch->worlds, error)) &&
            (batch->queue = allocate(plan->run_count, sizeof *batch->queue, error)) &&
@@ -281,6 +291,11 @@ static bool check_ends(const Batch *batch, ShoalError *error)
     return true;
 }
 
+static bool attend(const Batch *batch, ShoalError *error)
+{
+    return !batch->attendant.context || batch->attendant.attend(batch->attendant.context, error);
+}
+
 static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
 {
     batch->is_broken = !fit_rows(batch, error) ||
@@ -288,7 +303,8 @@ static bool advance_to(Batch *batch, uint32_t step, ShoalError *error)
     if (batch->is_broken)
         return false;
     for (uint32_t queued; (queued = queue_worlds_before(batch, step)) > 0;) {
-        batch->is_broken = !launch(batch, queued, step, error) || !review_launch(batch, error);
+        batch->is_broken = !launch(batch, queued, step, error) || !review_launch(batch, error) ||
+                           !attend(batch, error);
         if (batch->is_broken)
             return false;
     }
@@ -345,7 +361,7 @@ static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t step
 
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
 {
-    if (!batch_check_sound(batch, error))
+    if (!batch_check_sound(batch, error) || !attend(batch, error))
         return false;
     const uint32_t goal =
         steps < BATCH_MAX_STEPS - batch->step ? batch->step + (uint32_t)steps : BATCH_MAX_STEPS;

@@ -19,8 +19,8 @@ typedef struct BatchPlan {
     bool has_convex; /* Colliders other than boxes and spheres. */
     bool has_births;
     bool has_hook[HOOK_COUNT];
-    Text prelude; /* Source that comes before the kernels: see core/options.cl. The batch copies it.
-                   */
+    Text prelude;       /* Source that comes before the kernels: see core/options.cl. */
+    Text postlude;      /* Users' own code, which comes last so that it is what compilers blame. */
     bool has_companion; /* Which needs the grid schedule. Set it in the grid once the batch has
                            started. */
     double contacts_per_body;    /* That the run will come to need, where that can be foreseen. */
@@ -29,12 +29,21 @@ typedef struct BatchPlan {
 
 /* Turns one of those options on, ahead of any file that the prelude includes. */
 void plan_option(BatchPlan *plan, const char *name);
+/* A batch copies what it needs. */
+void batch_plan_free(BatchPlan *plan);
+
+/* Sees to the worlds between launches, and lets those that wait for the host go on. */
+typedef struct Attendant {
+    void *context; /* NULL if there is none. */
+    bool (*attend)(void *context, ShoalError *error);
+} Attendant;
 
 typedef struct Batch {
     Storage storage;
     Stepping stepping;
     Grid grid;
     Reorder reorder;
+    Attendant attendant;
     uint32_t run_count;
     uint32_t body_count;
     Shelving shelving;

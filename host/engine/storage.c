@@ -250,6 +250,7 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
 void storage_free(Storage *storage)
 {
     free(storage->prelude);
+    free(storage->postlude);
     buffer_free(&storage->directory);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         buffer_free(&storage->arenas[field]);
@@ -423,11 +424,11 @@ void storage_write_program(const Storage *storage, const char *schedule, Text *t
         text_printf(text, "#define WITH_SINK_TREE 0\n");
     if (!is_resident)
         text_printf(text, "#define GRID\n");
-    text_printf(text, "%s%s%s%s#include \"schedule/%s.cl\"",
+    text_printf(text, "%s%s%s%s#include \"schedule/%s.cl\"\n%s",
                 storage_is_elaborate(storage) ? "#define HAS_CONVEX\n#define HAS_JOINTS\n" : "",
                 layout->bears_loads ? "" : "#define WITH_LOADS 0\n",
                 layout->has_fine_positions ? "" : "#define WITH_FINE_POSITIONS 0\n",
-                storage->prelude, schedule);
+                storage->prelude, schedule, storage->postlude);
 }
 
 bool storage_build(const Storage *storage, const char *schedule, uint32_t number,

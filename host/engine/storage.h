@@ -38,7 +38,7 @@ typedef struct Storage {
     bool has_uneven_bodies; /* In any world that has been sent. */
     bool has_convex;
     bool has_hook[HOOK_COUNT];
-    char *prelude;
+    char *prelude, *postlude;
     size_t lengths[FIELD_COUNT];
     Buffer arenas[FIELD_COUNT];  /* As many as are used. */
     Buffer buffers[FIELD_COUNT]; /* Parts of those. */

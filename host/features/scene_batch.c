@@ -122,13 +122,13 @@ Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t
     if (!overlap_check_start(scene, error) ||
         !scene_plan(scene, particle_substeps, &plan, colliders, error)) {
         error_prefix(error, "%s", scene->name);
-        text_free(&plan.batch.prelude);
+        batch_plan_free(&plan.batch);
         return NULL;
     }
     plan.batch.run_count = run_count;
     Draft draft;
     Batch *batch = scene_open_batch(device, &plan.batch, particles, &draft, error);
-    text_free(&plan.batch.prelude);
+    batch_plan_free(&plan.batch);
     const Drafting drafting = {scene, colliders, &plan, .seed = (uint64_t)scene->seed};
     if (batch && scene_draft(drafting, batch, 0, run_count, error) && batch_start(batch, error))
         return batch;

@@ -10,7 +10,7 @@ Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t
                           uint32_t particles, uint32_t particle_substeps, Colliders *colliders,
                           ShoalError *error);
 
-/* The steps of that, for callers whose worlds differ. The plan's prelude needs freeing too. */
+/* The steps of that, for callers whose worlds differ. The plan needs batch_plan_free too. */
 bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *plan,
                 Colliders *colliders, ShoalError *error);
 /* As batch_create, where a NULL device means the default for a job of that size. */

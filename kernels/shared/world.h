@@ -42,7 +42,9 @@ enum WorldEnd {
     END_UNSOLVED,
     END_OUTRUN, /* This and the next two are of particles. */
     END_CRUSHED,
-    END_TORN
+    END_TORN,
+    END_WAITING,  /* For the host's attendant, and so only within a call. */
+    END_OWN_FAULT /* Of a user's strategy, force law or rule. */
 };
 
 /* When a world's pairs must be found afresh. */

@@ -17,10 +17,12 @@ static bool write_program(const ShoalScene *scene, const char *schedule, Text *t
     const Storage storage = {.layout = plan.batch.layout,
                              .sorts = strcmp(schedule, "grid") == 0,
                              .has_convex = plan.batch.has_convex,
-                             .prelude = plan.batch.prelude.length ? plan.batch.prelude.data : ""};
+                             .prelude = plan.batch.prelude.length ? plan.batch.prelude.data : "",
+                             .postlude =
+                                 plan.batch.postlude.length ? plan.batch.postlude.data : ""};
     text_printf(text, "#define GROUP_SIZE %u\n", storage_gpu_group_size(&storage, &storage.layout));
     storage_write_program(&storage, "launches", text);
-    text_free(&plan.batch.prelude);
+    batch_plan_free(&plan.batch);
     colliders_free(&colliders);
     return ok && text_check(text, error);
 }
@@ -33,6 +35,7 @@ int main(int count, char **arguments)
     }
     ShoalError error;
     Text text = {0};
+    shoal_allow_opencl(true);
     ShoalScene *scene = shoal_scene_load(arguments[1], &error);
     const bool ok = scene && write_program(scene, arguments[2], &text, &error);
     fprintf(ok ? stdout : stderr, "%s\n", ok ? text.data : error.message);

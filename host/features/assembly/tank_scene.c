@@ -41,7 +41,7 @@ static bool compile(const ShoalAssembly *assembly, Compiled *compiled, ShoalErro
 
 static void free_compiled(Compiled *compiled)
 {
-    text_free(&compiled->plan.batch.prelude);
+    batch_plan_free(&compiled->plan.batch);
     colliders_free(&compiled->colliders);
     shoal_scene_free(compiled->scene);
 }

@@ -59,6 +59,10 @@ const ShoalKernelTime *shoal_device_profile(const ShoalDevice *device, size_t in
 bool shoal_device_measure_bandwidth(ShoalDevice *device, double *bytes_per_second,
                                     ShoalError *error);
 
+/* Whether this process may load strategies, force laws and rules that are written in OpenCL C. They
+ * are not sandboxed, so at first it may not. */
+void shoal_allow_opencl(bool allows);
+
 /* Simulations that still use the device keep it alive until they are freed. */
 void shoal_device_close(ShoalDevice *device);
 

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/choice.h"
 #include "base/embedded.h"
@@ -15,12 +14,6 @@ enum {
 
 const FileKind module_files = {"module", "modules/", ".json", 16 << 20};
 const FileKind behaviour_files = {"behaviour", "behaviours/", ".lua", 4 << 20};
-
-bool path_ends_with(const char *path, const char *ending)
-{
-    return strlen(path) >= strlen(ending) &&
-           strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;
-}
 
 bool named_file_builtin(const FileKind *kind, size_t index, BuiltinFile *file)
 {

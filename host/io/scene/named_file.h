@@ -2,6 +2,7 @@
 #ifndef SHOAL_SCENE_NAMED_FILE_H
 #define SHOAL_SCENE_NAMED_FILE_H
 
+#include "base/file.h"
 #include "model/scene.h"
 
 typedef struct FileKind {
@@ -31,7 +32,5 @@ bool named_file_find(const FileKind *kind, const char *name, ShoalScene *scene, 
                      ShoalError *error);
 /* The caller frees the bytes. */
 char *named_file_read(const FileKind *kind, NamedFile file, size_t *size, ShoalError *error);
-/* Whether the path has that ending, in any letter case. */
-bool path_ends_with(const char *path, const char *ending);
 
 #endif

@@ -8,7 +8,9 @@
 
 #include "base/choice.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/units.h"
+#include "shoal/device.h"
 
 static const Flag set_flag = {"--set", "KEY=VALUE", "Change a key; repeat it for more"};
 static const Flag device_flag = {"--device", "N|cpu|gpu",
@@ -170,6 +172,10 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
     if (ok && command->operand && !command->takes_any_number && !arguments->operand)
         return BAD_INPUT(error, "%s needs a %s; see `shoal %s --help`", command->name,
                          command->operand, command->name);
+    /* Whoever names a strategy here has chosen to run it. */
+    const char *strategy = arguments_value(arguments, "--strategy");
+    shoal_allow_opencl(arguments_value(arguments, "--allow-opencl") ||
+                       (strategy && path_ends_with(strategy, ".cl")));
     return ok;
 }
 

@@ -50,4 +50,10 @@ bool arguments_integers(const Arguments *arguments, const char *flag, uint64_t l
 bool arguments_seconds(const Arguments *arguments, const char *flag, double *value,
                        ShoalError *error);
 
+/* For the commands that load scenes or strategies. arguments_parse acts on it. */
+#define OPENCL_FLAG                                                                                \
+    {                                                                                              \
+        "--allow-opencl", NULL, "Let it load OpenCL C, which is not sandboxed"                     \
+    }
+
 #endif

@@ -1,4 +1,5 @@
 /* shoal edit */
+#include "tools/cli/arguments.h"
 #include "tools/cli/drawing.h"
 
 static void explain_file(Text *help)
@@ -18,7 +19,8 @@ const Command edit_command = {
     .flags = {{"--new", "KIND", "Start an empty scene, module or target, to be saved as FILE"},
               {"--resolution", "WxH", "In pixels; default 1280x720"},
               {"--scale", "X", "Of text and lines; default: by the screen"},
-              {"--camera", "YAW,PITCH", "In degrees; a third number zooms"}},
+              {"--camera", "YAW,PITCH", "In degrees; a third number zooms"},
+              OPENCL_FLAG},
     .explain_operand = explain_file,
     .run = drawing_edit,
 };

@@ -286,6 +286,7 @@ const Command run_command = {
               {"--measures", "FILE.csv", "Record the scene's measures, such as cluster sizes"},
               {"--every", "N", "Steps between frames, and between rows; default 10"},
               CHECKPOINT_FLAGS,
+              OPENCL_FLAG,
               FORCE_FLAG},
     .parameter = shoal_scene_parameter,
     .explain_operand = explain_scene,

@@ -270,6 +270,7 @@ const Command sweep_command = {
               {"--join", NULL, "Bridge the parts of the shape"},
               {"--fit-tank", NULL, "Size the tank to the shape"},
               {"--no-plots", NULL, "Save the plots' scripts and data without drawing them"},
+              OPENCL_FLAG,
               FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = explain_study,

@@ -1,5 +1,6 @@
 /* shoal view */
 #include "shoal/tank.h"
+#include "tools/cli/arguments.h"
 #include "tools/cli/claim.h"
 #include "tools/cli/drawing.h"
 #include "tools/cli/shape_flags.h"
@@ -46,6 +47,7 @@ const Command view_command = {
               {"--preset", "NAME", "Of the tank's keys"},
               {"--seed", "N", "Of the first tank"},
               {"--duration", "TIME", "After which a tank stops"},
+              OPENCL_FLAG,
               FORCE_FLAG},
     .parameter = shoal_tank_parameter,
     .explain_operand = explain_subject,

@@ -1,0 +1,15 @@
+/* OpenCL C that a user wrote, on its way into the step's program. */
+#ifndef SHOAL_MODEL_OWN_CODE_H
+#define SHOAL_MODEL_OWN_CODE_H
+
+#include "base/text.h"
+
+/* Refuses unless shoal_allow_opencl was called. The caller frees the text. */
+char *own_code_read(const char *path, ShoalError *error);
+
+/* Appends that text to a postlude, such that compilers name `path` and its lines, and go on doing
+ * so for whatever follows. Every loop first asks `guard`, an expression that may use __LINE__, and
+ * ends if it is false: a kernel cannot be stopped from outside. */
+void own_code_append(Text *postlude, const char *path, const char *text, const char *guard);
+
+#endif
