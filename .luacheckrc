@@ -1,9 +1,9 @@
 std = "lua54"
 
--- What a behaviour or a scene's script defines, and the libraries that it does not get.
+-- What a behaviour, a scene's script or a strategy defines, and the libraries that it does not get.
 local script = {
-    globals = { "start", "step", "receive" },
-    not_globals = { "io", "os", "debug", "package", "require", "coroutine", "load", "xpcall" },
+    globals = { "start", "step", "receive", "wake" },
+    not_globals = { "io", "os", "debug", "package", "load", "xpcall" },
 }
 files["examples"] = script
 files["shapes"] = script

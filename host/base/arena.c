@@ -31,6 +31,12 @@ char *arena_take_text(Arena *arena, Text *text, ShoalError *error)
     return copy;
 }
 
+char *arena_copy(Arena *arena, const char *string, ShoalError *error)
+{
+    char *copy = arena_allocate(arena, strlen(string) + 1, 1, error);
+    return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
+}
+
 void arena_free(Arena *arena)
 {
     while (arena->last) {

@@ -15,6 +15,7 @@ typedef struct Arena {
 void *arena_allocate(Arena *arena, size_t count, size_t item_size, ShoalError *error);
 /* A copy of the text, which is freed. */
 char *arena_take_text(Arena *arena, Text *text, ShoalError *error);
+char *arena_copy(Arena *arena, const char *string, ShoalError *error);
 void arena_free(Arena *arena);
 
 #endif

@@ -2,16 +2,9 @@
 #ifndef SHOAL_MODEL_MODULE_H
 #define SHOAL_MODEL_MODULE_H
 
+#include "model/lua_files.h"
 #include "model/mechanism.h"
 #include "shoal/scene.h"
-
-/* A Lua file. */
-typedef struct Behaviour {
-    struct Behaviour *next; /* In its scene. */
-    const char *name;
-    const char *source;
-    size_t number; /* From 0, in the order of first use. */
-} Behaviour;
 
 /* How modules start; many may share one. Each list has an entry for each joint, connector or body
  * of the type, or is NULL for the type's own. */

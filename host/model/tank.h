@@ -44,9 +44,11 @@ struct ShoalTank {
     double bevel;
     double cube_length, cube_height; /* 0 is cube_size. */
     double tank_length, tank_width;  /* Both 0 for a cylinder. */
-    int substeps;                    /* 0 chooses them from the net gravity. */
-    int open_cells;                  /* 0 lets the planned strategy choose. */
-    int free_cubes;                  /* 0 leaves it to the concentration. */
+    double strategy_parameter;
+    int substeps;   /* 0 chooses them from the net gravity. */
+    int open_cells; /* 0 lets the planned strategy choose. */
+    int free_cubes; /* 0 leaves it to the concentration. */
+    int release_slots;
     bool replenish;
     bool grow_first;
     bool extra_seeds;

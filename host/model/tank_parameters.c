@@ -71,6 +71,9 @@ static const Parameter rows[] = {
         "Makes the tank a box, this long along x; auto is tank_width"),
     KEY(tank_width, NUMBER, "m", PARAMETER_AUTO, 2e-5, 200,
         "Likewise, along y; auto is tank_length"),
+    KEY(strategy_parameter, NUMBER, "", "0", -1e9, 1e9, "A number for a strategy of your own"),
+    KEY(release_slots, INTEGER, "", "6", 1, 1 << 24,
+        "How many more cubes than usual such a strategy can set adrift"),
 };
 _Static_assert(COUNT_OF(rows) <= PARAMETER_MAX_ROWS, "raise PARAMETER_MAX_ROWS");
 

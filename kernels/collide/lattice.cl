@@ -31,6 +31,12 @@ INLINE __global Lock *locks_of(const State *s, uint world)
     return s->locks + world * s->layout.target_cubes;
 }
 
+/* Of its full flow, either way. */
+INLINE float pump_share(const State *s, uint world)
+{
+    return WITH_CONTROLS ? fabs(s->controls[world].pump) : 1.0f;
+}
+
 INLINE int3 lattice_size(const State *s)
 {
     return (int3)(s->layout.lattice_size[0], s->layout.lattice_size[1], s->layout.lattice_size[2]);

@@ -31,6 +31,11 @@
 #define WITH_SINK_TREE 1
 #endif
 
+/* A strategy that a user wrote: see features/control/own.cl. */
+#ifndef WITH_CONTROLS
+#define WITH_CONTROLS 0
+#endif
+
 /* A lattice of placed parts, which bodies collide with. */
 #ifndef WITH_ASSEMBLY
 #define WITH_ASSEMBLY 0

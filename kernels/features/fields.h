@@ -4,9 +4,11 @@
 
 #include "features/assembly/records.h"
 #include "features/bonds/records.h"
+#include "features/control/records.h"
 #include "features/forces/records.h"
 #include "features/joints/records.h"
 
-#define FEATURE_FIELDS(X) JOINT_FIELDS(X) BOND_FIELDS(X) FORCE_FIELDS(X) ASSEMBLY_FIELDS(X)
+#define FEATURE_FIELDS(X)                                                                          \
+    JOINT_FIELDS(X) BOND_FIELDS(X) FORCE_FIELDS(X) ASSEMBLY_FIELDS(X) CONTROL_FIELDS(X)
 
 #endif

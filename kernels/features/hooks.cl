@@ -22,8 +22,8 @@ INLINE bool has_fluid(const State *s)
 /* On one work-item. */
 INLINE void hook_begin_world(const State *s, uint world)
 {
-    if (WITH_ASSEMBLY && s->worlds[world].step == 0)
-        then(open_first_sinks, 0);
+    if (WITH_ASSEMBLY)
+        begin_tank_step(s, world);
 }
 
 /* By the whole of one group, after the hook above. */

@@ -55,8 +55,10 @@ TankRig tank_start(TankPlan plan)
     };
     if (plan.free_cubes)
         set_free_cubes(rig.tank, plan.free_cubes);
-    const ShoalAssemblyOptions options = {plan.strategy ? plan.strategy : "greedy", rig.runs,
-                                          plan.seed, plan.duration};
+    const ShoalAssemblyOptions options = {.strategy = plan.strategy ? plan.strategy : "greedy",
+                                          .runs = rig.runs,
+                                          .seed = plan.seed,
+                                          .duration = plan.duration};
     rig.assembly =
         shoal_assembly_create_from(first, rig.shape, rig.tank, &options, shared_device(), &error);
     shoal_shape_free(first);

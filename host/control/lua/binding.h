@@ -7,8 +7,10 @@
 
 struct Script {
     Sandbox sandbox; /* First, so that a Lua state leads here. */
-    Team *team;
-    ShoalSimOptions options;
+    const Behaviour *files;
+    Team *team; /* One of these two is NULL. */
+    ShoalController *tank;
+    ScriptOptions options;
     Judgement judgement;
     uint64_t draws;   /* By math.random. */
     size_t caller;    /* The module whose code is running. */
@@ -20,12 +22,15 @@ static inline Script *script_of(lua_State *lua)
     return (Script *)sandbox_of(lua);
 }
 
-/* The methods of `self`, those of the scene alone, and what the runtime needs. */
-extern const luaL_Reg module_methods[], scene_methods[], runtime_helpers[];
+/* The methods of `self`, those of the scene alone, those of a tank, and what the runtime needs. */
+extern const luaL_Reg module_methods[], scene_methods[], tank_methods[], runtime_helpers[];
 
 /* force_methods.c. */
 int binding_set_force(lua_State *lua);
 int binding_stir(lua_State *lua);
+/* tank_methods.c. The chance is strictly between 0 and 1, and follows the run's seed. */
+double binding_tank_chance(lua_State *lua, uint64_t count);
+const char *binding_push_tank_name(lua_State *lua);
 /* string_search.c. The iterator's upvalues are the subject, the pattern, the offset to go on from
  * and that of the last match's end. */
 extern const luaL_Reg string_searches[];

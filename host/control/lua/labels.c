@@ -17,7 +17,7 @@ int labels_push_numbers(lua_State *lua)
 static bool is_object(lua_State *lua, int index)
 {
     const int type = lua_type(lua, index);
-    return type == LUA_TTABLE || type == LUA_TFUNCTION;
+    return type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
 }
 
 static void push_address(lua_State *lua, int index)

@@ -17,31 +17,6 @@ enum {
 
 static const char remembered_key;
 
-/* Past the [[...]] or [==[...]==] that starts here, or NULL if none does. */
-static const char *after_long_bracket(const char *at)
-{
-    const size_t level = *at == '[' ? strspn(at + 1, "=") : 0;
-    if (*at != '[' || at[level + 1] != '[')
-        return NULL;
-    while (*at && !(*at == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']'))
-        at++;
-    return *at ? at + level + 2 : at;
-}
-
-/* Past a comment or a string, or else one byte on. */
-static const char *after_token(const char *at)
-{
-    const bool is_comment = at[0] == '-' && at[1] == '-';
-    const char *end = after_long_bracket(is_comment ? at + 2 : at);
-    if (end || is_comment)
-        return end ? end : at + strcspn(at, "\r\n");
-    if (*at != '"' && *at != '\'')
-        return at + 1;
-    for (end = at + 1; *end && *end != *at;)
-        end += *end == '\\' && end[1] ? 2 : 1;
-    return *end ? end + 1 : end;
-}
-
 /* What Lua's own error would call the operand that starts here, if it is a name or a.b.c. */
 static void add_operand_name(luaL_Buffer *result, const char *at)
 {
@@ -69,7 +44,7 @@ void length_push_rewritten(lua_State *lua, const char *source)
     luaL_Buffer result;
     luaL_buffinit(lua, &result);
     for (const char *at = source, *end; *at; at = end) {
-        end = after_token(at);
+        end = lua_text_after_token(at);
         if (*at == '#') {
             luaL_addstring(&result, "\"\\0");
             add_operand_name(&result, end);

@@ -97,7 +97,8 @@ static int describe(lua_State *lua)
 static int draw(lua_State *lua)
 {
     Script *script = script_of(lua);
-    lua_pushnumber(lua, team_chance(script->team, CHANCE_SCRIPT, script->draws++, 0));
+    lua_pushnumber(lua, script->team ? team_chance(script->team, CHANCE_SCRIPT, script->draws++, 0)
+                                     : binding_tank_chance(lua, script->draws++));
     return 1;
 }
 
@@ -106,7 +107,8 @@ static int write_log(lua_State *lua)
     Script *script = script_of(lua);
     size_t size;
     const char *raw = luaL_checklstring(lua, 1, &size),
-               *name = script->team->modules[script->caller].plan->name;
+               *name = script->team ? script->team->modules[script->caller].plan->name
+                                    : binding_push_tank_name(lua);
     size_t kept = size < LONGEST_PRINT ? size : LONGEST_PRINT;
     while (kept > LONGEST_PRINT - 3 && (raw[kept] & 0xc0) == 0x80) /* Within a character. */
         kept--;

@@ -106,6 +106,14 @@ static void check_budget(lua_State *lua, lua_Debug *event)
     sandbox_check_clock(lua);
 }
 
+static bool find_users_frame(lua_State *lua, lua_Debug *frame)
+{
+    for (int level = 0; lua_getstack(lua, level, frame) && lua_getinfo(lua, "Sl", frame); level++)
+        if (frame->source[0] == '@')
+            return true;
+    return false;
+}
+
 /* Once the budget is spent every instruction fails, so neither pcall nor __close can go on. */
 void sandbox_check_clock(lua_State *lua)
 {
@@ -115,7 +123,13 @@ void sandbox_check_clock(lua_State *lua)
     charge_time(sandbox);
     if (!(sandbox->is_runaway |= sandbox->seconds_left < 0))
         return;
+    lua_Debug frame;
+    if (!sandbox->runaway_file && find_users_frame(lua, &frame)) {
+        sandbox->runaway_file = frame.source + 1;
+        sandbox->runaway_line = frame.currentline;
+    }
     lua_sethook(lua, check_budget, LUA_MASKCOUNT, 1);
+    lua_sethook(sandbox->lua, check_budget, LUA_MASKCOUNT, 1);
     lua_pushfstring(lua,
                     "stopped after %d instructions or %d seconds in one call; is there a loop "
                     "that never ends, or a pattern that tries too many ways?",
@@ -126,6 +140,7 @@ void sandbox_check_clock(lua_State *lua)
 void sandbox_stop_counting(Sandbox *sandbox)
 {
     sandbox->is_counting = sandbox->is_runaway = false;
+    sandbox->runaway_file = NULL;
     lua_sethook(sandbox->lua, check_budget, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
 }
 
@@ -157,15 +172,19 @@ static int locate_error(lua_State *lua)
         lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "an error that is not a string";
     const char *bare = after_place(message, &RUNTIME_CHUNK[1]);
     message = bare ? bare : message;
+    const Sandbox *sandbox = sandbox_of(lua);
     lua_Debug frame;
-    for (int level = 0; lua_getstack(lua, level, &frame) && lua_getinfo(lua, "Sl", &frame); level++)
-        if (frame.source[0] == '@') {
-            bare = after_place(message, frame.short_src);
-            lua_pushfstring(lua, "%s:%d: %s", frame.source + 1, frame.currentline,
-                            bare ? bare : message);
-            return 1;
-        }
-    lua_pushstring(lua, message);
+    if (sandbox->runaway_file) {
+        lua_pushfstring(lua, "%s:%d: %s", sandbox->runaway_file, sandbox->runaway_line, message);
+    } else if (find_users_frame(lua, &frame)) {
+        /* One from a coroutine has its own line, and `frame` is where that was resumed. */
+        bare = after_place(message, frame.short_src);
+        const long line =
+            bare ? strtol(message + strlen(frame.short_src) + 1, NULL, 10) : frame.currentline;
+        lua_pushfstring(lua, "%s:%d: %s", frame.source + 1, (int)line, bare ? bare : message);
+    } else {
+        lua_pushstring(lua, message);
+    }
     return 1;
 }
 
@@ -231,13 +250,11 @@ void sandbox_push_runtime(lua_State *lua, const char *name, int argument_count)
 
 void sandbox_open_libraries(lua_State *lua)
 {
-    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
-                                         {LUA_TABLIBNAME, luaopen_table},
-                                         {LUA_STRLIBNAME, luaopen_string},
-                                         {LUA_MATHLIBNAME, luaopen_math},
-                                         {LUA_UTF8LIBNAME, luaopen_utf8},
-                                         {LUA_DBLIBNAME, luaopen_debug},
-                                         {NULL, NULL}};
+    static const luaL_Reg libraries[] = {
+        {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+        {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
+        {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8},
+        {LUA_DBLIBNAME, luaopen_debug},  {NULL, NULL}};
     for (const luaL_Reg *library = libraries; library->name; library++) {
         luaL_requiref(lua, library->name, library->func, true);
         lua_pop(lua, 1);

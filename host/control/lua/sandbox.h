@@ -17,6 +17,8 @@ typedef struct Sandbox {
     double seconds_left;
     double last_check, last_cpu_check; /* The second is 0 until it is first needed. */
     bool is_counting, is_runaway;
+    const char *runaway_file; /* Where it was stopped, which may be in a coroutine. */
+    int runaway_line;
 } Sandbox;
 
 /* The sandbox must not move afterwards. */

@@ -7,21 +7,25 @@
 
 static int compile_all(lua_State *lua)
 {
-    const ShoalScene *scene = lua_touserdata(lua, 1);
-    for (const Behaviour *file = scene->population.behaviours; file; file = file->next) {
+    for (const Behaviour *file = lua_touserdata(lua, 1); file; file = file->next) {
         sandbox_push_chunk(lua, file);
         lua_pop(lua, 1);
     }
     return 0;
 }
 
-bool script_check_syntax(const ShoalScene *scene, ShoalError *error)
+bool script_check_strategy(const Behaviour *files, ShoalError *error)
 {
     Sandbox sandbox;
     const bool ok =
-        sandbox_open(&sandbox, error) && sandbox_run(&sandbox, compile_all, (void *)scene, error);
+        sandbox_open(&sandbox, error) && sandbox_run(&sandbox, compile_all, (void *)files, error);
     sandbox_close(&sandbox);
     return ok;
+}
+
+bool script_check_syntax(const ShoalScene *scene, ShoalError *error)
+{
+    return script_check_strategy(scene->population.behaviours, error);
 }
 
 static void push_functions(lua_State *lua, const luaL_Reg *functions)
@@ -36,8 +40,8 @@ static void open_runtime(Script *script)
     sandbox_open_libraries(lua);
     const int helpers = lua_gettop(lua) + 1;
     push_functions(lua, runtime_helpers);
-    push_functions(lua, module_methods);
-    push_functions(lua, scene_methods);
+    push_functions(lua, script->tank ? tank_methods : module_methods);
+    push_functions(lua, script->tank ? tank_methods : scene_methods);
     lua_pushvalue(lua, helpers);
     push_functions(lua, string_searches);
     push_functions(lua, list_functions);
@@ -46,27 +50,47 @@ static void open_runtime(Script *script)
     sandbox_push_runtime(lua, "packing.lua", 1);
     lua_pushvalue(lua, helpers);
     sandbox_push_runtime(lua, "closures.lua", 1);
-    sandbox_push_runtime(lua, "minds.lua", 6);
+    sandbox_push_runtime(lua, "coroutines.lua", 0);
+    lua_pushboolean(lua, script->tank != NULL);
+    sandbox_push_runtime(lua, "minds.lua", 8);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, script);
+}
+
+static void hand_over_file(Script *script, const char *taker, const Behaviour *file)
+{
+    lua_State *lua = script->sandbox.lua;
+    binding_push_runtime(lua, taker);
+    lua_pushinteger(lua, (lua_Integer)file->number);
+    sandbox_push_chunk(lua, file);
+    lua_pushstring(lua, file->required_as ? file->required_as : file->name);
+    sandbox_renew_budget(&script->sandbox);
+    lua_call(lua, 3, 0);
+    sandbox_stop_counting(&script->sandbox);
 }
 
 static int load_files(lua_State *lua)
 {
     Script *script = script_of(lua);
     open_runtime(script);
-    for (const Behaviour *file = team_population(script->team)->behaviours; file;
-         file = file->next) {
-        binding_push_runtime(lua, "run_file");
-        lua_pushinteger(lua, (lua_Integer)file->number);
-        sandbox_push_chunk(lua, file);
-        lua_pushstring(lua, file->name);
-        sandbox_renew_budget(&script->sandbox);
-        lua_call(lua, 3, 0);
-        sandbox_stop_counting(&script->sandbox);
-    }
+    for (const Behaviour *file = script->files; file; file = file->next)
+        if (file->required_as)
+            hand_over_file(script, "offer_file", file);
+    for (const Behaviour *file = script->files; file; file = file->next)
+        if (!file->required_as)
+            hand_over_file(script, "run_file", file);
     binding_push_runtime(lua, "name_functions");
     lua_call(lua, 0, 0);
     return 0;
+}
+
+/* Now, and not hours later when the first checkpoint is due. */
+static void check_can_be_saved(Script *script)
+{
+    sandbox_stop_counting(&script->sandbox);
+    if (!script->options.needs_checkpoints)
+        return;
+    binding_push_runtime(script->sandbox.lua, "check_can_be_saved");
+    lua_call(script->sandbox.lua, 0, 0);
 }
 
 /* Pushes the function and its `self`, if the module's file defines it. */
@@ -76,8 +100,9 @@ static bool push_callback(Script *script, const char *name)
     sandbox_stop_counting(&script->sandbox);
     lua_settop(lua, 0);
     binding_push_runtime(lua, "files");
-    lua_rawgeti(lua, -1,
-                (lua_Integer)script->team->modules[script->caller].plan->setup->behaviour->number);
+    const size_t file =
+        script->team ? script->team->modules[script->caller].plan->setup->behaviour->number : 0;
+    lua_rawgeti(lua, -1, (lua_Integer)file);
     lua_pushstring(lua, name);
     if (lua_rawget(lua, -2) == LUA_TNIL)
         return false;
@@ -137,6 +162,7 @@ static int call_each(lua_State *lua)
         if (push_callback(script, is_start ? "start" : "step"))
             call(script, 1);
     }
+    check_can_be_saved(script);
     return 0;
 }
 
@@ -158,18 +184,46 @@ static bool run_minds(Script *script, bool is_start, ShoalError *error)
     return false;
 }
 
-Script *script_start(Team *team, ShoalSimOptions options, ShoalError *error)
+static Script *start(Script like, ShoalError *error)
 {
     Script *script = allocate(1, sizeof *script, error);
     if (!script)
         return NULL;
-    script->team = team;
-    script->options = options;
+    *script = like;
     if (sandbox_open(&script->sandbox, error) &&
-        sandbox_run(&script->sandbox, load_files, NULL, error) && run_minds(script, true, error))
+        sandbox_run(&script->sandbox, load_files, NULL, error) &&
+        (!script->team || run_minds(script, true, error)))
         return script;
     script_free(script);
     return NULL;
+}
+
+Script *script_start(Team *team, ShoalSimOptions options, ShoalError *error)
+{
+    return start((Script){.files = team_population(team)->behaviours,
+                          .team = team,
+                          .options = {options.log, options.log_context, false}},
+                 error);
+}
+
+Script *script_start_strategy(const Behaviour *files, ShoalController *tank, ScriptOptions options,
+                              ShoalError *error)
+{
+    return start((Script){.files = files, .tank = tank, .options = options}, error);
+}
+
+static int wake(lua_State *lua)
+{
+    Script *script = script_of(lua);
+    if (push_callback(script, "wake"))
+        call(script, 1);
+    check_can_be_saved(script);
+    return 0;
+}
+
+bool script_wake(Script *script, ShoalError *error)
+{
+    return sandbox_run(&script->sandbox, wake, NULL, error);
 }
 
 void script_free(Script *script)

@@ -1,6 +1,8 @@
 #include "features/assembly/assembly.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/choice.h"
@@ -17,11 +19,10 @@ enum {
     REPAIR_SLOTS = 6
 };
 
-static const char *const strategy_names[STRATEGY_COUNT] = {[STRATEGY_GREEDY] = "greedy",
-                                                           [STRATEGY_RASTER] = "raster",
-                                                           [STRATEGY_CYCLING] = "cycling",
-                                                           [STRATEGY_SKELETON] = "skeleton",
-                                                           [STRATEGY_PLANNED] = "planned"};
+static const char *const strategy_names[STRATEGY_COUNT] = {
+    [STRATEGY_GREEDY] = "greedy",   [STRATEGY_RASTER] = "raster",
+    [STRATEGY_CYCLING] = "cycling", [STRATEGY_SKELETON] = "skeleton",
+    [STRATEGY_PLANNED] = "planned", [STRATEGY_MANUAL] = "manual"};
 
 ShoalAssemblyOptions shoal_assembly_default_options(void)
 {
@@ -54,13 +55,19 @@ bool assembly_find_strategy(const char *name, enum Strategy *strategy, ShoalErro
 static bool take_options(ShoalAssembly *assembly, const ShoalAssemblyOptions *options,
                          ShoalError *error)
 {
-    enum Strategy strategy = STRATEGY_GREEDY;
-    if (options->strategy && !assembly_find_strategy(options->strategy, &strategy, error))
+    if (!assembly->file && strategy_is_file(options->strategy) &&
+        !(assembly->file = strategy_file_load(options->strategy, NULL, error)))
+        return false;
+    const StrategyFile *file = assembly->file;
+    enum Strategy strategy = !file       ? STRATEGY_GREEDY
+                             : file->lua ? STRATEGY_MANUAL
+                                         : STRATEGY_OPENCL;
+    if (!file && options->strategy && !assembly_find_strategy(options->strategy, &strategy, error))
         return false;
     if (options->runs < 1 || options->runs > MAX_RUNS)
         return BAD_INPUT(error, "runs: must be from 1 to %d, got %u", MAX_RUNS, options->runs);
     assembly->options = *options;
-    assembly->options.strategy = strategy_names[strategy];
+    assembly->options.strategy = file ? file->path : strategy_names[strategy];
     assembly->strategy = strategy;
     assembly->can_stall = options->duration == 0;
     return assembly_set_duration(assembly, options->duration, error);
@@ -104,7 +111,11 @@ static uint32_t spare_cubes_for(const ShoalAssembly *assembly)
     const size_t damaged = assembly->tank.damage > 0 ? last->shape->cubes : 0;
     const size_t repaired =
         assembly->strategy == STRATEGY_PLANNED ? REPAIR_SLOTS + last->plan.scaffolds : 0;
-    return (uint32_t)(changed + damaged + repaired);
+    const bool has_plain_parts = !assembly->parts.species_count && !assembly->parts.first_module;
+    const size_t ordered = has_controls(assembly->strategy) && has_plain_parts
+                               ? (size_t)assembly->tank.release_slots
+                               : 0;
+    return (uint32_t)(changed + damaged + repaired + ordered);
 }
 
 bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
@@ -138,39 +149,10 @@ bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const Sh
     return lattice_plan(blueprint, &(Layout){0}, error);
 }
 
-bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error)
+void assembly_forget(ShoalAssembly *assembly)
 {
-    return tanks_create(assembly, device, error) &&
-           (assembly->tanks =
-                allocate(assembly->batch->storage.world_count, sizeof *assembly->tanks, error)) &&
-           assembly_read_tanks(assembly, error);
-}
-
-void assembly_stop(ShoalAssembly *assembly)
-{
-    batch_free(assembly->batch);
-    shoal_scene_free(assembly->scene);
-    free(assembly->tanks);
-}
-
-ShoalAssembly *shoal_assembly_create_from(const ShoalShape *first, const ShoalShape *shape,
-                                          const ShoalTank *tank,
-                                          const ShoalAssemblyOptions *options, ShoalDevice *device,
-                                          ShoalError *error)
-{
-    ShoalAssembly *assembly = allocate(1, sizeof *assembly, error);
-    if (assembly && assembly_prepare(assembly, first, shape, tank, options, error) &&
-        assembly_start(assembly, device, error))
-        return assembly;
-    shoal_assembly_free(assembly);
-    return NULL;
-}
-
-ShoalAssembly *shoal_assembly_create(const ShoalShape *shape, const ShoalTank *tank,
-                                     const ShoalAssemblyOptions *options, ShoalDevice *device,
-                                     ShoalError *error)
-{
-    return shoal_assembly_create_from(NULL, shape, tank, options, device, error);
+    blueprint_free(&assembly->blueprint);
+    strategy_file_free(assembly->file);
 }
 
 bool shoal_assembly_fit_tank(const ShoalShape *first, const ShoalShape *shape, ShoalTank *tank,
@@ -184,13 +166,15 @@ bool shoal_assembly_fit_tank(const ShoalShape *first, const ShoalShape *shape, S
     return ok;
 }
 
-void shoal_assembly_free(ShoalAssembly *assembly)
+StrategyLabel assembly_strategy_label(const ShoalAssembly *assembly)
 {
-    if (!assembly)
-        return;
-    assembly_stop(assembly);
-    blueprint_free(&assembly->blueprint);
-    free(assembly);
+    StrategyLabel label;
+    if (assembly->file)
+        snprintf(label.text, sizeof label.text, "a file with the digest %016" PRIx64,
+                 assembly->file->digest);
+    else
+        snprintf(label.text, sizeof label.text, "%s", assembly->options.strategy);
+    return label;
 }
 
 const char *assembly_strategy_name(size_t index)
@@ -211,6 +195,8 @@ bool assembly_can_retune(const ShoalAssembly *assembly, const ShoalTank *given,
     bool can = tank.grow_first == now->grow_first && tank.extra_seeds == now->extra_seeds &&
                tank.free_cubes == now->free_cubes &&
                (tank.misplace_rate > 0) == (now->misplace_rate > 0) &&
+               tank.release_slots == now->release_slots &&
+               has_controls(strategy) == has_controls(assembly->strategy) &&
                (strategy == STRATEGY_PLANNED) == (assembly->strategy == STRATEGY_PLANNED);
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         can &= *(const double *)((const char *)&tank + fixed[i]) ==
@@ -227,7 +213,8 @@ bool assembly_retune(ShoalAssembly *assembly, const ShoalTank *tank, enum Strate
         return false;
     assembly->tank = tank_resolved(tank);
     assembly->strategy = strategy;
-    assembly->options.strategy = strategy_names[strategy];
+    if (!has_controls(strategy))
+        assembly->options.strategy = strategy_names[strategy];
     return tanks_retune(assembly, error);
 }
 
@@ -236,12 +223,6 @@ bool assembly_read_tanks(ShoalAssembly *assembly, ShoalError *error)
     const Storage *storage = &assembly->batch->storage;
     const Buffer tanks = storage->buffers[FIELD_tanks];
     return buffer_read(storage->device, tanks, assembly->tanks, tanks.size, error);
-}
-
-bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *error)
-{
-    const bool stepped = batch_step(assembly->batch, steps, error);
-    return assembly_read_tanks(assembly, stepped ? error : NULL) && stepped;
 }
 
 /* An unfinished run is as far along as its structure or its clock, whichever is further. */
@@ -273,7 +254,8 @@ ShoalAssemblyInfo shoal_assembly_info(const ShoalAssembly *assembly)
     };
     const double stall_steps = usual_stall_steps(&assembly->tank, assembly->options.duration);
     for (uint32_t run = 0; run < info.runs; run++) {
-        info.finished_runs += run_clock(assembly, run)->end != END_NONE;
+        const uint32_t end = run_clock(assembly, run)->end;
+        info.finished_runs += end != END_NONE && end != END_OWN_FAULT;
         info.steps += run_clock(assembly, run)->step;
         info.placed += run_tank(assembly, run)->correct;
         info.progress += assembly_progress(assembly, run, assembly->last_step, stall_steps);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "engine/batch.h"
 #include "features/assembly/blueprint.h"
+#include "features/assembly/strategy_file.h"
 #include "model/tank.h"
 #include "shoal/assembly.h"
 
@@ -39,8 +40,9 @@ struct ShoalAssembly {
     Blueprint blueprint;
     ShoalShape *shape; /* Its last. */
     ShoalTank tank;    /* With nothing left on auto but the substeps and the stall time. */
-    ShoalAssemblyOptions options; /* Its strategy points at static text. */
+    ShoalAssemblyOptions options; /* Its strategy points at static text, or the file's path. */
     enum Strategy strategy;
+    StrategyFile *file;   /* Of a user's. If it is not set before preparing, that reads it. */
     uint32_t order_kinds; /* Strategies whose orders the device has room for at once. */
     uint32_t free_cubes;
     uint32_t spare_cubes; /* Body slots for released cubes. */
@@ -55,27 +57,37 @@ struct ShoalAssembly {
     Batch *batch;
     ShoalScene *scene; /* Of its tanks, once they have started. It keeps only its first body. */
     TankState *tanks;  /* As of the last launch. */
+    struct Strategist *strategist;
 };
 
 /* Checks the input and copies it into a zeroed assembly, without a device. `first`, `tank` and
- * `options` may be NULL. Free the blueprint even after a failure. */
+ * `options` may be NULL. Call assembly_forget even after a failure. */
 bool assembly_prepare(ShoalAssembly *assembly, const ShoalShape *first, const ShoalShape *shape,
                       const ShoalTank *tank, const ShoalAssemblyOptions *options,
                       ShoalError *error);
+void assembly_forget(ShoalAssembly *assembly);
 /* The part of that which follows the blueprint. */
 bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,
                         const ShoalAssemblyOptions *options, ShoalError *error);
 /* Counts it in the tank's present steps. */
 bool assembly_set_duration(ShoalAssembly *assembly, double duration, ShoalError *error);
-/* Puts a prepared assembly's tanks on the device. */
-bool assembly_start(ShoalAssembly *assembly, ShoalDevice *device, ShoalError *error);
-/* Frees what that made. */
-void assembly_stop(ShoalAssembly *assembly);
 
 static inline bool starts_built(const ShoalAssembly *assembly)
 {
     return assembly->blueprint.stage_count > 1 && !assembly->tank.grow_first;
 }
+
+/* Whether the strategy is a user's. */
+static inline bool has_controls(enum Strategy strategy)
+{
+    return strategy == STRATEGY_MANUAL || strategy == STRATEGY_OPENCL;
+}
+
+/* For an identity: a file goes by its contents, and not by its name. */
+typedef struct StrategyLabel {
+    char text[48];
+} StrategyLabel;
+StrategyLabel assembly_strategy_label(const ShoalAssembly *assembly);
 
 /* By `enum Strategy`; NULL past the last one. */
 const char *assembly_strategy_name(size_t index);

@@ -141,9 +141,22 @@ static bool check_module_keys(const JsonObject *object, ShoalError *error)
                           "\"symmetric\" is for modules; name them in \"parts\", or remove it");
 }
 
-static void free_blueprint(void *blueprint)
+static void forget(void *assembly)
 {
-    blueprint_free(blueprint);
+    assembly_forget(assembly);
+}
+
+static bool read_strategy(const JsonNode *node, ShoalScene *scene, ShoalAssembly *assembly,
+                          ShoalError *error)
+{
+    if (node->value && !json_need_string(node, "\"greedy\" or \"mine.lua\"", error))
+        return false;
+    if (!strategy_is_file(cJSON_GetStringValue(node->value)))
+        return true;
+    const char *path = scene_resolve_path(scene, node->value->valuestring, error);
+    if (path && !(assembly->file = strategy_file_load(path, scene->folder, error)))
+        json_locate_error(node, error);
+    return assembly->file;
 }
 
 /* A scene with no container gets the reference tank, or if that is too small, one that fits. */
@@ -177,14 +190,14 @@ static bool prepare(const JsonObject *object, ShoalScene *scene, ShoalTank *tank
                    first = json_object_member(object, "from");
     const JsonNode strategy = json_object_member(object, "strategy"),
                    species = json_object_member(object, "species");
-    const ShoalAssemblyOptions options = {cJSON_GetStringValue(strategy.value), 1,
-                                          (uint64_t)scene->seed, 0};
+    const ShoalAssemblyOptions options = {
+        .strategy = cJSON_GetStringValue(strategy.value), .runs = 1, .seed = (uint64_t)scene->seed};
     Target target = {0}, from = {0};
-    bool ok = (!strategy.value || json_need_string(&strategy, "\"greedy\"", error)) &&
+    bool ok = scene_adopt_with(scene, assembly, forget, error) &&
+              read_strategy(&strategy, scene, assembly, error) &&
               species_read(&species, tank, scene, &assembly->parts, target.symbols, error) &&
               target_read(&last, scene, &target, error) &&
-              (!first.value || target_read(&first, scene, &from, error)) &&
-              scene_adopt_with(scene, &assembly->blueprint, free_blueprint, error);
+              (!first.value || target_read(&first, scene, &from, error));
     assembly->parts.wanted = target.wanted;
     if (ok && !(ok = make_room(scene, from.shape, target.shape, tank, error) &&
                      assembly_prepare(assembly, from.shape, target.shape, tank, &options, error) &&
@@ -206,8 +219,9 @@ static void identify(const ShoalAssembly *assembly, Text *lines)
     for (uint32_t i = 0; i < assembly->blueprint.stage_count; i++)
         identity_of_shape(lines, i + 1 < assembly->blueprint.stage_count ? "first shape" : "target",
                           assembly->blueprint.stages[i].shape);
-    text_printf(lines, "strategy=%s\nsequel=%d\nparts=from body %u%s\n", assembly->options.strategy,
-                (int)assembly->sequel, parts->first_body, parts->is_symmetric ? ", symmetric" : "");
+    text_printf(lines, "strategy=%s\nsequel=%d\nparts=from body %u%s\n",
+                assembly_strategy_label(assembly).text, (int)assembly->sequel, parts->first_body,
+                parts->is_symmetric ? ", symmetric" : "");
     if (parts->wanted)
         text_printf(lines, "digest of species=%016" PRIx64 "\n",
                     hash_bytes(HASH_START, parts->wanted, shape_volume(assembly->shape->size)));

@@ -45,6 +45,8 @@ static void size_arrays(const ShoalScene *scene, const Layout *layout, size_t *l
     lengths[FIELD_sink_tree] = layout->tree_slots;
     lengths[FIELD_locks] = layout->target_cubes;
     lengths[FIELD_spawn_sites] = layout->spawn_site_slots;
+    lengths[FIELD_controls] = has_controls(assembly->strategy);
+    lengths[FIELD_wishes] = assembly->strategy == STRATEGY_MANUAL ? layout->cell_slots : 0;
 }
 
 static bool plan_assembly(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
@@ -68,6 +70,10 @@ static bool plan_assembly(const ShoalScene *scene, ScenePlan *plan, ShoalError *
     plan->needs_loads = assembly->sequel == SEQUEL_RELEASE;
     plan->world.last_step = assembly->last_step;
     plan_option(&plan->batch, "WITH_ASSEMBLY");
+    if (has_controls(assembly->strategy))
+        plan_option(&plan->batch, "WITH_CONTROLS");
+    if (assembly->strategy == STRATEGY_OPENCL)
+        strategy_file_plan(assembly->file, &plan->batch);
     return true;
 }
 

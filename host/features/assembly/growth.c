@@ -7,8 +7,6 @@
 
 /* A run that has waited this share of its patience would seldom have locked again. */
 #define SETTLED_SHARE (1.0 / 3.0)
-/* A timer that is set far beyond this is one that was meant never to run out. */
-#define LONGEST_TIMER_SECONDS 1e5
 
 double longest_timer(const ShoalTank *tank, enum Strategy strategy)
 {

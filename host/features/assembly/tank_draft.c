@@ -117,7 +117,11 @@ static TankSettings tank_settings(const ShoalAssembly *assembly, const Drafting 
     const ShoalTank *tank = &assembly->tank;
     const double response = damped_response(drafting->plan->world.linear_damping, tank->timestep);
     const Vector cell = tank_cell(tank);
+    const int *corner = last_stage(&assembly->blueprint)->corner;
     return (TankSettings){
+        .timestep = (float)tank->timestep,
+        .strategy_parameter = (float)tank->strategy_parameter,
+        .corner = {corner[0], corner[1]},
         .near_field = {(float)(tank->near_field * response),
                        (float)(tank->lock_distance / tank->cube_size),
                        (float)cos(0.5 * tank->lock_angle), 0.0f},
@@ -205,6 +209,9 @@ bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, Sho
     *draft->tank_settings = tank_settings(assembly, drafting);
     draft_placed_part(assembly, draft);
     draft_structure(assembly, draft);
+    if (has_controls(assembly->strategy))
+        *draft->controls =
+            (Controls){.causes = WOKEN_BY_START, .locks_seen = draft->tanks->placed, .pump = 1};
     for (uint32_t body = parts->first_body + assembly->free_cubes;
          body < parts->first_body + part_total(assembly); body++) {
         draft->role[body] = ROLE_ABSENT;

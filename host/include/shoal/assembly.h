@@ -21,10 +21,14 @@ extern "C" {
 typedef struct ShoalAssembly ShoalAssembly;
 
 typedef struct ShoalAssemblyOptions {
-    const char *strategy; /* "greedy", "raster", "cycling", "skeleton" or "planned". */
+    /* "greedy", "raster", "cycling", "skeleton", "planned", "manual", or a .lua or .cl file. */
+    const char *strategy;
     uint32_t runs;
     uint64_t seed;   /* Run i uses seed + i. */
     double duration; /* Simulated seconds. With 0, a run goes on until it stops growing. */
+    void (*log)(const char *line, void *context); /* Gets what a strategy in Lua prints. */
+    void *log_context;
+    bool needs_checkpoints; /* Refuses Lua at once if it keeps what a checkpoint cannot hold. */
 } ShoalAssemblyOptions;
 
 typedef enum ShoalRunEnd {
@@ -84,11 +88,12 @@ typedef struct ShoalAssemblyInfo {
     uint32_t target_cubes;
     uint32_t free_cubes; /* In each tank at the start. */
     double timestep;
-    uint64_t steps;       /* Summed over runs. */
-    uint64_t placed;      /* Summed over runs. */
-    double wall_seconds;  /* Spent stepping. */
-    double progress;      /* An estimate from 0 to 1. */
-    const char *strategy; /* Static text, spelled as the manual spells it. */
+    uint64_t steps;      /* Summed over runs. */
+    uint64_t placed;     /* Summed over runs. */
+    double wall_seconds; /* Spent stepping. */
+    double progress;     /* An estimate from 0 to 1. */
+    const char
+        *strategy; /* As the manual spells it, or a file. It lasts as long as the assembly. */
     const char *preset;
 } ShoalAssemblyInfo;
 
@@ -118,7 +123,8 @@ bool shoal_assembly_fit_tank(const ShoalShape *first, const ShoalShape *shape, S
                              ShoalError *error);
 
 /* Takes every unfinished run `steps` further, or to its end; UINT64_MAX finishes them all.
- * The result does not depend on how the steps are split over calls. */
+ * The result does not depend on how the steps are split over calls. If a user's strategy fails, so
+ * does this, as bad input; the runs can still be read and saved. */
 bool shoal_assembly_step(ShoalAssembly *assembly, uint64_t steps, ShoalError *error);
 
 /* Cheap: they do not touch the device. */

@@ -18,6 +18,7 @@
 #include "shoal/scene.h"
 #include "shoal/shape.h"
 #include "shoal/sim.h"
+#include "shoal/strategy.h"
 #include "shoal/tank.h"
 #include "shoal/trajectory.h"
 #include "shoal/usage.h"

@@ -13,7 +13,7 @@ enum {
 };
 
 const FileKind module_files = {"module", "modules/", ".json", 16 << 20};
-const FileKind behaviour_files = {"behaviour", "behaviours/", ".lua", 4 << 20};
+const FileKind behaviour_files = {"behaviour", "behaviours/", ".lua", MOST_LUA_BYTES};
 
 bool named_file_builtin(const FileKind *kind, size_t index, BuiltinFile *file)
 {

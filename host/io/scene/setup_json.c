@@ -89,6 +89,11 @@ static bool read_by_connector(const JsonNode *node, bool is_of_type, EntryReader
     return true;
 }
 
+static void free_arena(void *arena)
+{
+    arena_free(arena);
+}
+
 static const Behaviour *add_behaviour(ShoalScene *scene, const char *name, char *source,
                                       ShoalError *error)
 {
@@ -98,8 +103,13 @@ static const Behaviour *add_behaviour(ShoalScene *scene, const char *name, char 
     Behaviour **last = &scene->population.behaviours;
     if (!added || !name)
         return NULL;
-    *added = (Behaviour){*last, name, source, *last ? (*last)->number + 1 : 0};
-    return *last = added;
+    *added = (Behaviour){*last, name, source, *last ? (*last)->number + 1 : 0, NULL};
+    *last = added;
+    Arena *arena = scene_allocate(scene, sizeof *arena, error);
+    return arena && scene_adopt_with(scene, arena, free_arena, error) &&
+                   lua_files_add_required(last, scene->folder, arena, error)
+               ? added
+               : NULL;
 }
 
 static const Behaviour *load_behaviour(const char *name, ShoalScene *scene, ShoalError *error)
@@ -112,7 +122,7 @@ static const Behaviour *load_behaviour(const char *name, ShoalScene *scene, Shoa
         return NULL;
     }
     for (const Behaviour *known = scene->population.behaviours; known; known = known->next)
-        if (strcmp(known->name, file.path) == 0)
+        if (!known->required_as && strcmp(known->name, file.path) == 0)
             return known;
     size_t size;
     char *bytes = named_file_read(&behaviour_files, file, &size, error);

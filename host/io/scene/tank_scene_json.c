@@ -1,6 +1,7 @@
 /* Writes the scene that an assembly's first tank is. */
 #include <string.h>
 
+#include "base/file.h"
 #include "features/assembly/assembly_json.h"
 #include "io/shapes/shape_text.h"
 #include "io/text/json_writer.h"
@@ -45,14 +46,14 @@ static void write_surroundings(JsonWriter *json, const ShoalTank *tank)
 }
 
 /* Keys that were not given are left out, so that they go on following the size of the parts. */
-static void write_assembly(JsonWriter *json, const ShoalAssembly *assembly)
+static void write_assembly(JsonWriter *json, const ShoalAssembly *assembly, const char *strategy)
 {
     Parameter rows[PARAMETER_MAX_ROWS];
     const ParameterTable table = assembly_parameters(rows);
     ShoalTank tank = assembly->tank;
     tank.given = assembly->given;
     json_begin_object(json, "assembly");
-    json_string(json, "strategy", assembly->options.strategy);
+    json_string(json, "strategy", strategy);
     json_string(json, "preset", tank.preset);
     json_bool(json, "stop_when_stalled", assembly->can_stall);
     for (const Parameter *row = rows; row < rows + table.count; row++) {
@@ -80,6 +81,9 @@ bool shoal_assembly_save_scene(const ShoalAssembly *assembly, const char *path, 
         error_prefix(error, "%s: the seed of a scene", path);
         return false;
     }
+    char strategy[PATH_MAX]; /* The scene may be saved anywhere. */
+    if (assembly->file && !file_resolve(assembly->file->path, strategy, error))
+        return false;
     Text text = {0};
     JsonWriter json = json_begin(&text);
     json_integer(&json, "version", 1);
@@ -92,7 +96,7 @@ bool shoal_assembly_save_scene(const ShoalAssembly *assembly, const char *path, 
         json_integer(&json, "substeps", (uint64_t)tank->substeps);
     json_number(&json, "tolerance", 0);
     write_surroundings(&json, tank);
-    write_assembly(&json, assembly);
+    write_assembly(&json, assembly, assembly->file ? strategy : assembly->options.strategy);
     json_end(&json);
     const bool ok = text_save(&text, path, error);
     text_free(&text);

@@ -151,7 +151,10 @@ static ShoalTank *make_vast_tank(double *agitation, ShoalError *error)
 static bool run_tank(const Problem *problem, ShoalDevice *device, Outcome *outcome,
                      ShoalError *error)
 {
-    const ShoalAssemblyOptions options = {"greedy", problem->worlds, BATCH - problem->worlds, 200};
+    const ShoalAssemblyOptions options = {.strategy = "greedy",
+                                          .runs = problem->worlds,
+                                          .seed = BATCH - problem->worlds,
+                                          .duration = 200};
     ShoalShape *shape = shoal_shape_load("wrench", error);
     double agitation = NAN;
     ShoalTank *tank = shape ? make_vast_tank(&agitation, error) : NULL;

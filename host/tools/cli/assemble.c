@@ -33,9 +33,17 @@ static bool save_scene(const void *assembly, const char *path, ShoalError *error
     return shoal_assembly_save_scene(assembly, path, error);
 }
 
+static void show_log(const char *line, void *context)
+{
+    (void)context;
+    progress_note(line);
+}
+
 static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *error)
 {
     interrupt_catch();
+    job->options.log = show_log;
+    job->options.needs_checkpoints = arguments_value(arguments, "--checkpoint");
     progress_status("Compiling kernels; later starts reuse them");
     if (chosen_device_open(arguments, &job->device, error))
         job->assembly = shoal_assembly_create_from(job->first, job->shape, job->tank, &job->options,
@@ -119,7 +127,9 @@ static bool assemble(const Arguments *arguments, Report *report, ShoalError *err
               step_in_slices(job.assembly, &job.recorder, error);
     progress_clear();
     Results found = {0};
-    const bool is_found = job.recorder.has_started && !job.recorder.has_broken_down &&
+    /* A strategy's slip leaves the device sound, and the runs that had finished. */
+    const bool is_found = job.recorder.has_started &&
+                          (!job.recorder.has_broken_down || error->status == SHOAL_BAD_INPUT) &&
                           results_gather(&found, job.assembly, job.first, ok ? error : NULL);
     ok = save_outputs(&job, is_found ? &found : NULL, ok ? error : NULL) && ok && is_found;
     if (is_found)
@@ -140,13 +150,15 @@ const Command assemble_command = {
     .summary = "Grow a shape in replicate tanks",
     .examples = "  shoal assemble wrench\n"
                 "  shoal assemble wrench --strategy raster --duration 7h --out results\n"
+                "  shoal assemble wrench --strategy examples/strategies/three-sinks.lua\n"
                 "  shoal assemble legged-robot --preset recommended --runs 8 --json\n"
                 "  shoal assemble legged-robot --from wrench --fit-tank\n"
                 "  shoal assemble wrench --set concentration=4% --set flow=350cm/s\n"
                 "  shoal assemble wrench --runs 1 --seed 7 --trajectory wrench.gsd\n"
                 "  shoal assemble wrench --runs 1 --save-scene tank.json\n"
                 "  shoal assemble wrench --runs 1000 --checkpoint wrench.ckpt\n",
-    .flags = {{"--strategy", "NAME", "greedy (the default), raster, cycling, skeleton or planned"},
+    .flags = {{"--strategy", "NAME",
+               "greedy (default), raster, cycling, skeleton, planned, or a file"},
               {"--from", "SHAPE", "Start with this shape built, and reconfigure it"},
               SHAPE_FLAGS,
               {"--fit-tank", NULL, "Size the tank to the shape"},

@@ -160,10 +160,23 @@ void schema_list_words(JsonWriter *json, const char *list)
 {
     SettingKey key;
     const bool is_setting = setting_find(list, &key, NULL);
+    const bool takes_files = is_setting && key == KEY_STRATEGY;
+    if (takes_files) {
+        json_string(json, "type", "string");
+        json_begin_list(json, "anyOf");
+        json_begin_object(json, NULL);
+        json_string(json, "pattern", "\\.(lua|cl)$");
+        json_end_object(json);
+        json_begin_object(json, NULL);
+    }
     json_begin_list(json, "enum");
     for (size_t i = 0; is_setting ? setting_choice(key, i) != NULL : i < TANK_MEASURE_COUNT; i++)
         json_string(json, NULL, is_setting ? setting_choice(key, i) : tank_measures[i].name);
     json_end_list(json);
+    if (takes_files) {
+        json_end_object(json);
+        json_end_list(json);
+    }
 }
 
 void schema_list_matter(JsonWriter *json, const char *table)

@@ -6,6 +6,7 @@
 #include "features/assembly/growth.h"
 #include "io/shapes/shape_file.h"
 #include "model/identity.h"
+#include "simulation/strategist.h"
 #include "tools/sweep/scene_point.h"
 
 enum {
@@ -25,10 +26,13 @@ void path_beside(Text *text, const char *path, const char *name)
     text_printf(text, "%s", name);
 }
 
-void points_free_shapes(Programme *programme)
+void points_free_inputs(Programme *programme)
 {
     for (LoadedShape *loaded = programme->shapes; loaded; loaded = loaded->next)
         shoal_shape_free(loaded->shape);
+    FOR_EACH_ITEM (StrategyFile *, file, &programme->strategies)
+        strategy_file_free(*file);
+    array_free(&programme->strategies.any);
 }
 
 /* Two paths can lead to one key, as "bodies.ball.mass" and "bodies[0].mass" do. */
@@ -122,6 +126,25 @@ static const ShoalShape *find_shape(Programme *programme, const Groundwork *grou
     return shape;
 }
 
+/* Each is read once, so that editing it cannot change a sweep that has begun. */
+static StrategyFile *find_strategy(Programme *programme, const Groundwork *groundwork,
+                                   const Settings *settings, ShoalError *error)
+{
+    Text beside = path_of(groundwork, settings, KEY_STRATEGY);
+    const char *path = arena_take_text(&programme->arena, &beside, error);
+    if (!path || !array_reserve(&programme->strategies.any, 1, sizeof(StrategyFile *))) {
+        error_set(error, SHOAL_FAILURE, "out of memory");
+        return NULL;
+    }
+    FOR_EACH_ITEM (StrategyFile *, known, &programme->strategies)
+        if (strcmp((*known)->path, path) == 0)
+            return *known;
+    StrategyFile *file = strategy_file_load(path, NULL, error);
+    if (file)
+        ARRAY_ADD(&programme->strategies, file);
+    return strategist_check_file(file, error) ? file : NULL;
+}
+
 static bool set_tank_keys(ShoalTank *tank, const Settings *settings, ShoalError *error)
 {
     for (size_t i = 0; i < tank_parameters.count; i++) {
@@ -158,12 +181,15 @@ static bool check_trace(const Point *point, ShoalError *error)
 
 static bool check_and_identify(Point *point, ShoalError *error)
 {
-    ShoalAssembly prepared = {.is_trial = true};
+    ShoalAssembly prepared = {.is_trial = true, .file = strategy_file_share(point->file)};
     Text identity = {0};
     bool ok = check_trace(point, error) && assembly_prepare(&prepared, point->first, point->shape,
                                                             &point->tank, &point->options, error);
     if (ok) {
         point->tank = prepared.tank;
+        /* A file goes by the name that the study gives it. */
+        prepared.options.strategy =
+            point->file ? point->options.strategy : prepared.options.strategy;
         point->options = prepared.options;
         point->strategy = prepared.strategy;
         point->kind = pool_kind(&prepared);
@@ -176,7 +202,7 @@ static bool check_and_identify(Point *point, ShoalError *error)
     }
     point->identity = ok ? identity_hash(identity.data) : 0;
     text_free(&identity);
-    blueprint_free(&prepared.blueprint);
+    assembly_forget(&prepared);
     return ok;
 }
 
@@ -206,9 +232,10 @@ static bool make_point(Programme *programme, Study *study, const Groundwork *gro
     if (!study->scene_keys && !settings->values[KEY_SHAPE])
         return BAD_INPUT(error, "needs a \"shape\", such as \"wrench\", or a \"scene\"");
     const uint32_t most = groundwork->overrides.most_runs, runs = (uint32_t)plan.runs;
-    point->options =
-        (ShoalAssemblyOptions){settings->values[KEY_STRATEGY], most && most < runs ? most : runs,
-                               (uint64_t)plan.seed, plan.duration};
+    point->options = (ShoalAssemblyOptions){.strategy = settings->values[KEY_STRATEGY],
+                                            .runs = most && most < runs ? most : runs,
+                                            .seed = (uint64_t)plan.seed,
+                                            .duration = plan.duration};
     point->plan = plan;
     point->plan.runs = (int)point->options.runs;
     point->up = settings->values[KEY_UP];
@@ -223,6 +250,8 @@ static bool make_point(Programme *programme, Study *study, const Groundwork *gro
     return (point->shape = find_shape(programme, groundwork, settings, KEY_SHAPE, &plan, error)) &&
            (!settings->values[KEY_FROM] ||
             (point->first = find_shape(programme, groundwork, settings, KEY_FROM, &plan, error))) &&
+           (!strategy_is_file(point->options.strategy) ||
+            (point->file = find_strategy(programme, groundwork, settings, error))) &&
            make_tank(point, settings, plan.fit_tank, error) && check_and_identify(point, error);
 }
 

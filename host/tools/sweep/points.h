@@ -12,7 +12,7 @@ typedef struct Groundwork {
 
 bool points_make(Programme *programme, Study *study, const Groundwork *groundwork,
                  ShoalError *error);
-void points_free_shapes(Programme *programme);
+void points_free_inputs(Programme *programme);
 
 /* Appends `name` as seen from the folder of the file at `path`. */
 void path_beside(Text *text, const char *path, const char *name);

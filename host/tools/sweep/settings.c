@@ -68,7 +68,7 @@ bool setting_parse(SettingKey key, const char *text, double *number, ShoalError 
     if (key >= KEY_SIZE)
         return parameter_parse(setting_parameter(key), text, number, error);
     if (key == KEY_STRATEGY)
-        return assembly_find_strategy(text, &strategy, error);
+        return strategy_is_file(text) || assembly_find_strategy(text, &strategy, error);
     if (key != KEY_PRESET)
         return *text || BAD_INPUT(error, "must not be empty");
     ShoalTank *tank = shoal_tank_create(text, error);

@@ -2,8 +2,9 @@
 #ifndef SHOAL_SWEEP_STUDY_H
 #define SHOAL_SWEEP_STUDY_H
 
-#include "features/assembly/pool.h"
+#include "base/array.h"
 #include "shoal/scene.h"
+#include "simulation/pool.h"
 #include "tools/sweep/measures.h"
 #include "tools/sweep/scene_keys.h"
 
@@ -50,6 +51,7 @@ typedef struct Point {
     ShoalTank tank;
     ShoalAssemblyOptions options;
     enum Strategy strategy;
+    StrategyFile *file; /* Of the strategy, or NULL. The programme keeps it. */
     RunPlan plan;
     const char *up;
     uint64_t identity; /* Points that have the same one give the same run for a seed. */
@@ -81,6 +83,7 @@ typedef struct Programme {
     size_t point_count;
     size_t run_count;
     struct LoadedShape *shapes;
+    ARRAY_OF(StrategyFile *) strategies;
     Arena arena;
 } Programme;
 

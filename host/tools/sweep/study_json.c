@@ -277,6 +277,6 @@ void programme_free(Programme *programme)
 {
     for (size_t i = 0; i < programme->study_count; i++)
         text_free(&programme->studies[i].scene_warnings);
-    points_free_shapes(programme);
+    points_free_inputs(programme);
     arena_free(&programme->arena);
 }

@@ -42,20 +42,23 @@ static int compare_numbers(double a, double b)
 /* Shapes are ordered by address, which only the process that deals the jobs relies on. */
 int compare_pools(const Point *a, const Point *b)
 {
-    const double keys[][2] = {{(double)(uintptr_t)a->shape, (double)(uintptr_t)b->shape},
-                              {(double)(uintptr_t)a->first, (double)(uintptr_t)b->first},
-                              {a->plan.trace, b->plan.trace},
-                              {a->kind.grows_first, b->kind.grows_first},
-                              {a->kind.has_leaks, b->kind.has_leaks},
-                              {a->kind.spare_cubes, b->kind.spare_cubes},
-                              {a->kind.planned_for[0], b->kind.planned_for[0]},
-                              {a->kind.planned_for[1], b->kind.planned_for[1]},
-                              {a->kind.planned_for[2], b->kind.planned_for[2]},
-                              {a->kind.free_cubes, b->kind.free_cubes},
-                              {a->kind.timestep, b->kind.timestep},
-                              {a->kind.cube_mass, b->kind.cube_mass},
-                              {a->kind.substeps, b->kind.substeps},
-                              {a->kind.has_restitution, b->kind.has_restitution}};
+    const double keys[][2] = {
+        {(double)(uintptr_t)a->shape, (double)(uintptr_t)b->shape},
+        {(double)(uintptr_t)a->first, (double)(uintptr_t)b->first},
+        {a->plan.trace, b->plan.trace},
+        {a->kind.grows_first, b->kind.grows_first},
+        {a->kind.has_leaks, b->kind.has_leaks},
+        {a->kind.spare_cubes, b->kind.spare_cubes},
+        {(double)(a->kind.strategy_digest >> 32), (double)(b->kind.strategy_digest >> 32)},
+        {(uint32_t)a->kind.strategy_digest, (uint32_t)b->kind.strategy_digest},
+        {a->kind.planned_for[0], b->kind.planned_for[0]},
+        {a->kind.planned_for[1], b->kind.planned_for[1]},
+        {a->kind.planned_for[2], b->kind.planned_for[2]},
+        {a->kind.free_cubes, b->kind.free_cubes},
+        {a->kind.timestep, b->kind.timestep},
+        {a->kind.cube_mass, b->kind.cube_mass},
+        {a->kind.substeps, b->kind.substeps},
+        {a->kind.has_restitution, b->kind.has_restitution}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] != keys[i][1])
             return compare_numbers(keys[i][0], keys[i][1]);
@@ -105,7 +108,7 @@ void tank_runner_free(TankRunner *runner)
 static Entrant entrant_of(const TankRunner *runner, const Job *job)
 {
     const Point *point = point_of(runner, job);
-    Entrant entrant = {&point->tank, point->options};
+    Entrant entrant = {&point->tank, point->options, point->file};
     entrant.options.runs = 1;
     entrant.options.seed += job->run;
     return entrant;
@@ -232,7 +235,7 @@ bool tank_runner_advance(TankRunner *runner, Text *lines, ShoalError *error)
     const bool is_sound = shoal_assembly_step(pool, steps, error) || explain_failure(runner, error);
     for (uint32_t tank = 0; !pool->batch->is_broken && tank < pool->options.runs; tank++) {
         const uint32_t end = run_clock(pool, tank)->end;
-        if (runner->seats[tank].job && end != END_NOT_FINITE &&
+        if (runner->seats[tank].job && end != END_NOT_FINITE && end != END_OWN_FAULT &&
             (!trace(runner, tank, error) ||
              (end != END_NONE && !harvest(runner, tank, lines, error))))
             return false;

@@ -30,8 +30,7 @@ LED_TASK(grant_lock)
         lock_cube(s, world, request);
         tank->fault_total += (cells_of(s, world)[request.cell] & (CELL_DEAD | CELL_LEAK)) != 0;
         spring_leak(s, world, request);
-        if (open_sinks_after_lock(s, world, request.cell))
-            agenda_of(s, world)->troubled = request.cell;
+        wake_strategy(s, world, WOKEN_BY_LOCK);
     }
     then(grant_lock, given + 1);
 }
@@ -118,8 +117,11 @@ LED_TASK(begin_next_task)
     }
     if (is_struck)
         then(damage_structure, 0);
-    if (agenda->troubled != NO_CELL || agenda->drops_scaffolds || changes_target || is_struck)
+    if (agenda->troubled != NO_CELL || agenda->drops_scaffolds || changes_target || is_struck ||
+        is_release_ordered(s, world))
         then(release_and_reopen, 0);
+    if (WITH_CONTROLS)
+        s->controls[world].releases = false;
     if (agenda->troubled != NO_CELL)
         then(clear_troubled_cell, agenda->troubled);
     if (changes_target || is_struck)
@@ -169,8 +171,10 @@ LED_TASK(finish_events)
     else if (s->tanks[world].absent_cubes > settings->spare_cubes && settings->replenish)
         then_propose_spawn_sites(s, world);
     const uint end = end_of_run(s, world);
-    if (end != END_NONE)
+    if (end != END_NONE && s->worlds[world].end != END_OWN_FAULT)
         s->worlds[world].end = end;
+    if (WITH_CONTROLS)
+        wait_for_host(s, world);
 }
 
 LED_TASK(run_tank_events)
@@ -191,7 +195,7 @@ INLINE void end_tank_step(const State *s, uint world)
         return;
     count_absence(s->tanks + world);
     if (s->tanks[world].request_count || is_timer_due(s, world) || is_complete(s, world) ||
-        is_stage_over(s, world) || needs_patience(s, world))
+        is_stage_over(s, world) || needs_patience(s, world) || is_release_ordered(s, world))
         then(run_tank_events, 0);
     else
         finish_events(s, world, 0);

@@ -192,8 +192,8 @@ INLINE void apply_pull(const State *s, uint index)
     const uint body = s->pairs[capture.pair].a;
     __global const TankSettings *tank = s->tank_settings + s->world_of[body];
     const Pull pull = s->pulls[body];
-    const float4 response =
-        s->mobility[body] * (tank->near_field.x / (PULL_UNIT * slices_in_step(s)));
+    const float impulse = tank->near_field.x * pump_share(s, s->world_of[body]);
+    const float4 response = s->mobility[body] * (impulse / (PULL_UNIT * slices_in_step(s)));
     s->motion[body].velocity +=
         (float4)(pull.force[0], pull.force[1], pull.force[2], 0.0f) * response.w;
     const float3 torque =

@@ -12,6 +12,9 @@
 /* The last cells of a shape are much slower than the mean. */
 #define PATIENCE_IN_LONGEST 4.0f
 
+/* A timer that is set far beyond this is one that was meant never to run out. */
+#define LONGEST_TIMER_SECONDS 1e5f
+
 /* The times from lock to lock, in any one unit. */
 typedef struct Waits {
     float guess; /* From the settings. The mean is never taken to be shorter. */

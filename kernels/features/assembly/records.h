@@ -10,7 +10,9 @@ enum Strategy {
     STRATEGY_CYCLING,
     STRATEGY_SKELETON,
     STRATEGY_PLANNED,
-    STRATEGY_COUNT
+    STRATEGY_MANUAL, /* The host sets the valves, perhaps by a user's Lua. */
+    STRATEGY_COUNT,
+    STRATEGY_OPENCL = STRATEGY_COUNT /* A user's, which has no name. */
 };
 
 /* Face 2a is a cell's low side on axis a, and face 2a + 1 its high side. */
@@ -42,6 +44,22 @@ enum CellBits {
 enum {
     CELL_INDEX_BITS = 23
 };
+
+/* The faces of a cell that the target still lacks, with a valve beyond them: placed cubes that are
+ * not dead, and the floor under a seed. */
+static inline uint32_t working_valves(uint32_t word, uint32_t layer)
+{
+    const uint32_t bare = layer == 0 && !(word & CELL_SEED) ? 1u << FACE_BELOW : 0u;
+    return (word & (CELL_TARGET | CELL_FILLED)) == CELL_TARGET
+               ? word >> CELL_COVERED_SHIFT & ALL_FACES & ~(word >> CELL_DEAD_SHIFT) & ~bare
+               : 0;
+}
+
+/* The faces with a cube beyond them. */
+static inline uint32_t neighbour_faces(uint32_t word, uint32_t layer)
+{
+    return word >> CELL_COVERED_SHIFT & ALL_FACES & ~(layer == 0 ? 1u << FACE_BELOW : 0u);
+}
 
 /* What a plan says of a cell, in place of its rank. Bit 13 + x + 3y + 9z is set if the cell at that
  * offset must be done first. */
@@ -110,9 +128,12 @@ typedef struct TankSettings {
     float wait_guess;    /* In steps, from one lock to the next. */
     float burst_depth;   /* An overlap that no sound run has. */
     float longest_timer; /* In steps. */
+    float timestep;
+    float strategy_parameter;
+    int32_t corner[2]; /* Of the last shape's box, from which a strategy counts cells. */
     uint32_t unused[3];
 } TankSettings;
-ASSERT_SIZE(TankSettings, 336);
+ASSERT_SIZE(TankSettings, 352);
 
 typedef struct TankState {
     uint32_t placed;         /* Cubes in the structure. */

@@ -1,4 +1,5 @@
-/* The open sinks, kept in a list for each axis, or in a tree if the target is large. */
+/* The open sinks, kept in a list for each axis, or in a tree if the target is large. The lists are
+ * sorted, so that the flow's last bits do not depend on the order in which valves were set. */
 #include "features/assembly/sink_tree.cl"
 #include "features/control/agenda.cl"
 
@@ -7,9 +8,14 @@ INLINE bool has_sink_tree(const State *s)
     return WITH_SINK_TREE && s->layout.tree_slots;
 }
 
+INLINE uint sink_key(uint cell, uint face)
+{
+    return face & 1 ? cell | SINK_LOOKS_BACK : cell;
+}
+
 INLINE void open_sink(const State *s, uint world, uint cell, uint face)
 {
-    const uint place = group_add(&s->tanks[world].sink_count[face / 2], 1);
+    uint place = group_add(&s->tanks[world].sink_count[face / 2], 1);
     cells_of(s, world)[cell] |= 1u << (CELL_OPEN_SHIFT + face);
     if (has_sink_tree(s)) {
         change_sink_tree(s, world, cell, face, 1);
@@ -18,8 +24,11 @@ INLINE void open_sink(const State *s, uint world, uint cell, uint face)
     const float3 in_cells =
         convert_float3(cell_coordinates(s, cell)) + 0.5f * convert_float3(outward(face));
     const float3 at = lattice_origin(s, world) + in_cells * cell_edges(s, world);
-    sinks_of(s, world, face / 2)[place] =
-        (Sink){{at.x, at.y, at.z}, face & 1 ? cell | SINK_LOOKS_BACK : cell};
+    __global Sink *sinks = sinks_of(s, world, face / 2);
+    ROLLED
+    for (; place > 0 && sinks[place - 1].cell > sink_key(cell, face); place--)
+        sinks[place] = sinks[place - 1];
+    sinks[place] = (Sink){{at.x, at.y, at.z}, sink_key(cell, face)};
 }
 
 INLINE void close_sink(const State *s, uint world, uint cell, uint face)
@@ -33,9 +42,10 @@ INLINE void close_sink(const State *s, uint world, uint cell, uint face)
     __global Sink *sinks = sinks_of(s, world, face / 2);
     /* No longer than the sum that each cube makes in every step. */
     ROLLED
-    for (uint i = 0; i < last; i++)
-        if (sinks[i].cell == (face & 1 ? cell | SINK_LOOKS_BACK : cell))
-            sinks[i] = sinks[last];
+    for (uint i = 0, gone = 0; i < last; i++) {
+        gone |= sinks[i].cell == sink_key(cell, face);
+        sinks[i] = sinks[i + gone];
+    }
 }
 
 INLINE bool is_gap(uint word)
@@ -43,20 +53,10 @@ INLINE bool is_gap(uint word)
     return (word & (CELL_TARGET | CELL_FILLED)) == CELL_TARGET;
 }
 
-/* The faces with a valve beyond them: placed cubes that are not dead, and the floor under a seed.
- */
-INLINE uint valved_faces(const State *s, uint cell, uint word)
-{
-    const bool is_on_bare_floor = CELL_Z(s, cell) == 0 && !(word & CELL_SEED);
-    return covered_faces(word) & ~(word >> CELL_DEAD_SHIFT) &
-           ~(is_on_bare_floor ? 1u << FACE_BELOW : 0u);
-}
-
 /* The valves that could draw a cube into the cell, if the target still lacks it. */
 INLINE uint useful_faces(const State *s, uint world, uint cell)
 {
-    const uint word = cells_of(s, world)[cell];
-    return is_gap(word) ? valved_faces(s, cell, word) : 0;
+    return working_valves(cells_of(s, world)[cell], CELL_Z(s, cell));
 }
 
 INLINE uint sink_total(const State *s, uint world)
@@ -89,8 +89,8 @@ INLINE void close_cell(const State *s, uint world, uint cell)
     set_valves(s, world, cell, 0);
 }
 
-/* For a shared task. Returns whether the cell is left to a led one: a tree takes changes in any
- * order, but a list's order decides how its sum is rounded. */
+/* For a shared task. Returns whether the cell is left to a led one: a tree takes many changes at
+ * once, and a list only one. */
 INLINE bool defers_valves(const State *s, uint world, uint cell, uint wanted)
 {
     if (wanted == open_faces(cells_of(s, world)[cell]))

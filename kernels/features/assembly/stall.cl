@@ -31,10 +31,12 @@ LED_TASK(set_patience)
     __global TankState *tank = s->tanks + world;
     __global const Agenda *agenda = agenda_of(s, world);
     const uint last = agenda->count ? locks_of(s, world)[tank->placed - 1].step : tank->stage_step;
+    const float timer = WITH_CONTROLS ? s->controls[world].longest_wait : 0.0f;
     const Waits waits = {.guess = settings->wait_guess,
                          .count = (float)agenda->count,
                          .total = (float)steps_waited(settings, tank->stage_step, last),
-                         .longest = fmax(settings->longest_timer, (float)agenda->most)};
+                         .longest =
+                             fmax(fmax(settings->longest_timer, timer), (float)agenda->most)};
     tank->patience = convert_uint_sat(patience_after(waits));
 }
 

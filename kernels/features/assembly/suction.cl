@@ -43,6 +43,7 @@ INLINE Vec3 sink_flow(const State *s, uint world, Vec3 position)
         for (uint axis = 0; axis < 3; axis++)
             field = add_sink_field(s, world, axis, position, field);
     }
-    const float share = count ? s->tank_settings[world].sink_strength / (float)count : 0.0f;
+    const float strength = s->tank_settings[world].sink_strength * pump_share(s, world);
+    const float share = count ? strength / (float)count : 0.0f;
     return scale(field, s->tanks[world].is_reversed ? -share : share);
 }

@@ -19,6 +19,8 @@ STAGE bool run_led_task(const State *s, uint world, TankErrand errand, bool with
     RUN_ANY_OF(LED_VALVE_TASKS)
     if (with_events)
         RUN_ANY_OF(LED_EVENT_TASKS)
+    if (WITH_CONTROLS && !with_events)
+        RUN_ANY_OF(LED_OWN_TASKS)
     return false;
 }
 
@@ -27,6 +29,8 @@ STAGE bool run_shared_task(const State *s, uint world, TankErrand errand, bool w
     RUN_ANY_OF(SHARED_VALVE_TASKS)
     if (with_events)
         RUN_ANY_OF(SHARED_EVENT_TASKS)
+    if (WITH_CONTROLS && !with_events)
+        RUN_ANY_OF(SHARED_OWN_TASKS)
     return false;
 }
 

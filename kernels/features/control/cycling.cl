@@ -116,3 +116,17 @@ INLINE bool is_sink_overdue(const State *s, uint world)
     return period && s->tanks[world].queue_length &&
            s->worlds[world].step - s->tanks[world].opened_step >= period;
 }
+
+INLINE void wake_cycling(const Tank *tank)
+{
+    const State *s = tank->s;
+    const uint world = tank->world;
+    if (tank->causes == WOKEN_BY_LOCK) {
+        if (!tank_lock(tank, 0).is_target)
+            return;
+        queue_faces_of_cube(s, world, tank_lock(tank, 0).index);
+    } else if (tank->causes != WOKEN_BY_TIMER) {
+        then_rebuild_queue(s, world);
+    }
+    then(open_oldest_sink, tank->causes == WOKEN_BY_TIMER);
+}

@@ -1,25 +1,6 @@
 /* The controller that opens every reachable cell of the lowest rank that has one. Ranks make it
  * greedy (all equal), a raster (all different), or anything between. */
-#include "features/assembly/sinks.cl"
-
-INLINE uint order_number(const State *s, uint world)
-{
-    return s->tank_settings[world].first_order + s->tanks[world].stage;
-}
-
-/* NO_CELL past the last one. */
-INLINE uint cell_in_order(const State *s, uint world, uint place)
-{
-    const uint length = s->layout.target_cubes;
-    return place < length ? s->cell_orders[order_number(s, world) * length + place] : NO_CELL;
-}
-
-/* A rank is the place in the order where its cells start. */
-INLINE uint rank_of(const State *s, uint world, uint cell)
-{
-    return cell == NO_CELL ? NO_RANK
-                           : s->cell_ranks[order_number(s, world) * s->layout.cell_slots + cell];
-}
+#include "features/control/interface.cl"
 
 /* From a place in the order on. The rank is the tank's `open_rank`. */
 INLINE void then_set_rank(const State *s, uint world, uint place, bool opens)
@@ -79,21 +60,30 @@ LED_TASK(open_found_rank)
     then_set_rank(s, world, tank->open_rank, true);
 }
 
-INLINE void open_rank_after_lock(const State *s, uint world, uint filled_cell)
+INLINE void open_rank_after_lock(const Tank *tank)
 {
-    const uint open_rank = s->tanks[world].open_rank;
+    const State *s = tank->s;
+    const uint world = tank->world, open_rank = s->tanks[world].open_rank;
     bool is_outranked = false;
     ROLLED
     for (uint face = 0; face < FACE_COUNT; face++) {
-        const uint cell = neighbour(s, filled_cell, face);
-        if (cell == NO_CELL || !useful_faces(s, world, cell))
+        const TankCell cell = tank_neighbour(tank, tank_lock(tank, 0), face);
+        if (!cell.valves)
             continue;
-        is_outranked |= rank_of(s, world, cell) < open_rank;
-        if (rank_of(s, world, cell) == open_rank)
-            open_cell(s, world, cell);
+        is_outranked |= cell.rank < open_rank;
+        if (cell.rank == open_rank)
+            tank_open(tank, cell);
     }
     if (is_outranked)
         then_set_rank(s, world, open_rank, false);
     if (is_outranked || sink_total(s, world) == 0)
         then(open_lowest_rank, 0);
+}
+
+INLINE void wake_ranks(const Tank *tank)
+{
+    if (tank->causes != WOKEN_BY_LOCK)
+        post_task(tank->s, tank->world, TASK_open_lowest_rank, 0);
+    else if (tank_lock(tank, 0).is_target)
+        open_rank_after_lock(tank);
 }

@@ -104,6 +104,26 @@ INLINE void then_review_plan(const State *s, uint world)
     then(review_found_watch, 0);
 }
 
+/* A plan tries one of each new cube's valves, and sees at the pump whether it draws any flow. */
+INLINE void wake_planned(const Tank *tank)
+{
+    const State *s = tank->s;
+    const uint world = tank->world;
+    if (tank->causes == WOKEN_BY_TIMER) {
+        then_review_plan(s, world);
+        return;
+    }
+    if (tank->causes == WOKEN_BY_LOCK) {
+        const TankCell cell = tank_lock(tank, 0);
+        if (cell.is_dead || !cell.is_target) {
+            agenda_of(s, world)->troubled = cell.index;
+            return;
+        }
+        cells_of(s, world)[cell.index] |= CELL_DONE;
+    }
+    then(follow_plan, 0);
+}
+
 SHARED_TASK(abandon_scaffolds)
 {
     FOR_TASK_ITEMS (i, 0, s->tanks[world].placed) {

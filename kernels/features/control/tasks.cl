@@ -12,6 +12,10 @@
     X(sift_all_sinks) X(sift_queue) X(adopt_queue) X(seek_lowest_entry)                            \
     X(add_scaffolds) X(seek_changed_watch) X(sift_watches) X(seek_ready_cell) X(time_review)
 
+/* Those that obey a user's strategy. */
+#define LED_OWN_TASKS(X) X(take_orders) X(grant_found_wish)
+#define SHARED_OWN_TASKS(X) X(seek_wish)
+
 #define LED_EVENT_TASKS(X)                                                                         \
     X(run_tank_events) X(grant_lock) X(run_timers) X(review_structure) X(begin_next_task)          \
     X(clear_troubled_cell) X(restart_clock) X(finish_events) X(review_patience) X(set_patience)    \
@@ -31,5 +35,6 @@
 enum Task {
     NO_TASK,
     LED_VALVE_TASKS(TASK_NUMBER)
-    SHARED_VALVE_TASKS(TASK_NUMBER) LED_EVENT_TASKS(TASK_NUMBER) SHARED_EVENT_TASKS(TASK_NUMBER)
+    SHARED_VALVE_TASKS(TASK_NUMBER) LED_OWN_TASKS(TASK_NUMBER) SHARED_OWN_TASKS(TASK_NUMBER)
+        LED_EVENT_TASKS(TASK_NUMBER) SHARED_EVENT_TASKS(TASK_NUMBER)
 };

@@ -1,5 +1,5 @@
 -- The scripts of one world: each file's globals, each module's `self`, and their checkpoints.
-local helpers, module_methods, scene_methods, library, packing, closures = ...
+local helpers, module_methods, scene_methods, library, packing, closures, coroutines, is_strategy = ...
 local sorted_keys = helpers.sorted_keys
 
 -- `ids` leads from a `self` to its module, whatever a script keeps in the table.
@@ -27,6 +27,27 @@ local metatables = {
     module = { __index = module_methods, __metatable = false },
     scene = { __index = scene_methods, __metatable = false },
 }
+-- Files that can be required, by name, and what those that have run gave.
+local offered, required, is_running = {}, {}, {}
+
+function library.require(name)
+    local key = type(name) == "string" and string.gsub(name, "%.", "/")
+    if not offered[key] then
+        error(string.format("cannot require %s: write the name in quotes, as in require \"gaits.walk\" for "
+            .. "gaits/walk.lua in the folder of the %s", key and '"' .. name .. '"' or "a " .. type(name),
+            is_strategy and "strategy or of its scene" or "scene"))
+    elseif is_running[key] then
+        error(string.format('"%s" requires itself, perhaps through other files', name))
+    elseif required[key] == nil then
+        is_running[key] = true
+        local _ <close> = setmetatable({}, { __close = function() is_running[key] = nil end })
+        local value = offered[key](name)
+        required[key] = value == nil or value
+    end
+    return required[key]
+end
+
+library.coroutine = coroutines.library
 name_library(library, "library")
 name_library(metatables, "meta")
 name_library({ ipairs = ipairs({}), codes = utf8.codes(""), lax_codes = utf8.codes("", true) }, "iterator")
@@ -76,17 +97,23 @@ local function restore_library(changes)
     end
 end
 
+local function describe(self)
+    helpers.describe(self)
+    local layers = self.parameters
+    self.parameters = {}
+    for _, layer in ipairs(layers) do
+        for key, value in next, layer do
+            self.parameters[key] = value
+        end
+    end
+end
+
 minds.selves = setmetatable({}, {
     __index = function(selves, id)
         local self = { id = id }
         minds.ids[self] = id
-        helpers.describe(self)
-        local layers = self.parameters
-        self.parameters = {}
-        for _, layer in ipairs(layers) do
-            for key, value in next, layer do
-                self.parameters[key] = value
-            end
+        if not is_strategy then
+            describe(self)
         end
         selves[id] = setmetatable(self, id == 0 and metatables.scene or metatables.module)
         give_name(self, "self " .. id)
@@ -94,14 +121,27 @@ minds.selves = setmetatable({}, {
     end,
 })
 
-function minds.run_file(number, chunk, file_name)
+local function give_globals(number, chunk)
     local globals = setmetatable({}, metatables.file)
     minds.files[number] = globals
     give_name(globals, "file " .. number)
     closures.add_file(number, chunk)
     debug.setupvalue(chunk, 1, globals)
+    return globals
+end
+
+function minds.offer_file(number, chunk, name)
+    give_globals(number, chunk)
+    offered[name] = chunk
+end
+
+function minds.run_file(number, chunk, file_name)
+    local globals = give_globals(number, chunk)
     chunk()
-    if not (globals.start or globals.step or globals.receive) then
+    if is_strategy then
+        return type(globals.wake) == "function"
+            or error(file_name .. ": defines no wake; write `function wake(tank) ... end`", 0)
+    elseif not (globals.start or globals.step or globals.receive) then
         error(file_name .. ": defines none of start, step and receive; write `function step(self) ... end`", 0)
     end
     for _, name in ipairs({ "start", "step", "receive" }) do
@@ -145,6 +185,14 @@ local function name_of(object)
     return names[object], opaque[object]
 end
 
+-- What a script calls a root of the checkpoint.
+local function spell_root(object)
+    if minds.ids[object] then
+        return is_strategy and "tank" or "self"
+    end
+    return string.sub(names[object] or "", 1, 5) == "file " and "" or nil
+end
+
 local function named(name, is_opaque)
     local id = string.sub(name, 1, 5) == "self " and math.tointeger(tonumber(string.sub(name, 6)))
     local object = id and minds.selves[id] or objects[name]
@@ -168,7 +216,7 @@ function minds.save()
     if next(notes.labels) or next(notes.lengths) then
         helpers.collect()
     end
-    local roots = { library = library_changes() }
+    local roots = { library = library_changes(), required = next(required) and required }
     for name, note in next, notes do
         roots[name] = replace_contents({}, note)
     end
@@ -177,7 +225,14 @@ function minds.save()
             roots[#roots + 1] = kept[key]
         end
     end
-    return packing.pack(roots, name_of, closures.prototype_of)
+    return packing.pack(roots, name_of, closures.prototype_of, coroutines.is_wrapper, spell_root)
+end
+
+function minds.check_can_be_saved()
+    if coroutines.has_new then
+        coroutines.has_new = false
+        minds.save()
+    end
 end
 
 function minds.restore(bytes)
@@ -190,12 +245,13 @@ function minds.restore(bytes)
         replace_contents(note, roots[name] or {})
     end
     restore_library(roots.library or {})
+    required = roots.required or {}
 end
 
 local function no_name() end
 
 function minds.pack(value)
-    return packing.pack(value, no_name, no_name)
+    return packing.pack(value, no_name, no_name, {})
 end
 
 function minds.unpack(bytes)

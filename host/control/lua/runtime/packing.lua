@@ -20,6 +20,21 @@ end
 
 local NO_KEYS, IS_OBJECT = {}, { table = true, ["function"] = true }
 
+-- The way to a value from the nearest root or upvalue, as a script would write it.
+local function spell(value, holders, keys, spell_root)
+    local holder, key = holders[value], keys[value]
+    if spell_root(value) or not holder then
+        return spell_root(value) or "?"
+    elseif type(holder) == "function" then
+        return key
+    end
+    local way = spell(holder, holders, keys, spell_root)
+    if type(key) == "string" then
+        return way == "" and key or way .. "." .. key
+    end
+    return way .. "[" .. (type(key) == "number" and key or "...") .. "]"
+end
+
 -- Those that are tables or functions, oldest first. C's functions, which have no age, go by name.
 local function object_keys(t, name_of)
     local keys
@@ -41,15 +56,29 @@ local function object_keys(t, name_of)
 end
 
 -- `name_of` gives an object's name, if any, and whether its contents are left out. `prototype_of` gives
--- that of a function with no name, if it may be stored.
-function packing.pack(root, name_of, prototype_of)
+-- that of a function with no name, if it may be stored. A checkpoint also gives `spell_root`, so that
+-- a coroutine is refused by its variable's name.
+function packing.pack(root, name_of, prototype_of, is_wrapper, spell_root)
     local pieces, objects, numbers, owners = {}, {}, {}, {}
+    local holders, keys, holder, held_as = {}, {}, nil, nil
+
+    local function refuse_coroutine(value)
+        if not spell_root then
+            refuse(value)
+        end
+        error(string.format("the variable `%s` keeps a coroutine, which a checkpoint or a snapshot cannot hold; "
+            .. "keep its progress in a table, or do without them", spell(value, holders, keys, spell_root)), 0)
+    end
 
     local function add(format, ...)
         pieces[#pieces + 1] = string.pack(format, ...)
     end
 
     local function add_object(value)
+        holders[value], keys[value] = holder, held_as
+        if type(value) == "thread" or is_wrapper[value] then
+            refuse_coroutine(value)
+        end
         local name, is_opaque = name_of(value)
         if is_opaque then
             return add("<Bs4", OPAQUE, name)
@@ -82,8 +111,15 @@ function packing.pack(root, name_of, prototype_of)
 
     local function add_fields(object)
         for _, key in ipairs(helpers.sorted_keys(object)) do
+            held_as = key
             add_value(key)
             add_value(rawget(object, key))
+        end
+        held_as = nil
+        for key in next, object do
+            if type(key) == "thread" then
+                add_value(key)
+            end
         end
         for _, key in ipairs(object_keys(object, name_of)) do
             add_value(key)
@@ -100,14 +136,18 @@ function packing.pack(root, name_of, prototype_of)
                 add("<BI4B", SHARED, table.unpack(owners[variable]))
             else
                 owners[variable] = { numbers[closure], i }
-                add_value((select(2, debug.getupvalue(closure, i))))
+                local name, value = debug.getupvalue(closure, i)
+                held_as = name
+                add_value(value)
             end
         end
     end
 
     add_value(root)
     for _, object in ipairs(objects) do
-        (type(object) == "table" and add_fields or add_upvalues)(object)
+        holder = object
+        local add_contents = type(object) == "table" and add_fields or add_upvalues
+        add_contents(object)
     end
     return table.concat(pieces)
 end

@@ -12,7 +12,7 @@ typedef struct SavedRun {
     ShoalTank tank;      /* Only its sizes and its timestep. */
     Layout layout;
     char shape_name[256];
-    char strategy[32];
+    char strategy[256];
     uint64_t seed;
     uint32_t steps;
     bool is_final; /* It ended, and was not cut off. */

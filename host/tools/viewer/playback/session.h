@@ -18,7 +18,7 @@ typedef enum OrderKind {
     ORDER_SEEK,     /* To step `index` of a recording. */
     ORDER_TRY,      /* Sets tank parameter `index` to `value`, unless that needs a new start. */
     ORDER_SET,      /* The same, with a new start if need be. */
-    ORDER_STRATEGY, /* Number `index`. */
+    ORDER_STRATEGY, /* Number `index`, or past the last, the file. */
     ORDER_VALVE,    /* Turns the one at `point`, as seen from `eye`. */
     ORDER_GRAB,     /* Ties a spring to piece `index`, at `grip` in its frame, from `point`. */
     ORDER_PULL,     /* Moves the spring's free end to `point`. */

@@ -111,6 +111,7 @@ typedef struct Snapshot {
     uint32_t plan_steps;         /* 0 if there is no plan. */
     bool has_guise[GUISE_COUNT]; /* Among the structure's cubes and the plan's. */
     const char *strategy;        /* NULL if there is none to name. */
+    const char *strategy_file;   /* That can be chosen, and is then read again. May be NULL. */
     ShoalTank tank;              /* Of running tanks, as it was set. */
     Inspection inspection;
     Text readings; /* Of its module: a name, a value, a name and so on, each ending with a NUL. */

@@ -21,8 +21,9 @@ typedef struct Subject {
     ShoalShape *first; /* To reconfigure from; may be NULL. */
     ShoalTank tank;
     ShoalAssemblyOptions options;
+    const char *strategy_file;     /* That was given, whichever strategy runs now. */
     uint32_t run;                  /* Of the results. */
-    void (*log)(const char *line); /* Gets what a scene's scripts print; may be NULL. */
+    void (*log)(const char *line); /* Gets what Lua prints; may be NULL. */
 } Subject;
 
 /* By the name, and the start of the file. What is nothing else is taken for a shape. */

@@ -33,9 +33,16 @@ static void stop(Session *session)
     shoal_assembly_free(own->assembly);
 }
 
+static void pass_log(const char *line, void *subject)
+{
+    ((const Subject *)subject)->log(line);
+}
+
 static bool set_up(TanksSession *own, ShoalError *error)
 {
-    const Subject *subject = &own->session.subject;
+    Subject *subject = &own->session.subject;
+    if (strategy_is_file(subject->options.strategy))
+        subject->strategy_file = subject->options.strategy;
     const uint32_t runs = subject->options.runs;
     own->assembly = shoal_assembly_create_from(subject->first, subject->shape, &subject->tank,
                                                &subject->options, own->session.device, error);
@@ -69,6 +76,8 @@ static bool keep_part(const ShoalAssembly *old, ShoalScene *keeper, ShoalError *
 static bool start_with(Session *session, const ShoalTank *tank, ShoalError *error)
 {
     TanksSession fresh = {.session = *session};
+    fresh.session.subject.options.log = session->subject.log ? pass_log : NULL;
+    fresh.session.subject.options.log_context = &session->subject;
     fresh.session.subject.tank = *tank;
     const bool ok = set_up(&fresh, error) &&
                     keep_part(((TanksSession *)session)->assembly, fresh.assembly->scene, error);
@@ -118,6 +127,9 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     for (uint32_t run = 0; run < own->assembly->options.runs; run++)
         if (!capture_run(own, run, snapshot, error))
             return false;
+    /* The assembly's own copy of a file's name may be gone before the snapshot. */
+    snapshot->strategy_file = session->subject.strategy_file;
+    snapshot->strategy = own->assembly->file ? snapshot->strategy_file : snapshot->strategy;
     const bool ok = probe_capture(&own->probe, wishes, snapshot, error) &&
                     handling_inspect(&own->probe, wishes, &snapshot->inspection, error);
     snapshot->inspection.mass = own->assembly->scene->bodies->mass;
@@ -148,9 +160,10 @@ static bool set_strategy(TanksSession *own, size_t index, ShoalError *error)
 {
     Subject *subject = &own->session.subject;
     const char *before = subject->options.strategy;
-    subject->options.strategy = assembly_strategy_name(index);
+    subject->options.strategy =
+        index < STRATEGY_COUNT ? assembly_strategy_name(index) : subject->strategy_file;
     const bool ok =
-        own->session.clock.step == 0 ||
+        own->session.clock.step == 0 || has_controls((enum Strategy)index) ||
                 !assembly_can_retune(own->assembly, &subject->tank, (enum Strategy)index)
             ? start(&own->session, error)
             : assembly_retune(own->assembly, &subject->tank, (enum Strategy)index, error) &&

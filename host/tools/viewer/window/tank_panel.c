@@ -14,14 +14,15 @@
 
 static void show_strategy(Viewer *viewer)
 {
-    const char *names[STRATEGY_COUNT];
+    const char *names[STRATEGY_COUNT + 1], *file = viewer_snapshot(viewer)->strategy_file;
+    const int count = STRATEGY_COUNT + (file != NULL);
     int choice = 0;
-    for (int i = 0; i < STRATEGY_COUNT; i++) {
-        names[i] = assembly_strategy_name((size_t)i);
+    for (int i = 0; i < count; i++) {
+        names[i] = i < STRATEGY_COUNT ? assembly_strategy_name((size_t)i) : file;
         choice = strcmp(names[i], viewer_snapshot(viewer)->strategy) == 0 ? i : choice;
     }
     gui_label("strategy", LABEL_WIDTH);
-    if (gui_choice("strategy", &choice, names, STRATEGY_COUNT, 0))
+    if (gui_choice("strategy", &choice, names, count, 0))
         player_order(viewer->player, (Order){.kind = ORDER_STRATEGY, .index = (uint64_t)choice});
 }
 

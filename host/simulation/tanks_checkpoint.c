@@ -1,15 +1,16 @@
 /* Checkpoints of replicate tanks. */
-#include "io/checkpoint/checkpoint.h"
-
 #include <math.h>
 
-#include "features/assembly/assembly.h"
+#include "base/error.h"
+#include "io/checkpoint/checkpoint.h"
 #include "io/checkpoint/checkpoint_file.h"
 #include "model/identity.h"
+#include "simulation/tanks.h"
 
 void assembly_describe(const ShoalAssembly *assembly, uint64_t seed, Text *identity)
 {
-    identity_of_tank(identity, &assembly->tank, assembly->shape, assembly->options.strategy, seed);
+    identity_of_tank(identity, &assembly->tank, assembly->shape,
+                     assembly_strategy_label(assembly).text, seed);
     if (assembly->blueprint.stage_count == 1)
         return;
     const Stage *first = assembly->blueprint.stages, *last = last_stage(&assembly->blueprint);
@@ -39,9 +40,15 @@ bool shoal_assembly_inspect_checkpoint(const ShoalAssembly *assembly, const char
 bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *path,
                                     ShoalError *error)
 {
-    Text identity = {0};
-    const bool ok = describe(assembly, &identity, error) &&
-                    checkpoint_save(assembly->batch, identity.data, NULL, path, error);
+    Text identity = {0}, saved = {0};
+    bool ok = describe(assembly, &identity, error);
+    for (uint32_t run = 0; ok && run < assembly->options.runs; run++)
+        ok = panel_check_run(&assembly->strategist->panel, run, error) &&
+             strategist_save(assembly->strategist, run, &saved, error);
+    Array bytes = {.items = saved.data, .count = saved.length};
+    const RecordList lists[] = {{strategist_record_type(), &bytes}, {0}};
+    ok = ok && checkpoint_save(assembly->batch, identity.data, lists, path, error);
+    text_free(&saved);
     text_free(&identity);
     return ok;
 }
@@ -49,9 +56,18 @@ bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *p
 static bool load(ShoalAssembly *assembly, const char *path, ShoalError *error)
 {
     Text identity = {0};
-    const bool ok = describe(assembly, &identity, error) &&
-                    checkpoint_load(assembly->batch, identity.data, NULL, path, error) &&
-                    assembly_read_tanks(assembly, error);
+    Array bytes = {0};
+    const RecordList lists[] = {{strategist_record_type(), &bytes}, {0}};
+    bool ok = describe(assembly, &identity, error) &&
+              checkpoint_load(assembly->batch, identity.data, lists, path, error) &&
+              assembly_read_tanks(assembly, error);
+    Cursor cursor = {bytes.items, bytes.count};
+    for (uint32_t run = 0; ok && run < assembly->options.runs; run++)
+        if (!(ok = strategist_restore(assembly->strategist, run, &cursor, error))) {
+            error_prefix(error, "%s", path);
+            assembly->batch->is_broken = true;
+        }
+    array_free(&bytes);
     text_free(&identity);
     return ok;
 }
@@ -110,6 +126,7 @@ bool shoal_assembly_load_checkpoint(ShoalAssembly *assembly, const char *path, S
     earlier.batch = NULL;
     earlier.scene = NULL;
     earlier.tanks = NULL;
+    earlier.strategist = NULL;
     const bool ok = assembly_configure(&earlier, &tank, &assembly->options, NULL) &&
                     assembly_start(&earlier, assembly->batch->storage.device, error) &&
                     load(&earlier, path, error);

@@ -1,13 +1,14 @@
 /* An assembly whose tanks each have their own settings, and take a new run when theirs has ended.
  * Step it and read it as any other; only the seeds that it reports are not the runs' own. */
-#ifndef SHOAL_ASSEMBLY_POOL_H
-#define SHOAL_ASSEMBLY_POOL_H
+#ifndef SHOAL_SIMULATION_POOL_H
+#define SHOAL_SIMULATION_POOL_H
 
 #include "features/assembly/assembly.h"
 
 typedef struct Entrant {
     const ShoalTank *tank;
     ShoalAssemblyOptions options; /* For one run. */
+    StrategyFile *file;           /* Of its strategy, or NULL. */
 } Entrant;
 
 /* Prepared assemblies of the same shapes can share a pool if these are equal. */
@@ -20,8 +21,9 @@ typedef struct PoolKind {
     bool grows_first;
     bool has_leaks;
     uint32_t spare_cubes;
-    double planned_for[3]; /* The radius and height in edges, and whether seeds may be added. */
-    double geometry[7];    /* Of the parts, and of a tank that is a box. */
+    uint64_t strategy_digest; /* 0 for any that is built in. */
+    double planned_for[3];    /* The radius and height in edges, and whether seeds may be added. */
+    double geometry[7];       /* Of the parts, and of a tank that is a box. */
 } PoolKind;
 
 PoolKind pool_kind(const ShoalAssembly *prepared);

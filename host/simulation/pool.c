@@ -1,9 +1,10 @@
-#include "features/assembly/pool.h"
+#include "simulation/pool.h"
 
 #include <math.h>
 
 #include "base/error.h"
 #include "features/assembly/tank_scene.h"
+#include "simulation/tanks.h"
 
 /* Keeps the pool to a modest share of any device's memory. */
 #define MOST_CELLS 3e7
@@ -25,6 +26,7 @@ PoolKind pool_kind(const ShoalAssembly *prepared)
         prepared->tank.grow_first,
         prepared->blueprint.has_leaks,
         prepared->spare_cubes,
+        prepared->file ? prepared->file->digest : has_controls(prepared->strategy),
         {scale * tank->tank_radius, scale * tank->tank_height, scale > 0 && tank->extra_seeds},
         {tank->cube_length, tank->cube_size, tank->cube_height, tank->clearance, tank->bevel,
          tank->tank_length, tank->tank_width}};
@@ -34,6 +36,8 @@ ShoalAssembly *pool_create(const ShoalShape *first, const ShoalShape *shape, Ent
                            size_t most_tanks, ShoalDevice *device, ShoalError *error)
 {
     ShoalAssembly *pool = allocate(1, sizeof *pool, error);
+    if (pool)
+        pool->file = strategy_file_share(example.file);
     if (pool && assembly_prepare(pool, first, shape, example.tank, &example.options, error)) {
         const uint32_t busy = batch_busy_run_count(device, pool->free_cubes + pool->spare_cubes);
         const double roomy = ceil(MOST_CELLS / (double)shape_volume(pool->blueprint.size));
