@@ -135,7 +135,7 @@ static void scripts_reach_no_files_and_get_the_same_order_every_time(UNUSED void
         snake_with(
             IDLE,
             "function start()\n"
-            "  print(io, os, require, load, loadfile, dofile, debug, package, _G, string.dump, "
+            "  print(io, os, xpcall, load, loadfile, dofile, debug, package, _G, string.dump, "
             "getmetatable(''), getmetatable(_ENV))\n"
             "  local keys = {}\n"
             "  for key in pairs({z = 1, a = 1, m = 1, [2.5] = 1, 1}) do keys[#keys + 1] = key end\n"

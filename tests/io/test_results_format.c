@@ -77,9 +77,10 @@ static TankRig start_again(const char *parameters_path, const char *target_path)
 {
     ShoalError error;
     cJSON *saved = read_json(parameters_path);
-    const ShoalAssemblyOptions options = {
-        string_of(saved, "strategy"), (uint32_t)number_of(saved, "runs"),
-        (uint64_t)number_of(saved, "seed"), number_of(saved, "duration")};
+    const ShoalAssemblyOptions options = {.strategy = string_of(saved, "strategy"),
+                                          .runs = (uint32_t)number_of(saved, "runs"),
+                                          .seed = (uint64_t)number_of(saved, "seed"),
+                                          .duration = number_of(saved, "duration")};
     TankRig rig = {.shape = shoal_shape_load(target_path, &error),
                    .tank = tank_from(member_of(saved, "tank")),
                    .runs = options.runs};

@@ -111,11 +111,7 @@ static uint32_t spare_cubes_for(const ShoalAssembly *assembly)
     const size_t damaged = assembly->tank.damage > 0 ? last->shape->cubes : 0;
     const size_t repaired =
         assembly->strategy == STRATEGY_PLANNED ? REPAIR_SLOTS + last->plan.scaffolds : 0;
-    const bool has_plain_parts = !assembly->parts.species_count && !assembly->parts.first_module;
-    const size_t ordered = has_controls(assembly->strategy) && has_plain_parts
-                               ? (size_t)assembly->tank.release_slots
-                               : 0;
-    return (uint32_t)(changed + damaged + repaired + ordered);
+    return (uint32_t)(changed + damaged + repaired) + release_slots_of(assembly);
 }
 
 bool assembly_configure(ShoalAssembly *assembly, const ShoalTank *tank,

@@ -83,6 +83,15 @@ static inline bool has_controls(enum Strategy strategy)
     return strategy == STRATEGY_MANUAL || strategy == STRATEGY_OPENCL;
 }
 
+/* Of the spare cubes, those that are for such a strategy's releases. */
+static inline uint32_t release_slots_of(const ShoalAssembly *assembly)
+{
+    const bool has_plain_parts = !assembly->parts.species_count && !assembly->parts.first_module;
+    return has_controls(assembly->strategy) && has_plain_parts
+               ? (uint32_t)assembly->tank.release_slots
+               : 0;
+}
+
 /* For an identity: a file goes by its contents, and not by its name. */
 typedef struct StrategyLabel {
     char text[48];

@@ -212,8 +212,10 @@ bool draft_assembly(const ShoalAssembly *assembly, const Drafting *drafting, Sho
     if (has_controls(assembly->strategy))
         *draft->controls =
             (Controls){.causes = WOKEN_BY_START, .locks_seen = draft->tanks->placed, .pump = 1};
-    for (uint32_t body = parts->first_body + assembly->free_cubes;
-         body < parts->first_body + part_total(assembly); body++) {
+    /* A strategy's own slots are taken last, so that having them changes no bit. */
+    const uint32_t spare = assembly->spare_cubes, usual = spare - release_slots_of(assembly);
+    for (uint32_t i = 0; i < spare; i++) {
+        const uint32_t body = parts->first_body + assembly->free_cubes + (usual + i) % spare;
         draft->role[body] = ROLE_ABSENT;
         draft->velocity[body] = (Float4){0};
         draft->absent_cubes[draft->tanks->absent_cubes++] = body;
