@@ -226,11 +226,11 @@ static void a_long_timer_is_not_taken_for_a_stall(UNUSED Dice *dice)
                               "  for _, cell in ipairs(tank:frontier()) do tank:open(cell) end\n"
                               "end");
     TankRig rig = tank_finish(
-        (TankPlan){.shape = BAR, .settings = QUICK "free_cubes=1", .strategy = "manual"});
+        (TankPlan){.shape = BAR, .settings = "free_cubes=4", .strategy = "manual"});
     assert_below(tank_result(&rig, 0).simulated_seconds, 40000);
     tank_free(&rig);
     rig = tank_finish(
-        (TankPlan){.shape = BAR, .settings = QUICK "free_cubes=1", .strategy = "late.lua"});
+        (TankPlan){.shape = BAR, .settings = "free_cubes=4", .strategy = "late.lua"});
     assert_int_equal(tank_result(&rig, 0).end, SHOAL_RUN_COMPLETE);
     tank_free(&rig);
 }

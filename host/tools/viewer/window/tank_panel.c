@@ -22,7 +22,9 @@ static void show_strategy(Viewer *viewer)
         choice = strcmp(names[i], viewer_snapshot(viewer)->strategy) == 0 ? i : choice;
     }
     gui_label("strategy", LABEL_WIDTH);
-    if (gui_choice("strategy", &choice, names, count, 0))
+    const int before = choice;
+    /* Picking the file again reads it again. */
+    if (gui_pick("strategy", &choice, names, count, 0) && (choice != before || choice == STRATEGY_COUNT))
         player_order(viewer->player, (Order){.kind = ORDER_STRATEGY, .index = (uint64_t)choice});
 }
 
