@@ -53,6 +53,18 @@ bool buffer_read_item(ShoalDevice *device, Buffer buffer, size_t index, void *it
                                buffer.offset + index * size, size, item, 0, NULL, NULL);
 }
 
+bool buffer_queue_write(ShoalDevice *device, Buffer buffer, const void *data, ShoalError *error)
+{
+    return OPENCL(error, clEnqueueWriteBuffer, device->queue, buffer.handle, CL_FALSE,
+                  buffer.offset, buffer.size, data, 0, NULL, NULL);
+}
+
+bool buffer_queue_read(ShoalDevice *device, Buffer buffer, void *data, ShoalError *error)
+{
+    return OPENCL(error, clEnqueueReadBuffer, device->queue, buffer.handle, CL_FALSE, buffer.offset,
+                  buffer.size, data, 0, NULL, NULL);
+}
+
 /* By way of the host: it is rare, and Oclgrind loses track of what a copy on the device wrote. */
 bool buffer_copy_rows(ShoalDevice *device, Buffer from, Buffer to, size_t rows, ShoalError *error)
 {

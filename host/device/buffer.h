@@ -22,6 +22,10 @@ bool buffer_read(ShoalDevice *device, Buffer buffer, void *data, size_t size, Sh
 bool buffer_read_item(ShoalDevice *device, Buffer buffer, size_t index, void *item, size_t size,
                       ShoalError *error);
 
+/* Of the whole buffer. They do not wait, so `data` must stay until device_finish. */
+bool buffer_queue_write(ShoalDevice *device, Buffer buffer, const void *data, ShoalError *error);
+bool buffer_queue_read(ShoalDevice *device, Buffer buffer, void *data, ShoalError *error);
+
 /* Both buffers hold `rows` equal rows; each row of `from` goes to the start of the longer one. */
 bool buffer_copy_rows(ShoalDevice *device, Buffer from, Buffer to, size_t rows, ShoalError *error);
 

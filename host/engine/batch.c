@@ -84,6 +84,14 @@ static uint32_t body_slots_for(const BatchPlan *plan, uint32_t width)
     return round_up(before_scenery + SCENERY_SLOTS, width);
 }
 
+Layout batch_plan_layout(const BatchPlan *plan, uint32_t width)
+{
+    Layout layout = plan->layout;
+    layout.body_slots = body_slots_for(plan, width);
+    layout.has_births = plan->has_births;
+    return layout;
+}
+
 /* The widest vectors take half as long again to compile. A large world's solver and a crowded
  * tank's sinks repay that. */
 static bool pays_to_widen(const Storage *storage, const BatchPlan *plan)
@@ -112,12 +120,10 @@ static Layout shelve(Batch *batch, const BatchPlan *plan)
 {
     Storage *storage = &batch->storage;
     const ShoalDevice *device = storage->device;
-    Layout layout = plan->layout;
     storage->width = pays_to_widen(storage, plan) ? device_limits(device)->widest_vector
                                                   : shoal_device_info(device)->vector_width;
-    layout.body_slots = body_slots_for(plan, storage->width);
+    Layout layout = batch_plan_layout(plan, storage->width);
     layout.row_words = row_words_for(batch, &layout);
-    layout.has_births = plan->has_births;
     layout.least_tiled = device_limits(device)->least_tiled;
     if (layout.bears_loads && plan->body_count >= layout.least_tiled)
         for (layout.tile_slots = 2; layout.tile_slots * BODIES_PER_TILE_SLOT < plan->body_count;)
@@ -246,43 +252,53 @@ static uint32_t queue_worlds_before(Batch *batch, uint32_t step)
     return queued;
 }
 
+bool batch_check_run(const Batch *batch, uint32_t run, ShoalError *error)
+{
+    const WorldState *world = &batch->worlds[batch_world(batch, run)];
+    switch (world->end) {
+    case END_NOT_FINITE:
+        return FAILURE(
+            error,
+            "a body's position or speed is no longer finite after step %u; try a smaller "
+            "timestep or weaker forces",
+            world->step);
+    case END_UNSOLVED:
+        return FAILURE(
+            error,
+            "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
+            "joints open by more than the tolerance of %g%%. Look for a jointed body that "
+            "starts inside another, a kinematic body that crushes something, or joints that "
+            "contradict each other. With tolerance=0 they yield instead",
+            world->step + 1, 100.0 * batch->stepping.tolerance);
+    case END_OUTRUN:
+        return FAILURE(error,
+                       "after step %u, particles are driven too fast to follow even with 256 times "
+                       "the planned substeps. Slow what drives them, or try a larger "
+                       "particle_spacing or a smaller timestep",
+                       world->step);
+    case END_CRUSHED:
+        return FAILURE(
+            error,
+            "after step %u, a body crushes particles that have no way out, even with 256 "
+            "times the planned substeps. Look for a kinematic body that closes on them. "
+            "With tolerance=0 they yield instead",
+            world->step);
+    case END_TORN:
+        return FAILURE(
+            error,
+            "after step %u, something would tear through cloth, rope or a soft body. Look "
+            "for a kinematic body or a motor that drives on into it, or raise its "
+            "stiffness. With tolerance=0 it passes through instead",
+            world->step);
+    default:
+        return true;
+    }
+}
+
 static bool check_ends(const Batch *batch, ShoalError *error)
 {
-    for (uint32_t run = 0; run < batch->run_count; run++) {
-        const WorldState *world = &batch->worlds[batch_world(batch, run)];
-        if (world->end == END_NOT_FINITE)
-            error_set(error, SHOAL_FAILURE,
-                      "a body's position or speed is no longer finite after step %u; try a smaller "
-                      "timestep or weaker forces",
-                      world->step);
-        else if (world->end == END_UNSOLVED)
-            error_set(
-                error, SHOAL_FAILURE,
-                "step %u cannot be solved: even at the solver's finest, bodies would overlap or "
-                "joints open by more than the tolerance of %g%%. Look for a jointed body that "
-                "starts inside another, a kinematic body that crushes something, or joints that "
-                "contradict each other. With tolerance=0 they yield instead",
-                world->step + 1, 100.0 * batch->stepping.tolerance);
-        else if (world->end == END_OUTRUN)
-            error_set(error, SHOAL_FAILURE,
-                      "after step %u, particles are driven too fast to follow even with 256 times "
-                      "the planned substeps. Slow what drives them, or try a larger "
-                      "particle_spacing or a smaller timestep",
-                      world->step);
-        else if (world->end == END_CRUSHED)
-            error_set(error, SHOAL_FAILURE,
-                      "after step %u, a body crushes particles that have no way out, even with 256 "
-                      "times the planned substeps. Look for a kinematic body that closes on them. "
-                      "With tolerance=0 they yield instead",
-                      world->step);
-        else if (world->end == END_TORN)
-            error_set(
-                error, SHOAL_FAILURE,
-                "after step %u, something would tear through cloth, rope or a soft body. Look "
-                "for a kinematic body or a motor that drives on into it, or raise its "
-                "stiffness. With tolerance=0 it passes through instead",
-                world->step);
-        else
+    for (uint32_t run = 0; !batch->outlives_failures && run < batch->run_count; run++) {
+        if (batch_check_run(batch, run, error))
             continue;
         if (batch->run_count > 1)
             error_prefix(error, "run %u", run);
@@ -341,6 +357,9 @@ bool batch_resume(Batch *batch, ShoalError *error)
             batch->step = state->step;
     }
     batch->step = batch->step < BATCH_MAX_STEPS ? batch->step : BATCH_MAX_STEPS;
+    for (WorldState *state = batch->worlds; state < batch->worlds + storage->world_count; state++)
+        if (state->end == END_NONE && state->step > batch->step)
+            state->lead = state->step - batch->step;
     return buffer_write(storage->device, worlds, batch->worlds, worlds.size, error);
 }
 
@@ -359,14 +378,34 @@ static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t step
     return (uint32_t)ceil(steps_left / ceil(steps_left / longest));
 }
 
+static bool send_worlds(Batch *batch, ShoalError *error)
+{
+    Storage *storage = &batch->storage;
+    const Buffer worlds = storage->buffers[FIELD_worlds];
+    storage->copy_is_current[FIELD_worlds] = false;
+    return buffer_write(storage->device, worlds, batch->worlds, worlds.size, error);
+}
+
+/* Worlds that start again can keep a batch going for longer than its clock counts. */
+static bool rewind_clock(Batch *batch, ShoalError *error)
+{
+    for (uint32_t world = 0; world < batch->storage.world_count; world++)
+        batch->worlds[world].lead += batch->step;
+    batch->step = 0;
+    batch->is_broken = !send_worlds(batch, error);
+    return !batch->is_broken;
+}
+
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error)
 {
     if (!batch_check_sound(batch, error) || !attend(batch, error))
         return false;
-    const uint32_t goal =
-        steps < BATCH_MAX_STEPS - batch->step ? batch->step + (uint32_t)steps : BATCH_MAX_STEPS;
-    for (uint32_t queued; (queued = queue_worlds_before(batch, goal)) > 0;) {
-        const uint32_t length = launch_length(batch, queued, goal - batch->step);
+    for (uint32_t queued; steps > 0 && (queued = queue_worlds_before(batch, batch->step + 1));) {
+        if (batch->step == BATCH_MAX_STEPS && !rewind_clock(batch, error))
+            return false;
+        const uint32_t room = BATCH_MAX_STEPS - batch->step;
+        const uint32_t length = launch_length(batch, queued, steps < room ? (uint32_t)steps : room);
+        steps -= length;
         batch->last_launch_length = length;
         const double start = clock_seconds();
         if (!advance_to(batch, batch->step + length, error))
@@ -406,9 +445,30 @@ bool batch_restart(Batch *batch, ShoalError *error)
 
 bool batch_set_spring(Batch *batch, uint32_t run, Spring spring, ShoalError *error)
 {
-    const Buffer worlds = batch->storage.buffers[FIELD_worlds];
     batch->worlds[batch_world(batch, run)].spring = spring;
-    return buffer_write(batch->storage.device, worlds, batch->worlds, worlds.size, error);
+    return storage_flush(&batch->storage, error) && send_worlds(batch, error);
+}
+
+bool batch_halt(Batch *batch, uint32_t run, enum WorldEnd end, ShoalError *error)
+{
+    const uint32_t world = batch_world(batch, run);
+    WorldState *worlds = storage_change(&batch->storage, FIELD_worlds, error);
+    if (worlds && worlds[world].end == END_NONE)
+        worlds[world].end = batch->worlds[world].end = end;
+    return worlds;
+}
+
+bool batch_allow_pushes(Batch *batch, ShoalError *error)
+{
+    Storage *storage = &batch->storage;
+    if (storage->lengths[FIELD_pushes])
+        return true;
+    Layout layout = storage->layout;
+    layout.has_accelerations |= layout.bears_loads;
+    storage->lengths[FIELD_accelerations] = layout.has_accelerations;
+    storage->lengths[FIELD_pushes] = 1;
+    batch->is_broken = !storage_flush(storage, error) || !storage_fit(storage, &layout, error);
+    return !batch->is_broken;
 }
 
 bool batch_set_stepping(Batch *batch, Stepping stepping, ShoalError *error)

@@ -29,6 +29,8 @@ typedef struct BatchPlan {
 
 /* Turns one of those options on, ahead of any file that the prelude includes. */
 void plan_option(BatchPlan *plan, const char *name);
+/* As far as drafting needs it, with bodies in blocks of this width. */
+Layout batch_plan_layout(const BatchPlan *plan, uint32_t width);
 /* A batch copies what it needs. */
 void batch_plan_free(BatchPlan *plan);
 
@@ -55,7 +57,8 @@ typedef struct Batch {
     double wall_seconds;
     double traffic_bytes;
     uint32_t colours;
-    bool is_broken; /* A launch or a growth failed part way. */
+    bool is_broken;         /* A launch or a growth failed part way. */
+    bool outlives_failures; /* A world that fails only ends. Its owner must look for those. */
 } Batch;
 
 /* A NULL device means the default one. Fill `draft`, then call batch_start. */
@@ -83,8 +86,14 @@ bool batch_restart(Batch *batch, ShoalError *error);
 
 /* After the arrays were loaded from a checkpoint. */
 bool batch_resume(Batch *batch, ShoalError *error);
-/* Fails if the device has failed or a state is not finite. */
+/* Fails if the device has failed, or a world has and the batch does not outlive that. */
 bool batch_check_sound(const Batch *batch, ShoalError *error);
+/* Fails if the solver could not follow that run, and says why. */
+bool batch_check_run(const Batch *batch, uint32_t run, ShoalError *error);
+/* Ends a run from the next flush on, unless it has ended. */
+bool batch_halt(Batch *batch, uint32_t run, enum WorldEnd end, ShoalError *error);
+/* Makes the array of pushes, on their first use. The host's copies of arrays may move. */
+bool batch_allow_pushes(Batch *batch, ShoalError *error);
 
 /* Takes each unfinished world `steps` further, or to its end. Fails on a non-finite state. */
 bool batch_step(Batch *batch, uint64_t steps, ShoalError *error);

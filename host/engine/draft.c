@@ -112,6 +112,23 @@ void draft_birth(const Draft *draft, uint32_t slot, uint32_t step)
     draft->velocity[slot] = draft->spin[slot] = (Float4){0};
 }
 
+void draft_wake_sleepers(const Draft *draft)
+{
+    if (!draft->layout.can_sleep)
+        return;
+    for (uint32_t body = 0; body < draft->layout.body_slots; body++) {
+        draft->rest_steps[body] = 0;
+        if (draft->role[body] != ROLE_ASLEEP)
+            continue;
+        draft->role[body] = ROLE_DYNAMIC;
+        draft->velocity[body].w = draft->mobility[body].w;
+        draft->worlds->pairs_are_stale = STALE_NOW;
+    }
+    for (uint32_t slot = 0; slot < draft->layout.contact_slots; slot++)
+        draft->is_held[slot] = false;
+    draft->worlds->sleeper_count = draft->worlds->held_count = 0;
+}
+
 void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Float4 position,
                    Float4 shape, Material material)
 {

@@ -30,6 +30,9 @@ void draft_birth(const Draft *draft, uint32_t slot, uint32_t step);
 void draft_scenery(const Draft *draft, uint32_t world, enum Scenery scenery, Float4 position,
                    Float4 shape, Material material);
 
+/* In the first world of a draft that has its running state. */
+void draft_wake_sleepers(const Draft *draft);
+
 /* The ground, or the floor, lid and walls of the container. */
 uint32_t boundary_count(const ShoalScene *scene);
 void draft_boundaries(const Draft *draft, const ShoalScene *scene);

@@ -15,8 +15,8 @@ typedef struct Companion {
     /* For sensors: its normal forces on each body, and where it stops each SensorRay. */
     bool (*add_touches)(void *context, uint32_t world, double per_newton, double *touches,
                         ShoalError *error);
-    bool (*shorten_rays)(void *context, Buffer rays, uint32_t count, Buffer distances,
-                         ShoalError *error);
+    bool (*shorten_rays)(void *context, Buffer rays, uint32_t count, uint32_t stride,
+                         Buffer distances, ShoalError *error);
 } Companion;
 
 #define KERNEL_ID(kernel, unused) KERNEL_##kernel,

@@ -66,7 +66,7 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
     const size_t contacts = worlds * layout->contact_slots;
     const size_t packs = storage->pack_count;
     const size_t groups = packs * storage->group_count;
-    const size_t lanes = (size_t)storage_group_size(storage, layout) * storage->width;
+    const size_t lanes = groups ? (size_t)storage_group_size(storage, layout) * storage->width : 0;
     const size_t tiles = (size_t)TILINGS * layout->tile_slots;
     const size_t regions = storage->group_count / PARTS_PER_CORE;
     const size_t pack_contacts = packs * layout->largest_pack * layout->contact_slots;
@@ -301,6 +301,21 @@ bool storage_draft(Storage *storage, Draft *draft, ShoalError *error)
     return true;
 }
 
+void storage_draft_sizes(const Layout *layout, const size_t *lengths, size_t sizes[FIELD_COUNT])
+{
+    Storage one = {.world_count = 1};
+    memcpy(one.lengths, lengths, sizeof one.lengths);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        sizes[field] = is_drafted(field) ? byte_count(&one, layout, field) : 0;
+}
+
+void storage_blank_tables(Storage *storage)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (is_drafted(field) && field_info[field].extent == PER_TABLE)
+            memset(storage->copies[field], 0, storage->buffers[field].size);
+}
+
 bool storage_upload(Storage *storage, ShoalError *error)
 {
     for (Field field = 0; field < FIELD_COUNT; field++) {
@@ -331,7 +346,28 @@ bool storage_send(Storage *storage, Field field, ShoalError *error)
     const WorldSettings *settings = storage->copies[FIELD_settings];
     for (uint32_t i = 0; field == FIELD_settings && i < storage->world_count; i++)
         storage->has_uneven_bodies |= settings[i].has_uneven_bodies > 0;
+    storage->copy_is_changed[field] = false;
     return transfer_write(storage, field, storage->copies[field], error);
+}
+
+void *storage_change(Storage *storage, Field field, ShoalError *error)
+{
+    void *copy = storage_edit(storage, field, error);
+    storage->copy_is_changed[field] |= copy != NULL;
+    return copy;
+}
+
+bool storage_flush(Storage *storage, ShoalError *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (storage->copy_is_changed[field] && !storage_send(storage, field, error))
+            return false;
+    return true;
+}
+
+void *storage_room(Storage *storage, Field field, ShoalError *error)
+{
+    return make_copy(storage, field, error) ? storage->copies[field] : NULL;
 }
 
 bool storage_redraft(Storage *storage, Draft *draft, ShoalError *error)

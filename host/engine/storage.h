@@ -44,6 +44,7 @@ typedef struct Storage {
     Buffer buffers[FIELD_COUNT]; /* Parts of those. */
     void *copies[FIELD_COUNT];
     bool copy_is_current[FIELD_COUNT];
+    bool copy_is_changed[FIELD_COUNT]; /* See storage_change. */
 } Storage;
 
 /* Makes the arrays fit `layout`, which differs from the present one only by larger capacities.
@@ -59,6 +60,10 @@ uint64_t storage_bytes(const Storage *storage);
 
 /* Zeroed arrays, valid until storage_upload sends them. */
 bool storage_draft(Storage *storage, Draft *draft, ShoalError *error);
+/* Their bytes, in a batch of one world. */
+void storage_draft_sizes(const Layout *layout, const size_t *lengths, size_t sizes[FIELD_COUNT]);
+/* Before another scene with the same tables is drafted. */
+void storage_blank_tables(Storage *storage);
 /* The same arrays, from the rows of one world on. */
 Draft storage_world_draft(const Storage *storage, uint32_t world);
 /* Within the draft. What holds a slot in the batch is left for the caller to shift. */
@@ -75,6 +80,11 @@ const void *storage_fetch(Storage *storage, Field field, ShoalError *error);
 /* The same copy, to change and then send back. */
 void *storage_edit(Storage *storage, Field field, ShoalError *error);
 bool storage_send(Storage *storage, Field field, ShoalError *error);
+/* The same copy again, which the next flush sends. One must come before any launch or fit. */
+void *storage_change(Storage *storage, Field field, ShoalError *error);
+bool storage_flush(Storage *storage, ShoalError *error);
+/* The copy's memory, with nothing read into it. */
+void *storage_room(Storage *storage, Field field, ShoalError *error);
 void storage_outdate_copies(Storage *storage);
 
 /* Sets the kernel's first arguments, which are the arenas and the directory, and `count` more. */

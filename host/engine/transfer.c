@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-static bool needs_translating(const Storage *storage, Field field)
+bool transfer_translates(const Storage *storage, Field field)
 {
     return storage->is_reordered && (field == FIELD_pairs || field_follows_body(field));
 }
@@ -36,7 +36,7 @@ static bool translate(const Storage *storage, Field field, Field map, const char
 bool transfer_read(const Storage *storage, Field field, void *array, ShoalError *error)
 {
     const Buffer buffer = storage->buffers[field];
-    if (!needs_translating(storage, field))
+    if (!transfer_translates(storage, field))
         return buffer_read(storage->device, buffer, array, buffer.size, error);
     char *sorted = allocate(buffer.size, 1, error);
     const bool ok = sorted && buffer_read(storage->device, buffer, sorted, buffer.size, error) &&
@@ -48,7 +48,7 @@ bool transfer_read(const Storage *storage, Field field, void *array, ShoalError 
 bool transfer_write(const Storage *storage, Field field, const void *array, ShoalError *error)
 {
     const Buffer buffer = storage->buffers[field];
-    if (!needs_translating(storage, field))
+    if (!transfer_translates(storage, field))
         return buffer_write(storage->device, buffer, array, buffer.size, error);
     char *sorted = allocate(buffer.size, 1, error);
     const bool ok = sorted && translate(storage, field, FIELD_to_slot, array, sorted, error) &&

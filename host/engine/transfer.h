@@ -5,6 +5,8 @@
 
 #include "engine/storage.h"
 
+/* Whether the device has the array in another order. */
+bool transfer_translates(const Storage *storage, Field field);
 bool transfer_read(const Storage *storage, Field field, void *array, ShoalError *error);
 bool transfer_write(const Storage *storage, Field field, const void *array, ShoalError *error);
 /* One body's item. */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "engine/hubs.h"
 #include "engine/scene_traits.h"
-#include "model/overlap.h"
+#include "engine/world_image.h"
 
 static uint32_t choose_substeps(const ShoalScene *scene, const ScenePlan *plan, double smallest)
 {
@@ -27,7 +27,6 @@ static ScenePlan plan_of_bodies(const ShoalScene *scene, bool has_particles)
                              .has_fine_positions = true,
                              .can_sleep = scene_can_sleep(scene) && !has_particles,
                              .has_rich_friction = scene_has_rich_friction(scene)},
-                  .lengths[FIELD_sliced] = MOST_HALVINGS + 1,
                   .has_companion = has_particles,
                   .contacts_per_body = scene_contacts_once_settled(scene)},
         .world = {.gravity = {scene->gravity[0], scene->gravity[1], scene->gravity[2]},
@@ -48,6 +47,7 @@ bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *
     FOR_EACH_FEATURE (feature)
         if (feature->plan && !feature->plan(scene, plan, error))
             return false;
+    plan->batch.lengths[FIELD_sliced] = plan->batch.layout.bears_loads ? MOST_HALVINGS + 1 : 0;
     const uint32_t substeps = choose_substeps(scene, plan, colliders->least_inner_radius);
     plan->batch.stepping =
         stepping_for(scene->timestep, substeps > particle_substeps ? substeps : particle_substeps,
@@ -56,13 +56,14 @@ bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *
     return true;
 }
 
-static bool draft_first(const Drafting *drafting, ShoalError *error)
+bool scene_draft_unseeded(const Drafting *drafting, ShoalError *error)
 {
     const Draft *draft = drafting->draft;
     const ScenePlan *plan = drafting->plan;
     Stepping slice = plan->batch.stepping;
     draft_world(draft, &slice, 0, &plan->world);
-    for (uint32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, slice.timestep /= 2)
+    for (uint32_t halvings = 0; halvings < plan->batch.lengths[FIELD_sliced];
+         halvings++, slice.timestep /= 2)
         draft->sliced[halvings] = world_settings(&slice, &plan->world);
     draft_boundaries(draft, drafting->scene);
     colliders_draft(drafting->colliders, drafting->scene, draft);
@@ -73,16 +74,23 @@ static bool draft_first(const Drafting *drafting, ShoalError *error)
     return true;
 }
 
+bool scene_draft_seed(const Drafting *drafting, ShoalError *error)
+{
+    FOR_EACH_FEATURE (feature)
+        if (feature->seed && !feature->seed(drafting, error))
+            return false;
+    return true;
+}
+
 /* From the numbers that world 0 would have. */
 static void renumber(const Draft *draft, uint32_t world)
 {
-    const uint32_t bodies = draft->layout.body_slots, hubs = draft->layout.hub_slots;
-    for (uint32_t slot = 0; slot < bodies; slot++)
-        draft->world_of[slot] = world;
-    for (uint32_t hub = 0; hub < hubs; hub++) {
-        draft->hub_of[draft->hub_bodies[hub]] = world * hubs + hub + 1;
-        draft->hub_bodies[hub] += world * bodies;
-    }
+    const Layout *layout = &draft->layout;
+    const size_t bodies = layout->body_slots * sizeof(uint32_t),
+                 hubs = layout->hub_slots * sizeof(uint32_t);
+    image_renumber(layout, FIELD_world_of, draft->world_of, bodies, world);
+    image_renumber(layout, FIELD_hub_of, draft->hub_of, hubs ? bodies : 0, world);
+    image_renumber(layout, FIELD_hub_bodies, draft->hub_bodies, hubs, world);
 }
 
 bool scene_draft(Drafting drafting, Batch *batch, uint32_t first, uint32_t count, ShoalError *error)
@@ -90,16 +98,15 @@ bool scene_draft(Drafting drafting, Batch *batch, uint32_t first, uint32_t count
     Storage *storage = &batch->storage;
     Draft draft = storage_world_draft(storage, batch_world(batch, first));
     drafting.draft = &draft;
-    if (!draft_first(&drafting, error))
+    if (!scene_draft_unseeded(&drafting, error))
         return false;
     for (uint32_t run = first + 1; run < first + count; run++)
         storage_copy_world(storage, batch_world(batch, first), batch_world(batch, run));
     for (uint32_t run = first; run < first + count; run++, drafting.seed++) {
         draft = storage_world_draft(storage, batch_world(batch, run));
         renumber(&draft, batch_world(batch, run));
-        FOR_EACH_FEATURE (feature)
-            if (feature->seed && !feature->seed(&drafting, error))
-                return false;
+        if (!scene_draft_seed(&drafting, error))
+            return false;
     }
     return true;
 }
@@ -112,26 +119,4 @@ Batch *scene_open_batch(ShoalDevice *device, const BatchPlan *plan, uint32_t par
     Batch *batch = chosen ? batch_create(chosen, plan, draft, error) : NULL;
     shoal_device_close(chosen);
     return batch;
-}
-
-Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
-                          uint32_t particles, uint32_t particle_substeps, Colliders *colliders,
-                          ShoalError *error)
-{
-    ScenePlan plan = {0};
-    if (!overlap_check_start(scene, error) ||
-        !scene_plan(scene, particle_substeps, &plan, colliders, error)) {
-        error_prefix(error, "%s", scene->name);
-        batch_plan_free(&plan.batch);
-        return NULL;
-    }
-    plan.batch.run_count = run_count;
-    Draft draft;
-    Batch *batch = scene_open_batch(device, &plan.batch, particles, &draft, error);
-    batch_plan_free(&plan.batch);
-    const Drafting drafting = {scene, colliders, &plan, .seed = (uint64_t)scene->seed};
-    if (batch && scene_draft(drafting, batch, 0, run_count, error) && batch_start(batch, error))
-        return batch;
-    batch_free(batch);
-    return NULL;
 }

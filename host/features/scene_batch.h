@@ -4,13 +4,8 @@
 
 #include "features/feature.h"
 
-/* World i has the scene's seed plus i. `particle_substeps` is 0 for a scene with no particles.
- * The colliders need freeing even after a failure. */
-Batch *scene_batch_create(const ShoalScene *scene, ShoalDevice *device, uint32_t run_count,
-                          uint32_t particles, uint32_t particle_substeps, Colliders *colliders,
-                          ShoalError *error);
-
-/* The steps of that, for callers whose worlds differ. The plan needs batch_plan_free too. */
+/* `particle_substeps` is 0 for a scene with no particles. The colliders need freeing even after a
+ * failure, and the plan needs batch_plan_free. */
 bool scene_plan(const ShoalScene *scene, uint32_t particle_substeps, ScenePlan *plan,
                 Colliders *colliders, ShoalError *error);
 /* As batch_create, where a NULL device means the default for a job of that size. */
@@ -20,5 +15,8 @@ Batch *scene_open_batch(ShoalDevice *device, const BatchPlan *plan, uint32_t par
  * in `drafting`, whose `draft` it sets. */
 bool scene_draft(Drafting drafting, Batch *batch, uint32_t first, uint32_t count,
                  ShoalError *error);
+/* The two steps of that, for the one world in `drafting`. The first needs tables of zeros. */
+bool scene_draft_unseeded(const Drafting *drafting, ShoalError *error);
+bool scene_draft_seed(const Drafting *drafting, ShoalError *error);
 
 #endif

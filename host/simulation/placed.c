@@ -11,9 +11,16 @@ AssemblyRun assembly_run_of_tank(const ShoalAssembly *assembly, uint32_t run)
     return (AssemblyRun){assembly, assembly->scene, assembly->batch, NULL, run};
 }
 
+AssemblyRun assembly_run_of_world(const ShoalSim *sim, uint32_t world, const ShoalScene *scene)
+{
+    const SimWorld *own = &sim->worlds[world];
+    return (AssemblyRun){scene_assembly(scene), scene, own->design->batch, &own->design->colliders,
+                         own->run};
+}
+
 AssemblyRun assembly_run_of_sim(const ShoalSim *sim, const ShoalScene *scene)
 {
-    return (AssemblyRun){scene_assembly(scene), scene, sim->batch, sim, 0};
+    return assembly_run_of_world(sim, 0, scene);
 }
 
 uint32_t placed_kind_count(const ShoalAssembly *assembly, const ShoalScene *scene)
@@ -65,7 +72,7 @@ static bool list_modules(const AssemblyRun *run, const Lock *locks, uint32_t cou
             ShoalBodyState state;
             if (!readout_body(storage, world, body, &state, error))
                 return false;
-            colliders_restore_frames(&run->sim->colliders, body, 1, &state);
+            colliders_restore_frames(run->colliders, body, 1, &state);
             ARRAY_ADD(list, (PlacedBody){locks[i], kind, body,
                                          pose_of(state.position, state.orientation)});
         }

@@ -3,16 +3,17 @@
 #define SHOAL_SIMULATION_PLACED_H
 
 #include "base/array.h"
+#include "engine/draft_colliders.h"
 #include "features/assembly/assembly.h"
 #include "geometry/pose.h"
 #include "shoal/sim.h"
 
-/* One run of an assembly: a tank of a batch, or a scene's first world. */
+/* One run of an assembly: a tank of a batch, or a scene's world. */
 typedef struct AssemblyRun {
     const ShoalAssembly *assembly;
     const ShoalScene *scene; /* That has its parts' bodies. */
     Batch *batch;
-    const ShoalSim *sim; /* NULL for a tank. */
+    const Colliders *colliders; /* NULL for a tank. */
     uint32_t run;
 } AssemblyRun;
 
@@ -27,6 +28,7 @@ typedef ARRAY_OF(PlacedBody) PlacedBodies;
 
 AssemblyRun assembly_run_of_tank(const ShoalAssembly *assembly, uint32_t run);
 /* Its `assembly` is NULL if the scene has none. */
+AssemblyRun assembly_run_of_world(const ShoalSim *sim, uint32_t world, const ShoalScene *scene);
 AssemblyRun assembly_run_of_sim(const ShoalSim *sim, const ShoalScene *scene);
 
 /* The kinds are a module's bodies, or else a part of no known species and then each species. */

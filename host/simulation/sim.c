@@ -1,86 +1,188 @@
-/* Stepping a scene: its worlds on the device, and between steps the minds that have a say. */
+/* Making a simulation: a design for each scene, and a batch for each kind of design. */
 #include "simulation/sim.h"
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/error.h"
-#include "engine/readout.h"
-#include "features/bonds/bonds.h"
-#include "features/scene_batch.h"
+#include "base/hash.h"
+#include "device/job_size.h"
 #include "model/identity.h"
+#include "simulation/host_state.h"
 
 enum {
     MOST_WORLDS = 1 << 20
 };
 
-/* Otherwise the scene is not kept, which matters when it has millions of bodies. */
-static bool note_kinematic(ShoalSim *sim, const ShoalScene *scene, ShoalError *error)
+/* A scene that is listed again keeps its design. */
+static Design *design_for(ShoalSim *sim, const ShoalScene *scene, ShoalError *error)
 {
-    sim->is_kinematic = allocate(scene->body_count, sizeof *sim->is_kinematic, error);
-    for (size_t i = 0; sim->is_kinematic && i < scene->body_count; i++)
-        sim->is_kinematic[i] = scene->bodies[i].is_kinematic;
-    return sim->is_kinematic;
+    for (size_t i = sim->design_count; i-- > 0;)
+        if (sim->designs[i].shared == scene)
+            return &sim->designs[i];
+    if (sim->design_count && scene->timestep != sim->designs->scene.timestep) {
+        error_set(error, SHOAL_BAD_INPUT,
+                  "%s has a timestep of %g s, but the first scene has %g s; give all the same",
+                  scene->name, scene->timestep, sim->designs->scene.timestep);
+        return NULL;
+    }
+    Design *design = &sim->designs[sim->design_count++];
+    return (!scene->population.behaviours || script_check_syntax(scene, error)) &&
+                   design_plan(design, scene, error)
+               ? design
+               : NULL;
 }
 
-static bool needs_controllers(const ShoalScene *scene)
+/* Each world's `run` counts within its design for now. */
+static bool deal_worlds(ShoalSim *sim, const ShoalScene *const *scenes, size_t count,
+                        ShoalError *error)
 {
-    const Population *all = &scene->population;
-    return all->module_count > 1 || all->behaviours || scene->particles.group_count > 0 ||
-           scene->records ||
-           all->joint_count + all->connector_count + scene->mechanism.sensor_count > 0;
+    for (uint32_t i = 0; i < sim->world_count; i++) {
+        Design *design =
+            i < count ? design_for(sim, scenes[i], error) : sim->worlds[i % count].design;
+        if (!design) {
+            if (count > 1)
+                error_prefix(error, "scene %u", i);
+            return false;
+        }
+        sim->worlds[i] = (SimWorld){design, .run = design->run_count++};
+        if (design->scene.body_count > sim->most_bodies)
+            sim->most_bodies = (uint32_t)design->scene.body_count;
+    }
+    return true;
 }
 
-static bool start_scripts(ShoalSim *sim, ShoalSimOptions options, ShoalError *error)
+static bool describe(ShoalSim *sim, ShoalError *error)
 {
-    if (!(sim->scripts = allocate(options.worlds, sizeof(Script *), error)))
+    identity_of_scene(&sim->identity, &sim->designs->scene);
+    uint64_t hash = HASH_START;
+    bool ok = true;
+    for (size_t i = 1; ok && i < sim->design_count; i++) {
+        Text lines = {0};
+        identity_of_scene(&lines, &sim->designs[i].scene);
+        const uint64_t own = (ok = text_check(&lines, error)) ? identity_hash(lines.data) : 0;
+        hash = hash_bytes(hash, &own, sizeof own);
+        text_free(&lines);
+    }
+    for (uint32_t i = 0; i < sim->world_count; i++) {
+        const uint32_t number = (uint32_t)(sim->worlds[i].design - sim->designs);
+        hash = hash_bytes(hash, &number, sizeof number);
+    }
+    if (sim->design_count > 1)
+        text_printf(&sim->identity, "other scenes=%zu, with the hash %016llx\n",
+                    sim->design_count - 1, (unsigned long long)hash);
+    return ok && text_check(&sim->identity, error);
+}
+
+static bool is_of_kind(const uint64_t *kinds, size_t design, size_t first)
+{
+    return design == first || (kinds[first] && kinds[design] == kinds[first]);
+}
+
+/* For one design and the later ones of its kind. */
+static bool start_batch(ShoalSim *sim, ShoalDevice *device, const uint64_t *kinds, size_t first,
+                        ShoalError *error)
+{
+    BatchPlan plan = sim->designs[first].plan.batch;
+    for (size_t i = first; i < sim->design_count; i++) {
+        Design *design = &sim->designs[i];
+        if (is_of_kind(kinds, i, first)) {
+            design->first_run = plan.run_count;
+            plan.run_count += design->run_count;
+        }
+    }
+    Draft draft;
+    Batch *batch = batch_create(device, &plan, &draft, error);
+    if (!batch)
         return false;
-    for (uint32_t run = 0; run < options.worlds; run++) {
-        Team *team = controllers_team(sim->controllers, run, error);
-        if (!team || !(sim->scripts[run] = script_start(team, options, error)))
+    sim->batches[sim->batch_count++] = batch;
+    batch->outlives_failures = true;
+    for (size_t i = first; i < sim->design_count; i++) {
+        Design *design = &sim->designs[i];
+        const Drafting drafting = {&design->scene, &design->colliders, &design->plan,
+                                   .seed = (uint64_t)design->scene.seed};
+        if (!is_of_kind(kinds, i, first))
+            continue;
+        design->batch = batch;
+        if (i > first)
+            storage_blank_tables(&batch->storage);
+        if (!scene_draft(drafting, batch, design->first_run, design->run_count, error))
             return false;
     }
-    return controllers_flush(sim->controllers, error);
+    return batch_start(batch, error);
 }
 
-static bool start_worlds(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
-                         uint32_t worlds, ShoalError *error)
+static bool start_designs(ShoalSim *sim, ShoalDevice *given, ShoalError *error)
 {
-    const bool has_particles = scene->particles.group_count > 0;
-    uint32_t substeps = 0;
-    const bool ok =
-        (!has_particles || swarms_choose_substeps(&sim->swarms, scene, &substeps, error)) &&
-        (sim->batch = scene_batch_create(scene, device, worlds, seed_count(&sim->swarms.seeding),
-                                         substeps, &sim->colliders, error)) &&
-        (!has_particles || swarms_start(&sim->swarms, scene, sim->batch, &sim->colliders, error));
-    sim->swarm = sim->swarms.each;
+    const JobSize size = {sim->world_count,
+                          (uint64_t)sim->most_bodies + seed_count(&sim->designs->swarms.seeding)};
+    uint64_t *kinds = allocate(sim->design_count, sizeof *kinds, error);
+    ShoalDevice *device = kinds ? device_share_for_job(given, size, error) : NULL;
+    bool ok = device;
+    for (size_t i = 0; ok && sim->design_count > 1 && i < sim->design_count; i++)
+        ok = design_kind(&sim->designs[i], &kinds[i], error);
+    for (size_t i = 0; ok && i < sim->design_count; i++)
+        ok = (sim->designs[i].batch || start_batch(sim, device, kinds, i, error)) &&
+             design_start(&sim->designs[i], error);
+    shoal_device_close(device);
+    free(kinds);
     return ok;
 }
 
-static bool start(ShoalSim *sim, const ShoalScene *scene, ShoalDevice *device,
-                  ShoalSimOptions options, ShoalError *error)
+static bool start_worlds(ShoalSim *sim, ShoalError *error)
 {
-    if (options.worlds > MOST_WORLDS)
+    for (uint32_t i = 0; i < sim->world_count; i++) {
+        SimWorld *world = &sim->worlds[i];
+        world->run += world->design->first_run;
+        world->seed = world_usual_seed(world);
+        if (!host_restart(sim, i, error))
+            return false;
+    }
+    sim->batch = sim->designs->batch;
+    sim->swarm = world_swarm(sim->worlds);
+    for (size_t i = 0; sim->options.forgets_scene && i < sim->design_count; i++)
+        design_forget_scene(&sim->designs[i]);
+    return sim_flush(sim, error);
+}
+
+static bool start(ShoalSim *sim, const ShoalScene *const *scenes, size_t count, ShoalDevice *device,
+                  ShoalError *error)
+{
+    static atomic_uint_least64_t serials;
+    const size_t worlds = sim->options.worlds ? sim->options.worlds : count;
+    if (count == 0)
+        return BAD_INPUT(error, "a simulation needs at least one scene");
+    if (worlds > MOST_WORLDS)
         return BAD_INPUT(error, "a simulation holds %d worlds at most", MOST_WORLDS);
-    identity_of_scene(&sim->identity, scene);
-    return text_check(&sim->identity, error) && note_kinematic(sim, scene, error) &&
-           (sim->controllers = allocate(1, sizeof *sim->controllers, error)) &&
-           (!scene->population.behaviours || script_check_syntax(scene, error)) &&
-           start_worlds(sim, scene, device, options.worlds, error) &&
-           (!needs_controllers(scene) ||
-            controllers_create(sim->controllers, scene, sim->batch, &sim->colliders, error)) &&
-           (!scene->population.behaviours || start_scripts(sim, options, error));
+    if (worlds < count)
+        return BAD_INPUT(error, "%zu scenes need at least as many worlds, not %zu", count, worlds);
+    sim->serial = ++serials;
+    if (!(sim->designs = allocate(count, sizeof *sim->designs, error)) ||
+        !(sim->batches = allocate(count, sizeof(Batch *), error)) ||
+        !(sim->worlds = allocate(worlds, sizeof *sim->worlds, error)) ||
+        !(sim->scripts = allocate(worlds, sizeof(Script *), error)))
+        return false;
+    sim->world_count = (uint32_t)worlds;
+    return deal_worlds(sim, scenes, count, error) && describe(sim, error) &&
+           start_designs(sim, device, error) && start_worlds(sim, error);
+}
+
+ShoalSim *shoal_sim_create_from(const ShoalScene *const *scenes, size_t count, ShoalDevice *device,
+                                ShoalSimOptions options, ShoalError *error)
+{
+    ShoalSim *sim = allocate(1, sizeof *sim, error);
+    if (!sim)
+        return NULL;
+    sim->options = options;
+    if (start(sim, scenes, count, device, error))
+        return sim;
+    shoal_sim_free(sim);
+    return NULL;
 }
 
 ShoalSim *shoal_sim_create_with(const ShoalScene *scene, ShoalDevice *device,
                                 ShoalSimOptions options, ShoalError *error)
 {
-    options.worlds += options.worlds == 0;
-    ShoalSim *sim = allocate(1, sizeof *sim, error);
-    if (sim && start(sim, scene, device, options, error))
-        return sim;
-    shoal_sim_free(sim);
-    return NULL;
+    return shoal_sim_create_from(&scene, 1, device, options, error);
 }
 
 ShoalSim *shoal_sim_create(const ShoalScene *scene, ShoalDevice *device, ShoalError *error)
@@ -92,215 +194,49 @@ void shoal_sim_free(ShoalSim *sim)
 {
     if (!sim)
         return;
-    for (uint32_t run = 0; sim->scripts && run < sim->batch->run_count; run++)
-        script_free(sim->scripts[run]);
+    for (uint32_t i = 0; i < sim->world_count; i++) {
+        script_free(sim->scripts[i]);
+        free(sim->worlds[i].failure);
+        free(sim->worlds[i].properties);
+        free(sim->worlds[i].start);
+    }
+    for (size_t i = 0; i < sim->design_count; i++)
+        design_free(&sim->designs[i]);
+    for (size_t i = 0; i < sim->batch_count; i++)
+        batch_free(sim->batches[i]);
     free(sim->scripts);
-    if (sim->controllers)
-        controllers_free(sim->controllers);
-    free(sim->controllers);
-    free(sim->is_kinematic);
-    swarms_free(&sim->swarms);
-    batch_free(sim->batch);
-    colliders_free(&sim->colliders);
+    free(sim->worlds);
+    free(sim->designs);
+    free(sim->batches);
     text_free(&sim->identity);
     free(sim);
 }
 
-bool sim_check_minds(const ShoalSim *sim, ShoalError *error)
+bool sim_check_world(const ShoalSim *sim, uint32_t world, ShoalError *error)
 {
-    if (sim->fault.status != SHOAL_OK)
-        error_set(error, sim->fault.status, "%s", sim->fault.message);
-    return sim->fault.status == SHOAL_OK;
-}
-
-static bool think(ShoalSim *sim)
-{
-    bool ok = controllers_think(sim->controllers, &sim->fault);
-    for (uint32_t run = 0; ok && sim->scripts && run < sim->batch->run_count; run++)
-        ok = script_step(sim->scripts[run], &sim->fault);
-    return ok && controllers_flush(sim->controllers, &sim->fault);
-}
-
-/* Only a world that is not refined can burst. */
-static bool check_no_burst(const Batch *batch, ShoalError *error)
-{
-    for (uint32_t run = 0; run < batch->run_count; run++) {
-        const WorldState *state = &batch->worlds[batch_world(batch, run)];
-        if (state->end == END_BURST)
-            return FAILURE(error,
-                           "world %u burst: bodies overlapped by %.2g mm after %u steps; use a "
-                           "shorter timestep, or a tolerance",
-                           run, 1e3 * float_from_bits(state->peak_overlap), state->step);
-    }
-    return true;
-}
-
-bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
-{
-    if (steps > BATCH_MAX_STEPS - sim->batch->step)
-        return BAD_INPUT(error, "a scene can take %u steps at most; use a longer timestep",
-                         BATCH_MAX_STEPS);
-    if (!sim_check_minds(sim, error) || !batch_check_sound(sim->batch, error))
-        return false;
-    while (steps > 0) {
-        const double start = clock_seconds(), stepping = sim->batch->wall_seconds;
-        const uint64_t stride = sim->scripts || controllers_are_awake(sim->controllers) ? 1 : steps;
-        if (!controllers_act(sim->controllers, error) ||
-            !controllers_flush(sim->controllers, error) || !batch_step(sim->batch, stride, error))
-            return false;
-        if (!think(sim))
-            return sim_check_minds(sim, error);
-        sim->mind_seconds += clock_seconds() - start - (sim->batch->wall_seconds - stepping);
-        steps -= stride;
-    }
-    return check_no_burst(sim->batch, error);
-}
-
-static bool check_world(const ShoalSim *sim, uint32_t world, ShoalError *error)
-{
-    return world < sim->batch->run_count ||
+    return world < sim->world_count ||
            BAD_INPUT(error, "there is no world %u; they are numbered from 0 to %u", world,
-                     sim->batch->run_count - 1);
+                     sim->world_count - 1);
 }
 
-static size_t module_count(const ShoalSim *sim)
+bool sim_check_worlds(const ShoalSim *sim, const uint32_t *worlds, size_t count, ShoalError *error)
 {
-    return sim->controllers->scene ? sim->controllers->scene->population.module_count : 0;
-}
-
-ShoalModule *shoal_sim_module(ShoalSim *sim, uint32_t world, size_t number, ShoalError *error)
-{
-    if (!check_world(sim, world, error))
-        return NULL;
-    if (number >= module_count(sim)) {
-        error_set(error, SHOAL_BAD_INPUT,
-                  module_count(sim) ? "there is no module %zu"
-                                    : "there is no module %zu, since the scene has no joints, "
-                                      "robots, particles or script",
-                  number);
-        return NULL;
+    bool *is_listed = allocate(sim->world_count, sizeof *is_listed, error), ok = is_listed;
+    for (size_t i = 0; ok && i < count; i++) {
+        const uint32_t world = chosen_world(worlds, i);
+        ok = sim_check_world(sim, world, error) &&
+             (!is_listed[world] || BAD_INPUT(error, "world %u is listed twice", world));
+        if (ok)
+            is_listed[world] = true;
     }
-    Team *team = controllers_team(sim->controllers, world, error);
-    return team ? &team->modules[number] : NULL;
+    free(is_listed);
+    return ok;
 }
 
-ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world)
+bool sim_flush(const ShoalSim *sim, ShoalError *error)
 {
-    if (!check_world(sim, world, NULL))
-        return (ShoalSimInfo){0};
-    const WorldState *state = &sim->batch->worlds[batch_world(sim->batch, world)];
-    const Judgement judgement =
-        sim->scripts ? script_judgement(sim->scripts[world]) : (Judgement){0};
-    return (ShoalSimInfo){
-        .steps = state->step,
-        .substeps = sim->batch->stepping.substeps,
-        .wall_seconds = sim->batch->wall_seconds + sim->mind_seconds,
-        .max_penetration = float_from_bits(state->last_overlap),
-        .peak_penetration = float_from_bits(state->peak_overlap),
-        .max_joint_gap = float_from_bits(state->last_gap),
-        .peak_joint_gap = float_from_bits(state->peak_gap),
-        .modules = module_count(sim) ? module_count(sim) - 1 : 0,
-        .has_goal = judgement.has_goal,
-        .goal_reached = judgement.goal_reached,
-        .has_score = judgement.has_score,
-        .score = judgement.score,
-        .has_ended = state->end != END_NONE,
-        .particles = sim->swarm ? sim->swarms.each[world].particle_count : 0,
-    };
-}
-
-ShoalSimInfo shoal_sim_info(const ShoalSim *sim)
-{
-    return shoal_sim_world_info(sim, 0);
-}
-
-bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *substeps,
-                             ShoalError *error)
-{
-    const Gauge *gauges = check_world(sim, world, error) && batch_check_sound(sim->batch, error)
-                              ? storage_fetch(&sim->batch->storage, FIELD_gauges, error)
-                              : NULL;
-    if (!gauges)
-        return false;
-    const uint32_t refined = sim->batch->storage.layout.bears_loads
-                                 ? gauges[batch_world(sim->batch, world)].most_substeps
-                                 : 0;
-    *substeps = refined ? refined : sim->batch->stepping.substeps;
+    for (size_t i = 0; i < sim->batch_count; i++)
+        if (!storage_flush(&sim->batches[i]->storage, error))
+            return false;
     return true;
-}
-
-bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *measures,
-                        ShoalError *error)
-{
-    const Survey survey = {sim->controllers->scene, &sim->colliders, sim->batch, world};
-    measures->count = 0;
-    return check_world(sim, world, error) && batch_check_sound(sim->batch, error) &&
-           (!survey.scene || features_measure(&survey, measures, error));
-}
-
-bool shoal_sim_cluster_sizes(const ShoalSim *sim, uint32_t world, ShoalClusterSizes *sizes,
-                             ShoalError *error)
-{
-    const Survey survey = {sim->controllers->scene, &sim->colliders, sim->batch, world};
-    *sizes = (ShoalClusterSizes){0};
-    return check_world(sim, world, error) && batch_check_sound(sim->batch, error) &&
-           (!survey.scene || bonds_count_clusters(&survey, sizes, error));
-}
-
-bool shoal_sim_read_world(const ShoalSim *sim, uint32_t world, ShoalBodyState *states,
-                          ShoalError *error)
-{
-    Batch *batch = sim->batch;
-    if (!check_world(sim, world, error) ||
-        !readout_states(&batch->storage, batch_world(batch, world), batch->body_count, false,
-                        states, error))
-        return false;
-    colliders_restore_frames(&sim->colliders, 0, batch->body_count, states);
-    return true;
-}
-
-bool shoal_sim_read(const ShoalSim *sim, ShoalBodyState *states, ShoalError *error)
-{
-    return shoal_sim_read_world(sim, 0, states, error);
-}
-
-bool shoal_sim_read_world_particles(const ShoalSim *sim, uint32_t world, ShoalParticleState *states,
-                                    ShoalError *error)
-{
-    return check_world(sim, world, error) &&
-           (!sim->swarm || swarm_read(&sim->swarms.each[world], states, error));
-}
-
-bool shoal_sim_read_particles(const ShoalSim *sim, ShoalParticleState *states, ShoalError *error)
-{
-    return shoal_sim_read_world_particles(sim, 0, states, error);
-}
-
-const ShoalDevice *shoal_sim_device(const ShoalSim *sim)
-{
-    return sim->batch->storage.device;
-}
-
-ShoalUsage shoal_sim_usage(const ShoalSim *sim)
-{
-    ShoalUsage usage = batch_usage(sim->batch);
-    for (uint32_t world = 0; world < sim->swarms.count; world++)
-        usage.device_bytes += swarm_bytes(&sim->swarms.each[world]);
-    return usage;
-}
-
-bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, ShoalError *error)
-{
-    Batch *batch = sim->batch;
-    const Survey survey = {sim->controllers->scene, &sim->colliders, batch, world};
-    return check_world(sim, world, error) &&
-           readout_hash(&batch->storage, batch_world(batch, world), batch->body_count, hash,
-                        error) &&
-           (!survey.scene || features_hash(&survey, hash, error)) &&
-           (!sim->swarm || swarm_hash(&sim->swarms.each[world], hash, error));
-}
-
-bool shoal_sim_state_hash(const ShoalSim *sim, uint64_t *hash, ShoalError *error)
-{
-    return shoal_sim_world_hash(sim, 0, hash, error);
 }

@@ -1,30 +1,19 @@
 /* Setting the poses and speeds of a running scene's bodies. */
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/count_of.h"
 #include "base/error.h"
-#include "engine/draft_body.h"
+#include "control/modules/rejoin.h"
 #include "engine/readout.h"
+#include "shoal/worlds.h"
 #include "simulation/sim.h"
 
-static const Field written_fields[] = {FIELD_worlds,      FIELD_role,     FIELD_position,
-                                       FIELD_orientation, FIELD_velocity, FIELD_spin,
-                                       FIELD_rest_steps,  FIELD_is_held,  FIELD_position_low};
-
-/* Once the arrays are on the host, where reading them cannot fail. */
-static bool is_changed(const ShoalSim *sim, uint32_t world, uint32_t body,
-                       const ShoalBodyState *state)
+static bool are_equal(const double *a, const double *b, size_t count)
 {
-    ShoalBodyState now = {.position = {0}};
-    readout_body(&sim->batch->storage, world, body, &now, NULL);
-    colliders_restore_frames(&sim->colliders, body, 1, &now);
-    bool is_same = state->orientation[3] == now.orientation[3];
-    for (int i = 0; i < 3; i++)
-        is_same &= state->position[i] == now.position[i] &&
-                   state->orientation[i] == now.orientation[i] &&
-                   state->velocity[i] == now.velocity[i] &&
-                   state->angular_velocity[i] == now.angular_velocity[i];
-    return !is_same;
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i] && !(isnan(a[i]) && isnan(b[i])))
+            return false;
+    return true;
 }
 
 static bool is_within(const double vector[3], double limit)
@@ -56,116 +45,119 @@ static bool check_state(bool is_kinematic, int32_t role, const ShoalBodyState *s
            BAD_INPUT(error, "its velocity and spin must be finite and at most %g", SCENE_TOP_SPEED);
 }
 
-static bool check_world(const ShoalSim *sim, uint32_t run, const ShoalBodyState *states,
-                        ShoalError *error)
+static Placement placement_for(const Design *design, uint32_t body, const ShoalBodyState *now,
+                               const ShoalBodyState *state)
 {
-    const Storage *storage = &sim->batch->storage;
-    const uint32_t world = batch_world(sim->batch, run);
-    const int32_t *roles = storage->copies[FIELD_role];
-    for (uint32_t body = 0; body < sim->batch->body_count; body++) {
-        if (is_changed(sim, world, body, &states[body]) &&
-            !check_state(sim->is_kinematic[body],
-                         roles[(size_t)world * storage->layout.body_slots + body], &states[body],
-                         error)) {
-            error_prefix(error, "body %u of world %u", body, run);
-            return false;
-        }
+    const double length = length_of(state->orientation);
+    const Rotation turn = {state->orientation[0] / length,
+                           vector_scale(vector_of(state->orientation + 1), 1 / length)};
+    const bool is_moved = !are_equal(state->position, now->position, 3) ||
+                          !are_equal(state->orientation, now->orientation, 4);
+    return (Placement){pose_product((Pose){vector_of(state->position), turn},
+                                    colliders_frame(&design->colliders, body)),
+                       vector_of(state->velocity), vector_of(state->angular_velocity),
+                       is_moved || !are_equal(state->velocity, now->velocity, 3) ||
+                           !are_equal(state->angular_velocity, now->angular_velocity, 3),
+                       is_moved};
+}
+
+/* Room for one world's bodies. */
+typedef struct Writing {
+    ShoalBodyState *now;
+    Placement *placements;
+    Relocation move;
+    bool has_changed;
+} Writing;
+
+static bool compare_world(const ShoalSim *sim, uint32_t world, const ShoalBodyState *states,
+                          Writing *writing, ShoalError *error)
+{
+    const SimWorld *own = &sim->worlds[world];
+    const Design *design = own->design;
+    writing->move = (Relocation){
+        design->batch,       &design->scene, world_place(own), 0, design->batch->body_count,
+        writing->placements, false};
+    writing->has_changed = false;
+    if (!shoal_sim_read_world(sim, world, writing->now, error))
+        return false;
+    for (uint32_t body = 0; body < design->batch->body_count; body++) {
+        writing->placements[body] = placement_for(design, body, &writing->now[body], &states[body]);
+        writing->has_changed |= writing->placements[body].is_changed;
     }
     return true;
 }
 
-/* The world's own part of an array's copy. */
-static void *part_of(const Storage *storage, Field field, uint32_t world)
+static bool check_world(const ShoalSim *sim, uint32_t world, const ShoalBodyState *states,
+                        const Writing *writing, ShoalError *error)
 {
-    return (char *)storage->copies[field] +
-           storage->buffers[field].size / storage->world_count * world;
-}
-
-/* All of them, since any may have been resting on a body that has gone. */
-static void wake_sleepers(const Batch *batch, uint32_t world)
-{
-    const Storage *storage = &batch->storage;
-    WorldState *state = part_of(storage, FIELD_worlds, world);
-    int32_t *roles = part_of(storage, FIELD_role, world);
-    Float4 *velocities = part_of(storage, FIELD_velocity, world);
-    const Float4 *mobilities = part_of(storage, FIELD_mobility, world);
-    for (uint32_t body = 0; body < batch->body_count; body++) {
-        if (roles[body] == ROLE_ASLEEP) {
-            roles[body] = ROLE_DYNAMIC;
-            velocities[body].w = mobilities[body].w;
+    const SimWorld *own = &sim->worlds[world];
+    const int32_t *roles = storage_world_draft(&own->design->batch->storage, world_place(own)).role;
+    if (own->failure)
+        return BAD_INPUT(error, "world %u has failed; reset or restore it first", world);
+    for (uint32_t body = 0; body < writing->move.body_count; body++) {
+        if (writing->placements[body].is_changed &&
+            !check_state(own->design->is_kinematic[body], roles[body], &states[body], error)) {
+            error_prefix(error, "body %u of world %u", body, world);
+            return false;
         }
     }
-    memset(part_of(storage, FIELD_rest_steps, world), 0,
-           storage->buffers[FIELD_rest_steps].size / storage->world_count);
-    memset(part_of(storage, FIELD_is_held, world), 0,
-           storage->buffers[FIELD_is_held].size / storage->world_count);
-    state->sleeper_count = state->held_count = 0;
+    if (relocation_check(&writing->move, error))
+        return true;
+    error_prefix(error, "world %u", world);
+    return false;
 }
 
-static void set_vector(const Storage *storage, Field field, size_t slot, const double vector[3])
+/* All sleepers wake, since any may have been resting on a body that has gone. */
+static bool write_world(const SimWorld *world, const Writing *writing, ShoalError *error)
 {
-    Float4 *packed = (Float4 *)storage->copies[field] + slot;
-    *packed = (Float4){(float)vector[0], (float)vector[1], (float)vector[2], packed->w};
+    static const Field sleep_fields[] = {FIELD_role, FIELD_rest_steps, FIELD_is_held};
+    Batch *batch = world->design->batch;
+    Storage *storage = &batch->storage;
+    bool ok =
+        relocation_apply(&writing->move, error) && storage_fetch(storage, FIELD_mobility, error);
+    for (size_t i = 0; ok && storage->layout.can_sleep && i < COUNT_OF(sleep_fields); i++)
+        ok = storage_change(storage, sleep_fields[i], error);
+    if (!ok)
+        return false;
+    const Draft draft = storage_world_draft(storage, world_place(world));
+    draft_wake_sleepers(&draft);
+    draft.worlds->is_jammed =
+        true; /* A body that was put inside another is eased out, not thrown. */
+    batch->worlds[world_place(world)] = *draft.worlds;
+    world->design->controllers.stamp++;
+    return true;
 }
 
-static void write_body(const ShoalSim *sim, uint32_t world, uint32_t body,
-                       const ShoalBodyState *state)
+bool shoal_sim_write_chosen(ShoalSim *sim, const uint32_t *worlds, size_t count,
+                            const ShoalBodyState *states, ShoalError *error)
 {
-    const Storage *storage = &sim->batch->storage;
-    const size_t slot = (size_t)world * storage->layout.body_slots + body;
-    const double length = length_of(state->orientation);
-    const Rotation turn = {state->orientation[0] / length,
-                           vector_scale(vector_of(state->orientation + 1), 1 / length)};
-    const Pose pose = pose_product((Pose){vector_of(state->position), turn},
-                                   colliders_frame(&sim->colliders, body));
-    set_vector(storage, FIELD_position, slot, pose.at.at);
-    if (storage->layout.has_fine_positions)
-        ((Float4 *)storage->copies[FIELD_position_low])[slot] = low_part(pose.at.at);
-    ((Float4 *)storage->copies[FIELD_orientation])[slot] = packed_rotation(pose.turn);
-    set_vector(storage, FIELD_velocity, slot, state->velocity);
-    set_vector(storage, FIELD_spin, slot, state->angular_velocity);
-}
-
-static void write_world(const ShoalSim *sim, uint32_t world, const ShoalBodyState *states)
-{
-    Batch *batch = sim->batch;
-    bool has_changed = false;
-    for (uint32_t body = 0; body < batch->body_count; body++) {
-        if (is_changed(sim, world, body, &states[body])) {
-            write_body(sim, world, body, &states[body]);
-            has_changed = true;
-        }
+    Writing writing = {0};
+    bool ok = sim_check_worlds(sim, worlds, count, error) && sim_check_sound(sim, error) &&
+              (writing.now = allocate(sim->most_bodies, sizeof *writing.now, error)) &&
+              (writing.placements = allocate(sim->most_bodies, sizeof *writing.placements, error));
+    /* Every world is checked before any changes. */
+    for (size_t i = 0; ok && i < 2 * count; i++) {
+        const uint32_t world = chosen_world(worlds, i % count);
+        const ShoalBodyState *own = states + i % count * sim->most_bodies;
+        ok = compare_world(sim, world, own, &writing, error) &&
+             (!writing.has_changed ||
+              (i < count ? check_world(sim, world, own, &writing, error)
+                         : write_world(&sim->worlds[world], &writing, error)));
     }
-    if (!has_changed)
-        return;
-    if (batch->storage.layout.can_sleep)
-        wake_sleepers(batch, world);
-    WorldState *state = part_of(&batch->storage, FIELD_worlds, world);
-    state->pairs_are_stale = STALE_NOW;
-    state->is_jammed = true; /* A body that was put inside another is eased out, not thrown. */
-    batch->worlds[world] = *state;
+    free(writing.now);
+    free(writing.placements);
+    return ok && sim_flush(sim, error);
 }
 
 bool shoal_sim_write_worlds(ShoalSim *sim, uint32_t first, uint32_t count,
                             const ShoalBodyState *states, ShoalError *error)
 {
-    Batch *batch = sim->batch;
-    if (first > batch->run_count || count > batch->run_count - first)
-        return BAD_INPUT(error, "there is no world %u; they are numbered from 0 to %u",
-                         first > batch->run_count ? first : batch->run_count, batch->run_count - 1);
-    bool ok =
-        batch_check_sound(batch, error) && storage_fetch(&batch->storage, FIELD_mobility, error);
-    for (size_t i = 0; ok && i < COUNT_OF(written_fields); i++)
-        ok = storage_edit(&batch->storage, written_fields[i], error);
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = check_world(sim, first + i, states + (size_t)i * batch->body_count, error);
-    if (!ok)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        write_world(sim, batch_world(batch, first + i), states + (size_t)i * batch->body_count);
-    for (size_t i = 0; ok && i < COUNT_OF(written_fields); i++)
-        ok = storage_send(&batch->storage, written_fields[i], error);
-    sim->controllers->stamp++;
-    batch->is_broken = !ok;
+    if (first > sim->world_count || count > sim->world_count - first)
+        return sim_check_world(sim, first > sim->world_count ? first : sim->world_count, error);
+    uint32_t *worlds = allocate(count, sizeof *worlds, error);
+    for (uint32_t i = 0; worlds && i < count; i++)
+        worlds[i] = first + i;
+    const bool ok = worlds && shoal_sim_write_chosen(sim, worlds, count, states, error);
+    free(worlds);
     return ok;
 }

@@ -17,17 +17,23 @@
 struct ShoalTrajectory {
     TrajectoryFile *file;
     double timestep;
-    uint32_t run;
-    const ShoalSim *sim; /* Either this, with its scene, or the assembly. */
+    uint32_t run;        /* In its batch. */
+    const ShoalSim *sim; /* Either this, with its world and scene, or the assembly. */
+    uint32_t world;
     ShoalScene *scene;
     const ShoalAssembly *assembly;
     Casting casting;
 };
 
+static const SimWorld *world_of(const ShoalTrajectory *trajectory)
+{
+    return &trajectory->sim->worlds[trajectory->world];
+}
+
 /* An assembly may get another when it loads a checkpoint. */
 static Batch *batch_of(const ShoalTrajectory *trajectory)
 {
-    return trajectory->sim ? trajectory->sim->batch : trajectory->assembly->batch;
+    return trajectory->sim ? world_of(trajectory)->design->batch : trajectory->assembly->batch;
 }
 
 bool shoal_trajectory_check_name(const char *path, ShoalError *error)
@@ -67,23 +73,52 @@ static ShoalTrajectory *keep_if(bool ok, ShoalTrajectory *trajectory)
     return ok ? trajectory : NULL;
 }
 
+/* `settled` is the scene with the settings that the simulation has. */
+static ShoalTrajectory *open_for_world(const ShoalSim *sim, uint32_t world, const ShoalScene *scene,
+                                       const ShoalScene *settled, const char *path,
+                                       ShoalTrajectoryMode mode, ShoalError *error)
+{
+    ShoalTrajectory *trajectory = allocate(1, sizeof *trajectory, error);
+    if (!trajectory)
+        return NULL;
+    *trajectory = (ShoalTrajectory){.timestep = settled->timestep,
+                                    .run = sim->worlds[world].run,
+                                    .sim = sim,
+                                    .world = world,
+                                    .scene = scene_share(scene)};
+    Text identity = {0};
+    text_printf(&identity, "%s", sim->identity.data);
+    if (world > 0)
+        text_printf(&identity, "world=%u\n", world);
+    const bool ok = text_check(&identity, error) &&
+                    open_file(trajectory, settled, identity.data, path, mode, error);
+    text_free(&identity);
+    return keep_if(ok, trajectory);
+}
+
 ShoalTrajectory *shoal_trajectory_of_sim(const ShoalSim *sim, const ShoalScene *scene,
                                          const char *path, ShoalTrajectoryMode mode,
                                          ShoalError *error)
 {
     Text identity = {0};
     identity_of_scene(&identity, scene);
+    /* Other scenes add a line. */
+    const size_t length = identity.length + (sim->design_count == 1);
     const bool is_its_scene =
         text_check(&identity, error) &&
-        (strcmp(identity.data, sim->identity.data) == 0 ||
+        (strncmp(identity.data, sim->identity.data, length) == 0 ||
          BAD_INPUT(error, "%s: the scene is not the one that the simulation was made from", path));
     text_free(&identity);
-    ShoalTrajectory *trajectory = is_its_scene ? allocate(1, sizeof *trajectory, error) : NULL;
-    if (!trajectory)
-        return NULL;
-    *trajectory =
-        (ShoalTrajectory){.timestep = scene->timestep, .sim = sim, .scene = scene_share(scene)};
-    return keep_if(open_file(trajectory, scene, sim->identity.data, path, mode, error), trajectory);
+    return is_its_scene ? open_for_world(sim, 0, scene, scene, path, mode, error) : NULL;
+}
+
+ShoalTrajectory *shoal_trajectory_of_world(const ShoalSim *sim, uint32_t world, const char *path,
+                                           ShoalTrajectoryMode mode, ShoalError *error)
+{
+    const Design *design = sim_check_world(sim, world, error) ? sim->worlds[world].design : NULL;
+    return design && design_check_scene(design, error)
+               ? open_for_world(sim, world, design->shared, &design->scene, path, mode, error)
+               : NULL;
 }
 
 ShoalTrajectory *shoal_trajectory_of_assembly(const ShoalAssembly *assembly, uint32_t run,
@@ -130,13 +165,14 @@ static bool add_bodies(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
     ShoalBodyState *states = allocate(batch->body_count, sizeof *states, error), *next = states;
     const int32_t *roles = states ? storage_fetch(&batch->storage, FIELD_role, error) : NULL;
     const bool ok =
-        roles && (trajectory->sim ? shoal_sim_read(trajectory->sim, states, error)
-                                  : shoal_assembly_read_cubes(trajectory->assembly, trajectory->run,
-                                                              states, error));
+        roles &&
+        (trajectory->sim
+             ? shoal_sim_read_world(trajectory->sim, trajectory->world, states, error)
+             : shoal_assembly_read_cubes(trajectory->assembly, trajectory->run, states, error));
     const size_t first =
         (size_t)batch_world(batch, trajectory->run) * batch->storage.layout.body_slots;
     for (uint32_t id = 0; ok && id < batch->body_count; id++) {
-        const bool is_kinematic = trajectory->sim && trajectory->sim->is_kinematic[id];
+        const bool is_kinematic = trajectory->sim && world_of(trajectory)->design->is_kinematic[id];
         const int32_t role = is_kinematic ? ROLE_DYNAMIC : roles[first + id];
         if (role != ROLE_ABSENT && role != ROLE_UNBORN)
             frame->bodies[frame->count++] =
@@ -171,7 +207,7 @@ static bool add_triangles(const Swarm *swarm, const uint32_t *places, Frame *fra
 
 static bool add_particles(const ShoalTrajectory *trajectory, Frame *frame, ShoalError *error)
 {
-    const Swarm *swarm = trajectory->sim->swarm;
+    const Swarm *swarm = world_swarm(world_of(trajectory));
     const Casting *casting = &trajectory->casting;
     ShoalParticleState *states = allocate(swarm->particle_count, sizeof *states, error);
     uint32_t *places = allocate(swarm->particle_count, sizeof *places, error);
@@ -216,9 +252,9 @@ static void add_placed(const Casting *casting, const PlacedBodies *placed, Frame
 static bool fill_frame(const ShoalTrajectory *trajectory, Frame *frame, ShoalError *error)
 {
     const ShoalSim *sim = trajectory->sim;
-    const AssemblyRun run = sim ? assembly_run_of_sim(sim, trajectory->scene)
+    const AssemblyRun run = sim ? assembly_run_of_world(sim, trajectory->world, trajectory->scene)
                                 : assembly_run_of_tank(trajectory->assembly, trajectory->run);
-    const size_t particles = sim ? shoal_sim_info(sim).particles : 0;
+    const size_t particles = sim ? shoal_sim_world_info(sim, trajectory->world).particles : 0;
     PlacedBodies placed = {0};
     const bool ok = (!run.assembly || placed_list(&run, &placed, error)) &&
                     (frame->bodies = allocate(run.batch->body_count + placed.count + particles,
@@ -230,6 +266,15 @@ static bool fill_frame(const ShoalTrajectory *trajectory, Frame *frame, ShoalErr
     return ok && (particles == 0 || add_particles(trajectory, frame, error));
 }
 
+static bool check_sound(const ShoalTrajectory *trajectory, ShoalError *error)
+{
+    if (!trajectory->sim)
+        return batch_check_sound(batch_of(trajectory), error);
+    const SimWorld *world = world_of(trajectory);
+    return sim_check_whole(trajectory->sim, error) &&
+           batch_check_run(world->design->batch, world->run, error);
+}
+
 bool shoal_trajectory_record(ShoalTrajectory *trajectory, ShoalError *error)
 {
     const Batch *batch = batch_of(trajectory);
@@ -238,7 +283,7 @@ bool shoal_trajectory_record(ShoalTrajectory *trajectory, ShoalError *error)
     if (frames > 0 && step <= trajectory_file_step(trajectory->file, frames - 1))
         return true;
     Frame frame = {.step = step, .time = step * trajectory->timestep};
-    const bool ok = batch_check_sound(batch, error) && fill_frame(trajectory, &frame, error) &&
+    const bool ok = check_sound(trajectory, error) && fill_frame(trajectory, &frame, error) &&
                     trajectory_file_append(trajectory->file, &frame, error);
     free(frame.triangles);
     free(frame.bodies);

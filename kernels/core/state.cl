@@ -139,6 +139,12 @@ INLINE bool has_accelerations(const State *s)
     return WITH_ACCELERATIONS && s->layout.has_accelerations;
 }
 
+/* By those, or by a user's pushes. A suspension takes pushes as kicks instead. */
+INLINE bool is_accelerated(const State *s)
+{
+    return (WITH_ACCELERATIONS || WITH_LOADS) && s->layout.has_accelerations;
+}
+
 INLINE float substep_length(const State *s)
 {
     return s->stepping.timestep / (float)s->stepping.substeps;
@@ -152,7 +158,9 @@ INLINE float planned_substep(const State *s)
 /* With gravity and drag as they act over one slice. */
 INLINE __global const WorldSettings *slice_settings(const State *s, uint world)
 {
-    return s->stepping.halvings ? s->sliced + s->stepping.halvings : s->settings + world;
+    return WITH_LOADS && s->stepping.halvings
+               ? s->sliced + world * (MOST_HALVINGS + 1) + s->stepping.halvings
+               : s->settings + world;
 }
 
 INLINE float slices_in_step(const State *s)

@@ -4,6 +4,7 @@
 #include "collide/travel.cl"
 #include "core/state.cl"
 #include "features/hooks.cl"
+#include "motion/push.cl"
 #include "motion/spring.cl"
 #include "solve/jam.cl"
 
@@ -44,7 +45,12 @@ INLINE void give_birth(const State *s, uint world, uint first)
 /* Returns how far they can take any point of a body off its course. */
 INLINE Real set_accelerations(const State *s, uint world, uint first, Mask is_dynamic)
 {
-    const Rates found = hook_accelerations(s, world, first);
+    Rates found =
+        WITH_ACCELERATIONS ? hook_accelerations(s, world, first) : (Rates){zero3(), zero3()};
+    if (has_pushes(s)) {
+        const Rates pushed = accelerations_of_pushes(s, first);
+        found = (Rates){add(found.linear, pushed.linear), add(found.angular, pushed.angular)};
+    }
     const Vec3 linear = choose3(is_dynamic, found.linear, zero3()),
                angular = choose3(is_dynamic, found.angular, zero3());
     store_member(s->accelerations, velocity, first, vec4(linear, 0.0f));
@@ -67,10 +73,17 @@ STAGE void begin_bodies(const State *s, uint world, uint first)
         scale(load_block(s->spin, first).xyz, choose(is_dynamic, settings->angular_decay[0], 1.0f));
 
     Real detour = 0.0f;
-    if (has_accelerations(s)) {
+    if (is_accelerated(s)) {
         detour = set_accelerations(s, world, first, is_dynamic);
     } else if (has_fluid(s)) {
-        const Rates kicks = hook_kicks(s, world, first);
+        Rates kicks = hook_kicks(s, world, first);
+        if (has_pushes(s)) {
+            const Rates pushed = accelerations_of_pushes(s, first);
+            kicks.linear = add_scaled(kicks.linear, pushed.linear,
+                                      damped_response(s, settings->linear_decay[0]));
+            kicks.angular = add_scaled(kicks.angular, pushed.angular,
+                                       damped_response(s, settings->angular_decay[0]));
+        }
         velocity = add(velocity, choose3(is_dynamic, kicks.linear, zero3()));
         spin = add(spin, choose3(is_dynamic, kicks.angular, zero3()));
     }

@@ -9,7 +9,7 @@
 INLINE float8 gain_in_substep(const State *s, size_t body, float4 fall)
 {
     const float8 gain = (float8)(fall, (float4)(0.0f));
-    return has_accelerations(s)
+    return is_accelerated(s)
                ? gain + ((__global const float8 *)s->accelerations)[body] * substep_length(s)
                : gain;
 }
@@ -84,7 +84,7 @@ INLINE Vec3 shift_of_step(const State *s, uint world, uint first)
     Vec3 shift = load_member(s->motion, shift, first).xyz;
     if (s->worlds[world].is_jammed)
         shift = add(shift, nudges_of_step(s, first));
-    if (has_accelerations(s))
+    if (is_accelerated(s))
         shift = smoothed(s, first, shift, load_member(s->accelerations, velocity, first).xyz);
     if (s->settings[world].gravity.w == 0.0f)
         return shift;
@@ -120,7 +120,7 @@ STAGE void finish_bodies(const State *s, uint world, uint first)
     __global const WorldSettings *settings = slice_settings(s, world);
     const Vec3 shift = shift_of_step(s, world, first);
     Vec3 turn = load_member(s->motion, turn, first).xyz;
-    if (has_accelerations(s))
+    if (is_accelerated(s))
         turn = smoothed(s, first, turn, load_member(s->accelerations, spin, first).xyz);
     const Real distance = length3(shift);
     const Real angle = length3(turn);

@@ -247,12 +247,12 @@ __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 particles_shorten_rays(STATE_PARAMETERS, SwarmPlan plan, uint step, __global const Sample *settled,
                        __global const uint *first_step, __global const float4 *traits,
                        __global const SensorRay *rays, uint ray_count, __global uint *distances,
-                       uint first_slot, uint first_ray)
+                       uint first_slot, uint first_ray, uint first_given)
 {
     const State state = STATE_OF_PARAMETERS, *s = &state;
     const Sight sight = {settled, first_step, traits, plan.spacing, step};
     for (uint i = 0; i < ray_count; i++) {
-        const SensorRay ray = rays[i];
+        const SensorRay ray = rays[first_given + i];
         const uint body = first_slot + ray.body;
         const float4 holder = (s->position[body] - plan.origin) + s->position_low[body];
         shorten_ray(&sight, plan.count, holder.xyz + rotated(s->orientation[body], ray.origin.xyz),

@@ -153,6 +153,9 @@ PHASE(assign_rows)
         if (has_connectors(s))
             FOR_WORLD_ITEMS (connector, 0, s->layout.connector_slots)
                 s->dock_bids[port_slot(s, world, connector)] = 0;
+        if (can_sleep(s) && has_pushes(s))
+            FOR_EACH_BODY (body, s, world)
+                rouse_if_pushed(s, world, body);
         if (LEADS_WORLD && s->worlds[world].spring.body)
             wake_if_asleep(s, s->worlds + world,
                            numbered_body(s, world, s->worlds[world].spring.body - 1));

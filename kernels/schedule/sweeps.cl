@@ -34,7 +34,7 @@ INLINE void accelerate_worlds(const State *s, Pack pack, uint substep)
         const uint halves = HALF_AFTER_TURN | (is_warmed ? 0 : HALF_BEFORE_TURN);
         __global Motion *motion = s->motion;
         __global Speeds *start = s->substep_start;
-        if (slice_settings(s, world)->gravity.w == 0.0f && has_one_substep && !has_accelerations(s))
+        if (slice_settings(s, world)->gravity.w == 0.0f && has_one_substep && !is_accelerated(s))
             continue;
         FOR_WORLD_RUNS (first, first_body(s, world), end, WIDTH) {
             if (precesses && first < end_body(s, world) && any_lane(turns_fast(s, first)))

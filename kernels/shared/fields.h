@@ -21,7 +21,7 @@
 /* clang-format off */
 #define SHOAL_FIELDS(X)                                                                            \
     X(WorldSettings, settings,      PER_WORLD,        GIVEN)                                       \
-    X(WorldSettings, sliced,        PER_TABLE,        GIVEN)    /* By halvings of the step. */     \
+    X(WorldSettings, sliced,        PER_LIST,         GIVEN)    /* By halvings of the step. */     \
     X(Gauge,         gauges,        PER_LOADED_WORLD, KEPT)                                        \
     X(WorldState,    worlds,        PER_WORLD,        STARTED)                                     \
     X(uint32_t,      queue,         PER_WORLD,        SCRATCH)  /* The worlds to step. */          \
@@ -56,9 +56,11 @@
     X(uint32_t,      is_stuck,      PER_LOADED_BODY,  KEPT)                                        \
     X(LoadPath,      load_paths,    PER_LOADED_BODY,  KEPT)                                        \
     X(Speeds,        last_speeds,   PER_SENSED_BODY,  KEPT)     /* Before the last step. */        \
+    X(Push,          pushes,        PER_FEATURE_BODY, KEPT)     /* See batch_allow_pushes. */      \
     X(Pair,          pairs,         PER_PAIR,         KEPT)                                        \
     X(CachedContact, contact_cache, PER_CONTACT,      KEPT)                                        \
     X(Float4,        last_normals,  PER_LOADED_CONTACT, KEPT)     /* By entry; w counts bounces.*/  \
+    X(float,         last_depths,   PER_LOADED_CONTACT, KEPT)   /* Along those, from a's centre. */\
     X(Float4,        last_torques,  PER_RICH_CONTACT,  KEPT)     /* Of rolling and twisting. */     \
                                                                                                    \
     FEATURE_FIELDS(X)                                                                              \

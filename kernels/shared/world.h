@@ -20,6 +20,13 @@ typedef struct Birth {
 } Birth;
 ASSERT_SIZE(Birth, 32);
 
+/* What a user holds on a body: along the world's axes, and about its centre of mass. */
+typedef struct Push {
+    Float4 force;
+    Float4 torque;
+} Push;
+ASSERT_SIZE(Push, 32);
+
 /* The last body slots of each world describe what is not a body, so that every contact has two
  * slots to read a material and a motion from. A plane keeps its normal in `shape`. A round wall
  * keeps its radius in w, and four flat ones their distances from the axis in x and y, with a
@@ -161,6 +168,7 @@ ASSERT_SIZE(WorldState, 128); /* Keeps worlds on different cores off each other'
 
 /* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */
 /* clang-format off */
+#define SAVED_Push(M) M(force) M(torque)
 #define SAVED_WorldState(M)                                                                        \
     M(step) M(end) M(is_stepping) M(pairs_are_stale) M(must_repeat) M(failed_attempts)             \
     M(pair_count) M(contact_count) M(found_overlap) M(last_overlap) M(peak_overlap) M(skin_scale)  \

@@ -56,7 +56,7 @@ INLINE void split_hub(const State *s, uint hub)
         s->first_part[shadow] = s->first_part[body];
     if (has_rich_friction(s))
         s->belts[shadow] = s->belts[body];
-    if (has_accelerations(s))
+    if (is_accelerated(s))
         s->accelerations[shadow] = s->accelerations[body];
     s->motion[shadow] = s->motion[body];
     s->motion[body].velocity.w = s->mobility[body].w;

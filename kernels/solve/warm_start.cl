@@ -162,6 +162,10 @@ STAGE void remember_impulses(const State *s, uint first)
     const Real overlap =
         WITH_LOADS && s->packs->forgives ? earned_overlap(s, row, refined_lanes(s, row)) : FAR;
     const Reals earned = {choose(was_pressed, -magnitude(overlap), magnitude(overlap))};
-    FOR_EACH_LANE (lane)
+    const Reals depth = {origin.z};
+    FOR_EACH_LANE (lane) {
         s->contact_cache[cached.lane[lane]].earned = earned.lane[lane];
+        if (WITH_LOADS)
+            s->last_depths[cached.lane[lane]] = depth.lane[lane];
+    }
 }

@@ -2,22 +2,25 @@
 
 #include <Random123/philox.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 
-bool controllers_create(Controllers *controllers, const ShoalScene *scene, Batch *batch,
-                        const Colliders *colliders, ShoalError *error)
+bool controllers_create(Controllers *controllers, const ShoalScene *scene,
+                        const Colliders *colliders, Batch *batch, uint32_t first_run,
+                        uint32_t run_count, ShoalError *error)
 {
-    *controllers =
-        (Controllers){.batch = batch,
-                      .colliders = colliders,
-                      .scene = scene_share(scene),
-                      .gravity = {scene->gravity[0], scene->gravity[1], scene->gravity[2]},
-                      .timestep = scene->timestep,
-                      .signalling = scene->signalling,
-                      .seed = (uint32_t)scene->seed,
-                      .stamp = 1};
-    return (controllers->teams = allocate(batch->run_count, sizeof(Team *), error));
+    *controllers = (Controllers){.batch = batch,
+                                 .colliders = colliders,
+                                 .scene = scene_share(scene),
+                                 .timestep = scene->timestep,
+                                 .signalling = scene->signalling,
+                                 .teams = allocate(run_count, sizeof(Team), error),
+                                 .stamp = 1};
+    for (uint32_t i = 0; controllers->teams && i < run_count; i++)
+        controllers->teams[controllers->team_count++] =
+            (Team){.controllers = controllers, .world = batch_world(batch, first_run + i)};
+    return controllers->teams;
 }
 
 static void free_team(Team *team)
@@ -29,71 +32,59 @@ static void free_team(Team *team)
     post_free(&team->post);
     free(team->touches);
     free(team->modules);
-    free(team);
 }
 
 void controllers_free(Controllers *controllers)
 {
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
-        if (controllers->teams[run])
-            free_team(controllers->teams[run]);
+    for (uint32_t i = 0; i < controllers->team_count; i++)
+        free_team(&controllers->teams[i]);
     free(controllers->teams);
     rangefinders_free(&controllers->rangefinders);
     shoal_scene_free(controllers->scene);
 }
 
-Team *controllers_team(Controllers *controllers, uint32_t run, ShoalError *error)
-{
-    if (controllers->teams[run])
-        return controllers->teams[run];
-    const Population *all = &controllers->scene->population;
-    Team *team = allocate(1, sizeof *team, error);
-    if (!team)
-        return NULL;
-    *team = (Team){
-        .controllers = controllers, .run = run, .world = batch_world(controllers->batch, run)};
-    if (!(team->modules = allocate(all->module_count, sizeof *team->modules, error))) {
-        free(team);
-        return NULL;
-    }
-    for (size_t i = 0; i < all->module_count; i++)
-        team->modules[i] = (ShoalModule){.team = team, .plan = &all->modules[i]};
-    return controllers->teams[run] = team;
-}
-
-bool controllers_are_awake(const Controllers *controllers)
-{
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++) {
-        const Team *team = controllers->teams[run];
-        if (team && (team->behaviour_count || team->busy_count || team->post.count))
-            return true;
-    }
-    return false;
-}
-
-bool controllers_act(Controllers *controllers, ShoalError *error)
-{
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++) {
-        Team *team = controllers->teams[run];
-        for (size_t i = 0; team && team->busy_count && i < team_population(team)->module_count; i++)
-            if (!module_run_actions(&team->modules[i], error))
-                return false;
-    }
-    return true;
-}
-
 bool controllers_flush(Controllers *controllers, ShoalError *error)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (controllers->is_edited[field] &&
-            !storage_send(&controllers->batch->storage, field, error))
+    return !controllers->batch || storage_flush(&controllers->batch->storage, error);
+}
+
+bool team_muster(Team *team, ShoalError *error)
+{
+    const Population *all = team_population(team);
+    if (team->modules)
+        return true;
+    team->modules = allocate(all->module_count, sizeof *team->modules, error);
+    for (size_t i = 0; team->modules && i < all->module_count; i++)
+        team->modules[i] = (ShoalModule){.team = team, .plan = &all->modules[i]};
+    return team->modules;
+}
+
+bool team_is_awake(const Team *team)
+{
+    return team->behaviour_count || team->busy_count || team->post.count;
+}
+
+bool team_act(Team *team, ShoalError *error)
+{
+    for (size_t i = 0; team->busy_count && i < team_population(team)->module_count; i++)
+        if (!module_run_actions(&team->modules[i], error))
             return false;
-        controllers->is_edited[field] = false;
-    }
     return true;
 }
 
-static bool think(Team *team, ShoalError *error)
+void team_forget(Team *team)
+{
+    post_free(&team->post);
+    team->unchecked_parts = 0;
+    team->controllers->stamp++;
+    for (size_t i = 0; team->modules && i < team_population(team)->module_count; i++) {
+        shoal_module_cancel(&team->modules[i]);
+        if (team->modules[i].memory_size)
+            memset(team->modules[i].memory, 0, team->modules[i].memory_size);
+    }
+}
+
+bool team_think(Team *team, ShoalError *error)
 {
     if (!post_deliver(team, error))
         return false;
@@ -106,15 +97,6 @@ static bool think(Team *team, ShoalError *error)
             return false;
         }
     }
-    return true;
-}
-
-bool controllers_think(Controllers *controllers, ShoalError *error)
-{
-    controllers->stamp++;
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
-        if (controllers->teams[run] && !think(controllers->teams[run], error))
-            return false;
     return true;
 }
 
@@ -136,7 +118,7 @@ const void *team_fetch(const Team *team, Field field, ShoalError *error)
 void *team_edit(const Team *team, Field field, ShoalError *error)
 {
     void *part = world_part(team, field, error);
-    team->controllers->is_edited[field] |= part != NULL;
+    team->controllers->batch->storage.copy_is_changed[field] |= part != NULL;
     return part;
 }
 
@@ -147,7 +129,7 @@ uint64_t team_step(const Team *team)
 
 double team_chance(const Team *team, Chance stream, uint64_t count, uint32_t item)
 {
-    const philox4x32_key_t key = {{team->controllers->seed + team->run, 1}};
+    const philox4x32_key_t key = {{team->seed, 1}};
     const philox4x32_ctr_t counter = {{(uint32_t)count, (uint32_t)(count >> 32), item, stream}};
     const philox4x32_ctr_t bits = philox4x32(counter, key);
     return ((double)((uint64_t)bits.v[0] << 20 | bits.v[1] >> 12) + 0.5) * 0x1p-52;

@@ -1,4 +1,4 @@
-/* The minds of a simulation's modules, and all that they keep outside the device. */
+/* The minds of the modules in one scene's worlds, and all that they keep outside the device. */
 #ifndef SHOAL_MODULES_CONTROLLERS_H
 #define SHOAL_MODULES_CONTROLLERS_H
 
@@ -19,8 +19,11 @@ typedef struct Controllers Controllers;
 /* The modules of one world. */
 typedef struct Team {
     Controllers *controllers;
-    uint32_t run, world;
-    ShoalModule *modules;
+    uint32_t run;   /* Its number in the simulation. */
+    uint32_t world; /* Its place in the batch's arrays. */
+    uint32_t seed;
+    Vector gravity;
+    ShoalModule *modules;               /* NULL until team_muster. */
     size_t behaviour_count, busy_count; /* Modules with a behaviour in C, and with actions. */
     Post post;
     double *touches;        /* The force on each body's contacts, */
@@ -42,29 +45,33 @@ struct Controllers {
     Batch *batch;
     const Colliders *colliders;
     ShoalScene *scene; /* Shared. Its settings may change since, so these are copies. */
-    double gravity[3];
     double timestep;
     Signalling signalling;
-    uint32_t seed;
-    Team **teams;   /* For each run; made when first asked for. */
+    Team *teams; /* Their worlds follow each other in the batch. NULL if there is nothing for a mind
+                    to use. */
+    uint32_t team_count;
     uint64_t stamp; /* Changes whenever the bodies may have. */
-    bool is_edited[FIELD_COUNT];
     Rangefinders rangefinders;
 };
 
-bool controllers_create(Controllers *controllers, const ShoalScene *scene, Batch *batch,
-                        const Colliders *colliders, ShoalError *error);
+/* The caller gives each team its number, seed and gravity. */
+bool controllers_create(Controllers *controllers, const ShoalScene *scene,
+                        const Colliders *colliders, Batch *batch, uint32_t first_run,
+                        uint32_t run_count, ShoalError *error);
 void controllers_free(Controllers *controllers);
-Team *controllers_team(Controllers *controllers, uint32_t run, ShoalError *error);
-
-/* Whether any mind needs to see the next step. */
-bool controllers_are_awake(const Controllers *controllers);
-/* Before stepping: runs the queues of actions. */
-bool controllers_act(Controllers *controllers, ShoalError *error);
 /* Sends the device what was edited. */
 bool controllers_flush(Controllers *controllers, ShoalError *error);
+
+/* Makes its modules, on first use. */
+bool team_muster(Team *team, ShoalError *error);
+/* Whether any of its minds needs to see the next step. */
+bool team_is_awake(const Team *team);
+/* Before stepping: runs the queues of actions. */
+bool team_act(Team *team, ShoalError *error);
 /* After stepping: delivers messages, and calls the behaviours in C. */
-bool controllers_think(Controllers *controllers, ShoalError *error);
+bool team_think(Team *team, ShoalError *error);
+/* Drops its messages and actions, and zeroes the memory of its behaviours. */
+void team_forget(Team *team);
 
 /* The world's own part of a device array, or all of a table. Valid until the next step. */
 const void *team_fetch(const Team *team, Field field, ShoalError *error);

@@ -2,16 +2,12 @@
 #ifndef SHOAL_MODULES_RANGEFINDERS_H
 #define SHOAL_MODULES_RANGEFINDERS_H
 
-#include "device/kernel.h"
+#include "control/modules/ray_caster.h"
 #include "shoal/module.h"
 
 typedef struct Rangefinders {
-    Program program;
-    Kernel kernel;
-    Buffer rays, results;
-    uint32_t count;
-    uint32_t *first_ray; /* Of each module. */
-    float *distances;
+    RayCaster caster;
+    uint32_t *first_ray; /* Of each module. NULL until the first is read. */
     uint64_t stamp;
 } Rangefinders;
 

@@ -1,6 +1,5 @@
 #include "control/modules/saved_minds.h"
 
-#include "base/cursor.h"
 #include "base/error.h"
 
 /* clang-format off */
@@ -34,8 +33,10 @@ static bool has_state(const ShoalModule *module)
     return module->memory_size || module->end_action > module->first_action;
 }
 
-static void save_team(const Team *team, SavedMinds *minds)
+void minds_save(const Team *team, SavedMinds *minds)
 {
+    if (!team->modules)
+        return;
     const Post *post = &team->post;
     const ShoalModule *end = team->modules + team_population(team)->module_count;
     SavedTeam head = {team->run, post->serial, post->arrived, post->count, 0};
@@ -60,27 +61,13 @@ static void save_team(const Team *team, SavedMinds *minds)
     }
 }
 
-void minds_save(const Controllers *controllers, SavedMinds *minds)
-{
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
-        if (controllers->teams[run])
-            save_team(controllers->teams[run], minds);
-}
-
 static bool has_end(const Team *team, uint32_t module, uint32_t connector, bool is_radio)
 {
     return module < team_population(team)->module_count &&
            (is_radio || shoal_module_part_name(&team->modules[module], SHOAL_CONNECTOR, connector));
 }
 
-/* How much of each list has been restored. */
-typedef struct Reading {
-    const SavedMinds *minds;
-    size_t letters, modules, actions;
-    Cursor contents, memory;
-} Reading;
-
-static bool restore_letter(Team *team, Reading *reading, ShoalError *error)
+static bool restore_letter(Team *team, MindsReading *reading, ShoalError *error)
 {
     if (reading->letters == reading->minds->letters.count)
         return false;
@@ -91,7 +78,7 @@ static bool restore_letter(Team *team, Reading *reading, ShoalError *error)
            post_add(&team->post, own, data, error);
 }
 
-static bool restore_module(Team *team, Reading *reading, ShoalError *error)
+static bool restore_module(Team *team, MindsReading *reading, ShoalError *error)
 {
     const SavedMinds *minds = reading->minds;
     if (reading->modules == minds->modules.count)
@@ -114,14 +101,9 @@ static bool restore_module(Team *team, Reading *reading, ShoalError *error)
     return ok;
 }
 
-static bool restore_team(Controllers *controllers, SavedTeam head, Reading *reading,
-                         ShoalError *error)
+static bool restore_team(Team *team, SavedTeam head, MindsReading *reading, ShoalError *error)
 {
-    if (!controllers->teams || head.run >= controllers->batch->run_count ||
-        head.arrived > head.letters)
-        return false;
-    Team *team = controllers_team(controllers, (uint32_t)head.run, error);
-    bool ok = team;
+    bool ok = head.arrived <= head.letters && team_muster(team, error);
     for (uint64_t i = 0; ok && i < head.letters; i++)
         ok = restore_letter(team, reading, error);
     for (uint64_t i = 0; ok && i < head.modules; i++)
@@ -133,30 +115,31 @@ static bool restore_team(Controllers *controllers, SavedTeam head, Reading *read
     return ok;
 }
 
-static void forget(Team *team)
+MindsReading minds_start_reading(const SavedMinds *minds)
 {
-    post_free(&team->post);
-    for (size_t i = 0; i < team_population(team)->module_count; i++) {
-        shoal_module_cancel(&team->modules[i]);
-        if (team->modules[i].memory_size)
-            memset(team->modules[i].memory, 0, team->modules[i].memory_size);
-    }
+    return (MindsReading){minds, .contents = {minds->contents.items, minds->contents.count},
+                          .memory = {minds->memory.items, minds->memory.count}};
 }
 
-bool minds_restore(Controllers *controllers, const SavedMinds *minds, ShoalError *error)
+static bool refuse(ShoalError *error)
 {
-    controllers->stamp++;
-    for (uint32_t run = 0; controllers->teams && run < controllers->batch->run_count; run++)
-        if (controllers->teams[run])
-            forget(controllers->teams[run]);
-    ShoalError own = {SHOAL_BAD_INPUT,
-                      "the checkpoint's minds do not fit this run; use an earlier one"};
-    Reading reading = {minds, .contents = {minds->contents.items, minds->contents.count},
-                       .memory = {minds->memory.items, minds->memory.count}};
-    FOR_EACH_ITEM (const SavedTeam, head, &minds->teams)
-        if (!restore_team(controllers, *head, &reading, &own)) {
-            error_set(error, own.status, "%s", own.message);
-            return false;
-        }
-    return true;
+    return BAD_INPUT(error, "the checkpoint's minds do not fit this run; use an earlier one");
+}
+
+bool minds_restore(Team *team, uint32_t saved_run, MindsReading *reading, ShoalError *error)
+{
+    const SavedMinds *minds = reading->minds;
+    team_forget(team);
+    if (reading->teams == minds->teams.count || minds->teams.items[reading->teams].run != saved_run)
+        return true;
+    ShoalError own = {SHOAL_OK, ""};
+    if (restore_team(team, minds->teams.items[reading->teams++], reading, &own))
+        return true;
+    error_set(error, own.status, "%s", own.message);
+    return own.status == SHOAL_OK && refuse(error);
+}
+
+bool minds_check_all_read(const MindsReading *reading, ShoalError *error)
+{
+    return reading->teams == reading->minds->teams.count || refuse(error);
 }

@@ -3,6 +3,7 @@
 #ifndef SHOAL_MODULES_SAVED_MINDS_H
 #define SHOAL_MODULES_SAVED_MINDS_H
 
+#include "base/cursor.h"
 #include "base/quantity.h"
 #include "control/modules/controllers.h"
 
@@ -37,7 +38,19 @@ enum {
 };
 
 void minds_list_saved(SavedMinds *minds, RecordList lists[MINDS_LISTS]);
-void minds_save(const Controllers *controllers, SavedMinds *minds);
-bool minds_restore(Controllers *controllers, const SavedMinds *minds, ShoalError *error);
+/* Appends one team. */
+void minds_save(const Team *team, SavedMinds *minds);
+
+/* How much of each list has been restored. */
+typedef struct MindsReading {
+    const SavedMinds *minds;
+    size_t teams, letters, modules, actions;
+    Cursor contents, memory;
+} MindsReading;
+
+MindsReading minds_start_reading(const SavedMinds *minds);
+/* Gives the team the state of one that was saved. Those must be asked for in their order. */
+bool minds_restore(Team *team, uint32_t saved_run, MindsReading *reading, ShoalError *error);
+bool minds_check_all_read(const MindsReading *reading, ShoalError *error);
 
 #endif

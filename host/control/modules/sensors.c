@@ -93,7 +93,7 @@ static bool read_imu(Reading *reading, ShoalError *error)
                    vector_cross(vector_sub(spin, unpacked_vector(last[body].spin)), arm));
     const Vector felt =
         vector_sub(vector_add_scaled(vector_cross(spin, vector_cross(spin, arm)), change, rate),
-                   vector_of(team->controllers->gravity));
+                   team->gravity);
     give_vector(reading, rotation_apply(rotation_inverse(pose.turn), felt), reading->sensor->noise);
     give_vector(reading, rotation_apply(rotation_inverse(pose.turn), spin),
                 reading->sensor->angular_noise);

@@ -1,9 +1,10 @@
 /* Letting a waiting robot or body into its world. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "control/modules/controllers.h"
-#include "engine/draft_body.h"
+#include "control/modules/rejoin.h"
 #include "engine/readout.h"
 #include "model/overlap.h"
 
@@ -84,6 +85,27 @@ static bool check_room(Team *team, SceneRobot robot, Pose move, Present present,
     return true;
 }
 
+static bool place_robot(Team *team, SceneRobot robot, Pose move, const double *velocity,
+                        ShoalError *error)
+{
+    const Controllers *controllers = team->controllers;
+    const Birth *births = team_fetch(team, FIELD_births, error);
+    Placement *placements = births ? allocate(robot.body_count, sizeof *placements, error) : NULL;
+    for (uint32_t i = 0, body = robot.first_body; placements && i < robot.body_count; i++, body++)
+        placements[i] =
+            (Placement){pose_product(pose_product(move, scene_body_pose(controllers->scene, body)),
+                                     colliders_frame(controllers->colliders, body)),
+                        velocity ? vector_of(velocity) : unpacked_vector(births[body].velocity),
+                        unpacked_vector(births[body].spin), true, true};
+    const Relocation relocation = {
+        controllers->batch, controllers->scene, team->world, robot.first_body,
+        robot.body_count,   placements,         true};
+    const bool ok =
+        placements && relocation_check(&relocation, error) && relocation_apply(&relocation, error);
+    free(placements);
+    return ok;
+}
+
 bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *error)
 {
     Controllers *controllers = team->controllers;
@@ -92,17 +114,14 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
         return false;
     Pose pose = robot.pose;
     int32_t *role;
-    Float4 *position, *position_low, *orientation, *velocity, *spin;
+    Float4 *velocity;
+    const Float4 *position, *orientation;
     const Birth *births;
-    WorldState *world;
     if (!wanted_pose(launching, &pose, error) || !(role = team_edit(team, FIELD_role, error)) ||
-        !(position = team_edit(team, FIELD_position, error)) ||
-        !(position_low = team_edit(team, FIELD_position_low, error)) ||
-        !(orientation = team_edit(team, FIELD_orientation, error)) ||
+        !(position = team_fetch(team, FIELD_position, error)) ||
+        !(orientation = team_fetch(team, FIELD_orientation, error)) ||
         !(velocity = team_edit(team, FIELD_velocity, error)) ||
-        !(spin = team_edit(team, FIELD_spin, error)) ||
-        !(births = team_fetch(team, FIELD_births, error)) ||
-        !(world = team_edit(team, FIELD_worlds, error)))
+        !(births = team_fetch(team, FIELD_births, error)))
         return false;
     if (role[robot.first_body] != ROLE_UNBORN)
         return BAD_INPUT(
@@ -111,22 +130,13 @@ bool team_spawn(Team *team, const char *name, Launching launching, ShoalError *e
     const Pose move = pose_product(pose, pose_inverse(robot.pose));
     if (!check_room(team, robot, move,
                     (Present){controllers->colliders, role, position, orientation, .newcomer = 0},
-                    error))
+                    error) ||
+        !place_robot(team, robot, move, launching.velocity, error))
         return false;
     for (uint32_t body = robot.first_body; body < robot.first_body + robot.body_count; body++) {
-        const Pose placed =
-            pose_product(pose_product(move, scene_body_pose(controllers->scene, body)),
-                         colliders_frame(controllers->colliders, body));
         role[body] = ROLE_DYNAMIC;
-        position[body] = scaled_vector(placed.at.at, 1);
-        position_low[body] = low_part(placed.at.at);
-        orientation[body] = packed_rotation(placed.turn);
-        velocity[body] =
-            launching.velocity ? scaled_vector(launching.velocity, 1) : births[body].velocity;
         velocity[body].w = births[body].velocity.w;
-        spin[body] = births[body].spin;
     }
-    world->pairs_are_stale = controllers->batch->worlds[team->world].pairs_are_stale = STALE_NOW;
     controllers->stamp++;
     return true;
 }

@@ -27,7 +27,7 @@ static bool plan_joints(const ShoalScene *scene, ScenePlan *plan, ShoalError *er
     layout->connector_slots = (uint32_t)all->connector_count;
     layout->joint_slots = (uint32_t)(all->joint_count + all->connector_count);
     lengths[FIELD_joints] = lengths[FIELD_joint_settings] = layout->joint_slots;
-    lengths[FIELD_commands] = all->joint_count;
+    lengths[FIELD_commands] = lengths[FIELD_ratings] = all->joint_count;
     lengths[FIELD_gears] = lengths[FIELD_gear_impulses] = lengths[FIELD_gear_rows] =
         layout->gear_slots;
     lengths[FIELD_fittings] = layout->joint_slots ? scene->body_count : 0;
@@ -88,10 +88,16 @@ static Strength unrated_strength(const ShoalScene *scene)
     return (Strength){force, force * reach};
 }
 
-static JointSettings settings_of(const SceneJoint *joint, Strength strength)
+static MotorRating rating_of(const SceneJoint *joint, Strength strength)
 {
     const double unrated = joint->kind == JOINT_SLIDER ? strength.force : strength.torque;
     const bool is_rated = joint->motor.most_effort < MECHANISM_UNLIMITED;
+    return (MotorRating){(float)(is_rated ? joint->motor.most_effort : unrated),
+                         (float)joint->motor.top_speed, (float)joint->motor.gain};
+}
+
+static JointSettings settings_of(const SceneJoint *joint)
+{
     return (JointSettings){
         .lower = (float)joint->lower,
         .upper = (float)joint->upper,
@@ -101,9 +107,6 @@ static JointSettings settings_of(const SceneJoint *joint, Strength strength)
         .friction = (float)joint->friction,
         .break_force = (float)joint->break_force,
         .break_torque = (float)joint->break_torque,
-        .most_effort = (float)(is_rated ? joint->motor.most_effort : unrated),
-        .top_speed = (float)joint->motor.top_speed,
-        .gain = (float)joint->motor.gain,
         .noise = (float)joint->motor.noise,
         .collides = joint->collide,
     };
@@ -133,7 +136,8 @@ static uint32_t draft_module(const ShoalScene *scene, const Colliders *colliders
 {
     const Mechanism *own = module_mechanism(module);
     for (uint32_t i = 0, slot = module->first_joint; i < own->joint_count; i++, slot++) {
-        draft->joint_settings[slot] = settings_of(&own->joints[i], strength);
+        draft->joint_settings[slot] = settings_of(&own->joints[i]);
+        draft->ratings[slot] = rating_of(&own->joints[i], strength);
         draft->joints[slot] = joint_of(scene, colliders, module, &own->joints[i]);
         draft->joints[slot].coordinate = (float)module_coordinate(module->setup, i);
         const MotorCommand command = module_command(module, i);

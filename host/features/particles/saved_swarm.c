@@ -41,7 +41,7 @@ static size_t count_in(const Swarm *swarm, const RecordList *lists, size_t list)
                                  : swarm->buffers[fields[list]].size / lists[list].type->size;
 }
 
-static bool save_swarm(const Swarm *swarm, SavedSwarms *saved, ShoalError *error)
+bool swarm_save(const Swarm *swarm, SavedSwarms *saved, ShoalError *error)
 {
     RecordList lists[SWARM_LISTS];
     swarm_list_saved(saved, lists);
@@ -58,24 +58,12 @@ static bool save_swarm(const Swarm *swarm, SavedSwarms *saved, ShoalError *error
     return true;
 }
 
-bool swarms_save(const Swarms *swarms, SavedSwarms *saved, ShoalError *error)
+static bool has_items_left(const Swarm *swarm, const RecordList *lists, const size_t *taken)
 {
-    for (uint32_t run = 0; run < swarms->count; run++)
-        if (!save_swarm(&swarms->each[run], saved, error))
-            return false;
-    return true;
-}
-
-static bool has_every_run(const Swarms *swarms, const RecordList *lists)
-{
-    bool ok = lists[SAVED_SLOTS].records->count == swarms->count;
-    for (size_t i = 0; i < SAVED_SLOTS; i++) {
-        size_t total = 0;
-        for (uint32_t run = 0; run < swarms->count; run++)
-            total += count_in(&swarms->each[run], lists, i);
-        ok &= lists[i].records->count == total ||
+    bool ok = taken[SAVED_SLOTS] < lists[SAVED_SLOTS].records->count;
+    for (size_t i = 0; i < SAVED_SLOTS; i++)
+        ok &= lists[i].records->count >= taken[i] + count_in(swarm, lists, i) ||
               (lists[i].records->count == 0 && i >= SAVED_TOUCHES);
-    }
     return ok;
 }
 
@@ -98,34 +86,45 @@ static bool take_slots(Swarm *swarm, SavedSlots saved)
     return true;
 }
 
-/* `starts` is where its items are in each list, in bytes, and moves on to the next run's. */
-static bool upload(Swarm *swarm, const RecordList *lists, size_t *starts, ShoalError *error)
+static bool upload(Swarm *swarm, const RecordList *lists, size_t *taken, ShoalError *error)
 {
     for (size_t i = SAVED_TOUCHES; i < SAVED_SLOTS; i++)
         buffer_free(&swarm->buffers[fields[i]]);
     bool ok = swarm_fit(swarm, error);
     for (size_t i = 0; ok && i < SAVED_SLOTS; i++) {
-        const size_t size = count_in(swarm, lists, i) * lists[i].type->size;
-        ok = lists[i].records->count == 0 ||
-             buffer_write(swarm->batch->storage.device, swarm->buffers[fields[i]],
-                          (const char *)lists[i].records->items + starts[i], size, error);
-        starts[i] += size;
+        if (lists[i].records->count == 0)
+            continue;
+        const size_t count = count_in(swarm, lists, i), size = lists[i].type->size;
+        ok = buffer_write(swarm->batch->storage.device, swarm->buffers[fields[i]],
+                          (const char *)lists[i].records->items + taken[i] * size, count * size,
+                          error);
+        taken[i] += count;
     }
     return ok;
 }
 
-bool swarms_restore(Swarms *swarms, SavedSwarms *saved, ShoalError *error)
+static bool refuse(ShoalError *error)
+{
+    return BAD_INPUT(error, "the checkpoint's particles do not fit this run; use an earlier one");
+}
+
+bool swarm_restore(Swarm *swarm, SavedSwarms *saved, size_t taken[SWARM_LISTS], ShoalError *error)
 {
     RecordList lists[SWARM_LISTS];
     swarm_list_saved(saved, lists);
-    size_t starts[SAVED_SLOTS] = {0};
-    bool fits = has_every_run(swarms, lists);
-    for (uint32_t run = 0; fits && run < swarms->count; run++) {
-        fits = (saved->haste.count == 0 || is_possible(&saved->haste.items[run])) &&
-               take_slots(&swarms->each[run], saved->slots.items[run]);
-        if (fits && !upload(&swarms->each[run], lists, starts, error))
-            return false;
-    }
-    return fits ||
-           BAD_INPUT(error, "the checkpoint's particles do not fit this run; use an earlier one");
+    const bool fits =
+        has_items_left(swarm, lists, taken) &&
+        (saved->haste.count == 0 || is_possible(&saved->haste.items[taken[SAVED_HASTE]])) &&
+        take_slots(swarm, saved->slots.items[taken[SAVED_SLOTS]++]);
+    return fits ? upload(swarm, lists, taken, error) : refuse(error);
+}
+
+bool swarms_check_all_taken(SavedSwarms *saved, const size_t taken[SWARM_LISTS], ShoalError *error)
+{
+    RecordList lists[SWARM_LISTS];
+    swarm_list_saved(saved, lists);
+    for (size_t i = 0; i < SWARM_LISTS; i++)
+        if (taken[i] != lists[i].records->count)
+            return refuse(error);
+    return true;
 }

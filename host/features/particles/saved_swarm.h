@@ -33,7 +33,10 @@ enum {
 };
 
 void swarm_list_saved(SavedSwarms *saved, RecordList lists[SWARM_LISTS]);
-bool swarms_save(const Swarms *swarms, SavedSwarms *saved, ShoalError *error);
-bool swarms_restore(Swarms *swarms, SavedSwarms *saved, ShoalError *error);
+/* Appends one run. */
+bool swarm_save(const Swarm *swarm, SavedSwarms *saved, ShoalError *error);
+/* From the next run. `taken` starts as zeros, and counts the items of each list. */
+bool swarm_restore(Swarm *swarm, SavedSwarms *saved, size_t taken[SWARM_LISTS], ShoalError *error);
+bool swarms_check_all_taken(SavedSwarms *saved, const size_t taken[SWARM_LISTS], ShoalError *error);
 
 #endif

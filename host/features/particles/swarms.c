@@ -145,43 +145,62 @@ bool swarms_choose_substeps(Swarms *swarms, const ShoalScene *scene, uint32_t *s
     return ok;
 }
 
-static bool add_swarm(Swarms *swarms, const ShoalScene *scene, Batch *batch,
-                      const Colliders *colliders, ShoalError *error)
-{
-    Pace pace;
-    Seeding *seeding = &swarms->seeding;
-    const uint32_t world = swarms->count++;
-    const int seed = scene->seed + (int)world;
-    if (seeding->noise_seed != seed) {
-        seeding_free(seeding);
-        if (!seeding_create(seeding, scene, seed, error))
-            return false;
-    }
-    return pace_choose(seeding, &pace, error) &&
-           swarm_start(&swarms->each[world], seeding, &pace, batch, world, colliders, error);
-}
-
 static bool only_moves_between_listings(const Swarm *swarm)
 {
     return swarm->group_count == 1 && !swarm->plan.slots[LIST_OF_LIQUID] && !swarm->plan.has_sheets;
 }
 
+static bool seed_swarm(Swarms *swarms, Swarm *swarm, SwarmOrigin origin, ShoalError *error)
+{
+    Pace pace;
+    Seeding *seeding = &swarms->seeding;
+    if (!seeding->scene || seeding->noise_seed != origin.seed) {
+        seeding_free(seeding);
+        if (!seeding_create(seeding, origin.scene, origin.seed, error))
+            return false;
+    }
+    if (!pace_choose(seeding, &pace, error) ||
+        !swarm_start(swarm, seeding, &pace, origin.batch, origin.world, origin.colliders, error))
+        return false;
+    if (origin.batch->grid.companion.moves_alone && only_moves_between_listings(swarm))
+        swarm->plan.substeps_at_once = swarm->listing_interval;
+    return true;
+}
+
+static void forget_seeding(Swarms *swarms)
+{
+    seeding_free(&swarms->seeding);
+    swarms->seeding = (Seeding){0};
+}
+
+bool swarms_restart(Swarms *swarms, SwarmOrigin origin, ShoalError *error)
+{
+    Swarm fresh = {0};
+    const bool ok = seed_swarm(swarms, &fresh, origin, error);
+    forget_seeding(swarms);
+    swarm_free(ok ? &swarms->each[origin.world] : &fresh);
+    if (ok)
+        swarms->each[origin.world] = fresh;
+    swarms->bound = NULL;
+    return ok;
+}
+
 bool swarms_start(Swarms *swarms, const ShoalScene *scene, Batch *batch, const Colliders *colliders,
                   ShoalError *error)
 {
-    bool ok = (swarms->each = allocate(batch->run_count, sizeof *swarms->each, error));
-    while (ok && swarms->count < batch->run_count)
-        ok = add_swarm(swarms, scene, batch, colliders, error);
-    seeding_free(&swarms->seeding);
-    if (!ok || !build_kernels(swarms, batch->storage.device, error))
-        return false;
     batch->grid.companion = (Companion){
         swarms, outdate_binding, queue, make_room, true, swarms_add_touches, swarms_shorten_rays};
     for (size_t i = 0; i < scene->body_count; i++)
         batch->grid.companion.moves_alone &= body_stays_put(&scene->bodies[i]);
-    for (Swarm *swarm = swarms->each; swarm < swarms->each + swarms->count; swarm++)
-        if (batch->grid.companion.moves_alone && only_moves_between_listings(swarm))
-            swarm->plan.substeps_at_once = swarm->listing_interval;
+    bool ok = (swarms->each = allocate(batch->run_count, sizeof *swarms->each, error));
+    while (ok && swarms->count < batch->run_count) {
+        const uint32_t world = swarms->count++;
+        const SwarmOrigin origin = {scene, colliders, batch, world, scene->seed + (int)world};
+        ok = seed_swarm(swarms, &swarms->each[world], origin, error);
+    }
+    forget_seeding(swarms);
+    if (!ok || !build_kernels(swarms, batch->storage.device, error))
+        return false;
     /* As batch_start does, so that a driver which compiles on first use does so now. */
     ok = bind_swarm(swarms, 0, error);
     for (SwarmKernel i = 0; ok && i < SWARM_KERNEL_COUNT; i++)

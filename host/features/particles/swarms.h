@@ -22,10 +22,22 @@ bool swarms_start(Swarms *swarms, const ShoalScene *scene, Batch *batch, const C
                   ShoalError *error);
 void swarms_free(Swarms *swarms);
 
+/* What one world's particles are made from. */
+typedef struct SwarmOrigin {
+    const ShoalScene *scene;
+    const Colliders *colliders;
+    Batch *batch;
+    uint32_t world;
+    int seed;
+} SwarmOrigin;
+
+/* Gives that world new ones. After a failure it has its old ones. */
+bool swarms_restart(Swarms *swarms, SwarmOrigin origin, ShoalError *error);
+
 /* As a Companion has them. */
 bool swarms_add_touches(void *context, uint32_t world, double per_newton, double *touches,
                         ShoalError *error);
-bool swarms_shorten_rays(void *context, Buffer rays, uint32_t count, Buffer distances,
-                         ShoalError *error);
+bool swarms_shorten_rays(void *context, Buffer rays, uint32_t count, uint32_t stride,
+                         Buffer distances, ShoalError *error);
 
 #endif

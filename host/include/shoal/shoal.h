@@ -22,6 +22,7 @@
 #include "shoal/tank.h"
 #include "shoal/trajectory.h"
 #include "shoal/usage.h"
+#include "shoal/worlds.h"
 
 #define SHOAL_VERSION "0.1.0"
 

@@ -38,17 +38,27 @@ typedef struct ShoalSimInfo {
                      */
 } ShoalSimInfo;
 
-/* Zeros give one world and no log. */
+/* Zeros give a world for each scene, and no log. */
 typedef struct ShoalSimOptions {
     uint32_t
         worlds; /* Copies of the scene, stepped together. World i has the scene's seed plus i. */
     void (*log)(const char *line, void *context); /* Gets what scripts print. */
     void *log_context;
+    /* A world that fails stops, and the others go on. With this set, no call fails for that, so
+     * look for such worlds with the calls of shoal/worlds.h. */
+    bool flags_failures;
+    /* Lets the memory of a scene of plain bodies go when you free it. Worlds then cannot be reset,
+     * given properties or named by their parts. */
+    bool forgets_scene;
 } ShoalSimOptions;
 
 /* Copies what it needs from the scene. A NULL device means the default one. */
 ShoalSim *shoal_sim_create(const ShoalScene *scene, ShoalDevice *device, ShoalError *error);
 ShoalSim *shoal_sim_create_with(const ShoalScene *scene, ShoalDevice *device,
+                                ShoalSimOptions options, ShoalError *error);
+/* World i is of scenes[i % count], and the worlds of one scene have seeds that count up from its
+ * own. All need the same timestep. */
+ShoalSim *shoal_sim_create_from(const ShoalScene *const *scenes, size_t count, ShoalDevice *device,
                                 ShoalSimOptions options, ShoalError *error);
 void shoal_sim_free(ShoalSim *sim);
 
@@ -88,7 +98,7 @@ bool shoal_sim_read_world_particles(const ShoalSim *sim, uint32_t world, ShoalPa
 /* Sets the bodies of `count` worlds from `first` on. `states` has those of one world after another.
  * A state that is as it was read changes nothing, and only such a one is allowed for a body that is
  * static or waiting. A kinematic body keeps the velocity and spin that it is given. A refusal
- * changes no world. */
+ * changes no world. Docks that are pulled apart let go, but a joint that would open is refused. */
 bool shoal_sim_write_worlds(ShoalSim *sim, uint32_t first, uint32_t count,
                             const ShoalBodyState *states, ShoalError *error);
 

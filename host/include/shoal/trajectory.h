@@ -30,6 +30,9 @@ bool shoal_trajectory_check_name(const char *path, ShoalError *error);
 ShoalTrajectory *shoal_trajectory_of_sim(const ShoalSim *sim, const ShoalScene *scene,
                                          const char *path, ShoalTrajectoryMode mode,
                                          ShoalError *error);
+/* The same for any world. */
+ShoalTrajectory *shoal_trajectory_of_world(const ShoalSim *sim, uint32_t world, const char *path,
+                                           ShoalTrajectoryMode mode, ShoalError *error);
 /* Of one run's free and locked cubes. */
 ShoalTrajectory *shoal_trajectory_of_assembly(const ShoalAssembly *assembly, uint32_t run,
                                               const char *path, ShoalTrajectoryMode mode,

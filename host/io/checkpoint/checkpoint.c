@@ -137,6 +137,25 @@ bool checkpoint_load(Batch *batch, const char *identity, const RecordList *lists
     return ok;
 }
 
+bool checkpoint_pack(const Batch *batch, Text *bytes, ShoalError *error)
+{
+    CheckpointWriter writer;
+    return batch_check_sound(batch, error) && checkpoint_begin_in(&writer, bytes) &&
+           save_records(&writer, version_type(), &cache_version, 1, error) &&
+           state_arrays_save(batch, &writer, error) && checkpoint_commit(&writer, error);
+}
+
+bool checkpoint_unpack(Batch *batch, const char *bytes, size_t size, ShoalError *error)
+{
+    CheckpointReader reader;
+    bool keeps_caches;
+    const bool ok = checkpoint_open_bytes(&reader, bytes, size, error) &&
+                    survey(batch, &reader, NULL, &keeps_caches, error) &&
+                    state_arrays_load(batch, &reader, keeps_caches, error);
+    checkpoint_close(&reader);
+    return ok;
+}
+
 bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,
                         ShoalCheckpointInfo *found, ShoalError *error)
 {

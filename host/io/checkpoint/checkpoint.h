@@ -30,6 +30,10 @@ bool checkpoint_save(const Batch *batch, const char *identity, const RecordList 
 bool checkpoint_load(Batch *batch, const char *identity, const RecordList *lists, const char *path,
                      ShoalError *error);
 
+/* A further batch of the same run, as bytes for one of those lists. */
+bool checkpoint_pack(const Batch *batch, Text *bytes, ShoalError *error);
+bool checkpoint_unpack(Batch *batch, const char *bytes, size_t size, ShoalError *error);
+
 bool checkpoint_inspect(const Batch *batch, const char *identity, const char *path,
                         ShoalCheckpointInfo *found, ShoalError *error);
 

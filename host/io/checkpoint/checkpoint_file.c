@@ -48,13 +48,23 @@ SectionName section_name(const RecordType *type, const Quantity *quantity)
 static bool put(CheckpointWriter *writer, const void *data, size_t size, ShoalError *error)
 {
     writer->checksum = hash_bytes(writer->checksum, data, size);
-    return output_write(&writer->output, data, size, error);
+    if (writer->bytes)
+        text_append(writer->bytes, data, size);
+    return writer->bytes || output_write(&writer->output, data, size, error);
 }
 
 bool checkpoint_begin(CheckpointWriter *writer, const char *path, ShoalError *error)
 {
     writer->checksum = HASH_START;
+    writer->bytes = NULL;
     return output_open(&writer->output, path, error) && put(writer, &header, sizeof header, error);
+}
+
+bool checkpoint_begin_in(CheckpointWriter *writer, Text *bytes)
+{
+    writer->checksum = HASH_START;
+    writer->bytes = bytes;
+    return put(writer, &header, sizeof header, NULL);
 }
 
 bool checkpoint_add_section(CheckpointWriter *writer, const char *name, Quantity quantity,
@@ -92,8 +102,10 @@ bool checkpoint_add_row(CheckpointWriter *writer, const void *records, size_t re
 
 bool checkpoint_commit(CheckpointWriter *writer, ShoalError *error)
 {
-    return output_write(&writer->output, &writer->checksum, sizeof writer->checksum, error) &&
-           output_commit(&writer->output, error);
+    const uint64_t checksum = writer->checksum;
+    return put(writer, &checksum, sizeof checksum, error) &&
+           (writer->bytes ? text_check(writer->bytes, error)
+                          : output_commit(&writer->output, error));
 }
 
 /* Before the rest is read, so that a huge file of another kind is refused at once. */
@@ -166,15 +178,15 @@ static bool is_name(const SectionName *name)
     return length > 0 && length < sizeof name->text;
 }
 
-static bool list_sections(CheckpointReader *reader, size_t size)
+static bool list_sections(CheckpointReader *reader, const char *bytes, size_t size)
 {
     uint64_t checksum;
     Header found;
-    Cursor cursor = {reader->bytes, size > sizeof checksum ? size - sizeof checksum : 0};
+    Cursor cursor = {bytes, size > sizeof checksum ? size - sizeof checksum : 0};
     if (!CURSOR_READ(&cursor, found))
         return false;
     memcpy(&checksum, cursor.at + cursor.left, sizeof checksum);
-    if (checksum != hash_bytes(HASH_START, reader->bytes, size - sizeof checksum))
+    if (checksum != hash_bytes(HASH_START, bytes, size - sizeof checksum))
         return false;
     while (cursor.left > 0 && reader->sections.count < MAX_SECTIONS) {
         Section section = {0};
@@ -195,11 +207,20 @@ bool checkpoint_open(CheckpointReader *reader, const char *path, ShoalError *err
     size_t size;
     return check_header(path, error) &&
            (reader->bytes = file_read(path, MAX_FILE_BYTES, &size, error)) &&
-           (list_sections(reader, size) ||
+           (list_sections(reader, reader->bytes, size) ||
             BAD_INPUT(
                 error,
                 "%s: the checkpoint is damaged or cut short; copy it again, or use an earlier one",
                 path)) &&
+           array_check(&reader->sections.any, error);
+}
+
+bool checkpoint_open_bytes(CheckpointReader *reader, const char *bytes, size_t size,
+                           ShoalError *error)
+{
+    *reader = (CheckpointReader){0};
+    return (list_sections(reader, bytes, size) ||
+            BAD_INPUT(error, "the checkpoint is damaged; use an earlier one")) &&
            array_check(&reader->sections.any, error);
 }
 

@@ -21,12 +21,15 @@ SectionName section_name(const RecordType *type, const Quantity *quantity);
 
 typedef struct CheckpointWriter {
     Output output;
+    Text *bytes; /* In its place, or NULL. */
     uint64_t checksum;
     Quantity quantity; /* Of the section being written. */
 } CheckpointWriter;
 
 /* After a failure of any of these, call output_abandon. */
 bool checkpoint_begin(CheckpointWriter *writer, const char *path, ShoalError *error);
+/* The same into memory. It needs no abandoning. */
+bool checkpoint_begin_in(CheckpointWriter *writer, Text *bytes);
 /* Exactly `row_count` rows must follow. */
 bool checkpoint_add_section(CheckpointWriter *writer, const char *name, Quantity quantity,
                             uint32_t row_count, ShoalError *error);
@@ -60,6 +63,9 @@ typedef struct CheckpointReader {
 /* Reads the file, and checks its kind, version, checksum and lengths. Messages start with the path.
  * The reader needs closing even after a failure. */
 bool checkpoint_open(CheckpointReader *reader, const char *path, ShoalError *error);
+/* The same for bytes that outlast the reader. */
+bool checkpoint_open_bytes(CheckpointReader *reader, const char *bytes, size_t size,
+                           ShoalError *error);
 void checkpoint_close(CheckpointReader *reader);
 
 /* One whose `rows` is NULL if the file lacks it. */

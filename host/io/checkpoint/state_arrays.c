@@ -112,8 +112,9 @@ static bool fits(const Batch *batch, Field field, Section section)
     bool ok = section.row_count == batch->run_count;
     for (uint32_t run = 0; ok && run < batch->run_count; run++) {
         const uint64_t count = section_take_row(&section).count;
-        ok = field_grows(field) ? count < INT32_MAX / 2 && slots_of(batch, field) > 0
-                                : count == items_in_use(batch, field, 0);
+        ok = field_grows(field)      ? count < INT32_MAX / 2 && slots_of(batch, field) > 0
+             : field == FIELD_pushes ? count == batch->body_count
+                                     : count == items_in_use(batch, field, 0);
     }
     return ok;
 }
@@ -246,6 +247,10 @@ bool state_arrays_load(Batch *batch, const CheckpointReader *reader, bool keeps_
                        ShoalError *error)
 {
     const Loading loading = {batch, reader, keeps_caches};
+    const RecordType pushes = state_type(FIELD_pushes);
+    if (checkpoint_find(reader, section_name(&pushes, pushes.quantities).text).rows &&
+        !batch_allow_pushes(batch, error))
+        return false;
     const Layout layout = layout_for(&loading);
     if (!storage_check_room(&batch->storage, &layout, error))
         return false;

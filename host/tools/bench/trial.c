@@ -13,7 +13,8 @@ static bool start_scene(Trial *trial, ShoalDevice *device, ShoalError *error)
         return false;
     if (!workload_has_particles(trial->workload->request.kind))
         trial->other_bodies = shoal_scene_info(scene).bodies - trial->workload->testbed.cubes;
-    trial->sim = shoal_sim_create(scene, device, error);
+    trial->sim =
+        shoal_sim_create_with(scene, device, (ShoalSimOptions){.forgets_scene = true}, error);
     const bool ok = trial->sim && (!workload_has_robots(trial->workload->request.kind) ||
                                    linkage_create(&trial->linkage, scene_share(scene), error));
     shoal_scene_free(scene);

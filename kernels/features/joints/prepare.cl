@@ -78,8 +78,9 @@ INLINE void load_frames(const State *s, __global JointRow *row, uint lane, __glo
 INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint world)
 {
     const uint index = row->joint[lane], step = s->worlds[world].step;
-    __global const JointSettings *settings = s->joint_settings + index;
-    const float time = substep_length(s), strongest = settings->most_effort * time;
+    const MotorRating rating =
+        index < motor_slots(s) ? s->ratings[world * motor_slots(s) + index] : (MotorRating){0.0f};
+    const float time = substep_length(s), strongest = rating.most_effort * time;
     float goal = 0.0f, speed = 0.0f, gain = 0.0f, least = 0.0f, most = 0.0f;
     __global const MotorOrder *command = s->commands + world * motor_slots(s) + index;
     if (index >= motor_slots(s)) {
@@ -93,10 +94,10 @@ INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint w
         speed = mean;
         if (command->mode == MOTOR_POSITION) {
             speed = (next - now) / step_length(s);
-            gain = min(settings->gain, MOST_SERVO_CLOSING / time);
+            gain = min(rating.gain, MOST_SERVO_CLOSING / time);
         } else if (command->mode == MOTOR_EFFORT) {
             /* It presses as hard as it is told for as long as it is short of its top speed. */
-            speed = mean < 0.0f ? -settings->top_speed : settings->top_speed;
+            speed = mean < 0.0f ? -rating.top_speed : rating.top_speed;
             least = clamp(mean * time, -strongest, 0.0f);
             most = clamp(mean * time, 0.0f, strongest);
         }
@@ -104,7 +105,7 @@ INLINE void load_motor(const State *s, __global JointRow *row, uint lane, uint w
     IN_LANE(row->goal, lane) = goal;
     IN_LANE(row->speed, lane) = speed;
     IN_LANE(row->gain, lane) = gain;
-    IN_LANE(row->top_speed, lane) = settings->top_speed;
+    IN_LANE(row->top_speed, lane) = rating.top_speed;
     IN_LANE(row->least_impulse, lane) = least;
     IN_LANE(row->most_impulse, lane) = most;
 }

@@ -25,12 +25,10 @@ typedef struct JointSettings {
     float stiffness, damping, rest;
     float friction;
     float break_force, break_torque;
-    float most_effort, top_speed; /* Of the motor. */
-    float gain;                   /* The speed it asks for, per unit of error. */
-    float noise;
+    float noise; /* Of the motor. */
     uint32_t collides;
     uint32_t is_hinged; /* Of a connector's dock. */
-    uint32_t unused[2];
+    uint32_t unused[5];
 } JointSettings;
 ASSERT_SIZE(JointSettings, 64);
 
@@ -87,6 +85,12 @@ typedef struct MotorOrder {
 } MotorOrder;
 ASSERT_SIZE(MotorOrder, 32);
 
+typedef struct MotorRating {
+    float most_effort, top_speed;
+    float gain; /* The speed that it asks for, per unit of error. */
+} MotorRating;
+ASSERT_SIZE(MotorRating, 12);
+
 /* Keeps driven = ratio * driver + offset between the coordinates of two joints. Gears that share a
  * moving body are a train, and follow each other in the table. */
 typedef struct Gear {
@@ -140,6 +144,7 @@ typedef struct JointRowStorage {
     X(float,           gait_points,    PER_TABLE,          GIVEN)                                  \
     X(Joint,           joints,         PER_LIST,           STARTED)                                \
     X(MotorOrder,      commands,       PER_LIST,           STARTED) /* By motor. */                \
+    X(MotorRating,     ratings,        PER_LIST,           GIVEN)   /* By motor. */                \
     X(float,           gear_impulses,  PER_LIST,           KEPT)    /* By gear. */                 \
     X(GearRow,         gear_rows,      PER_LIST,           SCRATCH)                                \
     X(JointRowStorage, joint_rows,     PER_PACK_JOINT_ROW, SCRATCH)

@@ -134,9 +134,9 @@ static bool add_readings(ShoalModule *module, uint32_t body, Text *rows, ShoalEr
 bool robot_view_capture(ShoalSim *sim, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
 
-    if (!sim->controllers->teams)
+    if (!sim->designs->controllers.teams)
         return true;
-    const Population *all = &sim->controllers->scene->population;
+    const Population *all = &sim->designs->scene.population;
     const uint32_t body = snapshot->inspection.body;
     for (size_t i = 0; (wishes->wants_docks || wishes->wants_rays) && i < all->module_count; i++) {
         ShoalModule *module = shoal_sim_module(sim, 0, i, error);

@@ -32,7 +32,7 @@ static Figure figure_of_body(void *context, size_t index)
 {
     const SceneSession *own = context;
     return figure_in_frame(&own->session.subject.scene->bodies[index],
-                           colliders_frame(&own->sim->colliders, index), (uint32_t)index);
+                           colliders_frame(&own->sim->designs->colliders, index), (uint32_t)index);
 }
 
 static AssemblyRun assembly_of(const SceneSession *own)
@@ -157,7 +157,7 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
                     probe_capture(probe, wishes, snapshot, error) &&
                     handling_inspect(probe, wishes, &snapshot->inspection, error);
     snapshot->inspection.name = shoal_scene_body_name(session->subject.scene, wishes->inspected);
-    if (snapshot->inspection.name && own->sim->is_kinematic[wishes->inspected])
+    if (snapshot->inspection.name && own->sim->designs->is_kinematic[wishes->inspected])
         snapshot->inspection.guise = GUISE_AWAKE;
     /* In a fluid, the device's mass includes some drag. */
     if (snapshot->inspection.body != NO_BODY && !isnan(snapshot->inspection.mass))
@@ -165,8 +165,8 @@ static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, 
     snapshot->sim = shoal_sim_info(own->sim);
     if (own->printed->lines.length > 0)
         text_append(&snapshot->printed, own->printed->lines.data, own->printed->lines.length);
-    if (own->sim->fault.status != SHOAL_OK)
-        text_printf(&snapshot->fault, "%s", own->sim->fault.message);
+    if (own->sim->worlds->failure)
+        text_printf(&snapshot->fault, "%s", own->sim->worlds->failure->message);
     return ok && robot_view_capture(own->sim, wishes, snapshot, error);
 }
 

@@ -1,0 +1,83 @@
+/* Stepping: the worlds on the device, and between steps the minds that have a say. */
+#include "base/clock.h"
+#include "base/error.h"
+#include "simulation/sim.h"
+
+/* NULL for a world that has failed, too. */
+static Team *live_team(const ShoalSim *sim, uint32_t world)
+{
+    return sim->worlds[world].failure ? NULL : world_team(&sim->worlds[world]);
+}
+
+static bool needs_each_step(const ShoalSim *sim)
+{
+    for (uint32_t world = 0; world < sim->world_count; world++) {
+        const Team *team = live_team(sim, world);
+        if (team && (sim->scripts[world] || team_is_awake(team)))
+            return true;
+    }
+    return false;
+}
+
+static bool act(const ShoalSim *sim, ShoalError *error)
+{
+    for (uint32_t world = 0; world < sim->world_count; world++) {
+        Team *team = live_team(sim, world);
+        if (team && !team_act(team, error))
+            return false;
+    }
+    return sim_flush(sim, error);
+}
+
+static bool think(ShoalSim *sim, ShoalError *error)
+{
+    for (size_t i = 0; i < sim->design_count; i++)
+        sim->designs[i].controllers.stamp++;
+    for (uint32_t world = 0; world < sim->world_count; world++) {
+        Team *team = live_team(sim, world);
+        ShoalError cause;
+        if (!team || (team_think(team, &cause) &&
+                      (!sim->scripts[world] || script_step(sim->scripts[world], &cause))))
+            continue;
+        if (!sim_fail_world(sim, world, &cause, error))
+            return false;
+    }
+    return sim_flush(sim, error);
+}
+
+/* `seconds` loses what the device took. */
+static bool advance(ShoalSim *sim, uint64_t steps, double *seconds, ShoalError *error)
+{
+    for (size_t i = 0; i < sim->batch_count; i++) {
+        Batch *batch = sim->batches[i];
+        const double before = batch->wall_seconds;
+        if (!batch_step(batch, steps, error))
+            return false;
+        *seconds -= batch->wall_seconds - before;
+    }
+    return sim_note_failures(sim, error);
+}
+
+static bool check_steps(const ShoalSim *sim, uint64_t steps, ShoalError *error)
+{
+    for (const SimWorld *world = sim->worlds; world < sim->worlds + sim->world_count; world++)
+        if (steps > BATCH_MAX_STEPS - world->design->batch->worlds[world_place(world)].step)
+            return BAD_INPUT(error, "a scene can take %u steps at most; use a longer timestep",
+                             BATCH_MAX_STEPS);
+    return true;
+}
+
+bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
+{
+    if (!check_steps(sim, steps, error) || !sim_check_sound(sim, error))
+        return false;
+    while (steps > 0) {
+        double seconds = -clock_seconds();
+        const uint64_t stride = needs_each_step(sim) ? 1 : steps;
+        if (!act(sim, error) || !advance(sim, stride, &seconds, error) || !think(sim, error))
+            return false;
+        sim->mind_seconds += seconds + clock_seconds();
+        steps -= stride;
+    }
+    return sim_check_sound(sim, error);
+}
