@@ -15,8 +15,9 @@ Workshop *workshop_open(ShoalScene *scene, uint32_t worlds)
     assert_non_null(shop);
     text_append(&shop->log, "", 0);
     shop->timestep = shoal_scene_info(scene).timestep;
-    shop->sim = shoal_sim_create_with(scene, shared_device(),
-                                      (ShoalSimOptions){worlds, keep_line, &shop->log}, &error);
+    shop->sim = shoal_sim_create_with(
+        scene, shared_device(), (ShoalSimOptions){worlds, keep_line, .log_context = &shop->log},
+        &error);
     shoal_scene_free(scene);
     assert_succeeds(shop->sim, error);
     return shop;
