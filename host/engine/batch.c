@@ -378,7 +378,7 @@ static uint32_t launch_length(const Batch *batch, uint32_t queued, uint32_t step
     return (uint32_t)ceil(steps_left / ceil(steps_left / longest));
 }
 
-static bool send_worlds(Batch *batch, ShoalError *error)
+bool batch_send_worlds(Batch *batch, ShoalError *error)
 {
     Storage *storage = &batch->storage;
     const Buffer worlds = storage->buffers[FIELD_worlds];
@@ -392,7 +392,7 @@ static bool rewind_clock(Batch *batch, ShoalError *error)
     for (uint32_t world = 0; world < batch->storage.world_count; world++)
         batch->worlds[world].lead += batch->step;
     batch->step = 0;
-    batch->is_broken = !send_worlds(batch, error);
+    batch->is_broken = !batch_send_worlds(batch, error);
     return !batch->is_broken;
 }
 
@@ -446,7 +446,7 @@ bool batch_restart(Batch *batch, ShoalError *error)
 bool batch_set_spring(Batch *batch, uint32_t run, Spring spring, ShoalError *error)
 {
     batch->worlds[batch_world(batch, run)].spring = spring;
-    return storage_flush(&batch->storage, error) && send_worlds(batch, error);
+    return storage_flush(&batch->storage, error) && batch_send_worlds(batch, error);
 }
 
 bool batch_halt(Batch *batch, uint32_t run, enum WorldEnd end, ShoalError *error)

@@ -90,6 +90,8 @@ bool batch_resume(Batch *batch, ShoalError *error);
 bool batch_check_sound(const Batch *batch, ShoalError *error);
 /* Fails if the solver could not follow that run, and says why. */
 bool batch_check_run(const Batch *batch, uint32_t run, ShoalError *error);
+/* After a change to `worlds`, with no other change of them waiting for a flush. */
+bool batch_send_worlds(Batch *batch, ShoalError *error);
 /* Ends a run from the next flush on, unless it has ended. */
 bool batch_halt(Batch *batch, uint32_t run, enum WorldEnd end, ShoalError *error);
 /* Makes the array of pushes, on their first use. The host's copies of arrays may move. */

@@ -24,7 +24,8 @@ bool design_plan(Design *design, const ShoalScene *scene, ShoalError *error)
 {
     design->shared = scene_share(scene);
     memcpy(&design->scene, scene, sizeof *scene);
-    if (!(design->is_kinematic = allocate(scene->body_count, sizeof(bool), error)) ||
+    if ((scene_assembly(scene) && !strategist_check_file(scene_assembly(scene)->file, error)) ||
+        !(design->is_kinematic = allocate(scene->body_count, sizeof(bool), error)) ||
         (has_particles(scene) &&
          !swarms_choose_substeps(&design->swarms, scene, &design->particle_substeps, error)))
         return false;
@@ -92,9 +93,16 @@ bool design_kind(const Design *design, uint64_t *kind, ShoalError *error)
     return ok;
 }
 
-bool design_start(Design *design, ShoalError *error)
+bool design_start(Design *design, ScriptOptions options, ShoalError *error)
 {
     const ShoalScene *scene = &design->scene;
+    if (scene_assembly(scene)) {
+        design->strategist =
+            strategist_create(scene_assembly(scene), design->batch, options, error);
+        if (!design->strategist)
+            return false;
+        design->strategist->panel.timestep = scene->timestep;
+    }
     return (!has_particles(scene) ||
             swarms_start(&design->swarms, scene, design->batch, &design->colliders, error)) &&
            (!needs_controllers(scene) ||
@@ -112,6 +120,7 @@ void design_forget_scene(Design *design)
 
 void design_free(Design *design)
 {
+    strategist_free(design->strategist);
     controllers_free(&design->controllers);
     swarms_free(&design->swarms);
     caster_free(&design->caster);

@@ -6,6 +6,7 @@
 #include "engine/world_image.h"
 #include "features/particles/swarms.h"
 #include "features/scene_batch.h"
+#include "simulation/strategist.h"
 
 /* Starts zeroed, and needs freeing even after a failure, before its batch. */
 typedef struct Design {
@@ -19,6 +20,7 @@ typedef struct Design {
     uint32_t first_run, run_count;
     Controllers controllers;
     Swarms swarms;
+    Strategist *strategist;     /* Of its assembly, or NULL. */
     RayCaster caster;           /* For a user's rays. */
     WorldImage *tables, *start; /* Of a world before its seed. Made when first needed. */
 } Design;
@@ -28,7 +30,7 @@ bool design_plan(Design *design, const ShoalScene *scene, ShoalError *error);
  * needs its own. */
 bool design_kind(const Design *design, uint64_t *kind, ShoalError *error);
 /* Once its batch has started. */
-bool design_start(Design *design, ShoalError *error);
+bool design_start(Design *design, ScriptOptions options, ShoalError *error);
 /* Lets the scene go, unless its minds need it. */
 void design_forget_scene(Design *design);
 void design_free(Design *design);

@@ -58,7 +58,10 @@ static bool check_end(const ShoalSim *sim, uint32_t world, ShoalError *cause)
                        "world %u burst: bodies overlapped by %.2g mm after %u steps; use a "
                        "shorter timestep, or a tolerance",
                        world, 1e3 * float_from_bits(state->peak_overlap), state->step);
-    if (state->end == END_OWN_FAULT)
+    Strategist *strategist = own->design->strategist;
+    if (strategist && !panel_check_run(&strategist->panel, own->run, cause))
+        error_prefix(cause, "step %u", state->step);
+    else if (state->end == END_OWN_FAULT)
         error_set(cause, SHOAL_BAD_INPUT, "a strategy, a force law or a rule failed after step %u",
                   state->step);
     else if (batch_check_run(own->design->batch, own->run, cause))

@@ -20,6 +20,7 @@ void host_list_state(HostState *state, RecordList lists[HOST_LISTS])
     *lists++ = (RecordList){message_type(), &state->messages.any};
     *lists++ = (RecordList){property_type(), &state->properties.any};
     *lists++ = (RecordList){scripts_type(), &state->scripts.any};
+    *lists++ = (RecordList){strategist_record_type(), &state->strategies.any};
     minds_list_saved(&state->minds, lists);
     swarm_list_saved(&state->swarms, lists + MINDS_LISTS);
 }
@@ -71,6 +72,16 @@ static bool save_script(Script *script, Bytes *bytes, ShoalError *error)
     return ok;
 }
 
+static bool save_strategy(const SimWorld *world, Bytes *bytes, ShoalError *error)
+{
+    Text packed = {0};
+    const bool ok = !world->design->strategist ||
+                    strategist_save(world->design->strategist, world->run, &packed, error);
+    ARRAY_APPEND(bytes, packed.data, packed.length);
+    text_free(&packed);
+    return ok;
+}
+
 /* A script that has failed may be in no state to be saved, and will never run again. */
 bool host_save(const ShoalSim *sim, uint32_t world, HostState *state, ShoalError *error)
 {
@@ -81,13 +92,14 @@ bool host_save(const ShoalSim *sim, uint32_t world, HostState *state, ShoalError
     return (!sim->scripts[world] || own->failure ||
             save_script(sim->scripts[world], &state->scripts, error)) &&
            (!world_swarm(own) || swarm_save(world_swarm(own), &state->swarms, error)) &&
-           check_state(state, error);
+           save_strategy(own, &state->strategies, error) && check_state(state, error);
 }
 
 HostReading host_start_reading(HostState *state)
 {
     return (HostReading){state, .messages = {state->messages.items, state->messages.count},
                          .scripts = {state->scripts.items, state->scripts.count},
+                         .strategies = {state->strategies.items, state->strategies.count},
                          .minds = minds_start_reading(&state->minds)};
 }
 
@@ -169,7 +181,7 @@ static bool start_script(ShoalSim *sim, uint32_t world, ShoalError *error)
     drop_script(sim, world);
     return !team || !team_population(team)->behaviours ||
            (team_muster(team, error) &&
-            (sim->scripts[world] = script_start(team, sim->options, error)));
+            (sim->scripts[world] = script_start(team, sim_script_options(sim), error)));
 }
 
 /* A world that had failed gets a new script to restore into, whose first orders are undone. */
@@ -205,6 +217,8 @@ bool host_restore(ShoalSim *sim, uint32_t world, uint32_t source, HostReading *r
     brief_team(sim, world);
     return (own->failure || revive_script(sim, world, error)) &&
            (!world_team(own) || minds_restore(world_team(own), source, &reading->minds, error)) &&
+           (!own->design->strategist ||
+            strategist_restore(own->design->strategist, own->run, &reading->strategies, error)) &&
            (!is_reseeded || reseed_particles(own, error)) &&
            (!world_swarm(own) ||
             swarm_restore(world_swarm(own), &state->swarms, reading->swarms, error)) &&

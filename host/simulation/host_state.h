@@ -1,5 +1,6 @@
 /* All that the host keeps of a world: its seed, properties and failure, and the state of its minds,
- * scripts and particles. Checkpoints, snapshots and resets all go through the three calls here. */
+ * scripts, strategy and particles. Checkpoints, snapshots and resets all go through the three calls
+ * here. */
 #ifndef SHOAL_SIMULATION_HOST_STATE_H
 #define SHOAL_SIMULATION_HOST_STATE_H
 
@@ -26,13 +27,13 @@ typedef struct HostState {
     ARRAY_OF(SavedWorld) worlds; /* Those that are just as they were made are left out. */
     Bytes messages;
     ARRAY_OF(SavedProperty) properties;
-    Bytes scripts;
+    Bytes scripts, strategies;
     SavedMinds minds;
     SavedSwarms swarms;
 } HostState;
 
 enum {
-    HOST_LISTS = 4 + MINDS_LISTS + SWARM_LISTS
+    HOST_LISTS = 5 + MINDS_LISTS + SWARM_LISTS
 };
 
 void host_list_state(HostState *state, RecordList lists[HOST_LISTS]);
@@ -42,7 +43,7 @@ void host_free_state(HostState *state);
 typedef struct HostReading {
     HostState *state;
     size_t worlds, properties;
-    Cursor messages, scripts;
+    Cursor messages, scripts, strategies;
     MindsReading minds;
     size_t swarms[SWARM_LISTS];
 } HostReading;

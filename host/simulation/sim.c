@@ -122,7 +122,7 @@ static bool start_designs(ShoalSim *sim, ShoalDevice *given, ShoalError *error)
         ok = design_kind(&sim->designs[i], &kinds[i], error);
     for (size_t i = 0; ok && i < sim->design_count; i++)
         ok = (sim->designs[i].batch || start_batch(sim, device, kinds, i, error)) &&
-             design_start(&sim->designs[i], error);
+             design_start(&sim->designs[i], sim_script_options(sim), error);
     shoal_device_close(device);
     free(kinds);
     return ok;

@@ -60,6 +60,12 @@ static inline uint32_t world_usual_seed(const SimWorld *world)
     return (uint32_t)world->design->scene.seed + world->run - world->design->first_run;
 }
 
+static inline ScriptOptions sim_script_options(const ShoalSim *sim)
+{
+    return (ScriptOptions){sim->options.log, sim->options.log_context,
+                           sim->options.needs_checkpoints};
+}
+
 /* A list of worlds as the public calls take it. */
 static inline uint32_t chosen_world(const uint32_t *worlds, size_t index)
 {

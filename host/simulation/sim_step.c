@@ -81,3 +81,26 @@ bool shoal_sim_step(ShoalSim *sim, uint64_t steps, ShoalError *error)
     }
     return sim_check_sound(sim, error);
 }
+
+ShoalPanel *shoal_sim_panel(ShoalSim *sim, ShoalError *error)
+{
+    if (sim->design_count == 1 && sim->designs->strategist)
+        return &sim->designs->strategist->panel;
+    error_set(error, SHOAL_BAD_INPUT, "this needs a simulation of one scene, with an \"assembly\"");
+    return NULL;
+}
+
+bool shoal_sim_step_until_woken(ShoalSim *sim, uint64_t most_steps, ShoalError *error)
+{
+    ShoalPanel *panel = shoal_sim_panel(sim, error);
+    if (!panel)
+        return false;
+    if (!panel->takes_orders || needs_each_step(sim))
+        return BAD_INPUT(error,
+                         "only tanks with the strategy \"manual\" or one in Lua, and with no "
+                         "script or behaviour, can stop at their news");
+    panel->holds = true;
+    const bool ok = shoal_sim_step(sim, most_steps, error);
+    panel->holds = false;
+    return panel_end_waits(panel, ok ? error : NULL) && ok;
+}

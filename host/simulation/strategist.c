@@ -87,7 +87,9 @@ bool strategist_save(Strategist *strategist, uint32_t run, Text *bytes, ShoalErr
     const ShoalPanel *panel = &strategist->panel;
     if (!panel->takes_orders)
         return true;
-    Script *script = strategist->scripts ? strategist->scripts[run] : NULL;
+    /* One that has failed may be in no state to be saved, and will never run again. */
+    Script *script =
+        strategist->scripts && !panel->controllers[run].fault ? strategist->scripts[run] : NULL;
     const SavedStrategy head = {(uint32_t)panel->memory_size, script != NULL};
     TEXT_APPEND_RECORD(bytes, head);
     if (head.memory_size)
@@ -111,6 +113,7 @@ bool strategist_restore(Strategist *strategist, uint32_t run, Cursor *cursor, Sh
     if (head.memory_size)
         cursor_read(cursor, panel->memory + run * panel->memory_size, panel->memory_size);
     panel->has_fault = false;
+    controller_forget_fault(&panel->controllers[run]);
     return !head.has_script ||
            ((strategist->scripts[run] || start_script(strategist, run, error)) &&
             script_restore(strategist->scripts[run], cursor, error));

@@ -41,7 +41,8 @@ bool shoal_assembly_save_checkpoint(const ShoalAssembly *assembly, const char *p
                                     ShoalError *error)
 {
     Text identity = {0}, saved = {0};
-    bool ok = describe(assembly, &identity, error);
+    bool ok =
+        describe(assembly, &identity, error) && storage_flush(&assembly->batch->storage, error);
     for (uint32_t run = 0; ok && run < assembly->options.runs; run++)
         ok = panel_check_run(&assembly->strategist->panel, run, error) &&
              strategist_save(assembly->strategist, run, &saved, error);
@@ -59,6 +60,7 @@ static bool load(ShoalAssembly *assembly, const char *path, ShoalError *error)
     Array bytes = {0};
     const RecordList lists[] = {{strategist_record_type(), &bytes}, {0}};
     bool ok = describe(assembly, &identity, error) &&
+              storage_flush(&assembly->batch->storage, error) &&
               checkpoint_load(assembly->batch, identity.data, lists, path, error) &&
               assembly_read_tanks(assembly, error);
     Cursor cursor = {bytes.items, bytes.count};

@@ -220,18 +220,23 @@ static void stirring_scales_the_agitation_and_blowing_locks_nothing(UNUSED Dice 
 
 static void a_long_timer_is_not_taken_for_a_stall(UNUSED Dice *dice)
 {
-    scratch_write("late.lua", "function wake(tank)\n"
-                              "  if tank:woken_by('start') then return tank:wake_after(40000) end\n"
-                              "  assert(tank:woken_by('lock') or tank:time() == 40000)\n"
-                              "  for _, cell in ipairs(tank:frontier()) do tank:open(cell) end\n"
-                              "end");
-    TankRig rig = tank_finish(
-        (TankPlan){.shape = BAR, .settings = "free_cubes=4", .strategy = "manual"});
-    assert_below(tank_result(&rig, 0).simulated_seconds, 40000);
+    scratch_write("late.lua",
+                  "function wake(tank)\n"
+                  "  if tank:placed() == 2 and not tank:woken_by('timer') then\n"
+                  "    tank:close_all()\n"
+                  "    return tank:wake_after(tank:parameter() > 0 and 15000 or math.huge)\n"
+                  "  end\n"
+                  "  tank:close_all()\n"
+                  "  tank:open(tank:frontier()[1])\n"
+                  "end");
+    TankRig rig = tank_finish((TankPlan){.shape = BAR, .settings = QUICK, .strategy = "late.lua"});
+    assert_int_equal(tank_result(&rig, 0).end, SHOAL_RUN_STALLED);
+    assert_below(tank_result(&rig, 0).simulated_seconds, 15000);
     tank_free(&rig);
     rig = tank_finish(
-        (TankPlan){.shape = BAR, .settings = "free_cubes=4", .strategy = "late.lua"});
+        (TankPlan){.shape = BAR, .settings = QUICK "strategy_parameter=1", .strategy = "late.lua"});
     assert_int_equal(tank_result(&rig, 0).end, SHOAL_RUN_COMPLETE);
+    assert_above(tank_result(&rig, 0).simulated_seconds, 15000);
     tank_free(&rig);
 }
 

@@ -91,9 +91,9 @@ static void finished_runs_outlive_a_bad_strategy(UNUSED void **state)
         (Launch){.line = "assemble lab/bar.txt --strategy lab/late.lua --runs 30 --out kept"});
     assert_int_equal(outcome.exit_code, 2);
     assert_contains(outcome.err, "lab/late.lua:4: the cell 7,7,7 has no valve");
-    const size_t complete = count_in("kept/runs.csv", ",complete,");
+    const size_t complete = count_in("shoal-aside-1/kept/runs.csv", ",complete,");
     assert_between((double)complete, 20, 29);
-    assert_int_equal(complete + count_in("kept/runs.csv", ",unfinished,"), 30);
+    assert_int_equal(complete + count_in("shoal-aside-1/kept/runs.csv", ",unfinished,"), 30);
     outcome_free(&outcome);
 
     scratch_write("lab/late.json",

@@ -198,12 +198,11 @@ static Script *start(Script like, ShoalError *error)
     return NULL;
 }
 
-Script *script_start(Team *team, ShoalSimOptions options, ShoalError *error)
+Script *script_start(Team *team, ScriptOptions options, ShoalError *error)
 {
-    return start((Script){.files = team_population(team)->behaviours,
-                          .team = team,
-                          .options = {options.log, options.log_context, false}},
-                 error);
+    return start(
+        (Script){.files = team_population(team)->behaviours, .team = team, .options = options},
+        error);
 }
 
 Script *script_start_strategy(const Behaviour *files, ShoalController *tank, ScriptOptions options,

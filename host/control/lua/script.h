@@ -25,7 +25,7 @@ typedef struct Judgement {
 bool script_check_syntax(const ShoalScene *scene, ShoalError *error);
 
 /* Runs the files, then each `start`. A message names the file, the line and the module. */
-Script *script_start(Team *team, ShoalSimOptions options, ShoalError *error);
+Script *script_start(Team *team, ScriptOptions options, ShoalError *error);
 void script_free(Script *script);
 /* After a step: each module's `receive` and `step`, and then the scene's. */
 bool script_step(Script *script, ShoalError *error);

@@ -37,8 +37,9 @@ static bool check_slip(uint32_t slip, const int at[3], ShoalError *error)
 static Controls *begin_order(const ShoalController *tank, Cells *cells, ShoalError *error)
 {
     if (tank->panel->takes_orders)
-        return cells_fetch(tank, cells, error) ? controller_fetch(tank, FIELD_controls, error)
-                                               : NULL;
+        return cells_fetch(tank, cells, error) && controller_change(tank, FIELD_wishes, error)
+                   ? controller_change(tank, FIELD_controls, error)
+                   : NULL;
     error_set(error, SHOAL_BAD_INPUT,
               "these tanks follow a strategy of their own; make them with \"manual\"");
     return NULL;
@@ -67,7 +68,7 @@ static bool set_faces(ShoalController *tank, const int at[3], const uint32_t *fa
         !check_slip(slip_in_opening(cells_word(&cells, index), valves, wanted), at, error))
         return false;
     wish_valves(&cells, controls, index, wanted);
-    return panel_send(tank->panel, error);
+    return true;
 }
 
 bool shoal_controller_open(ShoalController *tank, const int at[3], ShoalError *error)
@@ -93,7 +94,7 @@ bool shoal_controller_close_all(ShoalController *tank, ShoalError *error)
     Controls *controls = begin_order(tank, &cells, error);
     if (controls)
         close_all(&cells, controls);
-    return controls && panel_send(tank->panel, error);
+    return controls;
 }
 
 bool shoal_controller_release(ShoalController *tank, const int at[3], ShoalError *error)
@@ -108,7 +109,7 @@ bool shoal_controller_release(ShoalController *tank, const int at[3], ShoalError
         return false;
     cells.wishes[index] = WISH_RELEASE;
     controls->settings |= SETS_CELLS;
-    return panel_send(tank->panel, error);
+    return true;
 }
 
 static bool set(ShoalController *tank, uint32_t setting, double wanted, ShoalError *error)
@@ -122,7 +123,7 @@ static bool set(ShoalController *tank, uint32_t setting, double wanted, ShoalErr
     *(setting == SETS_PUMP       ? &controls->pump
       : setting == SETS_STIRRING ? &controls->stirring
                                  : &controls->wait) = value;
-    return panel_send(tank->panel, error);
+    return true;
 }
 
 bool shoal_controller_pump(ShoalController *tank, double share, ShoalError *error)
@@ -166,6 +167,5 @@ static bool open_cells(ShoalPanel *panel, const uint8_t *opens, bool acts, Shoal
 
 bool shoal_panel_open_cells(ShoalPanel *panel, const uint8_t *opens, ShoalError *error)
 {
-    return open_cells(panel, opens, false, error) && open_cells(panel, opens, true, error) &&
-           panel_send(panel, error);
+    return open_cells(panel, opens, false, error) && open_cells(panel, opens, true, error);
 }

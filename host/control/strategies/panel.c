@@ -19,25 +19,11 @@ void *controller_fetch(const ShoalController *tank, Field field, ShoalError *err
     return array ? array + tank->world * row : NULL;
 }
 
-static bool send_if_current(Storage *storage, Field field, ShoalError *error)
+void *controller_change(const ShoalController *tank, Field field, ShoalError *error)
 {
-    return !storage->copy_is_current[field] || storage_send(storage, field, error);
-}
-
-bool panel_send(ShoalPanel *panel, ShoalError *error)
-{
-    Storage *storage = &panel->batch->storage;
-    panel->has_edits = panel->gathers;
-    return panel->gathers || (send_if_current(storage, FIELD_controls, error) &&
-                              send_if_current(storage, FIELD_wishes, error));
-}
-
-static bool send_worlds(Batch *batch, ShoalError *error)
-{
-    Storage *storage = &batch->storage;
-    const Buffer worlds = storage->buffers[FIELD_worlds];
-    storage->copy_is_current[FIELD_worlds] = false;
-    return buffer_write(storage->device, worlds, batch->worlds, worlds.size, error);
+    return storage_change(&tank->panel->batch->storage, field, error)
+               ? controller_fetch(tank, field, error)
+               : NULL;
 }
 
 static bool call_strategy(ShoalController *tank, uint32_t causes, ShoalError *error)
@@ -49,7 +35,7 @@ static bool call_strategy(ShoalController *tank, uint32_t causes, ShoalError *er
         memset(memory, 0, panel->memory_size);
     if (panel->strategy(tank, memory, panel->context, &own))
         return true;
-    if (!tank->fault && !(tank->fault = allocate(1, sizeof own, error)))
+    if (!(tank->fault = allocate(1, sizeof own, error)))
         return false;
     *tank->fault = own;
     panel->has_fault = true;
@@ -57,37 +43,45 @@ static bool call_strategy(ShoalController *tank, uint32_t causes, ShoalError *er
     return true;
 }
 
-static bool wake(ShoalController *tank, Controls *controls, ShoalError *error)
+static bool wake(ShoalController *tank, ShoalError *error)
 {
     ShoalPanel *panel = tank->panel;
     const TankState *state = controller_fetch(tank, FIELD_tanks, error);
+    Controls *controls = state ? controller_change(tank, FIELD_controls, error) : NULL;
     panel->batch->worlds[tank->world].end = END_NONE;
-    if (!state || (panel->strategy && !call_strategy(tank, controls->causes, error)))
+    controller_forget_fault(tank);
+    if (!controls || (panel->strategy && !call_strategy(tank, controls->causes, error)))
         return false;
     controls->causes = 0;
     controls->locks_seen = state->placed;
-    return panel_send(panel, error);
+    return true;
 }
 
 static bool attend(void *context, ShoalError *error)
 {
     ShoalPanel *panel = context;
     Batch *batch = panel->batch;
-    Controls *controls = storage_edit(&batch->storage, FIELD_controls, error);
-    bool ok = controls;
-    panel->gathers = true;
+    const Controls *controls = storage_fetch(&batch->storage, FIELD_controls, error);
+    bool ok = controls && storage_flush(&batch->storage, error), has_news = false;
     for (uint32_t run = 0; ok && run < batch->run_count; run++) {
         ShoalController *tank = &panel->controllers[run];
         const uint32_t end = batch->worlds[tank->world].end;
         if (!controls[tank->world].causes || (end != END_NONE && end != END_WAITING))
             continue;
+        has_news = true;
         if (panel->stops_at_fault && panel->has_fault)
             batch->worlds[tank->world].end = END_WAITING;
         else if (end == END_NONE || !panel->holds)
-            ok = wake(tank, &controls[tank->world], error);
+            ok = wake(tank, error);
     }
-    panel->gathers = false;
-    return ok && (!panel->has_edits || (panel_send(panel, error) && send_worlds(batch, error)));
+    return ok && (!has_news ||
+                  (storage_flush(&batch->storage, error) && batch_send_worlds(batch, error)));
+}
+
+void controller_forget_fault(ShoalController *tank)
+{
+    free(tank->fault);
+    tank->fault = NULL;
 }
 
 bool panel_start(ShoalPanel *panel, Batch *batch, ShoalError *error)
@@ -122,7 +116,7 @@ bool panel_end_waits(ShoalPanel *panel, ShoalError *error)
         world->lead = world->step - batch->step;
         has_any = true;
     }
-    return !has_any || send_worlds(batch, error);
+    return !has_any || batch_send_worlds(batch, error);
 }
 
 bool panel_check_run(ShoalPanel *panel, uint32_t run, ShoalError *error)

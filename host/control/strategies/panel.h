@@ -27,9 +27,7 @@ struct ShoalPanel {
 
     bool stops_at_fault; /* No strategy is woken after the first, so that stepping soon ends. */
     bool has_fault;
-    bool holds;     /* A world that has news stays where it is. */
-    bool gathers;   /* Orders are sent later, and all together. */
-    bool has_edits; /* Of the controls and the wishes. */
+    bool holds; /* A world that has news stays where it is. */
 };
 
 /* Becomes the batch's attendant, if it takes orders. The panel must not move afterwards. */
@@ -43,8 +41,9 @@ bool panel_check_run(ShoalPanel *panel, uint32_t run, ShoalError *error);
 
 /* The world's own part of a device array, or all of a table. Valid until the next step. */
 void *controller_fetch(const ShoalController *tank, Field field, ShoalError *error);
-/* After editing the controls or the wishes. */
-bool panel_send(ShoalPanel *panel, ShoalError *error);
+/* The same, which the next flush sends. */
+void *controller_change(const ShoalController *tank, Field field, ShoalError *error);
+void controller_forget_fault(ShoalController *tank);
 /* Always false. */
 bool slip_explain(uint32_t slip, const int at[3], ShoalError *error);
 

@@ -158,6 +158,10 @@ bool shoal_assembly_read_cubes(const ShoalAssembly *assembly, uint32_t run, Shoa
 bool shoal_assembly_save(const ShoalAssembly *assembly, const char *directory, ShoalError *error);
 /* Writes the scene that its first tank is. A simulation of that runs with the same bits. */
 bool shoal_assembly_save_scene(const ShoalAssembly *assembly, const char *path, ShoalError *error);
+/* The same for tanks that are yet to be made. The arguments are those of making them. */
+bool shoal_tank_save_scene(const ShoalShape *first, const ShoalShape *shape, const ShoalTank *tank,
+                           const ShoalAssemblyOptions *options, const char *path,
+                           ShoalError *error);
 
 /* Replaces the file atomically. An assembly made from the same input, with any duration, that loads
  * it goes on with the same bits, and with the defaults that it had; any other refuses it, and is

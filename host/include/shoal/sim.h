@@ -50,6 +50,7 @@ typedef struct ShoalSimOptions {
     /* Lets the memory of a scene of plain bodies go when you free it. Worlds then cannot be reset,
      * given properties or named by their parts. */
     bool forgets_scene;
+    bool needs_checkpoints; /* Refuses Lua at once if it keeps what a checkpoint cannot hold. */
 } ShoalSimOptions;
 
 /* Copies what it needs from the scene. A NULL device means the default one. */

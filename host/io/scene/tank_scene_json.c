@@ -102,3 +102,13 @@ bool shoal_assembly_save_scene(const ShoalAssembly *assembly, const char *path, 
     text_free(&text);
     return ok;
 }
+
+bool shoal_tank_save_scene(const ShoalShape *first, const ShoalShape *shape, const ShoalTank *tank,
+                           const ShoalAssemblyOptions *options, const char *path, ShoalError *error)
+{
+    ShoalAssembly assembly = {.is_trial = true};
+    const bool ok = assembly_prepare(&assembly, first, shape, tank, options, error) &&
+                    shoal_assembly_save_scene(&assembly, path, error);
+    assembly_forget(&assembly);
+    return ok;
+}

@@ -58,8 +58,11 @@ static bool start(Job *job, const Arguments *arguments, ShoalError *error)
     interrupt_catch();
     progress_status("Compiling kernels; later starts reuse them");
     if (!chosen_device_open(arguments, &job->device, error) ||
-        !(job->sim = shoal_sim_create_with(job->scene, job->device,
-                                           (ShoalSimOptions){.log = show_log}, error)) ||
+        !(job->sim = shoal_sim_create_with(
+              job->scene, job->device,
+              (ShoalSimOptions){.log = show_log,
+                                .needs_checkpoints = arguments_value(arguments, "--checkpoint")},
+              error)) ||
         !recorder_take_sim(&job->recorder, job->sim, error))
         return false;
     chosen_device_warn(shoal_sim_device(job->sim));
