@@ -101,7 +101,7 @@ static void finished_runs_outlive_a_bad_strategy(UNUSED void **state)
     outcome = program_launch((Launch){.line = "sweep lab/late.json --out late"});
     assert_int_equal(outcome.exit_code, 2);
     assert_contains(outcome.err, "lab/late.lua:4: the cell 7,7,7 has no valve");
-    assert_int_equal(count_in("late/journal/runs.txt", "complete"), complete);
+    assert_int_equal(count_in("late/runs.csv", ",complete,"), complete);
     outcome_free(&outcome);
 }
 
