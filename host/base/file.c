@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/archive.h"
 #include "base/error.h"
 
 /* The static functions that take no ShoalError leave the cause of a failure in errno. */
@@ -69,7 +70,8 @@ void file_log_reads(Text *log)
 
 char *file_read(const char *path, size_t limit, size_t *size, ShoalError *error)
 {
-    FILE *stream = fopen(path, "rb");
+    const Cursor kept = archive_find(path);
+    FILE *stream = kept.at ? fmemopen((void *)kept.at, kept.left, "rb") : fopen(path, "rb");
     if (!stream) {
         report(error, SHOAL_BAD_INPUT, path, "read");
         return NULL;
@@ -88,6 +90,7 @@ char *file_read(const char *path, size_t limit, size_t *size, ShoalError *error)
         free(data);
         return NULL;
     }
+    archive_add(path, data, length);
     if (size)
         *size = length;
     return data;

@@ -5,24 +5,50 @@ Quantities are SI, z is up and quaternions are (w, x, y, z).
 
 from importlib.metadata import version
 
+from shoal._channels import Channels
 from shoal._commands import Report, assemble, devices, sweep
 from shoal._errors import BadInputError, ShoalError, ShoalWarning
+from shoal._native import BOUNDARY, NOTHING, PARTICLES, STRUCTURE
 from shoal._scene import Scene
 from shoal._simulation import Simulation
-from shoal._states import Bodies, Info, Joints, Particles
+from shoal._snapshot import Snapshot
+from shoal._states import (
+    Bodies,
+    Connectors,
+    Contacts,
+    Docks,
+    Hits,
+    Info,
+    Joints,
+    Message,
+    Particles,
+    Status,
+)
 
 __version__ = version("shoal")
 __all__ = [
+    "BOUNDARY",
+    "NOTHING",
+    "PARTICLES",
+    "STRUCTURE",
     "BadInputError",
     "Bodies",
+    "Channels",
+    "Connectors",
+    "Contacts",
+    "Docks",
+    "Hits",
     "Info",
     "Joints",
+    "Message",
     "Particles",
     "Report",
     "Scene",
     "ShoalError",
     "ShoalWarning",
     "Simulation",
+    "Snapshot",
+    "Status",
     "assemble",
     "devices",
     "sweep",

@@ -2,7 +2,8 @@
 
 import ctypes
 import os
-from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_size_t
+from collections.abc import Mapping
+from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_size_t
 from ctypes import c_uint32 as c_u32
 from ctypes import c_uint64 as c_u64
 from ctypes import c_void_p as pointer
@@ -14,7 +15,10 @@ from shoal._errors import BadInputError, error_for
 FOLDER = Path(__file__).parent / "native"
 PROGRAM = FOLDER / "shoal"
 SENSOR_VALUES = 7
-PART_JOINT, PART_SENSOR = 1, 3
+EVERY_MODULE = RADIO = c_size_t(-1).value
+NOTHING, BOUNDARY, STRUCTURE, PARTICLES = -1, -2, -3, -4
+PARTS = ("body", "joint", "connector", "sensor")
+DOCKING_MODES = ("off", "on", "grab")
 MOTOR_MODES = ("off", "position", "velocity", "effort")
 
 Log = ctypes.CFUNCTYPE(None, c_char_p, pointer)
@@ -29,7 +33,28 @@ class SceneInfo(ctypes.Structure):
 
 
 class SimOptions(ctypes.Structure):
-    _fields_ = [("worlds", c_u32), ("log", Log), ("log_context", pointer)]
+    _fields_ = [
+        ("worlds", c_u32),
+        ("log", Log),
+        ("log_context", pointer),
+        ("flags_failures", c_bool),
+        ("forgets_scene", c_bool),
+    ]
+
+
+class PackedScene(ctypes.Structure):
+    _fields_ = [("bytes", pointer), ("size", c_size_t)]
+
+
+class WorldStatus(ctypes.Structure):
+    _fields_ = [
+        ("steps", c_u64),
+        ("score", c_double),
+        ("seed", c_u32),
+        ("has_ended", c_bool),
+        ("has_failed", c_bool),
+        ("goal_reached", c_bool),
+    ]
 
 
 class SimInfo(ctypes.Structure):
@@ -96,57 +121,108 @@ class Drive(ctypes.Structure):
     ]
 
 
-# The result, then the arguments. Those in FALLIBLE also take a ShoalError, last.
-INFALLIBLE: dict[str, tuple[Any, ...]] = {
-    "device_close": (None, pointer),
-    "device_notes": (c_char_p, pointer),
-    "scene_free": (None, pointer),
-    "scene_info": (SceneInfo, pointer),
-    "scene_notes": (c_char_p, pointer),
-    "scene_warnings": (c_char_p, pointer),
-    "scene_body_name": (c_char_p, pointer, c_size_t),
-    "sim_device": (pointer, pointer),
-    "sim_free": (None, pointer),
-    "sim_world_info": (SimInfo, pointer, c_u32),
-    "module_info": (ModuleInfo, pointer),
-}
-FALLIBLE: dict[str, tuple[Any, ...]] = {
-    "device_open": (pointer, c_char_p),
-    "scene_load": (pointer, c_char_p),
-    "scene_parse": (pointer, c_char_p, c_char_p),
-    "scene_set": (c_bool, pointer, c_char_p, c_char_p),
-    "sim_create_with": (pointer, pointer, pointer, SimOptions),
-    "sim_step": (c_bool, pointer, c_u64),
-    "sim_read_world": (c_bool, pointer, c_u32, pointer),
-    "sim_write_worlds": (c_bool, pointer, c_u32, c_u32, pointer),
-    "sim_read_world_particles": (c_bool, pointer, c_u32, pointer),
-    "sim_save_checkpoint": (c_bool, pointer, c_char_p),
-    "sim_load_checkpoint": (c_bool, pointer, c_char_p),
-    "sim_module": (pointer, pointer, c_u32, c_size_t),
-    "module_find": (c_bool, pointer, c_int, c_char_p, POINTER(c_size_t)),
-    "module_joint": (c_bool, pointer, c_size_t, pointer),
-    "module_sense": (c_size_t, pointer, c_size_t, pointer),
-    "module_drive": (c_bool, pointer, c_size_t, Drive),
-    "trajectory_of_sim": (pointer, pointer, pointer, c_char_p, c_int),
-    "trajectory_record": (c_bool, pointer),
-    "trajectory_close": (c_bool, pointer),
-}
+class ConnectorState(ctypes.Structure):
+    _fields_ = [
+        ("position", c_double * 3),
+        ("normal", c_double * 3),
+        ("up", c_double * 3),
+        ("dock", c_int),
+        ("module", c_size_t),
+        ("part", c_size_t),
+        ("force", c_double),
+        ("torque", c_double),
+    ]
+
+
+class Push(ctypes.Structure):
+    _fields_ = [("force", c_double * 3), ("torque", c_double * 3)]
+
+
+class Message(ctypes.Structure):
+    _fields_ = [
+        ("data", pointer),
+        ("size", c_size_t),
+        ("connector", c_size_t),
+        ("sender", c_size_t),
+        ("is_packed", c_bool),
+    ]
+
+
+class PartName(ctypes.Structure):
+    _fields_ = [("module", c_size_t), ("module_name", c_char_p), ("part", c_char_p)]
+
+
+class Channel(ctypes.Structure):
+    _fields_ = [("kind", c_int), ("name", PartName)]
+
+
+class Column(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("low", c_double), ("high", c_double)]
+
+
+class Contact(ctypes.Structure):
+    _fields_ = [
+        ("world", c_u32),
+        ("body", c_int32),
+        ("other", c_int32),
+        ("position", c_double * 3),
+        ("normal", c_double * 3),
+        ("force", c_double * 3),
+        ("normal_force", c_double),
+    ]
+
+
+class Dock(ctypes.Structure):
+    _fields_ = [
+        ("world", c_u32),
+        ("kind", c_int),
+        ("module", c_size_t),
+        ("connector", c_size_t),
+        ("other_module", c_size_t),
+        ("other_part", c_size_t),
+        ("force", c_double),
+        ("torque", c_double),
+        ("is_reversible", c_bool),
+    ]
+
+
+class Ray(ctypes.Structure):
+    _fields_ = [
+        ("origin", c_double * 3),
+        ("direction", c_double * 3),
+        ("range", c_double),
+        ("body", c_int32),
+    ]
+
+
+class RayHit(ctypes.Structure):
+    _fields_ = [("distance", c_double), ("body", c_int32)]
+
 
 # It halves the time that PoCL takes to compile, and the library leaves the environment alone.
 os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
-_library = ctypes.CDLL(str(FOLDER / "libshoal.so"))
-_functions = {name: _library[f"shoal_{name}"] for name in INFALLIBLE | FALLIBLE}
-for _name, (_result, *_arguments) in (INFALLIBLE | FALLIBLE).items():
-    _functions[_name].restype = _result
-    _functions[_name].argtypes = _arguments + [POINTER(Error)] * (_name in FALLIBLE)
+LIBRARY = ctypes.CDLL(str(FOLDER / "libshoal.so"))
+_functions: dict[str, tuple[Any, bool]] = {}
+
+
+def declare(signatures: Mapping[str, tuple[Any, ...]], *, fallible: bool = True) -> None:
+    """Lets `call` reach shoal_NAME. Each signature is the result, then the arguments.
+
+    A fallible function also takes a ShoalError, last, and gives false or NULL when it fails.
+    """
+    for name, (result, *arguments) in signatures.items():
+        function = LIBRARY[f"shoal_{name}"]
+        function.restype, function.argtypes = result, arguments + [POINTER(Error)] * fallible
+        _functions[name] = function, fallible
 
 
 def call(name: str, *arguments: object) -> Any:
     """Calls shoal_`name`, and raises its error if it fails."""
-    if name in INFALLIBLE:
-        return _functions[name](*arguments)
+    function, fallible = _functions[name]
+    if not fallible:
+        return function(*arguments)
     error = Error()
-    result = _functions[name](*arguments, error)
+    result = function(*arguments, error)
     if not result:
         raise error_for(error.status, decode(error.message))
     return result

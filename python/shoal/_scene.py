@@ -1,53 +1,78 @@
 """A scene as it was described, before anything runs."""
 
-import json
+import ctypes
 import weakref
 from collections.abc import Mapping
+from ctypes import POINTER, c_bool, c_char_p, c_size_t
+from ctypes import c_void_p as pointer
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 from shoal._errors import warn
-from shoal._native import call, decode, encode
+from shoal._native import PackedScene, SceneInfo, call, declare, decode, encode
 from shoal._values import FilePath, Setting, as_json, as_setting
+
+declare(
+    {
+        "scene_pack": (pointer, c_char_p, c_char_p, POINTER(PackedScene)),
+        "scene_unpack": (pointer, c_char_p, c_size_t),
+        "scene_set": (c_bool, pointer, c_char_p, c_char_p),
+    }
+)
+declare(
+    {
+        "packed_scene_free": (None, POINTER(PackedScene)),
+        "scene_free": (None, pointer),
+        "scene_info": (SceneInfo, pointer),
+        "scene_notes": (c_char_p, pointer),
+        "scene_warnings": (c_char_p, pointer),
+        "scene_body_name": (c_char_p, pointer, c_size_t),
+    },
+    fallible=False,
+)
 
 
 class Scene:
     """Reads a JSON or URDF file, or a dictionary with a scene file's keys.
 
     A dictionary's paths start from the working directory. `settings` are as for `set`.
+    A pickle or a copy holds every file that was read, as it was then.
     """
 
     def __init__(self, source: FilePath | Mapping[str, Any], /, **settings: Setting) -> None:
-        self._load(source, settings)
+        name, text = (
+            (b"scene", encode(as_json(source)))
+            if isinstance(source, Mapping)
+            else (encode(source), None)
+        )
+        packed = PackedScene()
+        try:
+            handle = call("scene_pack", name, text, packed)
+            self._adopt(handle, (ctypes.c_char * packed.size).from_address(packed.bytes).raw)
+        finally:
+            call("packed_scene_free", packed)
+        self.set(**settings)
         warn(self.warnings)
 
-    def _load(self, source: FilePath | Mapping[str, Any], settings: Mapping[str, Setting]) -> None:
-        self._source = json.loads(as_json(source)) if isinstance(source, Mapping) else source
-        self._changes: list[tuple[str, str]] = []
-        self._handle: int = (
-            call("scene_parse", encode(as_json(source)), b"scene")
-            if isinstance(source, Mapping)
-            else call("scene_load", encode(source))
-        )
-        weakref.finalize(self, call, "scene_free", self._handle)
-        self.set(**settings)
+    def _adopt(self, handle: int, packed: bytes) -> None:
+        self._handle, self._packed = handle, packed
+        self._changes: dict[str, str] = {}
+        weakref.finalize(self, call, "scene_free", handle)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Scene cannot be copied or pickled; pass on what it was made from")
+    def __getstate__(self) -> tuple[bytes, dict[str, str]]:
+        return self._packed, self._changes
+
+    def __setstate__(self, state: tuple[bytes, dict[str, str]]) -> None:
+        packed, changes = state
+        self._adopt(call("scene_unpack", packed, len(packed)), packed)
+        self.set(**changes)
 
     def set(self, **settings: Setting) -> None:
         """Changes keys such as timestep="5ms" or gravity=(0, 0, -1.62), for later simulations."""
         for key, value in settings.items():
             call("scene_set", self._handle, encode(key), encode(as_setting(value)))
-            self._changes.append((key, as_setting(value)))
-
-    def _as_of(self, change_count: int) -> "Scene":
-        """As it was after that many changes."""
-        if change_count == len(self._changes):
-            return self
-        earlier = Scene.__new__(Scene)  # Its warnings have been given once.
-        earlier._load(self._source, dict(self._changes[:change_count]))
-        return earlier
+            self._changes.pop(key, None)  # Two spellings may name one key, so the order counts.
+            self._changes[key] = as_setting(value)
 
     @cached_property
     def body_names(self) -> tuple[str, ...]:

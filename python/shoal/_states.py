@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[np.int64]
 
 
 @dataclass(eq=False)
@@ -30,8 +32,8 @@ class Particles:
     velocity: Floats
     mass: Floats
     radius: Floats
-    group: NDArray[np.uint64]
-    is_present: NDArray[np.bool_]
+    group: Numbers
+    is_present: Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,82 @@ class Joints:
     effort: Floats
     force: Floats
     torque: Floats
-    is_broken: NDArray[np.bool_]
+    is_broken: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class Connectors:
+    """One connector, indexed by world.
+
+    `dock` is 0 if it is free, and 1, 2 or 3 if it holds a connector, a body or the world. `part` is
+    that connector or body of `module`.
+    """
+
+    position: Floats
+    normal: Floats
+    up: Floats
+    dock: Numbers
+    module: Numbers
+    part: Numbers
+    force: Floats
+    torque: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Docks:
+    """Indexed by dock. `kind` is as a connector's `dock`."""
+
+    world: Numbers
+    kind: Numbers
+    module: Numbers
+    connector: Numbers
+    other_module: Numbers
+    other_part: Numbers
+    force: Floats
+    torque: Floats
+    is_reversible: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Indexed by point. `normal` and `force` act on `body`. `other` may be BOUNDARY or STRUCTURE."""
+
+    world: Numbers
+    body: Numbers
+    other: Numbers
+    position: Floats
+    normal: Floats
+    force: Floats
+    normal_force: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Indexed by world, then ray. `body` may be NOTHING, BOUNDARY, STRUCTURE or PARTICLES."""
+
+    distance: Floats
+    body: Numbers
+
+
+@dataclass(frozen=True)
+class Message:
+    """`connector` is None by radio. `data` is None for a Lua value other than a string."""
+
+    data: bytes | None
+    connector: str | None
+    sender: int
+
+
+@dataclass(frozen=True, eq=False)
+class Status:
+    """Indexed by world. `score` is NaN unless the scene's script sets it."""
+
+    steps: Numbers
+    score: Floats
+    seed: Numbers
+    has_ended: Flags
+    has_failed: Flags
+    goal_reached: Flags
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ static inline Script *script_of(lua_State *lua)
 extern const luaL_Reg module_methods[], scene_methods[], tank_methods[], runtime_helpers[];
 
 /* force_methods.c. */
+int binding_push(lua_State *lua);
 int binding_set_force(lua_State *lua);
 int binding_stir(lua_State *lua);
 /* tank_methods.c. The chance is strictly between 0 and 1, and follows the run's seed. */

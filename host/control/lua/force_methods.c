@@ -1,4 +1,4 @@
-/* Steering forces and the stirring from Lua. */
+/* Pushing bodies, and steering forces and the stirring from Lua. */
 #include "control/lua/binding.h"
 
 int binding_set_force(lua_State *lua)
@@ -17,6 +17,21 @@ int binding_set_force(lua_State *lua)
         binding_check(lua, shoal_module_set_force(module, name, key, values, is_vector ? 3 : 1,
                                                   &script_of(lua)->error));
     }
+    return 0;
+}
+
+int binding_push(lua_State *lua)
+{
+    ShoalModule *module = binding_module(lua, 1);
+    const int table = lua_type(lua, 2) == LUA_TSTRING ? 3 : 2;
+    const size_t body = table == 3 ? binding_part(lua, 2, module, SHOAL_BODY) : 0;
+    luaL_argcheck(lua, lua_istable(lua, table), table,
+                  "expected a table such as {force = {0, 0, 1}}");
+    binding_check_keys(lua, table, (const char *const[]){"force", "torque", NULL});
+    ShoalPush push = {.force = {0}};
+    binding_read_numbers(lua, table, "force", push.force, 3);
+    binding_read_numbers(lua, table, "torque", push.torque, 3);
+    binding_check(lua, shoal_module_push(module, body, push, &script_of(lua)->error));
     return 0;
 }
 

@@ -100,6 +100,11 @@ static inline size_t module_number(const ShoalModule *module)
 bool module_check_part(const ShoalModule *module, ShoalPart part, size_t index, ShoalError *error);
 bool module_check_drive(const ShoalModule *module, size_t joint, ShoalDrive drive,
                         ShoalError *error);
+bool module_check_docking(ShoalDocking docking, ShoalError *error);
+/* Whether a module has a force of that name, which can take that strength. */
+bool scene_check_strength(const ShoalScene *scene, size_t module, const char *name, double strength,
+                          ShoalError *error);
+uint32_t sensor_value_count(SensorKind kind);
 bool module_mounted_pose(ShoalModule *module, const Mounting *mounting, Pose *pose,
                          ShoalError *error);
 bool module_append_action(ShoalModule *module, Action action, ShoalError *error);

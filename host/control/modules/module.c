@@ -106,11 +106,17 @@ bool shoal_module_drive(ShoalModule *module, size_t joint, ShoalDrive drive, Sho
     return true;
 }
 
+bool module_check_docking(ShoalDocking docking, ShoalError *error)
+{
+    return (unsigned)docking <= SHOAL_DOCKING_GRAB ||
+           BAD_INPUT(error, "%d is not a ShoalDocking", (int)docking);
+}
+
 bool shoal_module_set_docking(ShoalModule *module, size_t connector, ShoalDocking docking,
                               ShoalError *error)
 {
-    if ((unsigned)docking > SHOAL_DOCKING_GRAB)
-        return BAD_INPUT(error, "%d is not a ShoalDocking", (int)docking);
+    if (!module_check_docking(docking, error))
+        return false;
     uint32_t *modes = module_check_part(module, SHOAL_CONNECTOR, connector, error)
                           ? team_edit(module->team, FIELD_docking, error)
                           : NULL;

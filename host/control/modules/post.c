@@ -203,7 +203,7 @@ bool shoal_module_message(const ShoalModule *module, size_t index, ShoalMessage 
     const Envelope *envelope = &inbox.letters[index].envelope;
     *message = (ShoalMessage){inbox.letters[index].bytes, envelope->size,
                               envelope->connector == BY_RADIO ? SHOAL_RADIO : envelope->connector,
-                              envelope->sender};
+                              envelope->sender, envelope->is_packed};
     return true;
 }
 

@@ -164,6 +164,11 @@ static bool read_dock(Reading *reading, ShoalError *error)
     return true;
 }
 
+uint32_t sensor_value_count(SensorKind kind)
+{
+    return kind == SENSOR_JOINT ? 3 : kind == SENSOR_POSE ? 7 : kind == SENSOR_IMU ? 6 : 1;
+}
+
 size_t shoal_module_sense(ShoalModule *module, size_t sensor, double values[SHOAL_SENSOR_VALUES],
                           ShoalError *error)
 {

@@ -6,16 +6,16 @@
 #include "features/forces/fluid.h"
 #include "features/forces/forces.h"
 
-static const PlacedForce *find_force(const ShoalModule *module, const SceneForces *all,
-                                     const char *name, ShoalError *error)
+static const PlacedForce *find_force(const ShoalScene *scene, size_t module, const char *name,
+                                     ShoalError *error)
 {
+    const SceneForces *all = scene_record(scene, &forces_feature);
     for (size_t i = 0; all && *name && i < all->placed_count; i++)
-        if (all->placed[i].module == module_number(module) &&
-            strcmp(all->placed[i].given->name, name) == 0)
+        if (all->placed[i].module == module && strcmp(all->placed[i].given->name, name) == 0)
             return &all->placed[i];
     error_set(error, SHOAL_BAD_INPUT,
               "\"%s\" has no force named \"%.60s\"; give one of its \"forces\" that \"name\"",
-              module->plan->name, name);
+              scene->population.modules[module].name, name);
     return NULL;
 }
 
@@ -32,11 +32,19 @@ static bool check_values(const Parameter *key, const double *values, size_t coun
     return ok;
 }
 
+bool scene_check_strength(const ShoalScene *scene, size_t module, const char *name, double strength,
+                          ShoalError *error)
+{
+    return find_force(scene, module, name, error) &&
+           check_values(force_parameters.rows, &strength, 1, error);
+}
+
 bool shoal_module_set_force(ShoalModule *module, const char *name, const char *key,
                             const double *values, size_t count, ShoalError *error)
 {
     const SceneForces *all = scene_record(module->team->controllers->scene, &forces_feature);
-    const PlacedForce *force = find_force(module, all, name, error);
+    const PlacedForce *force =
+        find_force(module->team->controllers->scene, module_number(module), name, error);
     if (!force)
         return false;
     /* In the order of their slots. */

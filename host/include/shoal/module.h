@@ -100,6 +100,14 @@ bool shoal_module_drive(ShoalModule *module, size_t joint, ShoalDrive drive, Sho
 bool shoal_module_set_docking(ShoalModule *module, size_t connector, ShoalDocking docking,
                               ShoalError *error);
 
+/* Along the world's axes, and about the centre of mass. */
+typedef struct ShoalPush {
+    double force[3], torque[3];
+} ShoalPush;
+
+/* Holds it on the body until it is given another, or the world is reset. */
+bool shoal_module_push(ShoalModule *module, size_t body, ShoalPush push, ShoalError *error);
+
 /* Sets "strength", or a key of its law, for one of the module's own forces. `values` are one number
  * or three, in SI. */
 bool shoal_module_set_force(ShoalModule *module, const char *name, const char *key,
@@ -138,6 +146,7 @@ typedef struct ShoalMessage {
     size_t size;
     size_t connector; /* That it came through, or SHOAL_RADIO. */
     size_t sender;
+    bool is_packed; /* A Lua value other than a string, in a form that only Lua reads. */
 } ShoalMessage;
 
 /* A message through a connector that is not docked to another goes nowhere. */

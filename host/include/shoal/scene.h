@@ -40,6 +40,18 @@ ShoalScene *shoal_scene_load_with(const char *path, const ShoalSetting *settings
 ShoalScene *shoal_scene_parse(const char *json, const char *name, ShoalError *error);
 void shoal_scene_free(ShoalScene *scene);
 
+/* A scene with all the files that it was read from, for another process or machine. */
+typedef struct ShoalPackedScene {
+    void *bytes;
+    size_t size;
+} ShoalPackedScene;
+
+/* Loads the file `name`, or parses `json` unless that is NULL, and packs the scene as well. */
+ShoalScene *shoal_scene_pack(const char *name, const char *json, ShoalPackedScene *packed,
+                             ShoalError *error);
+void shoal_packed_scene_free(ShoalPackedScene *packed);
+ShoalScene *shoal_scene_unpack(const void *bytes, size_t size, ShoalError *error);
+
 /* What was derived, mended or left out of its files, such as a missing mass: a line each, or "". */
 const char *shoal_scene_warnings(const ShoalScene *scene);
 /* Those lines, and a summary of each robot that was read from URDF. */

@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/archive.h"
 #include "base/choice.h"
 #include "base/count_of.h"
 #include "base/embedded.h"
@@ -150,7 +151,7 @@ static ShoalShape *load_builtin(const char *word, const ShoalShapeOptions *optio
 static bool is_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return archive_find(path).at || (stat(path, &status) == 0 && !S_ISDIR(status.st_mode));
 }
 
 ShoalShape *shape_import_beside(const char *name, const char *path,

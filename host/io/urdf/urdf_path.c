@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/archive.h"
 #include "io/urdf/urdf_reader.h"
 
 typedef struct Search {
@@ -87,7 +88,7 @@ static const char *with_slashes(const char *name, ShoalScene *type, ShoalError *
     return copy && scene_adopt(type, copy, error) ? copy : NULL;
 }
 
-const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error)
+static const char *search_for(const char *name, ShoalScene *type, ShoalError *error)
 {
     if (!(name = with_slashes(name, type, error)))
         return NULL;
@@ -99,4 +100,18 @@ const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error
                    BAD_INPUT(error, "the mesh \"%s\" is missing; there is no file %s", name, path)
                ? path
                : NULL;
+}
+
+/* A packed scene remembers where each search ended, since the folders may have gone. */
+const char *urdf_find_mesh(const char *name, ShoalScene *type, ShoalError *error)
+{
+    const char *key = scene_printf_name(type, error, "\n%s\n%s", type->folder, name);
+    if (!key)
+        return NULL;
+    if (archive_find(key).at)
+        return scene_printf_name(type, error, "%s", archive_find(key).at);
+    const char *path = search_for(name, type, error);
+    if (path)
+        archive_add(key, path, strlen(path));
+    return path;
 }
