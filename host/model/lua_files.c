@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/archive.h"
 #include "base/encoding.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -95,15 +96,16 @@ static bool add_required(Behaviour **list, const char *name, const char *folder,
     }
     Text path = {0};
     text_printf(&path, "%s%s.lua", folder, name);
-    Behaviour *added;
-    const bool ok =
-        text_check(&path, error) &&
-        (access(path.data, F_OK) != 0 ||
-         ((count < MOST_REQUIRED || BAD_INPUT(error, "%s: scripts may require %d files at most",
-                                              path.data, MOST_REQUIRED)) &&
-          check_is_within(path.data, folder, error) &&
-          (added = lua_files_add(list, path.data, arena, error)) &&
-          (added->required_as = arena_copy(arena, name, error))));
+    const bool is_packed = !path.failed && archive_find(path.data).at;
+    bool ok = text_check(&path, error);
+    if (ok && (is_packed || access(path.data, F_OK) == 0)) {
+        Behaviour *added;
+        ok = (count < MOST_REQUIRED || BAD_INPUT(error, "%s: scripts may require %d files at most",
+                                                 path.data, MOST_REQUIRED)) &&
+             (is_packed || check_is_within(path.data, folder, error)) &&
+             (added = lua_files_add(list, path.data, arena, error)) &&
+             (added->required_as = arena_copy(arena, name, error));
+    }
     text_free(&path);
     return ok;
 }

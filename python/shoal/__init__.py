@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from shoal._channels import Channels
 from shoal._commands import Report, assemble, devices, sweep
+from shoal._controller import Cell, Tank
 from shoal._errors import BadInputError, ShoalError, ShoalWarning
 from shoal._native import BOUNDARY, NOTHING, PARTICLES, STRUCTURE
 from shoal._scene import Scene
@@ -24,6 +25,7 @@ from shoal._states import (
     Particles,
     Status,
 )
+from shoal._tanks import Cells, Tanks, allow_opencl
 
 __version__ = version("shoal")
 __all__ = [
@@ -33,6 +35,8 @@ __all__ = [
     "STRUCTURE",
     "BadInputError",
     "Bodies",
+    "Cell",
+    "Cells",
     "Channels",
     "Connectors",
     "Contacts",
@@ -49,6 +53,9 @@ __all__ = [
     "Simulation",
     "Snapshot",
     "Status",
+    "Tank",
+    "Tanks",
+    "allow_opencl",
     "assemble",
     "devices",
     "sweep",

@@ -39,6 +39,7 @@ class SimOptions(ctypes.Structure):
         ("log_context", pointer),
         ("flags_failures", c_bool),
         ("forgets_scene", c_bool),
+        ("needs_checkpoints", c_bool),
     ]
 
 

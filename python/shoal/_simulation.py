@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from shoal._bodies import BodyCalls
 from shoal._channels import Channel, Channels
+from shoal._measures import MeasureCalls
 from shoal._modules import ModuleCalls
 from shoal._pictures import PictureCalls
 
 
-class Simulation(BodyCalls, ModuleCalls, PictureCalls):
+class Simulation(BodyCalls, MeasureCalls, ModuleCalls, PictureCalls):
     """Steps `worlds` copies of a scene together. World i has the scene's seed plus i.
 
     With a list of scenes, the worlds take them in turn, and by default there is one of each.

@@ -56,7 +56,7 @@ static bool take_options(ShoalAssembly *assembly, const ShoalAssemblyOptions *op
                          ShoalError *error)
 {
     if (!assembly->file && strategy_is_file(options->strategy) &&
-        !(assembly->file = strategy_file_load(options->strategy, NULL, error)))
+        !(assembly->file = strategy_file_load(options->strategy, error)))
         return false;
     const StrategyFile *file = assembly->file;
     enum Strategy strategy = !file       ? STRATEGY_GREEDY

@@ -154,7 +154,7 @@ static bool read_strategy(const JsonNode *node, ShoalScene *scene, ShoalAssembly
     if (!strategy_is_file(cJSON_GetStringValue(node->value)))
         return true;
     const char *path = scene_resolve_path(scene, node->value->valuestring, error);
-    if (path && !(assembly->file = strategy_file_load(path, scene->folder, error)))
+    if (path && !(assembly->file = strategy_file_load(path, error)))
         json_locate_error(node, error);
     return assembly->file;
 }

@@ -27,14 +27,14 @@ static bool read_opencl(StrategyFile *file, ShoalError *error)
     return file->opencl;
 }
 
-static bool read_lua(StrategyFile *file, const char *folder, ShoalError *error)
+static bool read_lua(StrategyFile *file, ShoalError *error)
 {
     char *beside = arena_copy(&file->arena, file->path, error);
     if (!beside)
         return false;
     *(strrchr(beside, '/') ? strrchr(beside, '/') + 1 : beside) = '\0';
     if (!lua_files_add(&file->lua, file->path, &file->arena, error) ||
-        !lua_files_add_required(&file->lua, folder ? folder : beside, &file->arena, error))
+        !lua_files_add_required(&file->lua, beside, &file->arena, error))
         return false;
     file->digest = HASH_START;
     for (const Behaviour *one = file->lua; one; one = one->next)
@@ -42,7 +42,7 @@ static bool read_lua(StrategyFile *file, const char *folder, ShoalError *error)
     return true;
 }
 
-StrategyFile *strategy_file_load(const char *path, const char *folder, ShoalError *error)
+StrategyFile *strategy_file_load(const char *path, ShoalError *error)
 {
     const bool is_lua = path_ends_with(path, ".lua");
     if (!is_lua && !path_ends_with(path, ".cl")) {
@@ -52,7 +52,7 @@ StrategyFile *strategy_file_load(const char *path, const char *folder, ShoalErro
     }
     StrategyFile *file = strategy_file_share(allocate(1, sizeof *file, error));
     if (file && (file->path = arena_copy(&file->arena, path, error)) &&
-        (is_lua ? read_lua(file, folder, error) : read_opencl(file, error)))
+        (is_lua ? read_lua(file, error) : read_opencl(file, error)))
         return file;
     strategy_file_free(file);
     return NULL;

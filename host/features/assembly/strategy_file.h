@@ -17,8 +17,8 @@ typedef struct StrategyFile {
 } StrategyFile;
 
 bool strategy_is_file(const char *name);
-/* Lua may require files in `folder`, or if that is NULL, beside itself. */
-StrategyFile *strategy_file_load(const char *path, const char *folder, ShoalError *error);
+/* Lua may require files in its own folder. */
+StrategyFile *strategy_file_load(const char *path, ShoalError *error);
 /* Both take NULL. */
 StrategyFile *strategy_file_share(StrategyFile *file);
 void strategy_file_free(StrategyFile *file);

@@ -139,7 +139,7 @@ static StrategyFile *find_strategy(Programme *programme, const Groundwork *groun
     FOR_EACH_ITEM (StrategyFile *, known, &programme->strategies)
         if (strcmp((*known)->path, path) == 0)
             return *known;
-    StrategyFile *file = strategy_file_load(path, NULL, error);
+    StrategyFile *file = strategy_file_load(path, error);
     if (file)
         ARRAY_ADD(&programme->strategies, file);
     return strategist_check_file(file, error) ? file : NULL;

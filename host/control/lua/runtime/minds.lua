@@ -35,7 +35,7 @@ function library.require(name)
     if not offered[key] then
         error(string.format("cannot require %s: write the name in quotes, as in require \"gaits.walk\" for "
             .. "gaits/walk.lua in the folder of the %s", key and '"' .. name .. '"' or "a " .. type(name),
-            is_strategy and "strategy or of its scene" or "scene"))
+            is_strategy and "strategy" or "scene"))
     elseif is_running[key] then
         error(string.format('"%s" requires itself, perhaps through other files', name))
     elseif required[key] == nil then
