@@ -27,7 +27,7 @@ class ValveVectorEnv(WorldsEnv):
         num_envs: int = 1,
         shape: FilePath = "wrench",
         *,
-        duration: float = 7200,
+        duration: float = 10800,
         period: float = 100,
         render_mode: str | None = None,
         **keywords: Any,
