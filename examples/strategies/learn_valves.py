@@ -80,7 +80,7 @@ def main() -> None:
         f"Learnt in {time.perf_counter() - start:.0f} s to open {np.ceil(2 + np.exp(mean[-1])):.0f} cells, by:"
     )
     for name, weight in zip(FEATURES, mean[:-1], strict=True):
-        print(f"  {name:21} {weight:+.2f}")
+        print(f"  {name:23} {weight:+.2f}")
     greedy = np.append(0 * mean[:-1], np.inf)
     for name, policy in (("Greedy", greedy), ("Learnt", mean)):
         results = completions(env, np.tile(policy, (tanks, 1)), TEST_SEED)
