@@ -15,6 +15,7 @@ from comparison import (
     cloth,
     hard,
     hard_scenes,
+    learning,
     machine,
     point,
     race,
@@ -35,6 +36,8 @@ EXAMPLES = """examples:
   bench/compare.py arm
   bench/compare.py hard crate coin
   bench/compare.py cloth
+  bench/compare.py control
+  bench/compare.py rollout --worlds 256
   bench/compare.py scaling dilute --sizes 1e5,1e6
   bench/compare.py threads pile snake-500
   bench/compare.py speed --repeats 1 --scalar
@@ -160,6 +163,11 @@ def parse_arguments() -> argparse.Namespace:
     command("hard", "loads and spins on MuJoCo, against closed forms").add_argument(
         "scenes", nargs="*", help=f"of {' '.join(hard_scenes.SCENES)} (default: all)"
     )
+    for name, worlds, summary in (
+        ("control", 64, "the share of a step that control from Python takes"),
+        ("rollout", 1024, "many worlds of one robot on mujoco.rollout"),
+    ):
+        command(name, summary).add_argument("--worlds", type=count, default=worlds, help=f"default: {worlds}")
     add_cloth_options(command("cloth", "a hanging cloth on Bullet's soft body"))
     add_scaling_options(command("scaling", "shoal's time and memory for each body, by size"))
     add_threads_options(command("threads", "shoal's gain from 1, 2, 4 and more threads"))
@@ -207,6 +215,10 @@ def compare(arguments: argparse.Namespace) -> Report:
         )
     if arguments.command == "arm":
         return arm.compare(shoal, arguments.timestep)
+    if arguments.command == "control":
+        return learning.compare_control(shoal, arguments.worlds)
+    if arguments.command == "rollout":
+        return learning.compare_rollout(shoal, arguments.worlds)
     if arguments.command == "hard":
         return hard.compare(shoal, arguments.scenes)
     if arguments.command == "cloth":
