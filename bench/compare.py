@@ -167,7 +167,9 @@ def parse_arguments() -> argparse.Namespace:
         ("control", 64, "the share of a step that control from Python takes"),
         ("rollout", 1024, "many worlds of one robot on mujoco.rollout"),
     ):
-        command(name, summary).add_argument("--worlds", type=count, default=worlds, help=f"default: {worlds}")
+        command(name, summary).add_argument(
+            "--worlds", type=count, default=worlds, help=f"default: {worlds}"
+        )
     add_cloth_options(command("cloth", "a hanging cloth on Bullet's soft body"))
     add_scaling_options(command("scaling", "shoal's time and memory for each body, by size"))
     add_threads_options(command("threads", "shoal's gain from 1, 2, 4 and more threads"))

@@ -24,7 +24,7 @@ def act(weights: Floats, observations: Floats) -> Floats:
     """Each world has its own weights, for the angles and for the angles times the goal's side."""
     angles, side = observations[:, PITCHES], np.sign(observations[:, [GOAL_AHEAD]])
     features = np.hstack([angles, side * angles, np.full_like(side, 0.1)])
-    return 0.6 * np.tanh(np.einsum("waf,wf->wa", weights, features))
+    return np.asarray(0.6 * np.tanh(np.einsum("waf,wf->wa", weights, features)))
 
 
 def walk(
@@ -57,7 +57,9 @@ def learn(env: LocomotionVectorEnv, rounds: int) -> Floats:
         weights += RATE * np.tensordot(gains, changes[best], 1) / len(best)
         if number % 5 == 0 or number == rounds:
             seconds = time.perf_counter() - began
-            print(f"Round {number}: {travel.mean():.3f} m in 4 s, after {seconds:.0f} s", flush=True)
+            print(
+                f"Round {number}: {travel.mean():.3f} m in 4 s, after {seconds:.0f} s", flush=True
+            )
     return weights
 
 

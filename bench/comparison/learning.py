@@ -24,7 +24,9 @@ def lay_out_package(build: Path, folder: Path) -> None:
     printed.check()
     version = printed.stdout.split()[-1]
     (folder / f"shoal-{version}.dist-info").mkdir()
-    (folder / f"shoal-{version}.dist-info" / "METADATA").write_text(f"Name: shoal\nVersion: {version}\n")
+    (folder / f"shoal-{version}.dist-info" / "METADATA").write_text(
+        f"Name: shoal\nVersion: {version}\n"
+    )
 
 
 def run_script(shoal: Shoal, script: str, *words: str) -> Json:
@@ -32,7 +34,9 @@ def run_script(shoal: Shoal, script: str, *words: str) -> Json:
     with TemporaryDirectory(prefix="shoal-compare-") as folder, machine.confined_to_cores(1):
         lay_out_package(shoal.build, Path(folder))
         alone = {"POCL_MAX_PTHREAD_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
-        return process.run([python, SCRIPTS / script, *words], alone | {"PYTHONPATH": folder}).output()
+        return process.run(
+            [python, SCRIPTS / script, *words], alone | {"PYTHONPATH": folder}
+        ).output()
 
 
 def compare_control(shoal: Shoal, worlds: int) -> Report:
@@ -43,7 +47,11 @@ def compare_control(shoal: Shoal, worlds: int) -> Report:
     }
     shares = {key: 1 - found[key]["stepping"] / found[key]["call"] for key in labels}
     rows = [
-        [label, *(f"{1e3 * found[key][part]:.3f}" for part in ("call", "stepping")), f"{shares[key]:.1%}"]
+        [
+            label,
+            *(f"{1e3 * found[key][part]:.3f}" for part in ("call", "stepping")),
+            f"{shares[key]:.1%}",
+        ]
         for key, label in labels.items()
     ]
     passed = max(shares.values()) < MOST_INTERFACE

@@ -16,7 +16,23 @@ SECONDS = 2 * PERIOD
 TOLERANCE = 0.05
 SAMPLED_GAITS = 32
 # Each divides SECONDS.
-TIMESTEPS = (0.002, 0.004, 0.005, 0.008, 0.01, 0.0125, 0.016, 0.02, 0.025, 0.032, 0.04, 0.05, 0.064, 0.08, 0.1)
+TIMESTEPS = (
+    0.002,
+    0.004,
+    0.005,
+    0.008,
+    0.01,
+    0.0125,
+    0.016,
+    0.02,
+    0.025,
+    0.032,
+    0.04,
+    0.05,
+    0.064,
+    0.08,
+    0.1,
+)
 FINEST_TIMESTEP = 0.0005
 
 Json = dict[str, Any]
@@ -37,7 +53,9 @@ def timed(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def passing_steps(walk: Walk, reference: Any, timesteps: Iterable[float] = TIMESTEPS) -> Iterator[Json]:
+def passing_steps(
+    walk: Walk, reference: Any, timesteps: Iterable[float] = TIMESTEPS
+) -> Iterator[Json]:
     """Up to the first that changes the mean robot's travel by more than the tolerance."""
     for timestep in timesteps:
         travel, seconds = walk(timestep, gaits(SAMPLED_GAITS))

@@ -45,13 +45,25 @@ def model_of(timestep: float, setup: Json) -> Any:
     for number in range(gaits.MODULES):
         for given in module["bodies"]:
             centre = numpy.add(given["position"], [number * MODULE_LENGTH, 0, gaits.HEIGHT])
-            body, place = body.add_body(name=f"{number}.{given['name']}", pos=centre - place), centre
+            body, place = (
+                body.add_body(name=f"{number}.{given['name']}", pos=centre - place),
+                centre,
+            )
             touches = int(not given.get("ghost"))
             size = numpy.divide(given["shape"]["box"], 2)
-            body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=size, mass=given["mass"], friction=friction, contype=touches, conaffinity=touches)
+            body.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_BOX,
+                size=size,
+                mass=given["mass"],
+                friction=friction,
+                contype=touches,
+                conaffinity=touches,
+            )
             if joint := joints.get(given["name"]):
                 anchor = numpy.subtract(joint["anchor"], given["position"])
-                add_motor(spec, body, f"{number}.{joint['name']}", joint | {"anchor": anchor}, setup)
+                add_motor(
+                    spec, body, f"{number}.{joint['name']}", joint | {"anchor": anchor}, setup
+                )
             elif number == 0:
                 body.add_freejoint()
         spec.add_exclude(bodyname1=f"{number}.end_a", bodyname2=f"{number}.end_b")
@@ -67,8 +79,12 @@ def add_motor(spec: Any, body: Any, name: str, joint: Json, setup: Json) -> None
     damping = torque / setup["slip"]
     limits = [-math.pi / 2, math.pi / 2] if "lower" in joint else [0, 0]
     armature = timestep * damping * setup["armature"]
-    body.add_joint(name=name, pos=joint["anchor"], axis=joint["axis"], range=limits, armature=armature)
-    motor = spec.add_actuator(target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT, forcerange=[-torque, torque])
+    body.add_joint(
+        name=name, pos=joint["anchor"], axis=joint["axis"], range=limits, armature=armature
+    )
+    motor = spec.add_actuator(
+        target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT, forcerange=[-torque, torque]
+    )
     motor.set_to_position(kp=damping * gain_at(timestep), kv=damping)
 
 

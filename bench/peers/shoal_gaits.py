@@ -43,9 +43,13 @@ def walk(settings: Json, timestep: float, waves: Any) -> tuple[Any, float]:
 def fewest_substeps(settings: Json, reference: Any, timestep: float) -> Json | None:
     """With no refinement, a substep is what a step is to MuJoCo."""
     best = None
-    for substeps in range(round(timestep / gaits.FINEST_TIMESTEP), 0, -max(1, round(timestep / 0.02))):
+    for substeps in range(
+        round(timestep / gaits.FINEST_TIMESTEP), 0, -max(1, round(timestep / 0.02))
+    ):
         own = settings | {"tolerance": 0, "substeps": substeps}
-        if not (found := next(gaits.passing_steps(partial(walk, own), reference, [timestep]), None)):
+        if not (
+            found := next(gaits.passing_steps(partial(walk, own), reference, [timestep]), None)
+        ):
             break
         best = found | {"setup": own}
     return best

@@ -128,7 +128,10 @@ class BodyCalls(RunningWorlds):
 
         With a `body` they are in its frame, and pass through its own module.
         """
-        given = {"origin": numbers("origins", origins), "direction": numbers("directions", directions)}
+        given = {
+            "origin": numbers("origins", origins),
+            "direction": numbers("directions", directions),
+        }
         count = max(array.shape[-2] if array.ndim > 1 else 1 for array in given.values())
         rays = np.zeros((self.worlds, count), _RAY)
         for name, array in given.items():

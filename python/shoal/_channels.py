@@ -7,7 +7,7 @@ from ctypes import c_uint32 as c_u32
 from ctypes import c_uint64 as c_u64
 from ctypes import c_void_p as pointer
 from itertools import count
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,7 +53,7 @@ declare(
 
 def _read(noun: str, given: Iterable[Channel], kinds: tuple[str, ...]) -> Iterator[_native.Channel]:
     for channel in [given] if isinstance(given, str) else given:
-        words = [channel] if isinstance(channel, str) else list(channel)
+        words: list[Any] = [channel] if isinstance(channel, str) else list(channel)
         kind, module, part, *rest = [*words, None, None, None]
         if not isinstance(kind, str) or not isinstance(part, str | None) or len(rest) > 3:
             raise BadInputError(f"an {noun} is a kind, or (kind, module, part); got {channel!r}")
@@ -67,12 +67,20 @@ class Channels:
     def __init__(
         self, sim: RunningWorlds, actions: Iterable[Channel], observations: Iterable[Channel]
     ) -> None:
-        given = [*_read("action", actions, ACTIONS), *_read("observation", observations, OBSERVATIONS)]
+        given = [
+            *_read("action", actions, ACTIONS),
+            *_read("observation", observations, OBSERVATIONS),
+        ]
         self._sim = sim
-        self._handle = sim._call("channels_create", (_native.Channel * len(given))(*given), len(given))
+        self._handle = sim._call(
+            "channels_create", (_native.Channel * len(given))(*given), len(given)
+        )
         weakref.finalize(self, call, "channels_free", self._handle)
         self.action_shape = (sim.worlds, int(call("channels_width", self._handle, _ACTIONS)))
-        self.observation_shape = (sim.worlds, int(call("channels_width", self._handle, _OBSERVATIONS)))
+        self.observation_shape = (
+            sim.worlds,
+            int(call("channels_width", self._handle, _OBSERVATIONS)),
+        )
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("Channels serve only their own simulation, and cannot be copied")
@@ -81,7 +89,9 @@ class Channels:
         self._sim._check_open()
         for index in count():
             column = _native.Column()
-            if not call("channels_column", self._handle, side, self._sim._world(world), index, column):
+            if not call(
+                "channels_column", self._handle, side, self._sim._world(world), index, column
+            ):
                 return
             yield column
 

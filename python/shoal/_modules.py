@@ -162,7 +162,9 @@ class ModuleCalls(RunningWorlds):
             graph.setdefault(other, []).append(one)
         return {module: sorted(set(neighbours)) for module, neighbours in graph.items()}
 
-    def send(self, module: Module, connector: str | None, data: bytes | str, world: int = 0) -> None:
+    def send(
+        self, module: Module, connector: str | None, data: bytes | str, world: int = 0
+    ) -> None:
         """Has a module send a message over a dock, or by radio if `connector` is None."""
         handle, way = self._module(module, world), c_size_t(_native.RADIO)
         if connector is not None:

@@ -59,7 +59,9 @@ class PictureCalls(RunningWorlds):
     ) -> NDArray[np.uint8]: ...
 
     @overload
-    def render(self, path: FilePath, world: int = 0, *, force: bool = False, **flags: Flag) -> None: ...
+    def render(
+        self, path: FilePath, world: int = 0, *, force: bool = False, **flags: Flag
+    ) -> None: ...
 
     def render(
         self, path: FilePath | None = None, world: int = 0, *, force: bool = False, **flags: Flag

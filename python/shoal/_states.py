@@ -83,7 +83,7 @@ class Docks:
 
 @dataclass(frozen=True, eq=False)
 class Contacts:
-    """Indexed by point. `normal` and `force` act on `body`. `other` may be BOUNDARY or STRUCTURE."""
+    """Indexed by point. The vectors act on `body`. `other` may be BOUNDARY or STRUCTURE."""
 
     world: Numbers
     body: Numbers

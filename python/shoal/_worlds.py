@@ -77,9 +77,13 @@ class RunningWorlds:
     ) -> None:
         self.scenes = tuple(scene) if isinstance(scene, list | tuple) else (scene,)
         if not self.scenes or not all(isinstance(each, Scene) for each in self.scenes):
-            raise TypeError("a Simulation needs a Scene, as in Simulation(Scene(source)), or a list")
+            raise TypeError(
+                "a Simulation needs a Scene, as in Simulation(Scene(source)), or a list"
+            )
         self.scene: Scene = self.scenes[0]
-        self._worlds = whole("worlds", len(self.scenes) if worlds is None else worlds, 1, _MOST_WORLDS)
+        self._worlds = whole(
+            "worlds", len(self.scenes) if worlds is None else worlds, 1, _MOST_WORLDS
+        )
         self._on_failure = on_failure or "warn"
         word_number("on_failure", self._on_failure, get_args(OnFailure))
         self._device = device

@@ -6,12 +6,15 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pytest
 import shoal
 from shoal import _native
+from shoal._channels import ACTIONS, OBSERVATIONS
+from shoal._pictures import pixels_of
+from shoal._worlds import Property
 
 ROOT = Path(__file__).parents[2]
 BALL = {"bodies": [{"name": "ball", "shape": {"sphere": 0.1}, "position": np.array([0, 0, 1])}]}
@@ -37,9 +40,19 @@ def test_structs_match_the_headers() -> None:
         for name, _ in kind._fields_
     ]
     claims += [f"SHOAL_MOTOR_{mode.upper()} == {i}" for i, mode in enumerate(_native.MOTOR_MODES)]
+    properties = [f"motor_{name}" if i > 3 else name for i, name in enumerate(get_args(Property))]
+    kinds = [f"act_{name}" for name in ACTIONS] + [f"see_{name}" for name in OBSERVATIONS]
+    for names in (
+        _native.PARTS,
+        [f"docking_{m}" for m in _native.DOCKING_MODES],
+        properties,
+        kinds,
+    ):
+        claims += [f"SHOAL_{name.upper()} == {i}" for i, name in enumerate(names)]
+    constants = "SENSOR_VALUES EVERY_MODULE RADIO NOTHING BOUNDARY STRUCTURE PARTICLES"
     claims += [
-        f"SHOAL_JOINT == {_native.PART_JOINT} && SHOAL_SENSOR == {_native.PART_SENSOR}",
-        f"SHOAL_SENSOR_VALUES == {_native.SENSOR_VALUES}",
+        f"SHOAL_{name} == {ctypes.c_long(getattr(_native, name)).value}"
+        for name in constants.split()
     ]
     source = "#include <shoal/shoal.h>\n" + "".join(f'_Static_assert({c}, "");\n' for c in claims)
     compiler = ["cc", "-fsyntax-only", f"-I{ROOT}/host/include", "-xc", "-"]
@@ -101,8 +114,6 @@ def test_each_world_has_the_particles_of_its_own_seed() -> None:
     alone.step(3)
     assert np.array_equal(batch.read_particles(1).position, alone.read_particles().position)
     assert not np.array_equal(batch.read_particles(0).radius, batch.read_particles(1).radius)
-    with pytest.raises(shoal.BadInputError, match="only world 0"):
-        batch.render("never.png", world=1)
 
 
 def test_errors_carry_the_message_of_the_library() -> None:
@@ -179,6 +190,18 @@ def test_a_picture_shows_the_world_that_was_asked_for(tmp_path: Path) -> None:
 
 
 @needs_viewer
+def test_a_picture_is_an_array_and_a_notebook_shows_one() -> None:
+    red = {"shape": {"sphere": 0.1}, "colour": "#ff0000"}
+    sand = {"particles": [{"type": "sand", "shape": {"box": [0.05, 0.05, 0.05]}}]}
+    sim = shoal.Simulation([shoal.Scene(sand), shoal.Scene({"bodies": [red]})], 3)
+    ball = sim.render(world=1, resolution="96x64")
+    assert ball.shape == (64, 96, 3) and ball[32, 48, 0] > 2 * int(ball[32, 48, 1])
+    alone = shoal.Simulation(shoal.Scene(sand, seed=2))
+    assert np.array_equal(sim.render(world=2, resolution="96x64"), alone.render(resolution="96x64"))
+    assert pixels_of(sim._repr_png_() or b"").shape == (400, 640, 3)
+
+
+@needs_viewer
 def test_a_later_change_of_the_scene_leaves_a_picture_alone(tmp_path: Path) -> None:
     scene = shoal.Scene(BALL, timestep="5ms")
     sim = shoal.Simulation(scene, worlds=2)
@@ -202,5 +225,6 @@ def test_the_command_is_installed() -> None:
 @needs_viewer
 def test_the_manual_s_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
-    exec("".join(re.findall("```python(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)), {})
+    for page in ("python.md", "learning.md"):
+        exec("".join(re.findall("```python(.*?)```", (ROOT / "docs" / page).read_text(), re.S)), {})
     assert (tmp_path / "best.png").exists() and (tmp_path / "swept/runs.csv").exists()

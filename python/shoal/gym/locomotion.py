@@ -94,7 +94,10 @@ class LocomotionVectorEnv(WorldsEnv):
         )
         self._joints = sim.get("gain", 0).shape[1]
         self._bodies = (self._channels.observation_shape[1] - 2 * self._joints - 10) // 3
-        low, high = (np.nan_to_num(each, posinf=np.pi, neginf=-np.pi) for each in self._channels.action_limits())
+        low, high = (
+            np.nan_to_num(each, posinf=np.pi, neginf=-np.pi)
+            for each in self._channels.action_limits()
+        )
         self._middles, self._spans = (high + low) / 2, (high - low) / 2
 
     @property
@@ -112,7 +115,9 @@ class LocomotionVectorEnv(WorldsEnv):
         if self._variation and len(worlds):
             spread = (1 - self._variation, 1 + self._variation, self._bodies + 1)
             scales = np.array([chance.uniform(*spread) for chance in chances])
-            masses, frictions = (each.repeat(len(worlds), 0) for each in (self._masses, self._frictions))
+            masses, frictions = (
+                each.repeat(len(worlds), 0) for each in (self._masses, self._frictions)
+            )
             masses[:, -self._bodies :] *= scales[:, 1:]  # The robots' bodies come last.
             frictions[:, -self._bodies :] *= scales[:, :1]
             self.sim.set("mass", masses, worlds)
@@ -129,7 +134,9 @@ class LocomotionVectorEnv(WorldsEnv):
         return rewards, status.has_ended & ~status.has_failed, status.steps >= self._episode_steps
 
     def _observe(self) -> Array:
-        joints, turn, motion, _ = np.split(self._readings, 2 * self._joints + np.array([0, 4, 10]), axis=1)
+        joints, turn, motion, _ = np.split(
+            self._readings, 2 * self._joints + np.array([0, 4, 10]), axis=1
+        )
         up = np.broadcast_to([0.0, 0.0, 1.0], self._goals.shape)
         vectors = np.hstack([up, self._goals, motion]).reshape(self.num_envs, 4, 3)
         with np.errstate(invalid="ignore", over="ignore"):  # Those of a failed world are dropped.
