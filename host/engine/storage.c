@@ -341,6 +341,22 @@ const void *storage_fetch(Storage *storage, Field field, ShoalError *error)
     return storage_edit(storage, field, error);
 }
 
+bool storage_prefetch(Storage *storage, const bool is_wanted[FIELD_COUNT], ShoalError *error)
+{
+    bool is_queued[FIELD_COUNT] = {false}, ok = true;
+    for (Field field = 0; ok && field < FIELD_COUNT; field++) {
+        is_queued[field] = is_wanted[field] && !storage->copy_is_current[field] &&
+                           storage->buffers[field].size && !transfer_translates(storage, field);
+        ok = !is_queued[field] || (make_copy(storage, field, error) &&
+                                   buffer_queue_read(storage->device, storage->buffers[field],
+                                                     storage->copies[field], error));
+    }
+    ok = device_finish(storage->device, ok ? error : NULL) && ok;
+    for (Field field = 0; ok && field < FIELD_COUNT; field++)
+        storage->copy_is_current[field] |= is_queued[field];
+    return ok;
+}
+
 bool storage_send(Storage *storage, Field field, ShoalError *error)
 {
     const WorldSettings *settings = storage->copies[FIELD_settings];

@@ -77,6 +77,8 @@ bool storage_send_redraft(Storage *storage, ShoalError *error);
 
 /* A copy of a whole array, read at most once between launches. */
 const void *storage_fetch(Storage *storage, Field field, ShoalError *error);
+/* Makes several current with one wait, where each would cost a wait of its own. */
+bool storage_prefetch(Storage *storage, const bool is_wanted[FIELD_COUNT], ShoalError *error);
 /* The same copy, to change and then send back. */
 void *storage_edit(Storage *storage, Field field, ShoalError *error);
 bool storage_send(Storage *storage, Field field, ShoalError *error);

@@ -59,13 +59,28 @@ static Column range_of(const Wirer *wirer, size_t part)
     return (Column){0, -most, most};
 }
 
+static void note_arrays(bool *uses, ShoalChannelKind kind, bool is_imu)
+{
+    static const Field of_bodies[] = {FIELD_role,        FIELD_position, FIELD_position_low,
+                                      FIELD_orientation, FIELD_velocity, FIELD_spin};
+    const bool sees = kind >= SHOAL_SEE_JOINT_POSITION;
+    uses[FIELD_commands] |= kind <= SHOAL_ACT_MOTOR_EFFORT;
+    uses[FIELD_pushes] |= kind == SHOAL_ACT_FORCE || kind == SHOAL_ACT_TORQUE;
+    uses[FIELD_joints] |= sees && kinds[kind].part == SHOAL_JOINT;
+    uses[FIELD_last_speeds] |= is_imu;
+    for (size_t i = 0; i < COUNT_OF(of_bodies); i++)
+        uses[of_bodies[i]] |= is_imu || (sees && kinds[kind].part == SHOAL_BODY);
+}
+
 static void add_tap(const Wirer *wirer, size_t part, const char *name)
 {
     const SceneModule *plan = wirer->module.plan;
     Text *names = &wirer->channels->names;
     Tap tap = {wirer->kind, (uint32_t)wirer->number, kinds[wirer->kind].width, part};
-    if (wirer->kind == SHOAL_SEE_SENSOR)
-        tap.width = sensor_value_count(module_mechanism(plan)->sensors[part].kind);
+    const SceneSensor *sensor =
+        wirer->kind == SHOAL_SEE_SENSOR ? &module_mechanism(plan)->sensors[part] : NULL;
+    tap.width = sensor ? sensor_value_count(sensor->kind) : tap.width;
+    note_arrays(wirer->channels->uses, wirer->kind, sensor && sensor->kind == SENSOR_IMU);
     if (kinds[wirer->kind].part == SHOAL_BODY && wirer->kind != SHOAL_ACT_STRENGTH)
         tap.part += plan->first_body;
     ARRAY_ADD(&wirer->wiring->taps, tap);

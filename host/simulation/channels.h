@@ -33,6 +33,7 @@ struct ShoalChannels {
     size_t design_count;
     size_t widths[SIDES];
     Text names;
+    bool uses[FIELD_COUNT]; /* The arrays that most steps will read or change. */
 };
 
 static inline const Wiring *wiring_of(const ShoalChannels *channels, uint32_t world, ShoalSide side)

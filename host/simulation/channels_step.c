@@ -111,6 +111,9 @@ static bool see(const SimWorld *world, const Tap *tap, double *values, ShoalErro
 
 static bool observe(const ShoalChannels *channels, double *values, ShoalError *error)
 {
+    for (size_t i = 0; i < channels->sim->batch_count; i++)
+        if (!storage_prefetch(&channels->sim->batches[i]->storage, channels->uses, error))
+            return false;
     for (uint32_t world = 0; world < channels->sim->world_count; world++) {
         const double *end = values + channels->widths[SHOAL_OBSERVATIONS];
         FOR_EACH_ITEM (const Tap, tap, &wiring_of(channels, world, SHOAL_OBSERVATIONS)->taps) {
