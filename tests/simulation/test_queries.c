@@ -120,7 +120,7 @@ static void contacts_balance_the_forces_and_their_moments(Dice *dice)
         2);
     force_schedule(NULL);
     const ShoalPush pushes[2] = {{.force = {0, push}}};
-    ShoalContact contacts[16];
+    ShoalContact contacts[16] = {{0}};
     size_t total = 0, again = 0;
     MUST(shoal_sim_push(sim, (uint32_t[]){1}, 1, pushes, &error) &&
          shoal_sim_step(sim, 100, &error) &&
@@ -188,7 +188,7 @@ static void rays_meet_what_a_search_of_every_body_finds(Dice *dice)
         3);
     ShoalRay rays[3 * RAYS];
     ShoalRayHit hits[3 * RAYS];
-    for (ShoalRay *ray = rays; ray < rays + 3 * RAYS; ray++) {
+    for (ShoalRay *ray = rays; ray < rays + COUNT_OF(rays); ray++) {
         *ray = (ShoalRay){.range = dice_between(dice, 0.5, 5),
                           .body = dice_roll(dice, 2) ? dice_roll(dice, BALLS) : SHOAL_NOTHING};
         vector_store(dice_vector(dice, 1), ray->origin);

@@ -112,17 +112,17 @@ static void a_bad_value_changes_no_world(UNUSED Dice *dice)
 static ShoalScene *robot(uint32_t kind)
 {
     static const char *const robots[] = {
-        "'type': 'superbot', 'modules': 2, 'chain': {'a': 'front', 'b': 'back'}",
-        "'type': 'superbot', 'modules': 2, 'chain': {'a': 'left_b', 'b': 'right_a'}",
-        "'type': 'superbot', 'modules': 2, 'chain': {'a': 'front', 'b': 'back', 'turn': 1}, "
-        "'friction': 0.3",
-        "'type': 'superbot', 'modules': 3, 'chain': {'a': 'front', 'b': 'back'}"};
+        "'modules': 2, 'chain': {'a': 'front', 'b': 'back'}",
+        "'modules': 2, 'chain': {'a': 'left_b', 'b': 'right_a'}",
+        "'modules': 2, 'chain': {'a': 'front', 'b': 'back', 'turn': 1}, 'friction': 0.3",
+        "'modules': 3, 'chain': {'a': 'front', 'b': 'back'}"};
     return scene_printf(
         "{'substeps': 20, 'ground': {}, 'bodies': [{'name': 'post', 'shape': {'sphere': 0.01}, "
         "'static': true,"
         " 'position': [%g, 0, 1]}], 'sensors': [{'name': 'eye', 'type': 'range', 'body': 'post',"
         " 'direction': [0, %g, -1], 'range': 9}],"
-        " 'robots': [{%s, 'position': [0, 0, 0.05], 'motors': {'pitch_a': {'amplitude': 0.6, "
+        " 'robots': [{'type': 'superbot', %s, 'position': [0, 0, 0.05], 'motors': {'pitch_a': "
+        "{'amplitude': 0.6, "
         "'period': 1}}}],"
         " 'script': {'lua': 'function step(scene) scene:set_score(scene:sense([[eye]])) end'}}",
         0.01 * kind, 0.1 * kind, robots[kind]);

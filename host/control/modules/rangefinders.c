@@ -52,7 +52,7 @@ static bool set_up(const Controllers *controllers, Rangefinders *own, ShoalError
     array_free(&rays.any);
     if (!ok)
         rangefinders_free(own);
-    return ok;
+    return own->first_ray;
 }
 
 bool rangefinders_read(const ShoalModule *module, uint32_t sensor, double *distance,
