@@ -15,16 +15,19 @@ from shoal.gym import LocomotionVectorEnv
 Floats = NDArray[np.float64]
 PITCHES = [0, 2, 3, 5, 6, 8]  # Among the nine joints.
 GOAL_AHEAD = 21  # The goal's direction along the robot.
-SHAPE = (len(PITCHES), 2 * len(PITCHES) + 1)
+SHAPE = (len(PITCHES), len(PITCHES) + 1)
 NOISE, RATE = 0.5, 0.5
 UNSEEN_SEED = 1_000_000
 
 
 def act(weights: Floats, observations: Floats) -> Floats:
-    """Each world has its own weights, for the angles and for the angles times the goal's side."""
-    angles, side = observations[:, PITCHES], np.sign(observations[:, [GOAL_AHEAD]])
-    features = np.hstack([angles, side * angles, np.full_like(side, 0.1)])
-    return np.asarray(0.6 * np.tanh(np.einsum("waf,wf->wa", weights, features)))
+    """Each world has its own weights. Joints count from the end that is further from the goal."""
+    angles, is_ahead = observations[:, PITCHES], observations[:, [GOAL_AHEAD]] > 0
+    features = np.column_stack(
+        [np.where(is_ahead, angles, angles[:, ::-1]), np.full(len(angles), 0.1)]
+    )
+    actions = 0.6 * np.tanh(np.einsum("waf,wf->wa", weights, features))
+    return np.where(is_ahead, actions, actions[:, ::-1])
 
 
 def walk(
@@ -75,13 +78,15 @@ def judge(env: LocomotionVectorEnv, weights: Floats) -> None:
     for name, distort in trials.items():
         travel = walk(env, np.broadcast_to(weights, (env.num_envs, *SHAPE)), seeds, 100, distort)
         error = travel.std() / np.sqrt(len(travel))
-        print(f"  {travel.mean():6.3f} ± {error:.3f} m with {name}")
+        print(
+            f"  {travel.mean():6.3f} ± {error:.3f} m, and at worst {travel.min():6.3f} m, with {name}"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=32, help="of worlds")
-    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     env = LocomotionVectorEnv(2 * options.pairs, motors=("pitch_a", "pitch_b"))
     judge(env, learn(env, options.rounds))
