@@ -27,7 +27,7 @@ def act(weights: Floats, observations: Floats) -> Floats:
         [np.where(is_ahead, angles, angles[:, ::-1]), np.full(len(angles), 0.1)]
     )
     actions = 0.6 * np.tanh(np.einsum("waf,wf->wa", weights, features))
-    return np.where(is_ahead, actions, actions[:, ::-1])
+    return np.asarray(np.where(is_ahead, actions, actions[:, ::-1]))
 
 
 def walk(
@@ -79,7 +79,7 @@ def judge(env: LocomotionVectorEnv, weights: Floats) -> None:
         travel = walk(env, np.broadcast_to(weights, (env.num_envs, *SHAPE)), seeds, 100, distort)
         error = travel.std() / np.sqrt(len(travel))
         print(
-            f"  {travel.mean():6.3f} ± {error:.3f} m, and at worst {travel.min():6.3f} m, with {name}"
+            f"  {travel.mean():6.3f} ± {error:.3f} m, at worst {travel.min():6.3f} m, with {name}"
         )
 
 

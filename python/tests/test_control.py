@@ -61,7 +61,7 @@ def test_a_named_force_s_strength_is_an_action() -> None:
     sim = shoal.Simulation(
         shoal.Scene({"gravity": [0, 0, 0], "bodies": [ball], "forces": [jet]}), 2
     )
-    seen = sim.channels([("strength", 0, "jet")], ["body_velocity"]).step([[0.5], [2]], 50)
+    seen = sim.channels([("strength", 0, "jet")], ["body_velocity"]).step([[0.5], [2.0]], 50)
     np.testing.assert_allclose(seen[:, 0], [0.5, 2], 1e-4)
 
 
@@ -88,7 +88,7 @@ def test_bad_actions_are_named_and_change_nothing() -> None:
     with pytest.raises(shoal.BadInputError, match=r"shape \(2, 3\), .* have \(3, 2\)"):
         channels.step(np.zeros((3, 2)))
     with pytest.raises(shoal.BadInputError, match=r'actions\[1\]\[2\], "worm.pitch_b.*nan'):
-        channels.step([[1, 1, 1], [1, 1, np.nan]])
+        channels.step(np.array([[1, 1, 1], [1, 1, np.nan]]))
     with pytest.raises(shoal.BadInputError, match="real numbers"):
         channels.step([[1, 1, 1], [1]])
     sim.step(5)
@@ -111,14 +111,14 @@ def test_the_ground_bears_each_world_s_weight() -> None:
 
 def test_rays_meet_bodies_the_ground_and_particles() -> None:
     sim = shoal.Simulation(chain(2), 2)
-    hits = sim.cast_rays([[0.2, 0, 1], [5, 0, 1], [5, 0, 9]], [0, 0, -2], range=3)
+    hits = sim.cast_rays([[0.2, 0, 1], [5.0, 0, 1], [5.0, 0, 9]], [0, 0, -2], range=3)
     assert hits.body.tolist() == [[7, shoal.BOUNDARY, shoal.NOTHING]] * 2
     np.testing.assert_allclose(hits.distance[1], [0.916, 1, 3], 1e-5)
     ahead = sim.cast_rays([0, 0, 0], [1, 0, 0], body=0)
     assert (ahead.body[0, 0], ahead.distance[0, 0]) == (4, pytest.approx(0.126))
 
     rope = shoal.Simulation(shoal.Scene({"particles": [{"type": "rope", "to": [0.2, 0, 0]}]}), 2)
-    hits = rope.cast_rays([[[0.1, 0, 1]], [[3, 0, 1]]], [0, 0, -1])
+    hits = rope.cast_rays([[[0.1, 0, 1]], [[3.0, 0, 1]]], [0, 0, -1])
     assert hits.body.tolist() == [[shoal.PARTICLES], [shoal.NOTHING]]
 
 

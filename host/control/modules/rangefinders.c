@@ -32,8 +32,9 @@ static SensorRay ray_of(const Controllers *controllers, const SceneModule *modul
     return ray;
 }
 
-static bool set_up(const Controllers *controllers, Rangefinders *own, ShoalError *error)
+static bool set_up(Controllers *controllers, ShoalError *error)
 {
+    Rangefinders *own = &controllers->rangefinders;
     const Population *all = &controllers->scene->population;
     ARRAY_OF(SensorRay) rays = {0};
     own->first_ray = allocate(all->module_count, sizeof(uint32_t), error);
@@ -52,7 +53,7 @@ static bool set_up(const Controllers *controllers, Rangefinders *own, ShoalError
     array_free(&rays.any);
     if (!ok)
         rangefinders_free(own);
-    return own->first_ray;
+    return ok;
 }
 
 bool rangefinders_read(const ShoalModule *module, uint32_t sensor, double *distance,
@@ -60,7 +61,7 @@ bool rangefinders_read(const ShoalModule *module, uint32_t sensor, double *dista
 {
     Controllers *controllers = module->team->controllers;
     Rangefinders *own = &controllers->rangefinders;
-    if ((!own->first_ray && !set_up(controllers, own, error)) ||
+    if ((!own->first_ray && !set_up(controllers, error)) ||
         (own->stamp != controllers->stamp && !caster_cast(&own->caster, controllers->batch, error)))
         return false;
     own->stamp = controllers->stamp;

@@ -75,7 +75,9 @@ class WorldsEnv(VectorEnv[Array, Array, Array], ABC):
         """World i gets `seed` + i, or its own from a list. options["reset_mask"] picks worlds."""
         worlds = chosen("worlds", (options or {}).get("reset_mask"), self.num_envs).astype(np.int64)
         if seed is not None:
-            seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
+            seeds = (
+                range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
+            )
             if len(seeds) != self.num_envs:
                 raise BadInputError(f"expected one seed or {self.num_envs}, got {len(seeds)}")
             for world in worlds:
