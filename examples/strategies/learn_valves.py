@@ -37,7 +37,7 @@ def features(observations: Array) -> Array:
 
 
 def act(policies: Array, observations: Array) -> Array:
-    """Each tank's policy is its weights, and then the logarithm of the cells it opens beyond two."""
+    """A tank's policy is its weights, then the logarithm of the cells that it opens beyond two."""
     frontier = observations[:, 2]
     scores = np.einsum("ftc,tf->tc", features(observations), policies[:, :-1])
     scores[frontier.reshape(scores.shape) == 0] = -np.inf
@@ -76,9 +76,8 @@ def main() -> None:
         best = tried[np.argsort(results)[-max(2, tanks // 6) :]]
         mean, spread = best.mean(axis=0), best.std(axis=0) + 0.05
         print(f"round {number + 1}: {spell(results)}", flush=True)
-    print(
-        f"Learnt in {time.perf_counter() - start:.0f} s to open {np.ceil(2 + np.exp(mean[-1])):.0f} cells, by:"
-    )
+    seconds, opened = time.perf_counter() - start, np.ceil(2 + np.exp(mean[-1]))
+    print(f"Learnt in {seconds:.0f} s to open {opened:.0f} cells, by:")
     for name, weight in zip(FEATURES, mean[:-1], strict=True):
         print(f"  {name:23} {weight:+.2f}")
     greedy = np.append(0 * mean[:-1], np.inf)
