@@ -10,6 +10,8 @@
 #include "shared/sort.h"
 #include "shared/tile.h"
 
+#define LEAST_COMPACT_CONNECTORS (1u << 16)
+
 /* Leaves `value` alone unless the variable is set. */
 static bool read_power_of_two(const char *variable, uint32_t most, uint32_t *value,
                               ShoalError *error)
@@ -50,8 +52,10 @@ static bool read_limits(ShoalDevice *device, ShoalError *error)
     /* On a CPU, the vectors that tiles leave part empty cost more than the cache saves. */
     limits->least_tiled = limits->fixed_group == 1 ? UINT32_MAX : LEAST_TILED_WORLD;
     limits->sort_interval = SORT_INTERVAL;
+    limits->least_compact = LEAST_COMPACT_CONNECTORS;
     if (!read_power_of_two("SHOAL_SORT_INTERVAL", 1u << 30, &limits->sort_interval, error) ||
         !read_power_of_two("SHOAL_TILED_BODIES", 1u << 30, &limits->least_tiled, error) ||
+        !read_power_of_two("SHOAL_COMPACT_CONNECTORS", 1u << 30, &limits->least_compact, error) ||
         !read_power_of_two("SHOAL_GROUP_SIZE", limits->largest_group, &limits->fixed_group,
                            error) ||
         !read_power_of_two("SHOAL_WIDTH", 16, &device->info.vector_width, error))

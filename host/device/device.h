@@ -11,6 +11,7 @@ typedef struct DeviceLimits {
     uint32_t fixed_group;
     uint32_t widest_vector; /* It gives the same bits as the device's usual width. */
     uint32_t least_tiled;   /* The bodies of a world that is cut into tiles. */
+    uint32_t least_compact; /* The connectors of a lone world that is stored compactly. */
     uint32_t sort_interval; /* Steps between moves of a large world's bodies into order. */
     bool separates_arrays; /* For a checker of bounds: each is a buffer, and none is in an arena. */
     /* Mesa's CPU driver loads a kernel anew, in milliseconds, when a queue last ran another. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/compact.h"
 #include "engine/packs.h"
 
 /* Long lists grow by less, since they are what fills the device. */
@@ -34,6 +35,7 @@ void capacity_for_contacts(const Storage *storage, Layout *layout, double contac
     layout->pair_slots = slots_for(4.0 * fmax(contacts_per_body, 1.0) * layout->body_slots);
     layout->row_slots = slots_for(contacts_per_body * layout->body_slots);
     layout->joint_row_slots = layout->joint_slots - layout->connector_slots;
+    layout->dock_slots = compact_first_dock_slots(storage, layout);
     layout->contact_slots = slots_for((double)layout->row_slots + layout->joint_row_slots);
     derive(storage, layout);
 }
@@ -69,6 +71,8 @@ Layout capacity_after_overflow(const Storage *storage, const WorldState *worlds,
         make_room(&layout.contact_slots, packs[i].capture_count / pack);
         make_room(&layout.row_slots, packs[i].row_count / pack);
         make_room(&layout.joint_row_slots, packs[i].joint_row_count / pack);
+        make_room(&layout.dock_slots, (double)layout.dock_slots + packs[i].reserved_dock_count -
+                                          packs[i].vacant_dock_count);
         make_room(&layout.row_slots, extra_colours * ROW_TILE / pack);
     }
     for (uint32_t i = 0; i < storage->world_count; i++) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/compact.h"
 #include "engine/transfer.h"
 
 #define GIB 1073741824.0
@@ -100,6 +101,8 @@ static size_t item_count(const Storage *storage, const Layout *layout, Field fie
         [PER_HUB_BODY] = layout->hub_slots ? bodies : 0,
         [PER_SLEEPER] = layout->can_sleep ? bodies : 0,
         [PER_SLEEP_CONTACT] = layout->can_sleep ? contacts : 0,
+        [PER_COMPACT_CONNECTOR] = layout->dock_slots ? layout->connector_slots : 0,
+        [PER_POOLED_DOCK] = layout->dock_slots,
         [PER_SORTED] = packs * sorted,
         [PER_SORT_KEY] = sorted ? packs * (sorted * 2 * KEYS_PER_BODY + sorted / 4 * 4 +
                                            (size_t)(MOST_LEVELS + 2) * SMALLEST_TABLE)
@@ -151,7 +154,8 @@ static void place(const Storage *storage, const Layout *layout, Placement *place
         Buffer *arena = &placement->arenas[arena_of(storage, field)];
         const size_t offset = (arena->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
         placement->arrays[field] = (Buffer){NULL, byte_count(storage, layout, field), offset};
-        arena->size = offset + placement->arrays[field].size;
+        arena->size =
+            offset + compact_stored(storage, layout, field, placement->arrays[field]).size;
     }
 }
 
@@ -180,14 +184,16 @@ bool storage_check_room(const Storage *storage, const Layout *layout, ShoalError
 
 static bool is_unchanged(const Storage *storage, const Placement *placement, size_t arena)
 {
-    bool is_same = storage->arenas[arena].handle;
+    bool is_same = storage->arenas[arena].handle &&
+                   storage->arenas[arena].size == placement->arenas[arena].size;
     for (Field field = 0; field < FIELD_COUNT; field++)
         is_same &= arena_of(storage, field) != arena ||
                    storage->buffers[field].size == placement->arrays[field].size;
     return is_same;
 }
 
-static bool refit(Storage *storage, Placement *placement, size_t arena, ShoalError *error)
+static bool refit(Storage *storage, const Layout *layout, Placement *placement, size_t arena,
+                  ShoalError *error)
 {
     Buffer old = storage->arenas[arena];
     bool ok = buffer_create(storage->device, placement->arenas[arena].size, &storage->arenas[arena],
@@ -197,8 +203,11 @@ static bool refit(Storage *storage, Placement *placement, size_t arena, ShoalErr
             continue;
         Buffer *array = &placement->arrays[field];
         array->handle = storage->arenas[arena].handle;
-        ok = ok && (!old.handle || buffer_copy_rows(storage->device, storage->buffers[field],
-                                                    *array, storage->world_count, error));
+        ok = ok && (!old.handle || buffer_copy_rows(storage->device,
+                                                    compact_stored(storage, &storage->layout, field,
+                                                                   storage->buffers[field]),
+                                                    compact_stored(storage, layout, field, *array),
+                                                    storage->world_count, error));
         storage->buffers[field] = *array;
         free(storage->copies[field]);
         storage->copies[field] = NULL;
@@ -241,7 +250,8 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
         if (field_info[field].lifetime == SCRATCH)
             buffer_free(&storage->arenas[arena_of(storage, field)]);
     for (size_t arena = 0; arena < arena_count(storage); arena++)
-        if (!is_unchanged(storage, &placement, arena) && !refit(storage, &placement, arena, error))
+        if (!is_unchanged(storage, &placement, arena) &&
+            !refit(storage, layout, &placement, arena, error))
             return false;
     storage->layout = *layout;
     return send_directory(storage, error) && device_finish(storage->device, error);
@@ -262,7 +272,7 @@ uint64_t storage_bytes(const Storage *storage)
 {
     uint64_t total = 0;
     for (Field field = 0; field < FIELD_COUNT; field++)
-        total += storage->buffers[field].size;
+        total += compact_stored(storage, &storage->layout, field, storage->buffers[field]).size;
     return total;
 }
 

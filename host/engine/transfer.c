@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/compact.h"
 
 bool transfer_translates(const Storage *storage, Field field)
 {
-    return storage->is_reordered && (field == FIELD_pairs || field_follows_body(field));
+    return compact_translates(&storage->layout, field) ||
+           (storage->is_reordered && (field == FIELD_pairs || field_follows_body(field)));
 }
 
 /* From slots to ids, or back. */
@@ -36,6 +38,8 @@ static bool translate(const Storage *storage, Field field, Field map, const char
 bool transfer_read(const Storage *storage, Field field, void *array, ShoalError *error)
 {
     const Buffer buffer = storage->buffers[field];
+    if (compact_translates(&storage->layout, field))
+        return compact_read(storage, field, array, error);
     if (!transfer_translates(storage, field))
         return buffer_read(storage->device, buffer, array, buffer.size, error);
     char *sorted = allocate(buffer.size, 1, error);
@@ -45,9 +49,11 @@ bool transfer_read(const Storage *storage, Field field, void *array, ShoalError 
     return ok;
 }
 
-bool transfer_write(const Storage *storage, Field field, const void *array, ShoalError *error)
+bool transfer_write(Storage *storage, Field field, const void *array, ShoalError *error)
 {
     const Buffer buffer = storage->buffers[field];
+    if (compact_translates(&storage->layout, field))
+        return compact_write(storage, field, array, error);
     if (!transfer_translates(storage, field))
         return buffer_write(storage->device, buffer, array, buffer.size, error);
     char *sorted = allocate(buffer.size, 1, error);

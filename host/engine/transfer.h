@@ -8,7 +8,7 @@
 /* Whether the device has the array in another order. */
 bool transfer_translates(const Storage *storage, Field field);
 bool transfer_read(const Storage *storage, Field field, void *array, ShoalError *error);
-bool transfer_write(const Storage *storage, Field field, const void *array, ShoalError *error);
+bool transfer_write(Storage *storage, Field field, const void *array, ShoalError *error);
 /* One body's item. */
 bool transfer_read_body(const Storage *storage, Field field, size_t id, void *item,
                         ShoalError *error);

@@ -50,6 +50,14 @@ uint32_t module_body(const SceneModule *module, uint32_t body)
     return body == WORLD_BODY ? body : module->first_body + body;
 }
 
+uint32_t population_connector_body(const Population *population, uint32_t connector)
+{
+    const SceneModule *module = &population->modules[MODULE_WITH(population, connector, connector)];
+    return module_body(
+        module,
+        module_mechanism(module)->connectors[connector - module->first_connector].mounting.body);
+}
+
 Pose dock_travel(double twist)
 {
     return pose_reversed(joint_travel(JOINT_HINGE, twist));

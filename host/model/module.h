@@ -72,6 +72,8 @@ MotorCommand module_command(const SceneModule *module, size_t joint);
 const char *module_code(const SceneModule *module, size_t connector);
 /* Of the world, from one of the module's type. */
 uint32_t module_body(const SceneModule *module, uint32_t body);
+/* The body of the world that a connector of the world is on. */
+uint32_t population_connector_body(const Population *population, uint32_t connector);
 /* The way from one docked connector's frame to the other's. */
 Pose dock_travel(double twist);
 

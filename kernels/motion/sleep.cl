@@ -67,7 +67,7 @@ INLINE void join_islands(const State *s, uint index)
         return;
     /* It broke in this very step, so its bodies have yet to fall. */
     if (is_joint &&
-        joints_of(s, world)[contact->key & ((1u << PAIR_KIND_SHIFT) - 1)].kind == JOINT_NONE)
+        joint_at(s, world, contact->key & ((1u << PAIR_KIND_SHIFT) - 1))->kind == JOINT_NONE)
         atomic_min(s->rest_steps + contact->a, 0);
     if (s->motion[contact->b].velocity.w != 0.0f)
         unite_islands(s, contact->a, is_joint ? contact->b : keyed_body(s, world, contact->key));

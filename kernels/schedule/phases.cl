@@ -34,6 +34,17 @@ PHASE(before_slice)
     hook_before_slice(s, job->pack);
 }
 
+INLINE void clear_bids(const State *s, uint world)
+{
+    FOR_WORLD_ITEMS (connector, 0, s->layout.connector_slots) {
+        s->dock_bids[port_slot(s, world, connector)] = 0;
+        return_idle_dock(s, connector);
+    }
+    if (is_compact(s))
+        FOR_WORLD_ITEMS (place, 1, s->layout.dock_slots)
+            list_dock_if_vacant(s, place);
+}
+
 PHASE(begin_bodies)
 {
     FOR_EACH_WORLD (world, s, job->pack) {
@@ -47,6 +58,8 @@ PHASE(begin_bodies)
         if (s->worlds[world].held_count)
             FOR_WORLD_RUNS (first, 0, s->layout.contact_slots, 32)
                 list_vacancies(s, world, first);
+        if (has_connectors(s) && closes_step(s, world))
+            clear_bids(s, world);
     }
 }
 
@@ -150,9 +163,6 @@ PHASE(assign_rows)
                 list_in_tiles(s, world, body);
         FOR_EACH_HUB (hub, s, world)
             split_hub(s, hub);
-        if (has_connectors(s))
-            FOR_WORLD_ITEMS (connector, 0, s->layout.connector_slots)
-                s->dock_bids[port_slot(s, world, connector)] = 0;
         if (can_sleep(s) && has_pushes(s))
             FOR_EACH_BODY (body, s, world)
                 rouse_if_pushed(s, world, body);
@@ -163,13 +173,15 @@ PHASE(assign_rows)
 }
 
 /* Docks are made between steps, never between slices. */
-INLINE void bid_for_docks(const State *s, Pack pack)
+PHASE(bid_for_docks)
 {
-    FOR_EACH_WORLD (world, s, pack)
+    if (!has_connectors(s))
+        return;
+    FOR_EACH_WORLD (world, s, job->pack)
         if (closes_step(s, world))
             FOR_WORLD_ITEMS (pair, pairs_of(s, world).begin, pairs_of(s, world).end)
                 match_pair(s, world, s->pairs[pair]);
-    FOR_EACH_ITEM (contact, 0, s->packs->contact_count)
+    FOR_EACH_ITEM (contact, 0, pack_contact_count(s))
         if (closes_step(s, s->world_of[s->contacts[contact].a]) && is_between_bodies(s, contact))
             meet_surfaces(s, s->contacts + contact, false);
 }
@@ -192,8 +204,6 @@ PHASE(prepare_joints)
     FOR_EACH_WORLD (world, s, job->pack)
         FOR_EACH_GEAR (gear, s)
             prepare_gear(s, world, gear);
-    if (has_connectors(s))
-        bid_for_docks(s, job->pack);
 }
 
 PHASE(prepare_rows)

@@ -39,6 +39,8 @@ typedef enum Extent {
     PER_HUB_BODY,
     PER_SLEEPER,
     PER_SLEEP_CONTACT,
+    PER_COMPACT_CONNECTOR,
+    PER_POOLED_DOCK,
     /* From here on, each pack has its own. */
     PER_SORTED,
     PER_SORT_KEY,

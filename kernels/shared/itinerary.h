@@ -55,6 +55,8 @@ ITINERARY void go_through_rows(Guide *guide)
     }
     set_range(guide, round, ALL_THE_REST);
     narrow(guide, PHASE_colour_contacts);
+    if (layout_of(guide)->connector_slots)
+        wide(guide, PHASE_bid_for_docks);
     wide(guide, PHASE_count_colours);
     if (has(guide, NEED_TILES))
         wide(guide, PHASE_lay_out_tiles);

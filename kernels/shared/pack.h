@@ -28,7 +28,8 @@ typedef struct PackState {
     uint32_t capture_count;
     uint32_t waiting_count[3]; /* By colouring round, in rotation. */
     uint32_t tiled_body_count;
-    uint32_t unused_too[10];
+    uint32_t vacant_dock_count, reserved_dock_count, taken_dock_count; /* See bonds/pool.cl. */
+    uint32_t unused_too[7];
 } PackState;
 ASSERT_SIZE(PackState, 192);
 

@@ -17,7 +17,7 @@
 #define PHASES_recall(X) X(close_contacts) X(recall_contacts)
 #define PHASES_colour(X) X(colour_contacts) X(count_colours) X(lay_out_tiles) X(lay_out_colours)
 #define PHASES_assign(X) X(assign_rows)
-#define PHASES_joints(X) X(prepare_joints)
+#define PHASES_joints(X) X(bid_for_docks) X(prepare_joints)
 #define PHASES_prepare(X) X(prepare_rows)
 #define PHASES_solve(X) X(solve_rows)
 #define PHASES_between(X)                                                                          \

@@ -93,6 +93,7 @@ typedef struct Layout {
 
     uint32_t joint_slots; /* The scene's joints, then the connectors' docks. */
     uint32_t connector_slots;
+    uint32_t dock_slots; /* In the pool of a compact batch, or 0: see host/engine/compact.h. */
     uint32_t gear_slots;
     uint32_t joint_row_slots;
     uint32_t force_count;
@@ -110,7 +111,7 @@ typedef struct Layout {
     uint8_t has_strays;        /* Likewise, to need work between its tiles: see solve/tiles.cl. */
     uint8_t has_hinged_docks;
 } Layout;
-ASSERT_SIZE(Layout, 124);
+ASSERT_SIZE(Layout, 128);
 
 typedef struct WorldSettings {
     Float4 gravity;         /* Net of buoyancy; w is its length. */

@@ -32,12 +32,12 @@ static bool locate_parts(Clusters *all, const Survey *survey, ShoalError *error)
 }
 
 /* The body that a connector is docked or bound to, or WORLD_BODY. */
-static uint32_t held_body(Port port, const Connector *connectors)
+static uint32_t held_body(Port port, const Population *population)
 {
     if (port.partner & PARTNER_IS_SURFACE)
         return port.partner & ~PARTNER_IS_SURFACE;
     const uint32_t other = port.is_bound ? port.neighbour : port.partner;
-    return other ? connectors[other - 1].body : WORLD_BODY;
+    return other ? population_connector_body(population, other - 1) : WORLD_BODY;
 }
 
 static bool join_bonded(Clusters *all, const Survey *survey, ShoalError *error)
@@ -46,15 +46,17 @@ static bool join_bonded(Clusters *all, const Survey *survey, ShoalError *error)
     const size_t count = storage->layout.connector_slots;
     if (count == 0)
         return true;
-    const Connector *connectors = storage_fetch(storage, FIELD_connectors, error);
-    const Port *ports = connectors ? storage_fetch(storage, FIELD_ports, error) : NULL;
+    const Population *population = &survey->scene->population;
+    const Port *ports = storage_fetch(storage, FIELD_ports, error);
     if (!ports)
         return false;
     ports += batch_world(survey->batch, survey->run) * count;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t held = held_body(ports[i], connectors);
-        const Join join = {all->parts.of_body[connectors[i].body],
-                           held == WORLD_BODY ? NO_PART : all->parts.of_body[held]};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t held = held_body(ports[i], population);
+        if (held == WORLD_BODY)
+            continue;
+        const Join join = {all->parts.of_body[population_connector_body(population, i)],
+                           all->parts.of_body[held]};
         if (join.b != NO_PART && join.a != join.b && all->is_present[join.a] &&
             all->is_present[join.b])
             ARRAY_ADD(&all->joins, join);

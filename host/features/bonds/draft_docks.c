@@ -31,7 +31,6 @@ static void draft_connector(const Bonds *bonds, const Colliders *colliders, cons
         .end_rule = code.end_rule,
         .reach = (float)reach,
     };
-    draft->docking[slot] = module->setup->docking ? module->setup->docking[index] : DOCKING_ON;
 
     JointSettings *dock =
         &draft->joint_settings[draft->layout.joint_slots - draft->layout.connector_slots + slot];
@@ -43,6 +42,27 @@ static void draft_connector(const Bonds *bonds, const Colliders *colliders, cons
     /* The broad phase finds the candidates, so it must look as far as the connector reaches. */
     draft->outer_radius[body] =
         fmaxf(draft->outer_radius[body], (float)(vector_length(face.at) + reach));
+}
+
+/* In a compact batch, a module like the one before it shares that one's types of connector. */
+static void draft_module(const Drafting *drafting, size_t number, uint32_t *type_count)
+{
+    const Population *all = &drafting->scene->population;
+    const SceneModule *module = &all->modules[number];
+    const Mechanism *own = module_mechanism(module);
+    const Draft *draft = drafting->draft;
+    const bool is_new = population_starts_setup(all, number), is_compact = draft->layout.dock_slots;
+    *type_count += is_new ? (uint32_t)own->connector_count : 0;
+    for (uint32_t i = 0, slot = module->first_connector; i < own->connector_count; i++, slot++) {
+        const uint32_t part = own->connectors[i].mounting.body, body = module_body(module, part);
+        draft->docking[slot] = module->setup->docking ? module->setup->docking[i] : DOCKING_ON;
+        if (is_compact)
+            draft->mounts[slot] = (Mount){body, *type_count - (uint32_t)own->connector_count + i};
+        if (is_new || !is_compact)
+            draft_connector(bonds_of(drafting->scene), drafting->colliders, draft, module, i);
+        else
+            draft->outer_radius[body] = draft->outer_radius[module_body(module - 1, part)];
+    }
 }
 
 static Pose face_of(const Population *all, uint32_t connector)
@@ -62,10 +82,11 @@ static void draft_connection(const ShoalScene *scene, const Colliders *colliders
                              const Draft *draft, SceneConnection link)
 {
     const Population *all = &scene->population;
-    if (link.b != WORLD_BODY && scene->bodies[draft->connectors[link.a].body].is_static)
+    if (link.b != WORLD_BODY && scene->bodies[population_connector_body(all, link.a)].is_static)
         link = (SceneConnection){link.b, link.a, link.twist};
-    const uint32_t child = draft->connectors[link.a].body;
-    const uint32_t parent = link.b == WORLD_BODY ? WORLD_BODY : draft->connectors[link.b].body;
+    const uint32_t child = population_connector_body(all, link.a);
+    const uint32_t parent =
+        link.b == WORLD_BODY ? WORLD_BODY : population_connector_body(all, link.b);
     const Pose on_child = pose_reversed(face_of(all, link.a));
     const Pose on_parent =
         link.b == WORLD_BODY
@@ -85,9 +106,13 @@ bool docks_plan(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
     size_t *lengths = plan->batch.lengths;
     lengths[FIELD_connectors] = lengths[FIELD_docking] = lengths[FIELD_ports] =
         lengths[FIELD_dock_bids] = scene->population.connector_count;
+    lengths[FIELD_dock_places] = scene->population.connection_count;
     lengths[FIELD_bond_rules] = bonds_of(scene)->rule_count;
     for (size_t m = 0; m < scene->population.module_count; m++) {
         const Mechanism *own = module_mechanism(&scene->population.modules[m]);
+        if (!population_starts_setup(&scene->population, m))
+            continue;
+        lengths[FIELD_mounts] += own->connector_count;
         for (size_t i = 0; i < own->connector_count; i++)
             plan->batch.layout.has_hinged_docks |= own->connectors[i].is_hinged;
     }
@@ -104,9 +129,8 @@ bool docks_draft(const Drafting *drafting, ShoalError *error)
     const Bonds *bonds = bonds_of(scene);
     for (size_t i = 0; i < bonds->rule_count; i++)
         draft->bond_rules[i] = bonds->rules[i];
-    for (size_t m = 0; m < all->module_count; m++)
-        for (uint32_t i = 0; i < module_mechanism(&all->modules[m])->connector_count; i++)
-            draft_connector(bonds, colliders, draft, &all->modules[m], i);
+    for (uint32_t m = 0, type_count = 0; m < all->module_count; m++)
+        draft_module(drafting, m, &type_count);
     for (size_t i = 0; i < all->connection_count; i++)
         draft_connection(scene, colliders, draft, all->connections[i]);
     return true;

@@ -198,7 +198,7 @@ static void fill_array(const Loading *loading, Field field, char *array)
 /* The scenery and the empty worlds of a STARTED array are not in the file. */
 static bool load_field(const Loading *loading, Field field, ShoalError *error)
 {
-    const Batch *batch = loading->batch;
+    Batch *batch = loading->batch;
     const Buffer buffer = batch->storage.buffers[field];
     if (state_type(field).count == 0 || buffer.size == 0)
         return true;

@@ -3,6 +3,7 @@
  * surfaces that its body touches. Then two whose best bids are each other's dock, or pull. A bid
  * depends on the poses alone, so the order of work does not matter. */
 #include "features/bonds/fit.cl"
+#include "features/bonds/pool.cl"
 #include "solve/contact_list.cl"
 
 /* A bid is a rank, a tie-breaker of six bits, and a connector or a body. */
@@ -34,7 +35,7 @@ INLINE bool is_seeking(const State *s, uint world, uint connector)
 
 INLINE bool are_compatible(const State *s, uint one, uint other)
 {
-    __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    __global const Connector *a = connector_at(s, one), *b = connector_at(s, other);
     return a->standard == b->standard && (a->gender == GENDER_NEUTRAL || a->gender != b->gender) &&
            (!(a->code | b->code) || rule_between(s, one, other)) &&
            is_hinged(s, one) == is_hinged(s, other);
@@ -53,7 +54,7 @@ typedef struct Magnet {
 
 INLINE Magnet magnet_between(const State *s, uint one, uint other)
 {
-    __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    __global const Connector *a = connector_at(s, one), *b = connector_at(s, other);
     __global const BondRule *rule = rule_between(s, one, other);
     return (Magnet){rule && rule->pull != BOND_AUTO ? rule->pull : 0.5f * (a->pull + b->pull),
                     rule && rule->pull_range != BOND_AUTO ? rule->pull_range
@@ -66,13 +67,15 @@ INLINE void bid_both_ways(const State *s, uint world, uint one, uint other, uint
 {
     const uint tie = LARGEST_TIE - (uint)(farness * (LARGEST_TIE - 1));
     const uint bid = rank << BID_SHIFT | tie << TIE_SHIFT;
-    shared_max(s->dock_bids + port_slot(s, world, one), bid | other);
-    shared_max(s->dock_bids + port_slot(s, world, other), bid | one);
+    if (!shared_max(s->dock_bids + port_slot(s, world, one), bid | other))
+        reserve_dock(s, one);
+    if (!shared_max(s->dock_bids + port_slot(s, world, other), bid | one))
+        reserve_dock(s, other);
 }
 
 STAGE void match_connectors(const State *s, uint world, uint one, uint other)
 {
-    __global const Connector *a = s->connectors + one, *b = s->connectors + other;
+    __global const Connector *a = connector_at(s, one), *b = connector_at(s, other);
     __global const BondRule *well = well_between(s, one, other);
     const Fit fit = fit_of(s, world, one, other);
     if (well) {
@@ -103,7 +106,7 @@ STAGE void match_pair(const State *s, uint world, Pair pair)
         FOR_EACH_CONNECTOR (other, s, b)
             if (is_seeking(s, world, other) && are_compatible(s, one, other) &&
                 length_of(placed(s, world, other, pair.a).point - point) <=
-                    max(s->connectors[one].reach, s->connectors[other].reach))
+                    max(connector_at(s, one)->reach, connector_at(s, other)->reach))
                 match_connectors(s, world, one, other);
     }
 }
@@ -111,15 +114,15 @@ STAGE void match_pair(const State *s, uint world, Pair pair)
 INLINE void start_dock(const State *s, uint world, uint connector, enum JointKind kind, uint parent,
                        float3 anchor, float4 frame)
 {
-    __global const Connector *own = s->connectors + connector;
+    __global const Connector *own = connector_at(s, connector);
     const Joint fresh = {.parent_anchor = (float4)(anchor, 0.0f),
                          .parent_frame = frame,
                          .child_anchor = own->anchor,
                          .child_frame = reversed(own->frame),
                          .kind = kind,
                          .parent = parent,
-                         .child = own->body};
-    joints_of(s, world)[motor_slots(s) + connector] = fresh;
+                         .child = body_of_connector(s, connector)};
+    *take_dock(s, world, connector) = fresh;
 }
 
 /* The pull falls off to nothing at its range, and turns the faces to fit as if it acted at their
@@ -142,22 +145,23 @@ INLINE void set_pull(const State *s, __global Joint *joint, __global const Conne
 /* The dock or the well is kept by the connector whose body is its child. */
 STAGE void join_connectors(const State *s, uint world, uint connector, uint bidder, bool docks)
 {
-    __global const Connector *own = s->connectors + connector, *other = s->connectors + bidder;
+    __global const Connector *own = connector_at(s, connector), *other = connector_at(s, bidder);
     __global const BondRule *well = well_between(s, connector, bidder);
-    const uint body = body_slot(s, world, own->body);
+    const uint body = body_slot(s, world, body_of_connector(s, connector));
+    const uint parent = body_of_connector(s, bidder);
     if (s->role[body] == ROLE_STATIC ||
-        (connector < bidder && s->role[body_slot(s, world, other->body)] != ROLE_STATIC))
+        (connector < bidder && s->role[body_slot(s, world, parent)] != ROLE_STATIC))
         return;
     const Fit fit = fit_of(s, world, bidder, connector);
-    start_dock(s, world, connector, docks ? JOINT_DOCK : JOINT_PULL, other->body, other->anchor.xyz,
+    start_dock(s, world, connector, docks ? JOINT_DOCK : JOINT_PULL, parent, other->anchor.xyz,
                after(other->frame, fit.twist));
     if (well) {
         __global Port *port = s->ports + port_slot(s, world, connector);
         port->neighbour = bidder + 1;
         port->is_bound = well->energy > 0.0f && place_in_well(well, &fit) < 1.0f;
     } else if (!docks) {
-        set_pull(s, joints_of(s, world) + motor_slots(s) + connector, own,
-                 magnet_between(s, connector, bidder), &fit, s->inner_radius[body]);
+        set_pull(s, dock_at(s, world, connector), own, magnet_between(s, connector, bidder), &fit,
+                 s->inner_radius[body]);
     }
 }
 
@@ -166,9 +170,9 @@ INLINE void settle_connector(const State *s, uint world, uint connector)
     const uint slot = port_slot(s, world, connector), bid = s->dock_bids[slot];
     const uint rank = bid >> BID_SHIFT, bidder = bid & BIDDER_BITS;
     __global Port *port = s->ports + slot;
-    __global Joint *joint = joints_of(s, world) + motor_slots(s) + connector;
     if (rank == BID_SURFACE || (port->partner && !lets_go(s, world, connector)))
         return;
+    __global Joint *joint = dock_at(s, world, connector);
     const bool is_mutual =
         rank != BID_NONE && s->dock_bids[port_slot(s, world, bidder)] == bid - bidder + connector;
     const bool docks = is_mutual && rank == BID_CAPTURE;
@@ -212,11 +216,13 @@ INLINE void match_surface(const State *s, const Foothold *hold, uint connector)
     const uint port = port_slot(s, hold->world, connector);
     if (!is_seeking(s, hold->world, connector) || is_hinged(s, connector))
         return;
-    __global const Connector *own = s->connectors + connector;
+    __global const Connector *own = connector_at(s, connector);
     const Placed face = placed(s, hold->world, connector, hold->origin);
     if (fabs(dot_product(face.point - hold->point, hold->normal)) <= own->capture_distance &&
-        -dot_product(z_axis_of(face.frame), hold->normal) >= cos(own->capture_angle))
+        -dot_product(z_axis_of(face.frame), hold->normal) >= cos(own->capture_angle)) {
         shared_max(s->dock_bids + port, hold->bid);
+        reserve_dock(s, connector);
+    }
 }
 
 /* The connector is to lie flat on the surface, straight below where it is. */

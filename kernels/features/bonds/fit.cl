@@ -10,8 +10,8 @@ typedef struct Placed {
 
 INLINE Placed placed(const State *s, uint world, uint connector, uint origin)
 {
-    __global const Connector *own = s->connectors + connector;
-    const uint body = body_slot(s, world, own->body);
+    __global const Connector *own = connector_at(s, connector);
+    const uint body = body_slot(s, world, body_of_connector(s, connector));
     return (Placed){offset_between(s, body, origin) +
                         rotated(s->orientation[body], own->anchor.xyz),
                     after(s->orientation[body], own->frame)};
@@ -48,7 +48,7 @@ INLINE float half_twist(const State *s, uint parent, uint child, float4 turn)
 
 INLINE Fit fit_of(const State *s, uint world, uint parent, uint child)
 {
-    const uint origin = body_slot(s, world, s->connectors[parent].body);
+    const uint origin = body_slot(s, world, body_of_connector(s, parent));
     const Placed from = placed(s, world, parent, origin), to = placed(s, world, child, origin);
     float4 turn = after(undone(from.frame), reversed(to.frame));
     const float4 flip = (float4)(1.0f, 0.0f, 0.0f, 0.0f);

@@ -61,14 +61,27 @@ typedef struct Port {
 } Port;
 ASSERT_SIZE(Port, 16);
 
-/* Rows of the table in shared/fields.h, by connector but for the rules. */
+/* A connector of a compact batch: see host/engine/compact.h. */
+typedef struct Mount {
+    uint32_t body, type;
+} Mount;
+ASSERT_SIZE(Mount, 8);
+
+/* A word of `dock_places` has a place in the pool, and above that its joint's `heeded_mode`. */
+#define HEEDED_SHIFT 28
+#define DOCK_PLACE_BITS ((1u << HEEDED_SHIFT) - 1)
+
+/* Rows of the table in shared/fields.h, by connector but for the rules and the vacancies. */
 /* clang-format off */
 #define BOND_FIELDS(X)                                                                             \
     X(Connector, connectors, PER_TABLE, GIVEN)                                                     \
     X(BondRule,  bond_rules, PER_TABLE, GIVEN)                                                     \
     X(uint32_t,  docking,    PER_LIST,  STARTED)                                                   \
     X(Port,      ports,      PER_LIST,  STARTED)                                                   \
-    X(uint32_t,  dock_bids,  PER_LIST,  SCRATCH)
+    X(uint32_t,  dock_bids,  PER_LIST,  SCRATCH)                                                   \
+    X(Mount,     mounts,       PER_COMPACT_CONNECTOR, GIVEN)                                       \
+    X(uint32_t,  dock_places,  PER_COMPACT_CONNECTOR, GIVEN)                                       \
+    X(uint32_t,  vacant_docks, PER_POOLED_DOCK,       SCRATCH)
 /* clang-format on */
 
 /* The members that a checkpoint stores by name: see host/io/checkpoint/checkpoint.h. */

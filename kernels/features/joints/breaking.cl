@@ -29,11 +29,11 @@ INLINE float3 tearing_force(__global const Joint *joint, __global const JointSet
 /* A force and a torque. A dock is as strong as its codes' rule says, or its weaker connector. */
 INLINE float2 strength_of(const State *s, uint index, uint partner)
 {
-    __global const JointSettings *own = s->joint_settings + index;
+    __global const JointSettings *own = settings_at(s, index);
     const float2 alone = (float2)(own->break_force, own->break_torque);
     if (partner == NO_CONNECTOR)
         return alone;
-    __global const JointSettings *other = s->joint_settings + motor_slots(s) + partner;
+    __global const JointSettings *other = settings_at(s, motor_slots(s) + partner);
     __global const BondRule *rule = rule_between(s, index - motor_slots(s), partner);
     return (float2)(rule && rule->break_force != BOND_AUTO ? rule->break_force
                                                            : min(alone.x, other->break_force),
@@ -43,12 +43,12 @@ INLINE float2 strength_of(const State *s, uint index, uint partner)
 
 INLINE void break_if_overloaded(const State *s, uint world, uint index)
 {
-    __global Joint *joint = joints_of(s, world) + index;
+    __global Joint *joint = joint_at(s, world, index);
     const bool is_dock = joint->kind == JOINT_DOCK;
     const uint connector = index - motor_slots(s);
     const uint partner = is_dock ? partner_connector(s, world, connector) : NO_CONNECTOR;
     const float2 strength = strength_of(s, index, partner);
-    if (!(length_of(tearing_force(joint, s->joint_settings + index)) > strength.x ||
+    if (!(length_of(tearing_force(joint, settings_at(s, index))) > strength.x ||
           length_of(joint->torque.xyz) > strength.y))
         return;
     const Port torn = {0, (uint)ceil(TORN_SECONDS / step_length(s))};

@@ -23,7 +23,7 @@ INLINE bool are_kin(const State *s, uint world, uint one, uint other)
     }
     for (uint i = own.first_connector; i < own.end; i++) {
         const uint partner = partner_connector(s, world, s->fitted[i]);
-        if (partner != NO_CONNECTOR && s->connectors[partner].body == b && !is_hinged(s, partner))
+        if (partner != NO_CONNECTOR && body_of_connector(s, partner) == b && !is_hinged(s, partner))
             return true;
     }
     return false;

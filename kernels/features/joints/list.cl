@@ -8,7 +8,7 @@ INLINE bool takes_part(const State *s, uint world, uint index)
 {
     if (s->layout.can_sleep)
         mind_rest(s, world, index);
-    __global const Joint *joint = joints_of(s, world) + index;
+    __global const Joint *joint = joint_at(s, world, index);
     if (joint->kind == JOINT_NONE ||
         (joint->kind == JOINT_DOCK && lets_go(s, world, index - motor_slots(s))))
         return false;
@@ -23,7 +23,7 @@ INLINE void list_joint(const State *s, uint world, uint index)
     __global Contact *contact = new_contact(s);
     if (!contact)
         return;
-    __global const Joint *joint = joints_of(s, world) + index;
+    __global const Joint *joint = joint_at(s, world, index);
     contact->a = body_slot(s, world, joint->child);
     contact->b = body_slot(s, world, joint->parent);
     contact->moved = s->role[contact->b] == ROLE_DYNAMIC ? contact->b : contact->a;

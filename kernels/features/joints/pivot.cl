@@ -10,7 +10,7 @@
 
 INLINE void clear_edge(const State *s, __global Contact *contact, uint body, uint connector)
 {
-    __global const Connector *hinge = s->connectors + connector;
+    __global const Connector *hinge = connector_at(s, connector);
     const float4 turned = s->orientation[body];
     const float3 anchor = offset_between(s, body, contact->a) + rotated(turned, hinge->anchor.xyz);
     const float3 axis = rotated(after(turned, hinge->frame), (float3)(0.0f, 0.0f, 1.0f));

@@ -119,8 +119,8 @@ INLINE bool has_one_joint(const State *s, uint world, uint body)
 INLINE void load_joint(const State *s, __global JointRow *row, uint lane)
 {
     const uint world = s->world_of[row->child.body[lane]];
-    __global Joint *joint = joints_of(s, world) + row->joint[lane];
-    __global const JointSettings *settings = s->joint_settings + row->joint[lane];
+    __global Joint *joint = joint_at(s, world, row->joint[lane]);
+    __global const JointSettings *settings = settings_at(s, row->joint[lane]);
     const float time = substep_length(s);
     const bool is_alone =
         has_one_joint(s, world, row->child.body[lane]) && has_one_joint(s, world, row->moved[lane]);
@@ -201,7 +201,7 @@ STAGE void finish_joint_row(const State *s, uint first)
         const bool is_spare = lane > 0 && child == row->child.body[lane - 1];
         if (is_spare || row->kind[lane] == JOINT_PULL)
             continue;
-        __global Joint *joint = joints_of(s, world) + row->joint[lane];
+        __global Joint *joint = joint_at(s, world, row->joint[lane]);
         const bool backs_off =
             must_back_off(s, joint, row, lane, force.lane[lane].xyz * slices_in_step(s));
         joint->age -= backs_off && joint->age > 1;

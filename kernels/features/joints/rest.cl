@@ -54,36 +54,50 @@ INLINE void heed_motor(const State *s, uint world, uint index)
 /* A sleeper and a static body make no pair, so it would never hear the static connector's bid. */
 INLINE bool rouse_suitors(const State *s, uint world, uint connector)
 {
-    __global const Connector *own = s->connectors + connector;
-    const uint host = body_slot(s, world, own->body);
+    __global const Connector *own = connector_at(s, connector);
+    const uint host = body_slot(s, world, body_of_connector(s, connector));
     bool any_slept = false;
     for (uint other = 0; s->worlds[world].sleeper_count && other < s->layout.connector_slots;
          other++) {
-        const uint body = body_slot(s, world, s->connectors[other].body);
+        const uint body = body_slot(s, world, body_of_connector(s, other));
         const float range = length_of(own->anchor.xyz) +
-                            length_of(s->connectors[other].anchor.xyz) +
-                            max(own->reach, s->connectors[other].reach);
+                            length_of(connector_at(s, other)->anchor.xyz) +
+                            max(own->reach, connector_at(s, other)->reach);
         if (s->role[body] == ROLE_ASLEEP && length_of(offset_between(s, body, host)) <= range)
             any_slept |= rouse(s, world, body);
     }
     return any_slept;
 }
 
+INLINE uint heeded_docking(const State *s, uint world, uint connector)
+{
+    return is_compact(s) ? s->dock_places[connector] >> HEEDED_SHIFT
+                         : dock_at(s, world, connector)->heeded_mode;
+}
+
+INLINE void set_heeded_docking(const State *s, uint world, uint connector, uint mode)
+{
+    if (is_compact(s))
+        s->dock_places[connector] = dock_place(s, connector) | mode << HEEDED_SHIFT;
+    else
+        dock_at(s, world, connector)->heeded_mode = mode;
+}
+
 INLINE void heed_connector(const State *s, uint world, uint connector)
 {
-    __global Joint *joint = joints_of(s, world) + motor_slots(s) + connector;
+    __global Joint *joint = dock_at(s, world, connector);
     const uint port = port_slot(s, world, connector);
     const bool is_free = !s->ports[port].partner && !s->ports[port].pause;
     const uint mode = s->docking[port] + (is_free ? DOCKING_SEEKS : 0);
     if (joint->kind == JOINT_PULL ||
         (joint->kind == JOINT_DOCK && (joint->age == 0 || lets_go(s, world, connector))))
         rouse_joined(s, world, joint);
-    if (joint->heeded_mode == mode)
+    if (heeded_docking(s, world, connector) == mode)
         return;
-    const uint body = body_slot(s, world, s->connectors[connector].body);
+    const uint body = body_slot(s, world, body_of_connector(s, connector));
     if (!(s->role[body] == ROLE_STATIC ? is_free && rouse_suitors(s, world, connector)
                                        : rouse(s, world, body)))
-        joint->heeded_mode = mode;
+        set_heeded_docking(s, world, connector, mode);
 }
 
 INLINE void mind_rest(const State *s, uint world, uint index)
@@ -92,7 +106,7 @@ INLINE void mind_rest(const State *s, uint world, uint index)
         heed_motor(s, world, index);
     else
         heed_connector(s, world, index - motor_slots(s));
-    __global Joint *joint = joints_of(s, world) + index;
+    __global Joint *joint = joint_at(s, world, index);
     if (joint->kind == JOINT_NONE)
         return;
     const int child = s->role[body_slot(s, world, joint->child)];
