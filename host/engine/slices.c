@@ -86,6 +86,7 @@ static bool has(const Guide *guide, Need need)
     const Storage *storage = &guide->batch->storage;
     const bool parts_pairs = !has_cpu_form(storage->device);
     const bool needs[NEED_COUNT] = {[NEED_BEFORE_SLICE] = storage->has_hook[HOOK_BEFORE_SLICE],
+                                    [NEED_BEFORE_CLOSE] = storage->has_hook[HOOK_BEFORE_CLOSE],
                                     [NEED_AFTER_STEP] = storage->has_hook[HOOK_AFTER_STEP],
                                     [NEED_SORT] = storage->sorts,
                                     [NEED_SKINS] = !storage->sorts,

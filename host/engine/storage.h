@@ -18,6 +18,7 @@ typedef struct Draft {
 /* The features' hooks that cost the grid schedule a launch. */
 enum {
     HOOK_BEFORE_SLICE,
+    HOOK_BEFORE_CLOSE,
     HOOK_AFTER_STEP,
     HOOK_COUNT
 };

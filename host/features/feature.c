@@ -58,8 +58,18 @@ void features_fit_timestep(ShoalScene *scene, bool is_given)
                    scene->timestep, longest, strictest->key);
 }
 
+bool features_check(const Survey *survey, ShoalError *error)
+{
+    FOR_EACH_FEATURE (feature)
+        if (feature->check && !feature->check(survey, error))
+            return false;
+    return true;
+}
+
 bool features_measure(const Survey *survey, ShoalMeasures *measures, ShoalError *error)
 {
+    if (!features_check(survey, error))
+        return false;
     FOR_EACH_FEATURE (feature)
         if (feature->measure && !feature->measure(survey, measures, error))
             return false;

@@ -53,6 +53,8 @@ typedef struct Feature {
     bool (*measure)(const Survey *survey, ShoalMeasures *measures, ShoalError *error);
     /* Adds what is not in the bodies to the hash of a state. */
     bool (*hash)(const Survey *survey, uint64_t *hash, ShoalError *error);
+    /* Fails with the reason, if it has ended the world with a fault. */
+    bool (*check)(const Survey *survey, ShoalError *error);
 } Feature;
 
 /* Ends with NULL. */
@@ -73,9 +75,10 @@ bool features_read(const JsonObject *top, ShoalScene *scene, bool is_module, Sho
 /* Shortens a timestep that the scene did not give, and warns of one that it did. */
 void features_fit_timestep(ShoalScene *scene, bool is_given);
 bool features_hash(const Survey *survey, uint64_t *hash, ShoalError *error);
+bool features_check(const Survey *survey, ShoalError *error);
 bool features_measure(const Survey *survey, ShoalMeasures *measures, ShoalError *error);
 
-/* `name` and `label` are static text. */
+/* `name` and `label` last as long as the scene. */
 static inline void measures_add(ShoalMeasures *measures, const char *name, const char *label,
                                 double value)
 {

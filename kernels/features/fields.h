@@ -7,8 +7,10 @@
 #include "features/control/records.h"
 #include "features/forces/records.h"
 #include "features/joints/records.h"
+#include "features/own_code/records.h"
+#include "features/rules/records.h"
 
 #define FEATURE_FIELDS(X)                                                                          \
-    JOINT_FIELDS(X) BOND_FIELDS(X) FORCE_FIELDS(X) ASSEMBLY_FIELDS(X) CONTROL_FIELDS(X)
+    JOINT_FIELDS(X) BOND_FIELDS(X) FORCE_FIELDS(X) ASSEMBLY_FIELDS(X) CONTROL_FIELDS(X) RULE_FIELDS(X) OWN_CODE_FIELDS(X)
 
 #endif

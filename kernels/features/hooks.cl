@@ -9,6 +9,8 @@
 #include "features/forces/fluid.cl"
 #include "features/forces/sum.cl"
 #include "features/joints/pivot.cl"
+#include "features/own_code/faults.cl"
+#include "features/rules/deliver.cl"
 
 #ifndef WITH_FLUID
 #define WITH_FLUID 0
@@ -107,6 +109,39 @@ INLINE void hook_before_solving(const State *s, Pack pack)
             order_request(s, world, request);
 }
 
+INLINE bool has_hooks_before_close(const State *s)
+{
+    return has_rules(s);
+}
+
+/* Whether the slice stands, and is the last of its step. */
+INLINE bool completes_step(const State *s, uint world)
+{
+    return s->worlds[world].must_repeat == REPEAT_NONE && closes_step(s, world);
+}
+
+/* Three phases, once the bodies have moved. */
+INLINE void hook_choose_events(const State *s, uint world)
+{
+    if (has_rules(s) && completes_step(s, world))
+        FOR_WORLD_ITEMS (module, 0, s->grammar->module_count)
+            choose_event(s, world, module);
+}
+
+INLINE void hook_handle_events(const State *s, uint world)
+{
+    if (has_rules(s) && completes_step(s, world))
+        FOR_WORLD_ITEMS (module, 0, s->grammar->module_count)
+            handle_event(s, world, module);
+}
+
+INLINE void hook_events_handled(const State *s, uint world)
+{
+    if (has_rules(s) && completes_step(s, world))
+        FOR_WORLD_ITEMS (connector, 0, s->layout.connector_slots)
+            deliver_over_dock(s, world, connector);
+}
+
 /* Unless the slice stands and ends its step. This and the next are on one work-item. */
 INLINE void hook_step_goes_on(const State *s, uint world)
 {
@@ -119,6 +154,7 @@ INLINE void hook_end_step(const State *s, uint world)
 {
     if (WITH_ASSEMBLY)
         end_tank_step(s, world);
+    end_if_own_code_failed(s, world);
 }
 
 /* By the whole of one group, after the hook above. */

@@ -58,8 +58,9 @@ INLINE bool meet(Guide *guide, Moment moment)
 INLINE bool has(const Guide *guide, Need need)
 {
     const State *s = guide->s;
-    return need == NEED_BEFORE_SLICE ? has_accelerations(s)
-           : need == NEED_AFTER_STEP ? WITH_ASSEMBLY
+    return need == NEED_BEFORE_SLICE   ? has_accelerations(s)
+           : need == NEED_BEFORE_CLOSE ? has_hooks_before_close(s)
+           : need == NEED_AFTER_STEP   ? WITH_ASSEMBLY
            : need == NEED_SORT     ? WITH_SORT && s->worlds[*guide->job.pack.worlds].pairs_are_stale
            : need == NEED_SEGMENTS ? WITH_SEGMENTS
            : need == NEED_SKINS    ? !WITH_SORT

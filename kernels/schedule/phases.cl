@@ -329,6 +329,24 @@ PHASE(sleep_islands)
                 sleep_if_calm(s, world, body);
 }
 
+PHASE(choose_events)
+{
+    FOR_EACH_WORLD (world, s, job->pack)
+        hook_choose_events(s, world);
+}
+
+PHASE(handle_events)
+{
+    FOR_EACH_WORLD (world, s, job->pack)
+        hook_handle_events(s, world);
+}
+
+PHASE(events_handled)
+{
+    FOR_EACH_WORLD (world, s, job->pack)
+        hook_events_handled(s, world);
+}
+
 PHASE(close_step)
 {
     FOR_OWN_WORLDS (world, s, job->pack)

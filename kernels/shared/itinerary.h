@@ -162,6 +162,11 @@ ITINERARY void go_through_finish(Guide *guide)
         wide(guide, PHASE_sleep_islands);
     }
     meet(guide, MOMENT_SOLVED);
+    if (has(guide, NEED_BEFORE_CLOSE)) {
+        wide(guide, PHASE_choose_events);
+        wide(guide, PHASE_handle_events);
+        wide(guide, PHASE_events_handled);
+    }
     narrow(guide, PHASE_close_step);
     meet(guide, MOMENT_CLOSED);
     if (has(guide, NEED_AFTER_STEP)) {

@@ -26,13 +26,15 @@
 #define PHASES_gauge(X) X(read_gauges) X(judge_slice)
 #define PHASES_remember(X) X(restore_impulses) X(remember_contacts)
 #define PHASES_finish(X) X(finish_bodies) X(join_islands) X(stir_islands) X(sleep_islands)
+#define PHASES_events(X) X(choose_events) X(handle_events) X(events_handled)
 #define PHASES_close(X) X(close_step) X(after_step) X(end_step)
 
 /* The kernels make up four programs, since a GPU's compiler is slower with one than with all four. */
 #define KERNELS_0(K, X) K(open, X) K(begin, X) K(sort, X) K(pairs, X) K(boxes, X) K(rounds, X)
 #define KERNELS_1(K, X) K(convex, X)
 #define KERNELS_2(K, X) K(recall, X) K(colour, X) K(assign, X) K(joints, X) K(prepare, X) K(solve, X)
-#define KERNELS_3(K, X) K(between, X) K(gauge, X) K(remember, X) K(finish, X) K(close, X)
+#define KERNELS_3(K, X)                                                                            \
+    K(between, X) K(gauge, X) K(remember, X) K(finish, X) K(events, X) K(close, X)
 #define STEP_KERNELS(K, X) KERNELS_0(K, X) KERNELS_1(K, X) KERNELS_2(K, X) KERNELS_3(K, X)
 /* clang-format on */
 #define PHASES_OF(kernel, X) PHASES_##kernel(X)
@@ -52,6 +54,7 @@ typedef enum Phase {
 /* Phases that only some worlds or devices have. */
 typedef enum Need {
     NEED_BEFORE_SLICE,
+    NEED_BEFORE_CLOSE,
     NEED_AFTER_STEP,
     NEED_SORT,
     NEED_SKINS,

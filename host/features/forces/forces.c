@@ -1,6 +1,7 @@
 #include "features/forces/forces.h"
 
 #include "engine/draft_body.h"
+#include "features/forces/own_law.h"
 
 /* The most that one step may hold. */
 #define STEP_RADIANS 0.25
@@ -44,6 +45,7 @@ static bool plan_forces(const ShoalScene *scene, ScenePlan *plan, ShoalError *er
     if (all->placed_count == 0)
         return true;
     plan_accelerations(batch);
+    own_laws_plan(all, batch);
     batch->has_hook[HOOK_BEFORE_SLICE] = true;
     batch->layout.can_sleep = false;
     batch->layout.force_count = (uint32_t)(batch->lengths[FIELD_forces] = all->placed_count);
@@ -78,12 +80,9 @@ static Force force_of(const Drafting *drafting, const PlacedForce *placed)
     const SceneForce *given = placed->given;
     const Pose frame =
         pose_within(colliders_frame(drafting->colliders, placed->body), given->frame);
-    uint32_t law = 0;
-    while (force_laws[law] != given->law)
-        law++;
     return (Force){.anchor = scaled_vector(frame.at.at, 1),
                    .turn = packed_rotation(frame.turn),
-                   .law = law,
+                   .law = law_number(forces_of(drafting->scene), given->law),
                    .mount = placed->body == WORLD_BODY ? 0 : placed->body + 1,
                    .connector = placed->connector == WORLD_BODY ? 0 : placed->connector + 1,
                    .first_body = placed->first_body,

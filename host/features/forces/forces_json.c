@@ -2,7 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "features/forces/forces.h"
+#include "features/forces/own_law.h"
 #include "io/text/json_names.h"
 
 #define KEY(...) PARAMETER_ROW(SceneForce, __VA_ARGS__)
@@ -19,18 +21,26 @@ static const Parameter rows[] = {
 };
 const ParameterTable force_parameters = {rows, COUNT_OF(rows)};
 
-static bool read_law(const JsonNode *node, const ForceLaw **law, ShoalError *error)
+static JsonNode member_of(const JsonNode *node, const char *key)
+{
+    JsonNode member = {.value = cJSON_GetObjectItem(node->value, key)};
+    snprintf(member.path, sizeof member.path, "%.64s.%.16s", node->path, key);
+    return member;
+}
+
+static bool read_law(const JsonNode *node, ShoalScene *owner, SceneForce *force, ShoalError *error)
 {
     const char *names[PARAMETER_MAX_ROWS] = {NULL};
     for (size_t i = 0; force_laws[i]; i++)
         names[i] = force_laws[i]->name;
-    JsonNode type = {.value = cJSON_GetObjectItem(node->value, "type")};
-    snprintf(type.path, sizeof type.path, "%.64s.type", node->path);
+    const JsonNode type = member_of(node, "type"), keys = member_of(node, "keys");
+    if (cJSON_IsString(type.value) && path_ends_with(type.value->valuestring, OWN_LAW_ENDING))
+        return own_law_read(&type, &keys, owner, force, error);
     size_t index = 0;
     const bool ok = json_expect(node, cJSON_Object, "an object", error) &&
                     json_need_string(&type, "\"thruster\"", error) &&
                     json_read_choice(&type, "type of force", names, &index, error);
-    *law = force_laws[index];
+    force->law = force_laws[index];
     return ok;
 }
 
@@ -102,13 +112,13 @@ static bool read_mount(const JsonObject *object, Reader *reader, SceneForce *for
 static bool read_force(const JsonNode *node, size_t index, Reader *reader, SceneForce *force,
                        ShoalError *error)
 {
-    static const char *const other_keys[] = {"type", "name", "body", "connector", NULL};
+    static const char *const other_keys[] = {"keys", "type", "name", "body", "connector", NULL};
     Parameter joined[FORCE_KEY_SLOTS + COUNT_OF(rows)];
     JsonObject object;
-    if (!read_law(node, &force->law, error))
+    if (!read_law(node, reader->owner, force, error))
         return false;
-    const ParameterTable table = join_keys(force->law, joined);
-    if (!json_read_settings(&object, node, &table, other_keys, force, error))
+    const ParameterTable table = force->law->own ? force_parameters : join_keys(force->law, joined);
+    if (!json_read_settings(&object, node, &table, other_keys + !force->law->own, force, error))
         return false;
     const JsonNode name = json_object_member(&object, "name");
     if (!json_read_name(&name, force->law->name, index, reader->owner, &force->name, error) ||

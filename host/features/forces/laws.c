@@ -17,13 +17,13 @@ LAWS(DECLARE)
 const ForceLaw *const force_laws[] = {LAWS(ADDRESS) NULL};
 
 /* Each key has a slot of 16 bytes. */
-static void declare_keys(Text *prelude, const ForceLaw *law)
+void law_declare_keys(Text *source, const ForceLaw *law)
 {
-    text_printf(prelude, "typedef struct {\n");
+    text_printf(source, "typedef struct {%s", law->keys.count ? "" : " float none;");
     for (const Parameter *key = law->keys.rows; key < law->keys.rows + law->keys.count; key++)
-        text_printf(prelude, "    float%s %s __attribute__((aligned(16)));\n",
+        text_printf(source, " float%s %s __attribute__((aligned(16)));",
                     key->type == PARAMETER_VECTOR ? "3" : "", key->about.name);
-    text_printf(prelude, "} %s_keys;\n", law->name);
+    text_printf(source, " } %s_keys;\n", law->name);
 }
 
 static void include_laws(Text *prelude)
@@ -46,7 +46,7 @@ void plan_accelerations(BatchPlan *plan)
         text_printf(prelude, " X(%s)", force_laws[i]->name);
     for (size_t i = 0; force_laws[i]; i++) {
         text_printf(prelude, "\n#define LAW_%s %zu\n", force_laws[i]->name, i);
-        declare_keys(prelude, force_laws[i]);
+        law_declare_keys(prelude, force_laws[i]);
     }
     include_laws(prelude);
 }

@@ -1,5 +1,5 @@
 /* Force laws. Each is a file of laws/ here, with its keys, and one of the same name in
- * kernels/features/forces/laws. laws.c lists them, and docs/extending.md adds one. */
+ * kernels/features/forces/laws. laws.c lists them. own_law.h has those that users write. */
 #ifndef SHOAL_FORCES_LAWS_H
 #define SHOAL_FORCES_LAWS_H
 
@@ -8,6 +8,7 @@
 #include "model/scene.h"
 
 typedef struct ForceLaw ForceLaw;
+typedef struct OwnLaw OwnLaw;
 
 /* One use of a law, as a scene's or a module's file gives it. */
 typedef struct SceneForce {
@@ -31,6 +32,8 @@ typedef struct SceneForces {
     size_t given_count;
     PlacedForce *placed; /* As on the device: the wide ones, then the rest by body. */
     size_t placed_count, wide_count;
+    OwnLaw *own; /* The laws among those that users wrote. */
+    size_t own_count;
 } SceneForces;
 
 struct ForceLaw {
@@ -43,6 +46,7 @@ struct ForceLaw {
     bool (*settle)(const ShoalScene *owner, SceneForce *force, ShoalError *error);
     /* How fast, in radians a second, it can make a body swing at full strength. */
     double (*rate)(const ShoalScene *scene, const SceneForces *all, const PlacedForce *force);
+    const OwnLaw *own; /* NULL for a built-in one. */
 };
 
 #define FORCE_KEYS(rows)                                                                           \
@@ -52,6 +56,9 @@ struct ForceLaw {
 
 /* Ends with NULL. */
 extern const ForceLaw *const force_laws[];
+
+/* Writes the struct NAME_keys, on one line. */
+void law_declare_keys(Text *source, const ForceLaw *law);
 
 /* Has a batch hold accelerations, and compile the fluid and the laws. They come together, since
  * each variant of the kernels costs a user a compilation. */

@@ -8,6 +8,7 @@
 #include "features/forces/forces.h"
 #include "features/forces/laws/dipole.h"
 #include "features/forces/laws/load.h"
+#include "features/forces/own_law.h"
 #include "model/identity.h"
 
 enum {
@@ -173,5 +174,5 @@ bool forces_place(ShoalScene *scene, ShoalError *error)
         hash = hash_force(hash, &all->placed[i]);
     }
     text_printf(&scene->identity, "digest of forces=%016" PRIx64 "\n", hash);
-    return check_placed(scene, all, error);
+    return check_placed(scene, all, error) && own_laws_enlist(all, scene, error);
 }

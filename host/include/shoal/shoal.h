@@ -17,6 +17,7 @@
 #include "shoal/parameter.h"
 #include "shoal/particle.h"
 #include "shoal/queries.h"
+#include "shoal/rules.h"
 #include "shoal/scene.h"
 #include "shoal/shape.h"
 #include "shoal/sim.h"

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "base/choice.h"
+#include "features/joints/motor_json.h"
 #include "io/scene/mechanism_json.h"
-#include "io/scene/motor_json.h"
 
 #define WORD_OF(kind, word) word,
 #define KIND_OF(kind, word) kind,

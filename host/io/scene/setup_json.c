@@ -6,8 +6,8 @@
 
 #include "base/count_of.h"
 #include "base/encoding.h"
+#include "features/joints/motor_json.h"
 #include "io/scene/module_file.h"
-#include "io/scene/motor_json.h"
 #include "io/scene/named_file.h"
 
 typedef struct Draft {

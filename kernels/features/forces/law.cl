@@ -2,8 +2,8 @@
  *
  *     Effect NAME_effect(const Subject *body, __global const NAME_keys *keys)
  *
- * in laws/NAME.cl. The host writes the struct of keys from its table: a float for each number, and
- * a float3 for each vector.
+ * in laws/NAME.cl, or in a user's NAME.cl. The host writes the struct of keys from its table: a
+ * float for each number, and a float3 for each vector.
  *
  * A force is held through a slice. Poses and the time are those foreseen for its middle, which
  * makes the step a leapfrog: it adds no energy. */
@@ -27,6 +27,7 @@ typedef struct Subject {
     uint world, slot;
     Span own_forces; /* The forces that act on it alone. */
     const State *state;
+    int *turns_left; /* For the loops of a user's law. */
 } Subject;
 
 /* From a point in the keys' frame to the body's centre of mass. */

@@ -1,6 +1,7 @@
 /* Sums the forces that a scene lists on each body. The host defines FORCE_LAWS, and includes their
  * files before this one. */
 #include "features/forces/law.cl"
+#include "features/own_code/faults.cl"
 
 #ifndef FORCE_LAWS
 #define FORCE_LAWS(X)
@@ -20,6 +21,31 @@ INLINE uint first_force_from(const State *s, uint body)
     return low;
 }
 
+#ifdef WITH_OWN_LAWS
+#define CALLS_OWN_LAWS
+INLINE Effect call_own_law(const Subject *body, uint force);
+
+INLINE Effect checked_effect(const Subject *body, Effect effect, uint place)
+{
+    const bool is_finite =
+        all(isfinite(effect.force) & isfinite(effect.torque) & isfinite(effect.flow));
+    return require_of_own_code(body->state, body->world, is_finite, FAULT_NOT_FINITE, place)
+               ? effect
+               : (Effect){(float3)(0.0f)};
+}
+#endif
+
+INLINE Effect effect_of_own_law(Subject seen, uint force)
+{
+#ifdef WITH_OWN_LAWS
+    int turns_left = MOST_OWN_TURNS;
+    seen.turns_left = &turns_left;
+    return call_own_law(&seen, force);
+#else
+    return (Effect){(float3)(0.0f)};
+#endif
+}
+
 #define CALL_LAW(law)                                                                              \
     case LAW_##law:                                                                                \
         return law##_effect(seen, KEYS_OF(law, seen, force));
@@ -29,7 +55,7 @@ INLINE Effect effect_of_law(const Subject *seen, uint force)
     switch (seen->state->forces[force].law) {
         FORCE_LAWS(CALL_LAW)
     default:
-        return (Effect){(float3)(0.0f)};
+        return effect_of_own_law(*seen, force);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "io/scene/motor_json.h"
+#include "features/joints/motor_json.h"
 
 #include "base/choice.h"
 

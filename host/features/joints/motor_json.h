@@ -1,6 +1,6 @@
 /* A joint's motor, and what it is told to do. */
-#ifndef SHOAL_SCENE_MOTOR_JSON_H
-#define SHOAL_SCENE_MOTOR_JSON_H
+#ifndef SHOAL_JOINTS_MOTOR_JSON_H
+#define SHOAL_JOINTS_MOTOR_JSON_H
 
 #include "io/text/json_names.h"
 
