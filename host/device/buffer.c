@@ -7,24 +7,30 @@
 #include "device/opencl.h"
 
 /* Oclgrind does not count a fill as initialising memory, so small buffers are written instead. */
-static bool clear(ShoalDevice *device, void *handle, size_t size, ShoalError *error)
+bool buffer_clear(ShoalDevice *device, Buffer buffer, ShoalError *error)
 {
     static cl_uint zeros[1 << 16];
-    if (size <= sizeof zeros)
-        return OPENCL(error, clEnqueueWriteBuffer, device->queue, handle, CL_FALSE, 0, size, zeros,
-                      0, NULL, NULL);
-    return OPENCL(error, clEnqueueFillBuffer, device->queue, handle, zeros, sizeof *zeros, 0, size,
-                  0, NULL, NULL);
+    if (buffer.size <= sizeof zeros)
+        return buffer.size == 0 ||
+               OPENCL(error, clEnqueueWriteBuffer, device->queue, buffer.handle, CL_FALSE,
+                      buffer.offset, buffer.size, zeros, 0, NULL, NULL);
+    return OPENCL(error, clEnqueueFillBuffer, device->queue, buffer.handle, zeros, sizeof *zeros,
+                  buffer.offset, buffer.size, 0, NULL, NULL);
 }
 
-bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error)
+bool buffer_reserve(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error)
 {
     const size_t real_size = size ? size : sizeof(cl_uint); /* OpenCL has no empty buffers. */
     cl_int code;
     *buffer = (Buffer){clCreateBuffer(device->context, CL_MEM_READ_WRITE, real_size, NULL, &code),
                        size, 0};
-    return opencl_check(code, "clCreateBuffer", error) &&
-           clear(device, buffer->handle, real_size, error);
+    return opencl_check(code, "clCreateBuffer", error);
+}
+
+bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error)
+{
+    return buffer_reserve(device, size, buffer, error) &&
+           buffer_clear(device, (Buffer){buffer->handle, size ? size : sizeof(cl_uint), 0}, error);
 }
 
 void buffer_free(Buffer *buffer)

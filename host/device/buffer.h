@@ -12,6 +12,9 @@ typedef struct Buffer {
 
 /* Filled with zeros, which also makes a lazy driver commit the memory now. */
 bool buffer_create(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error);
+/* The same, neither zeroed nor touched. A CPU then gives it memory only as it is written. */
+bool buffer_reserve(ShoalDevice *device, size_t size, Buffer *buffer, ShoalError *error);
+bool buffer_clear(ShoalDevice *device, Buffer buffer, ShoalError *error);
 void buffer_free(Buffer *buffer);
 
 /* Both start at the buffer's first byte. */

@@ -1,5 +1,6 @@
 #include "device/program.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/disk_cache.h"
@@ -84,8 +85,12 @@ static cl_program find_or_build(ShoalDevice *device, const Text *source, ShoalEr
         if (device->recent[i].key == key)
             return device->recent[i].handle;
     cl_program program = load_cached(device, key);
-    if (!program && (program = compile(device, source->data, error)))
+    if (!program && (program = compile(device, source->data, error))) {
         store_in_cache(program, key);
+#ifdef __GLIBC__
+        malloc_trim(0); /* A compiler in this process leaves hundreds of megabytes in the heap. */
+#endif
+    }
     if (!program)
         return NULL;
     BuiltProgram *oldest = device->recent + device->built_count++ % RECENT_PROGRAMS;

@@ -6,7 +6,7 @@
 #include "engine/packs.h"
 
 /* Long lists grow by less, since they are what fills the device. */
-#define LONG_LIST 500000.0
+#define LONG_LIST 100000.0
 
 enum {
     CPU_DUE_SLOTS = 2048,
@@ -62,7 +62,7 @@ Layout capacity_after_overflow(const Storage *storage, const WorldState *worlds,
 {
     Layout layout = storage->layout;
     const double pack = layout.largest_pack;
-    uint32_t most_contacts = 0;
+    uint32_t most_contacts = 0, most_joints = 0;
     for (uint32_t i = 0; i < storage->pack_count; i++) {
         const double extra_colours = (double)packs[i].colour_count - MASK_COLOURS;
         most_contacts =
@@ -79,10 +79,12 @@ Layout capacity_after_overflow(const Storage *storage, const WorldState *worlds,
         /* A pack of one world counts its contacts for it. */
         const double contacts = fmax(worlds[i].contact_count, most_contacts / pack);
         make_room(&layout.pair_slots, worlds[i].pair_count);
+        most_joints = worlds[i].joint_count > most_joints ? worlds[i].joint_count : most_joints;
         layout.has_leaps |= worlds[i].refinement.iteration_rung > 0;
         make_room(&layout.contact_slots, contacts + worlds[i].held_count);
     }
-    make_room(&layout.row_slots, most_contacts / pack);
+    /* Joints count among the contacts, but have rows of their own. */
+    make_room(&layout.row_slots, most_contacts / pack - most_joints);
     derive(storage, &layout);
     return layout;
 }

@@ -147,12 +147,17 @@ static size_t arena_of(const Storage *storage, Field field)
     return arena_count(storage) == FIELD_COUNT ? field : ARENA_OF(info->extent, info->lifetime);
 }
 
+static size_t aligned(size_t offset)
+{
+    return (offset + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
 static void place(const Storage *storage, const Layout *layout, Placement *placement)
 {
     *placement = (Placement){0};
     for (Field field = 0; field < FIELD_COUNT; field++) {
         Buffer *arena = &placement->arenas[arena_of(storage, field)];
-        const size_t offset = (arena->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        const size_t offset = aligned(arena->size);
         placement->arrays[field] = (Buffer){NULL, byte_count(storage, layout, field), offset};
         arena->size =
             offset + compact_stored(storage, layout, field, placement->arrays[field]).size;
@@ -196,8 +201,8 @@ static bool refit(Storage *storage, const Layout *layout, Placement *placement, 
                   ShoalError *error)
 {
     Buffer old = storage->arenas[arena];
-    bool ok = buffer_create(storage->device, placement->arenas[arena].size, &storage->arenas[arena],
-                            error);
+    bool ok = (storage->is_uploaded ? buffer_create : buffer_reserve)(
+        storage->device, placement->arenas[arena].size, &storage->arenas[arena], error);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (arena_of(storage, field) != arena)
             continue;
@@ -326,15 +331,38 @@ void storage_blank_tables(Storage *storage)
             memset(storage->copies[field], 0, storage->buffers[field].size);
 }
 
+/* Zeroes what no draft fills: the array, unless it is drafted, and the gap after it. */
+static bool clear_undrafted(const Storage *storage, Field field, ShoalError *error)
+{
+    const Buffer array = compact_stored(storage, &storage->layout, field, storage->buffers[field]);
+    const size_t limit = storage->arenas[arena_of(storage, field)].size,
+                 first = array.offset + (is_drafted(field) ? array.size : 0),
+                 next = aligned(array.offset + array.size);
+    return buffer_clear(storage->device,
+                        (Buffer){array.handle, (next < limit ? next : limit) - first, first},
+                        error);
+}
+
+static bool upload_field(Storage *storage, Field field, ShoalError *error)
+{
+    const bool ok =
+        !storage->copies[field] || !is_drafted(field) || storage_send(storage, field, error);
+    free(storage->copies[field]);
+    storage->copies[field] = NULL;
+    return ok;
+}
+
+/* The arrays are first touched here, as their drafts are freed, so that a CPU never holds both. The
+ * joints go first, since a compact batch's shrink the most. */
 bool storage_upload(Storage *storage, ShoalError *error)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (is_drafted(field) && !storage_send(storage, field, error))
-            return false;
-        free(storage->copies[field]);
-        storage->copies[field] = NULL;
-    }
-    return true;
+    bool ok = upload_field(storage, FIELD_joints, error);
+    for (Field field = 0; ok && field < FIELD_COUNT; field++)
+        ok = upload_field(storage, field, error);
+    for (Field field = 0; ok && field < FIELD_COUNT; field++)
+        ok = clear_undrafted(storage, field, error);
+    storage->is_uploaded = true;
+    return ok;
 }
 
 void *storage_edit(Storage *storage, Field field, ShoalError *error)

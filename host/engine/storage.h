@@ -34,6 +34,7 @@ typedef struct Storage {
     uint32_t pack_count;  /* That are stepped at once. */
     bool sorts;           /* For the broad phase of the grid schedule. */
     bool is_reordered;    /* Bodies may have left their first slots. */
+    bool is_uploaded;     /* Until then, the arrays hold nothing. */
     bool has_companion;
     bool has_substeps;
     bool has_uneven_bodies; /* In any world that has been sent. */

@@ -5,28 +5,35 @@
 #include "engine/readout.h"
 #include "features/bonds/bonds.h"
 
-static bool locate_parts(Clusters *all, const Survey *survey, ShoalError *error)
+static bool find_present(Clusters *all, const Survey *survey, ShoalError *error)
 {
     Storage *storage = &survey->batch->storage;
-    const uint32_t world = batch_world(survey->batch, survey->run);
     const int32_t *roles = storage_fetch(storage, FIELD_role, error);
-    if (!roles || !(all->poses = allocate(survey->scene->body_count, sizeof(Pose), error)) ||
-        !(all->is_present = allocate(all->parts.count, sizeof(bool), error)))
+    if (!roles || !(all->is_present = allocate(all->parts.count, sizeof(bool), error)))
+        return false;
+    roles += (size_t)batch_world(survey->batch, survey->run) * storage->layout.body_slots;
+    for (size_t part = 0; part < all->parts.count; part++)
+        all->present += all->is_present[part] = roles[all->parts.first_body[part]] > ROLE_ABSENT;
+    return true;
+}
+
+/* Only a gap or a structure needs their poses. */
+static bool locate_parts(Clusters *all, const Survey *survey, ShoalError *error)
+{
+    const Bonds *bonds = bonds_of(survey->scene);
+    if (!bonds->has_gap && !bonds->structure.size)
+        return true;
+    if (!(all->poses = allocate(survey->scene->body_count, sizeof(Pose), error)))
         return false;
     for (uint32_t body = 0; body < survey->scene->body_count; body++) {
-        const uint32_t part = all->parts.of_body[body];
         ShoalBodyState state;
-        if (part == NO_PART)
+        if (all->parts.of_body[body] == NO_PART)
             continue;
-        if (!readout_body(storage, world, body, &state, error))
+        if (!readout_body(&survey->batch->storage, batch_world(survey->batch, survey->run), body,
+                          &state, error))
             return false;
         colliders_restore_frames(survey->colliders, body, 1, &state);
         all->poses[body] = pose_of(state.position, state.orientation);
-        if (body == all->parts.first_body[part] &&
-            roles[(size_t)world * storage->layout.body_slots + body] > ROLE_ABSENT) {
-            all->is_present[part] = true;
-            all->present++;
-        }
     }
     return true;
 }
@@ -125,8 +132,8 @@ bool clusters_find(Clusters *all, const Survey *survey, ShoalError *error)
 {
     const ShoalScene *scene = survey->scene;
     *all = (Clusters){0};
-    return parts_list(&all->parts, scene, error) && locate_parts(all, survey, error) &&
-           join_bonded(all, survey, error) &&
+    return parts_list(&all->parts, scene, error) && find_present(all, survey, error) &&
+           locate_parts(all, survey, error) && join_bonded(all, survey, error) &&
            (!bonds_of(scene)->has_gap ||
             parts_join_near(&all->parts, scene, all->poses, all->is_present, &all->joins, error)) &&
            index_joins(all, error) && gather_members(all, error);
