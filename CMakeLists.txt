@@ -54,6 +54,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS host/tools/cli/*.c)
 file(GLOB render_sources CONFIGURE_DEPENDS host/tools/viewer/render/*.c)
 file(GLOB viewer_sources CONFIGURE_DEPENDS host/tools/viewer/window/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/host/tools/(sweep/mpi|viewer/edit)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/host/isolated/[^/]*$")
 list(REMOVE_ITEM library_sources ${cli_sources} ${render_sources} ${viewer_sources})
 list(FILTER cli_sources EXCLUDE REGEX "/(handover|launcher).c$")
 
@@ -70,16 +71,22 @@ set(linked_dependencies OpenCL cjson qhull ccd png lua expat)
 list(TRANSFORM linked_dependencies REPLACE "(.+)" "\\1::\\1" OUTPUT_VARIABLE linked_targets)
 target_link_libraries(libshoal PRIVATE ${linked_targets} random123::random123 Threads::Threads m)
 
+include(cmake/isolated.cmake)
+
 # Assimp is loaded only when a mesh is read, so nothing links it.
 if(TARGET assimp::assimp)
   file(REAL_PATH "${assimp_LIBRARY}" assimp_file)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" assimp_file "${assimp_file}")
   if(SHOAL_BUNDLE)
     cmake_path(GET assimp_file FILENAME assimp_file)
+    set(assimp_file "$ORIGIN/${assimp_file}")
   endif()
-  target_compile_definitions(libshoal PRIVATE SHOAL_ASSIMP_LIBRARY="${assimp_file}")
-  target_include_directories(libshoal SYSTEM PRIVATE "${assimp_INCLUDE_DIR}")
-  target_link_libraries(libshoal PRIVATE ${CMAKE_DL_LIBS})
+  file(CONFIGURE OUTPUT generated/assimp_place.h @ONLY CONTENT
+       "#define SHOAL_ASSIMP_LIBRARY \"@assimp_file@\"\n")
+  target_compile_definitions(libshoal PRIVATE SHOAL_HAS_ASSIMP)
+  target_compile_definitions(shoal-isolated PRIVATE SHOAL_HAS_ASSIMP)
+  target_sources(shoal-isolated PRIVATE host/isolated/assimp_job.c)
+  target_include_directories(shoal-isolated SYSTEM PRIVATE "${assimp_INCLUDE_DIR}")
 endif()
 
 include(cmake/coacd.cmake)

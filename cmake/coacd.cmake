@@ -30,4 +30,5 @@ list(JOIN coacd_places ", " coacd_places)
 file(CONFIGURE OUTPUT generated/coacd_places.h @ONLY CONTENT
      "#define SHOAL_COACD_VERSION \"@coacd_version@\"\n#define SHOAL_COACD_PLACES @coacd_places@\n")
 target_include_directories(libshoal PRIVATE "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(shoal-isolated PRIVATE "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(libshoal PRIVATE ${CMAKE_DL_LIBS})

@@ -52,7 +52,9 @@ set_tests_properties(test_tank_stall test_tank_results test_tank_containment tes
                      test_liquids test_buoyancy test_crowds test_tank_timestep
                      test_particles_in_scenes test_convex_motion PROPERTIES LABELS long)
 
-add_subdirectory(extending)
+add_isolated_program(isolated-faults base/isolated_faults.c)
+add_dependencies(test_isolate isolated-faults)
+target_compile_definitions(test_isolate PRIVATE FAULTS_PROGRAM="$<TARGET_FILE:isolated-faults>")
 
 if(TARGET shoal-view)
   add_subdirectory(edit)

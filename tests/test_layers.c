@@ -26,6 +26,7 @@ static const Layer host_layers[] = {{"shared", 0},
                                     {"control/planner", 4},
                                     {"io/mesh", 5},
                                     {"io/shapes", 5},
+                                    {"isolated", 6},
                                     {"features", 6},
                                     {"control/modules", 7},
                                     {"control/strategies", 7},
@@ -197,6 +198,12 @@ static bool has_word_starting(const char *text, const char *start)
     return false;
 }
 
+/* The host may have threads. */
+static bool never_forks(const Line *line)
+{
+    return !has_word_starting(line->text, "fork(") && !has_word_starting(line->text, "vfork(");
+}
+
 static bool neither_prints_nor_exits(const Line *line)
 {
     static const char *const banned[] = {
@@ -215,6 +222,11 @@ static bool neither_prints_nor_exits(const Line *line)
 static void host_folders_include_only_lower_ranks(UNUSED void **state)
 {
     assert_obeyed(HOST_FILES, includes_only_lower_ranks);
+}
+
+static void host_never_forks(UNUSED void **state)
+{
+    assert_obeyed(HOST_FILES, never_forks);
 }
 
 static void kernel_folders_include_no_higher_rank(UNUSED void **state)
@@ -249,6 +261,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(host_folders_include_only_lower_ranks),
+        cmocka_unit_test(host_never_forks),
         cmocka_unit_test(kernel_folders_include_no_higher_rank),
         cmocka_unit_test(public_headers_stand_alone),
         cmocka_unit_test(only_the_device_layer_sees_opencl),

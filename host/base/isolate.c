@@ -1,62 +1,34 @@
+#define _GNU_SOURCE /* NOLINT: for files in memory, and for where the library is. */
 #include "base/isolate.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <link.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/count_of.h"
 #include "base/error.h"
-#include "base/file.h"
 
-/* The output follows it down the pipe. */
-typedef struct Verdict {
-    bool ok;
-    size_t length;
-    ShoalError error;
-} Verdict;
+#ifndef MFD_EXEC /* From Linux 6.3, which may take a file without it for mere data. */
+#define MFD_EXEC 0x10u
+#endif
 
-static void add_to_limit(int resource, rlim_t amount, bool from_zero)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || (!from_zero && limit.rlim_cur == RLIM_INFINITY))
-        return;
-    amount += from_zero ? 0 : limit.rlim_cur;
-    limit.rlim_cur = amount < limit.rlim_max ? amount : limit.rlim_max;
-    setrlimit(resource, &limit);
-}
+enum {
+    NOT_LOADED = 127 /* The dynamic loader's exit code. */
+};
 
-void isolate_allow(size_t bytes, unsigned cpu_seconds)
-{
-    add_to_limit(RLIMIT_AS, bytes, false);
-    add_to_limit(RLIMIT_CPU, cpu_seconds, false);
-}
-
-/* The child inherits the program's memory, and handlers that might report a crash as its own. */
-static void confine(void)
-{
-    static const int fatal[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGXCPU};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        signal(fatal[i], SIG_DFL);
-    const int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    add_to_limit(RLIMIT_CORE, 0, true);
-    add_to_limit(RLIMIT_CPU, 1, true);
-    char pages[32] = "";
-    if (file_read_start("/proc/self/statm", pages, sizeof pages - 1, NULL))
-        add_to_limit(RLIMIT_AS, strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE), true);
-}
-
-static bool send_all(int pipe_end, const void *data, size_t size)
+static bool write_all(int file, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t sent = write(pipe_end, (const char *)data + done, size - done);
+        const ssize_t sent = write(file, (const char *)data + done, size - done);
         if (sent < 0 && errno != EINTR)
             return false;
         done += sent < 0 ? 0 : (size_t)sent;
@@ -64,71 +36,151 @@ static bool send_all(int pipe_end, const void *data, size_t size)
     return true;
 }
 
-/* Never returns. The child must not run the program's exit handlers, or flush its streams. */
-static void serve(IsolatedJob *job, const void *input, int pipe_end)
+/* It is never a standard stream, which a host may have closed. -1 sets errno. */
+static int file_in_memory(const void *data, size_t size, unsigned flags)
 {
-    confine();
-    Text output = {0};
-    Verdict verdict = {0};
-    verdict.ok = job(input, &output, &verdict.error) && text_check(&output, &verdict.error);
-    verdict.length = verdict.ok ? output.length : 0;
-    if (send_all(pipe_end, &verdict, sizeof verdict))
-        send_all(pipe_end, output.data, verdict.length);
-    raise(SIGKILL);
+    int first = memfd_create("shoal-isolated", MFD_CLOEXEC | flags);
+    if (first < 0 && errno == EINVAL)
+        first = memfd_create("shoal-isolated", MFD_CLOEXEC);
+    if (first < 0)
+        return -1;
+    const int file =
+        write_all(first, data, size) ? fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+    const int cause = errno;
+    close(first);
+    errno = cause;
+    return file;
 }
 
-/* Stops short only where the pipe ends. */
-static size_t receive(int pipe_end, void *data, size_t size)
+/* Some kernels run no file that is open for writing. */
+static int executable_in_memory(IsolatedProgram program)
 {
-    size_t done = 0;
-    while (done < size) {
-        const ssize_t got = read(pipe_end, (char *)data + done, size - done);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            break;
-        done += got < 0 ? 0 : (size_t)got;
-    }
-    return done;
+    const int written = file_in_memory(program.bytes, program.size, MFD_EXEC);
+    if (written < 0)
+        return -1;
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", written);
+    const int reopened = open(path, O_RDONLY | O_CLOEXEC);
+    const int file = reopened < 0 ? -1 : dup3(reopened, written, O_CLOEXEC), cause = errno;
+    close(reopened);
+    if (file < 0)
+        close(written);
+    errno = cause;
+    return file;
 }
 
-static bool receive_answer(int pipe_end, Verdict *verdict, Text *output)
+static int folder_length(const char *path)
 {
-    if (receive(pipe_end, verdict, sizeof *verdict) < sizeof *verdict)
+    return strrchr(path, '/') ? (int)(strrchr(path, '/') - path) : 0;
+}
+
+/* Of the shared library or the program that this code is in. */
+static const char *own_file(const char *program)
+{
+    static const char mark;
+    Dl_info unused;
+    const struct link_map *map = NULL;
+    return dladdr1(&mark, &unused, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name ? map->l_name
+                                                                                   : program;
+}
+
+/* The host may block or ignore the signal that ends a hang. Gives 0, or the number of the error. */
+static int spawn(char *const *words, int image, int exchange, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none, limits;
+    sigemptyset(&none);
+    sigemptyset(&limits);
+    sigaddset(&limits, SIGXCPU);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &limits);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    const bool is_ready =
+        !posix_spawn_file_actions_adddup2(&actions, image, image) &&
+        !posix_spawn_file_actions_adddup2(&actions, exchange, STDIN_FILENO) &&
+        !posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) &&
+        !posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    const int code =
+        is_ready ? posix_spawn(child, words[0], &actions, &attributes, words, environ) : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+/* A bundle on an old system is started by its own loader, and so must the job be. */
+static int run_to_end(const char *job, int image, int exchange, int *status)
+{
+    char host[PATH_MAX] = "", path[32];
+    if (readlink("/proc/self/exe", host, sizeof host - 1) < 0)
+        return errno;
+    const bool is_loader = strncmp(host + folder_length(host), "/ld-", 4) == 0;
+    const char *searched = getenv("LD_LIBRARY_PATH"), *library = own_file(host);
+    Text folder = {0}, libraries = {0};
+    snprintf(path, sizeof path, "/proc/self/fd/%d", image);
+    text_printf(&folder, "%.*s/.", folder_length(library), library);
+    text_printf(&libraries, "%.*s%s%s", folder_length(host), host, searched && *searched ? ":" : "",
+                searched ? searched : "");
+    char *const words[] = {host, "--library-path", libraries.data, path, (char *)job, folder.data,
+                           NULL};
+    pid_t child = 0;
+    const int code = folder.failed || libraries.failed
+                         ? ENOMEM
+                         : spawn(words + (is_loader ? 0 : 3), image, exchange, &child);
+    while (code == 0 && waitpid(child, status, 0) < 0 && errno == EINTR)
+        continue;
+    text_free(&folder);
+    text_free(&libraries);
+    return code;
+}
+
+static bool read_answer(int exchange, size_t start, Verdict *verdict, Text *output)
+{
+    if (pread(exchange, verdict, sizeof *verdict, (off_t)start) != sizeof *verdict)
         return false;
     char chunk[1 << 14];
-    for (size_t left = verdict->length, size; left > 0; left -= size) {
-        size = left < sizeof chunk ? left : sizeof chunk;
-        if (receive(pipe_end, chunk, size) < size)
+    start += sizeof *verdict;
+    for (size_t done = 0, size; done < verdict->length; done += size) {
+        size = verdict->length - done < sizeof chunk ? verdict->length - done : sizeof chunk;
+        if (pread(exchange, chunk, size, (off_t)(start + done)) != (ssize_t)size)
             return false;
         text_append(output, chunk, size);
     }
     return true;
 }
 
-bool isolate_run(IsolatedJob *job, const void *input, const char *who, Text *output,
-                 ShoalError *error)
+static bool explain_death(const char *who, int status, ShoalError *error)
 {
-    int ends[2];
-    if (pipe(ends) != 0)
-        return FAILURE(error, "cannot start %s: %s", who, strerror(errno));
-    const pid_t child = fork();
-    if (child == 0) {
-        close(ends[0]);
-        serve(job, input, ends[1]);
-    }
-    const int cause = errno;
-    close(ends[1]);
-    Verdict verdict;
-    const bool has_answer = child > 0 && receive_answer(ends[0], &verdict, output);
-    close(ends[0]);
-    if (child < 0)
-        return FAILURE(error, "cannot start %s: %s", who, strerror(cause));
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)
+        return FAILURE(error, "%s was interrupted", who);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_LOADED)
+        return FAILURE(error, "cannot start %s: a library that it needs did not load", who);
+    return BAD_INPUT(error, "%s %s, so the file is likely damaged; export it again", who,
+                     signal == SIGXCPU ? "made no headway" : "crashed");
+}
+
+bool isolate_run(IsolatedProgram program, const char *job, const Text *request, const char *who,
+                 Text *output, ShoalError *error)
+{
+    if (!text_check(request, error))
+        return false;
+    const int image = executable_in_memory(program);
+    const int exchange = image < 0 ? -1 : file_in_memory(request->data, request->length, 0);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    const int code = exchange < 0 ? errno : run_to_end(job, image, exchange, &status);
+    Verdict verdict;
+    const bool has_answer = code == 0 && read_answer(exchange, request->length, &verdict, output);
+    close(exchange);
+    close(image);
+    if (code != 0)
+        return FAILURE(
+            error, "cannot start %s: %s; it needs /proc, and leave to run a program from memory",
+            who, strerror(code));
     if (!has_answer)
-        return BAD_INPUT(error, "%s %s, so the file is likely damaged; export it again", who,
-                         WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU ? "made no headway"
-                                                                            : "crashed");
+        return explain_death(who, status, error);
     if (!verdict.ok)
         error_set(error, verdict.error.status, "%.1000s", verdict.error.message);
     return verdict.ok && text_check(output, error);

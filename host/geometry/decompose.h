@@ -1,4 +1,4 @@
-/* Convex decomposition. The only caller of CoACD. */
+/* Convex decomposition, by CoACD. */
 #ifndef SHOAL_GEOMETRY_DECOMPOSE_H
 #define SHOAL_GEOMETRY_DECOMPOSE_H
 

@@ -1,12 +1,10 @@
 /* Mesh files in, and STL out. */
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/count_of.h"
 #include "base/file.h"
-#include "base/isolate.h"
 #include "geometry/space.h"
 #include "io/mesh/stl.h"
 #include "io/shapes/shape_file.h"
@@ -126,21 +124,6 @@ static void gltf_whose_buffer_is_no_ordinary_file_is_refused(UNUSED void **state
     free(model);
 }
 
-static bool crash(UNUSED const void *input, Text *output, UNUSED ShoalError *error)
-{
-    text_printf(output, "half an answer");
-    return raise(SIGSEGV) == 0;
-}
-
-static void crash_in_an_isolated_job_is_bad_input(UNUSED void **state)
-{
-    Text output = {0};
-    ShoalError error;
-    assert_false(isolate_run(crash, NULL, "the job", &output, &error));
-    assert_bad_input(error, "the job crashed");
-    assert_int_equal(output.length, 0);
-}
-
 static Vector stl_vector(const char *stl, size_t triangle, size_t which)
 {
     float at[3];
@@ -204,7 +187,6 @@ int main(void)
         cmocka_unit_test(mesh_that_is_cut_short_is_refused),
         cmocka_unit_test(absurd_meshes_are_refused),
         cmocka_unit_test(gltf_whose_buffer_is_no_ordinary_file_is_refused),
-        cmocka_unit_test(crash_in_an_isolated_job_is_bad_input),
         cmocka_unit_test(saved_stl_is_closed_and_outward_and_gives_the_cubes_back),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
