@@ -12,6 +12,9 @@ target_link_libraries(bench_common PUBLIC libshoal m)
 add_executable(referee peers/referee.c peers/rig_json.c)
 target_link_libraries(referee PRIVATE bench_common)
 
+add_executable(million-modules million_modules.c)
+target_link_libraries(million-modules PRIVATE bench_common)
+
 if(TARGET edit)
   add_executable(edit-latency edit_latency.c)
   target_link_libraries(edit-latency PRIVATE edit)

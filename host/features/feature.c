@@ -68,8 +68,6 @@ bool features_check(const Survey *survey, ShoalError *error)
 
 bool features_measure(const Survey *survey, ShoalMeasures *measures, ShoalError *error)
 {
-    if (!features_check(survey, error))
-        return false;
     FOR_EACH_FEATURE (feature)
         if (feature->measure && !feature->measure(survey, measures, error))
             return false;

@@ -3,21 +3,28 @@
 #include "features/rules/rules.h"
 #include "simulation/sim.h"
 
-const char *shoal_sim_state_name(const ShoalSim *sim, size_t state)
+/* A scene that has been forgotten had none. */
+static const Rules *rules_of_world(const SimWorld *world)
 {
-    const Rules *rules = rules_of(sim->controllers->scene);
+    return world->design->shared ? rules_of(&world->design->scene) : NULL;
+}
+
+const char *shoal_sim_state_name(const ShoalSim *sim, uint32_t world, size_t state)
+{
+    const Rules *rules = world < sim->world_count ? rules_of_world(&sim->worlds[world]) : NULL;
     return rules && state < rules->state_count ? rules->states[state].name : NULL;
 }
 
 bool shoal_sim_read_states(const ShoalSim *sim, uint32_t world, uint32_t *states, ShoalError *error)
 {
-    const Survey survey = {sim->controllers->scene, &sim->colliders, sim->batch, world};
-    const Rules *rules = rules_of(survey.scene);
+    if (!sim_check_world(sim, world, error))
+        return false;
+    const SimWorld *own = &sim->worlds[world];
+    const Survey survey = {&own->design->scene, &own->design->colliders, own->design->batch,
+                           own->run};
+    const Rules *rules = rules_of_world(own);
     if (!rules)
         return BAD_INPUT(error, "the scene has no \"rules\", so its modules have no states");
-    if (world >= sim->batch->run_count)
-        return BAD_INPUT(error, "there is no world %u; they are numbered from 0 to %u", world,
-                         sim->batch->run_count - 1);
     const RuleState *now = rules_fetch_states(&survey, error);
     for (size_t i = 0; now && i < rules->module_count; i++)
         states[i] = now[i].state;

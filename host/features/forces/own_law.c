@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
 #include "device/source.h"
 #include "io/text/json_names.h"
 
@@ -57,6 +58,10 @@ static bool declare_keys(const JsonNode *keys, ShoalScene *owner, OwnLaw *own, S
             return JSON_BAD_INPUT(
                 keys, error, "\"%.60s\" must be a name in C, of up to %d letters, digits or \"_\"",
                 key->string, LONGEST_NAME);
+        if (choice_matches(key->string, "strength"))
+            return JSON_BAD_INPUT(
+                keys, error,
+                "every force has a \"strength\"; put it beside \"keys\", or rename it");
         const char *name = scene_printf_name(owner, error, "%s", key->string);
         if (!name)
             return false;
@@ -158,7 +163,8 @@ void own_laws_plan(const SceneForces *all, BatchPlan *plan)
         const char *name = own->law.name;
         source_begin_own_file(source, own->file.path);
         law_declare_keys(source, &own->law);
-        own_file_append(source, &own->file, "body->state, body->world, body->turns_left");
+        own_file_append(source, &own->file, "const Subject", "body",
+                        "body->state, body->world, body->turns_left");
         text_printf(source,
                     "#line %u\nINLINE Effect call_%s_law(const Subject *body, uint force) { return "
                     "checked_effect(body, %s_effect(body, (__global const %s_keys *)"

@@ -22,8 +22,9 @@ bool own_file_read(OwnFile *file, const char *name, const char *function, const 
 bool own_file_enlist(OwnFile *file, ShoalScene *scene, ShoalError *error);
 
 /* Defines OWN_PLACE as the place of the line that uses it, and appends the text. `guard` is the
- * first three arguments of may_turn_again, in the terms of the user's function. */
-void own_file_append(Text *postlude, const OwnFile *file, const char *guard);
+ * first three arguments of may_turn_again, in terms of the `parameter` of that `type`. */
+void own_file_append(Text *postlude, const OwnFile *file, const char *type, const char *parameter,
+                     const char *guard);
 /* That of its function, for a fault. */
 uint32_t own_file_place(const OwnFile *file);
 

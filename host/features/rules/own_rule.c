@@ -39,7 +39,7 @@ void rules_plan_function(const Rules *rules, BatchPlan *plan)
     plan->lengths[FIELD_rule_memory] = rules->module_count * MEMORY_WORDS;
     text_printf(source, "#ifdef CALLS_OWN_RULE\n#include \"features/rules/own_rule.cl\"\n");
     define_names(source, rules);
-    own_file_append(source, &rules->function,
+    own_file_append(source, &rules->function, "Module", "self",
                     "self->arrays, self->ruled.world, &((Module *)self)->turns_left");
     text_printf(source,
                 "#line %u\n"

@@ -6,7 +6,7 @@
 
 const Rules *rules_of(const ShoalScene *scene)
 {
-    return scene ? scene_record(scene, &rules_feature) : NULL;
+    return scene_record(scene, &rules_feature);
 }
 
 size_t rules_type_number(const Rules *rules, const ShoalScene *type)

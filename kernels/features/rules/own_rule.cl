@@ -62,8 +62,9 @@ INLINE void drive_at(const Module *self, int joint, int mode, float target, uint
 {
     const State *s = self->arrays;
     __global const RuledModule *own = s->ruled_modules + self->ruled.number;
-    const bool has_motor = (uint)joint < own[1].first_joint - own->first_joint &&
-                           settings_at(s, own->first_joint + joint)->top_speed > 0.0f;
+    const bool has_motor =
+        (uint)joint < own[1].first_joint - own->first_joint &&
+        s->ratings[self->ruled.world * motor_slots(s) + own->first_joint + joint].gain > 0.0f;
     if (require_of_rule(self, has_motor, FAULT_MOTOR, place) &&
         require_of_rule(self, (uint)mode <= MOTOR_EFFORT && fabs(target) <= 1e12f, FAULT_TARGET,
                         place))

@@ -68,6 +68,14 @@ bool probe_start(Probe *probe, ShoalError *error)
            (probe->host_censuses = allocate(work_items, sizeof(Census), error));
 }
 
+bool probe_repaint(Probe *probe, FigureAt *figure_at, void *context, ShoalError *error)
+{
+    pieces_free(&probe->pieces);
+    return pieces_create(&probe->pieces, figure_at, context, probe->batch->body_count, error) &&
+           buffer_write(probe->batch->storage.device, probe->device_pieces, probe->pieces.instances,
+                        probe->device_pieces.size, error);
+}
+
 void probe_free(Probe *probe)
 {
     for (size_t i = 0; i < PROBE_KERNELS; i++)

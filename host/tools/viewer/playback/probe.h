@@ -33,6 +33,8 @@ typedef struct Probe {
 /* The caller has set the batch, the backdrop, the pieces and any specks. It frees the probe
  * whatever happens. */
 bool probe_start(Probe *probe, ShoalError *error);
+/* Makes the pieces of a lone world again, from figures that differ only in their colours. */
+bool probe_repaint(Probe *probe, FigureAt *figure_at, void *context, ShoalError *error);
 void probe_free(Probe *probe);
 
 /* The channels, the backdrop and the figures on the bodies, or only `needs` if there is no room. */

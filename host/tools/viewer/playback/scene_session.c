@@ -7,6 +7,7 @@
 #include "tools/viewer/playback/growth_view.h"
 #include "tools/viewer/playback/handling.h"
 #include "tools/viewer/playback/robot_view.h"
+#include "tools/viewer/playback/state_colours.h"
 
 /* For the scale of force arrows, where there is no gravity. */
 #define LEAST_ACCELERATION 1.0
@@ -25,14 +26,18 @@ typedef struct SceneSession {
     Session session;
     ShoalSim *sim;
     Probe probe;
+    StateColours colours;
     Printed *printed; /* Apart, since a session moves when it starts. */
 } SceneSession;
 
 static Figure figure_of_body(void *context, size_t index)
 {
     const SceneSession *own = context;
-    return figure_in_frame(&own->session.subject.scene->bodies[index],
-                           colliders_frame(&own->sim->designs->colliders, index), (uint32_t)index);
+    Figure figure =
+        figure_in_frame(&own->session.subject.scene->bodies[index],
+                        colliders_frame(&own->sim->designs->colliders, index), (uint32_t)index);
+    figure.tint = state_colour_of_body(&own->colours, own->session.subject.scene, index);
+    return figure;
 }
 
 static AssemblyRun assembly_of(const SceneSession *own)
@@ -85,6 +90,7 @@ static void stop(Session *session)
 {
     SceneSession *own = (SceneSession *)session;
     probe_free(&own->probe);
+    state_colours_free(&own->colours);
     shoal_sim_free(own->sim);
     if (own->printed)
         text_free(&own->printed->lines);
@@ -149,11 +155,19 @@ static bool capture_assembly(const SceneSession *own, Snapshot *snapshot, ShoalE
                                snapshot, error);
 }
 
+static bool show_states(SceneSession *own, ShoalError *error)
+{
+    bool has_changed;
+    return state_colours_update(&own->colours, own->sim, own->session.subject.scene, &has_changed,
+                                error) &&
+           (!has_changed || probe_repaint(&own->probe, figure_of_body, own, error));
+}
+
 static bool capture(Session *session, const Wishes *wishes, Snapshot *snapshot, ShoalError *error)
 {
     SceneSession *own = (SceneSession *)session;
     Probe *probe = &own->probe;
-    const bool ok = capture_assembly(own, snapshot, error) &&
+    const bool ok = show_states(own, error) && capture_assembly(own, snapshot, error) &&
                     probe_capture(probe, wishes, snapshot, error) &&
                     handling_inspect(probe, wishes, &snapshot->inspection, error);
     snapshot->inspection.name = shoal_scene_body_name(session->subject.scene, wishes->inspected);
