@@ -7,9 +7,10 @@ from shoal._channels import Channel, Channels
 from shoal._measures import MeasureCalls
 from shoal._modules import ModuleCalls
 from shoal._pictures import PictureCalls
+from shoal._rules import RuleCalls
 
 
-class Simulation(BodyCalls, MeasureCalls, ModuleCalls, PictureCalls):
+class Simulation(BodyCalls, MeasureCalls, ModuleCalls, PictureCalls, RuleCalls):
     """Steps `worlds` copies of a scene together. World i has the scene's seed plus i.
 
     With a list of scenes, the worlds take them in turn, and by default there is one of each.

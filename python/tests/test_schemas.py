@@ -14,7 +14,12 @@ from shoal._native import PROGRAM
 
 ROOT = Path(__file__).parents[2]
 PATTERNS = {
-    "scene": ["examples/*.json", "tests/gpu/*.json", "tests/fixtures/**/scene*.json"],
+    "scene": [
+        "examples/*.json",
+        "examples/extending/*.json",
+        "tests/gpu/*.json",
+        "tests/fixtures/**/scene*.json",
+    ],
     "module": ["shapes/modules/*.json", "tests/fixtures/module-*.json"],
     "study": ["examples/studies/*.json", "tests/fixtures/*/study.json"],
 }

@@ -9,6 +9,7 @@
 #include "features/bonds/bonds.h"
 #include "features/forces/fluid.h"
 #include "features/forces/forces.h"
+#include "features/rules/rules.h"
 #include "model/generator.h"
 #include "model/robot.h"
 #include "model/tank.h"
@@ -205,6 +206,8 @@ static void reference_page_agrees_with_the_tables(UNUSED void **state)
                                       &force_parameters,
                                       &bonds_parameters,
                                       &bond_pair_parameters,
+                                      &rules_parameters,
+                                      &rewrite_parameters,
                                       &species_parameters};
     char *page = scratch_read(SOURCE_DIR "/docs/parameters.md");
     bool agrees = true;

@@ -8,6 +8,7 @@
 #include "features/bonds/bonds.h"
 #include "features/forces/fluid.h"
 #include "features/forces/forces.h"
+#include "features/rules/rules.h"
 #include "io/scene/module_file.h"
 #include "io/scene/robot_json.h"
 #include "model/generator.h"
@@ -15,6 +16,7 @@
 #include "tools/sweep/study.h"
 
 #define LAW_PREFIX "law:"
+#define OWN_TYPE "{\"type\": \"string\", \"pattern\": \"[.]cl$\"}"
 
 static const ParameterTable hull_parameters = {&hull_point_parameter, 1};
 
@@ -29,6 +31,8 @@ static const struct NamedTable {
     {"force", &force_parameters},
     {"bonds", &bonds_parameters},
     {"bond_pair", &bond_pair_parameters},
+    {"rules", &rules_parameters},
+    {"rewrite", &rewrite_parameters},
     {"species", &species_parameters},
     {"body", &body_parameters},
     {"collider", &collider_parameters},
@@ -86,9 +90,17 @@ ParameterTable schema_table(const char *name)
 bool schema_add_laws(cJSON *force)
 {
     cJSON *type = cJSON_GetObjectItem(cJSON_GetObjectItem(force, "properties"), "type");
-    cJSON *names = cJSON_AddArrayToObject(type, "enum");
+    static const char own_law[] =
+        "{\"if\": {\"properties\": {\"type\": " OWN_TYPE "}}, \"then\": {\"tables\": [\"force\"], "
+        "\"like\": [\"any_force\", \"own_force\"]}}";
+    cJSON *kinds = cJSON_Parse("[{\"enum\": []}, " OWN_TYPE "]");
+    cJSON *names = cJSON_GetObjectItem(cJSON_GetArrayItem(kinds, 0), "enum");
+    if (!cJSON_AddItemToObject(type, "anyOf", kinds)) {
+        cJSON_Delete(kinds);
+        return false;
+    }
     cJSON *cases = cJSON_AddArrayToObject(force, "allOf");
-    bool ok = names && cases;
+    bool ok = cases && cJSON_AddItemToArray(cases, cJSON_Parse(own_law));
     for (const ForceLaw *const *law = force_laws; ok && *law; law++) {
         char one[512];
         snprintf(one, sizeof one,
