@@ -14,7 +14,7 @@ void rule(Module *self, Event event)
             become(self, self->state == tip ? STATE_inner : tip + 1);
         }
     } else if (event.kind == ON_MESSAGE) {
-        become(self, STATE_done);
+        self->state = STATE_done;
         send(self, CONNECTOR_west, 1);
     }
 }

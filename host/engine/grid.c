@@ -73,7 +73,8 @@ static bool create_gpu_kernels(Grid *grid, const Storage *storage, uint32_t *fit
                                ShoalError *error)
 {
     for (size_t i = 0; i < STEP_KERNEL_COUNT; i++) {
-        if ((i == KERNEL_convex || i == KERNEL_events) && !storage_is_elaborate(storage))
+        if ((i == KERNEL_convex || i == KERNEL_bids || i == KERNEL_events) &&
+            !storage_is_elaborate(storage))
             continue;
         Program *program = grid->programs + program_of_kernel[i];
         if ((!program->handle && !storage_build(storage, "launches", program_of_kernel[i],

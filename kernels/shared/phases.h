@@ -16,8 +16,9 @@
 #define PHASES_convex(X) X(find_convex_contacts)
 #define PHASES_recall(X) X(close_contacts) X(recall_contacts)
 #define PHASES_colour(X) X(colour_contacts) X(count_colours) X(lay_out_tiles) X(lay_out_colours)
+#define PHASES_bids(X) X(bid_for_docks)
 #define PHASES_assign(X) X(assign_rows)
-#define PHASES_joints(X) X(bid_for_docks) X(prepare_joints)
+#define PHASES_joints(X) X(prepare_joints)
 #define PHASES_prepare(X) X(prepare_rows)
 #define PHASES_solve(X) X(solve_rows)
 #define PHASES_between(X)                                                                          \
@@ -34,7 +35,7 @@
 #define KERNELS_1(K, X) K(convex, X)
 #define KERNELS_2(K, X) K(recall, X) K(colour, X) K(assign, X) K(joints, X) K(prepare, X) K(solve, X)
 #define KERNELS_3(K, X)                                                                            \
-    K(between, X) K(gauge, X) K(remember, X) K(finish, X) K(events, X) K(close, X)
+    K(bids, X) K(between, X) K(gauge, X) K(remember, X) K(finish, X) K(events, X) K(close, X)
 #define STEP_KERNELS(K, X) KERNELS_0(K, X) KERNELS_1(K, X) KERNELS_2(K, X) KERNELS_3(K, X)
 /* clang-format on */
 #define PHASES_OF(kernel, X) PHASES_##kernel(X)

@@ -8,9 +8,6 @@
 #include "base/hash.h"
 #include "model/own_code.h"
 
-#define SPELLED(number) #number
-#define SPELL(number) SPELLED(number)
-
 typedef struct OwnFiles {
     const char *paths[MOST_OWN_FILES];
     uint32_t count;
@@ -85,6 +82,7 @@ static bool plan_faults(const ShoalScene *scene, ScenePlan *plan, ShoalError *er
     return true;
 }
 
+_Static_assert(MOST_OWN_TURNS == 100000, "a message below gives the number");
 static const char *const causes[] = {
     [FAULT_NOT_FINITE] = "the force, torque or flow is not finite; look for a division by zero",
     [FAULT_STATE] = "there is no such state; use STATE_ and the name of one",
@@ -94,8 +92,7 @@ static const char *const causes[] = {
     [FAULT_MOTOR] = "the module has no motor on such a joint; use JOINT_ and the name of one",
     [FAULT_TARGET] = "a motor needs a mode such as MOTOR_POSITION, and a finite target below 1e12",
     [FAULT_TIMER] = "a timer's seconds must be a number, and not negative",
-    [FAULT_LOOP] =
-        "this loop does not end; one call may take " SPELL(MOST_OWN_TURNS) " turns in all",
+    [FAULT_LOOP] = "this loop does not end; one call may take 100,000 turns in all",
 };
 
 static bool check_no_fault(const Survey *survey, ShoalError *error)

@@ -41,10 +41,11 @@ void rules_plan_function(const Rules *rules, BatchPlan *plan)
     define_names(source, rules);
     own_file_append(source, &rules->function, "Module", "self",
                     "self->arrays, self->ruled.world, &((Module *)self)->turns_left");
-    text_printf(source,
-                "#line %u\n"
-                "INLINE void call_own_rule(const State *s, Ruled own, RuleChoice choice, "
-                "uint message) { Module self = open_module(s, own); "
-                "rule(&self, event_of(choice, message)); close_module(&self); }\n#endif\n",
-                rules->function.line);
+    text_printf(
+        source,
+        "#line %u\n"
+        "INLINE void call_own_rule(const State *s, Ruled own, RuleChoice choice, "
+        "uint message) { Module self = open_module(s, own); "
+        "rule(&self, event_of(choice, message)); close_module(&self, OWN_PLACE); }\n#endif\n",
+        rules->function.line);
 }

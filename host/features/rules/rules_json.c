@@ -170,7 +170,8 @@ static void note_identity(ShoalScene *scene, const Rules *rules)
     FOR_EACH_ITEM (const MotorCommand, own, &rules->commands)
         hash = hash_numbers(
             hash, (double[]){own->mode, own->value, own->amplitude, own->period, own->phase}, 5);
-    hash = hash_bytes(hash, rules->actions.items, rules->actions.count * sizeof(RuleAction));
+    FOR_EACH_ITEM (const RuleAction, own, &rules->actions)
+        hash = hash_bytes(hash, own, sizeof *own);
     hash = hash_bytes(hash, rules->clauses,
                       rules->type_count * clauses_in_type(rules) * sizeof(Clause));
     hash = hash_bytes(hash, rules->start, rules->module_count * sizeof *rules->start);

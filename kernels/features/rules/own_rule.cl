@@ -118,8 +118,11 @@ INLINE Event event_of(RuleChoice choice, uint message)
                    choice.partner_state, message};
 }
 
-INLINE void close_module(const Module *self)
+/* A state that was assigned is entered now. */
+INLINE void close_module(Module *self, uint place)
 {
+    if (self->state != self->arrays->rule_states[self->ruled.slot].state)
+        become_at(self, self->state, place);
     for (uint i = 0; i < MEMORY_WORDS; i++)
         self->arrays->rule_memory[self->ruled.slot * MEMORY_WORDS + i] = self->memory[i];
 }

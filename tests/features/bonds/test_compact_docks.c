@@ -27,7 +27,7 @@ static void assert_alike_after(ShoalSim *one, ShoalSim *other, uint64_t steps)
     MUST(shoal_sim_step(one, steps, &error));
     MUST(shoal_sim_step(other, steps, &error));
     assert_int_equal(worlds_hash(one, 0), worlds_hash(other, 0));
-    for (size_t i = 0; i < 6 * 29; i++) {
+    for (size_t i = 0; i < 6 * shoal_sim_info(one).modules; i++) {
         ShoalConnectorState a, b;
         MUST(shoal_module_connector(worlds_module(one, 0, 1 + i / 6), i % 6, &a, &error));
         MUST(shoal_module_connector(worlds_module(other, 0, 1 + i / 6), i % 6, &b, &error));

@@ -134,7 +134,7 @@ static bool explains(const Production *grammar, const Graph *before, const Graph
     int earliest = REWRITES, earliest_taken = REWRITES;
     for (int i = 0; i < EDGES; i++) {
         const Edge edge = edge_at(i);
-        const int first = first_that_fits(grammar, before, i), turn = turns >> i & 1;
+        const int first = first_that_fits(grammar, before, i), turn = (int)(turns >> i & 1);
         const unsigned cubes = 1u << edge.cube[0] | 1u << edge.cube[1];
         earliest = first < earliest ? first : earliest;
         if (!(edges >> i & 1))
