@@ -1,11 +1,11 @@
 #include "device/program.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/disk_cache.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/heap_trim.h"
 #include "device/opencl.h"
 #include "device/source.h"
 
@@ -87,9 +87,7 @@ static cl_program find_or_build(ShoalDevice *device, const Text *source, ShoalEr
     cl_program program = load_cached(device, key);
     if (!program && (program = compile(device, source->data, error))) {
         store_in_cache(program, key);
-#ifdef __GLIBC__
-        malloc_trim(0); /* A compiler in this process leaves hundreds of megabytes in the heap. */
-#endif
+        heap_trim(); /* A compiler in this process leaves hundreds of megabytes in the heap. */
     }
     if (!program)
         return NULL;

@@ -107,7 +107,7 @@ void draft_body(const Draft *draft, uint32_t world, uint32_t index, const SceneB
     if (draft->layout.has_fine_positions)
         draft->position_low[slot] = low_part(centre.at);
     if (draft->layout.has_rich_friction) {
-        const Vector belt = vector_of(body->surface_velocity);
+        const Vector belt = vector_of(body_drive(body)->surface_velocity);
         draft->belts[slot] =
             scaled_vector(rotation_apply(rotation_inverse(form->frame.turn), belt).at, 1.0);
         draft->belts[slot].w = (float)collider_rolling_radius(&body->collider);

@@ -21,7 +21,7 @@ static bool resists_turning(Material material)
 
 static bool is_conveyor(const SceneBody *body)
 {
-    return vector_length(vector_of(body->surface_velocity)) > 0.0;
+    return vector_length(vector_of(body_drive(body)->surface_velocity)) > 0.0;
 }
 
 static bool is_loose(const ShoalScene *scene, size_t body)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/heap_trim.h"
 #include "engine/compact.h"
 #include "engine/transfer.h"
 
@@ -12,6 +13,7 @@
 
 enum {
     ALIGNMENT = 256, /* Of an array, in bytes. */
+    LARGE_BATCH_BYTES = 1 << 26,
     SORTED_GROUP_SIZE = 128,
     PACKED_GROUP_SIZE = 256,
     ELABORATE_GROUP_SIZE = 64 /* Each work-item then has a workspace of some kilobytes. */
@@ -242,6 +244,13 @@ static bool send_directory(Storage *storage, ShoalError *error)
            buffer_write(storage->device, storage->directory, &directory, sizeof directory, error);
 }
 
+/* A large batch frees pieces that the heap would keep, and never use again. */
+static void return_freed_memory(const Storage *storage)
+{
+    if (storage_bytes(storage) > LARGE_BATCH_BYTES)
+        heap_trim();
+}
+
 bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
 {
     if (!storage_check_room(storage, layout, error))
@@ -254,10 +263,14 @@ bool storage_fit(Storage *storage, const Layout *layout, ShoalError *error)
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (field_info[field].lifetime == SCRATCH)
             buffer_free(&storage->arenas[arena_of(storage, field)]);
-    for (size_t arena = 0; arena < arena_count(storage); arena++)
-        if (!is_unchanged(storage, &placement, arena) &&
-            !refit(storage, layout, &placement, arena, error))
-            return false;
+    for (int is_scratch = 0; is_scratch < 2; is_scratch++) {
+        for (size_t arena = 0; arena < arena_count(storage); arena++)
+            if ((is_scratch || storage->arenas[arena].handle) &&
+                !is_unchanged(storage, &placement, arena) &&
+                !refit(storage, layout, &placement, arena, error))
+                return false;
+        return_freed_memory(storage);
+    }
     storage->layout = *layout;
     return send_directory(storage, error) && device_finish(storage->device, error);
 }
@@ -362,6 +375,7 @@ bool storage_upload(Storage *storage, ShoalError *error)
     for (Field field = 0; ok && field < FIELD_COUNT; field++)
         ok = clear_undrafted(storage, field, error);
     storage->is_uploaded = true;
+    return_freed_memory(storage);
     return ok;
 }
 

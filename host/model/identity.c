@@ -115,8 +115,8 @@ static uint64_t hash_body(uint64_t hash, const SceneBody *body)
     const double lengths[] = {material.rolling_friction, material.twisting_friction};
     if (resists_turning(material))
         hash = hash_numbers(hash, lengths, COUNT_OF(lengths));
-    if (vector_length(vector_of(body->surface_velocity)) > 0)
-        hash = hash_numbers(hash, body->surface_velocity, 3);
+    if (vector_length(vector_of(body_drive(body)->surface_velocity)) > 0)
+        hash = hash_numbers(hash, body_drive(body)->surface_velocity, 3);
     if (body->inertia) {
         hash = hash_numbers(hash, body->inertia->centre.at, 3);
         hash = hash_numbers(hash, body->inertia->turn.v.at, 3);

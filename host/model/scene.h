@@ -43,6 +43,12 @@ double container_clearance(const Container *container, Vector point);
 
 typedef struct Weighing Weighing;
 
+/* What few bodies have, kept apart since a scene may have millions. */
+typedef struct BodyDrive {
+    double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
+    double force[3], torque[3]; /* Constant, in world coordinates. */
+} BodyDrive;
+
 typedef struct SceneBody {
     const char *name;
     Collider collider;
@@ -52,21 +58,26 @@ typedef struct SceneBody {
     Appearance appearance;
     Material material; /* That of its largest part. */
     const Material
-        *part_materials;        /* One for each part of the collider, or NULL if all are alike. */
-    bool is_link;               /* Of a URDF file, whose tags may have set its materials. */
-    bool is_keyed;              /* Its robot's keys have been laid over them. */
-    double weight_offset;       /* In a fluid, its weight acts this far below its centre. */
-    double surface_velocity[3]; /* In its own frame. Friction acts as if the surface moved so. */
-    double force[3], torque[3]; /* Constant, in world coordinates. */
-    bool is_static;             /* Nothing pushes it. */
-    bool is_kinematic;          /* Static, but moves at its own velocity and spin. */
-    bool is_ghost;              /* Has mass and joints, but touches nothing. */
-    bool is_spare;              /* A slot for a part that an assembly may let go. */
-    bool is_waiting;            /* For a script to spawn it. */
-    double birth;               /* The time at which an emitter lets it go, or 0. */
+        *part_materials;    /* One for each part of the collider, or NULL if all are alike. */
+    bool is_link;           /* Of a URDF file, whose tags may have set its materials. */
+    bool is_keyed;          /* Its robot's keys have been laid over them. */
+    double weight_offset;   /* In a fluid, its weight acts this far below its centre. */
+    const BodyDrive *drive; /* NULL for none: see body_drive. */
+    bool is_static;         /* Nothing pushes it. */
+    bool is_kinematic;      /* Static, but moves at its own velocity and spin. */
+    bool is_ghost;          /* Has mass and joints, but touches nothing. */
+    bool is_spare;          /* A slot for a part that an assembly may let go. */
+    bool is_waiting;        /* For a script to spawn it. */
+    double birth;           /* The time at which an emitter lets it go, or 0. */
     ShoalBodyState
         state; /* The pose of the collider's origin, and the motion of its centre of mass. */
 } SceneBody;
+
+static inline const BodyDrive *body_drive(const SceneBody *body)
+{
+    static const BodyDrive none;
+    return body->drive ? body->drive : &none;
+}
 
 static inline bool body_stays_put(const SceneBody *body)
 {
@@ -128,6 +139,7 @@ struct ShoalScene {
 /* A body as a file gives it, before its mass is worked out. */
 typedef struct BodySettings {
     SceneBody body;
+    BodyDrive drive;
     double density;
     double mesh_tolerance;
 } BodySettings;

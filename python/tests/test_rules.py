@@ -1,15 +1,17 @@
 """Modules' states under rules."""
 
+from typing import Any
+
 import pytest
 import shoal
 
 
-def chain(length, **more):
+def chain(length: int, **more: Any) -> shoal.Scene:
     robot = {"name": "r", "type": "cube", "modules": length, "chain": {"a": "east", "b": "west"}}
     return shoal.Scene({"gravity": [0, 0, 0], "robots": [robot]} | more)
 
 
-def test_states_follow_a_message_in_worlds_of_different_sizes():
+def test_states_follow_a_message_in_worlds_of_different_sizes() -> None:
     told = {"state": "told", "send": "go"}
     rules = {
         "states": ["idle", "told", "head"],
@@ -27,7 +29,7 @@ def test_states_follow_a_message_in_worlds_of_different_sizes():
         assert sim.measures()["state_told"].tolist() == [3, 2]
 
 
-def test_scene_without_rules_has_no_states():
+def test_scene_without_rules_has_no_states() -> None:
     with shoal.Simulation(chain(2)) as sim:
         assert sim.state_names() == []
         with pytest.raises(shoal.BadInputError, match='has no "rules"'):

@@ -64,15 +64,17 @@ static size_t place_listed(const ShoalScene *scene, PlacedForce *placed)
 static Load load_of(const SceneBody *body)
 {
     Load load = {{0}, {0}, {0}};
-    memcpy(load.force, body->force, sizeof load.force);
-    memcpy(load.torque, body->torque, sizeof load.torque);
+    memcpy(load.force, body_drive(body)->force, sizeof load.force);
+    memcpy(load.torque, body_drive(body)->torque, sizeof load.torque);
     return load;
 }
 
 static bool have_one_load(const SceneBody *a, const SceneBody *b)
 {
-    return vector_length(vector_sub(vector_of(a->force), vector_of(b->force))) +
-               vector_length(vector_sub(vector_of(a->torque), vector_of(b->torque))) ==
+    return vector_length(
+               vector_sub(vector_of(body_drive(a)->force), vector_of(body_drive(b)->force))) +
+               vector_length(vector_sub(vector_of(body_drive(a)->torque),
+                                        vector_of(body_drive(b)->torque))) ==
            0;
 }
 

@@ -89,7 +89,7 @@ static double speed_of_bodies(const ShoalScene *scene)
     for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
         const double spin = vector_length(vector_of(body->state.angular_velocity));
         fastest = fmax(fastest, vector_length(vector_of(body->state.velocity)) +
-                                    vector_length(vector_of(body->surface_velocity)) +
+                                    vector_length(vector_of(body_drive(body)->surface_velocity)) +
                                     (spin > 0 ? spin * radius_of(body) : 0));
     }
     for (size_t i = 0; i < scene->mechanism.joint_count; i++) {

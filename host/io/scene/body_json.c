@@ -164,6 +164,19 @@ static bool read_collider(const JsonObject *object, ShoalScene *scene, SceneBody
     return false;
 }
 
+static bool keep_drive(BodySettings *settings, ShoalScene *scene, ShoalError *error)
+{
+    const BodyDrive *given = &settings->drive;
+    if (vector_length(vector_of(given->surface_velocity)) + vector_length(vector_of(given->force)) +
+            vector_length(vector_of(given->torque)) ==
+        0)
+        return true;
+    BodyDrive *kept = scene_allocate(scene, sizeof *kept, error);
+    if (kept)
+        *kept = *given;
+    return (settings->body.drive = kept);
+}
+
 /* `settings` holds the defaults on entry. */
 static bool read_body(const JsonNode *node, const char *default_name, BodyOwner owner,
                       ShoalScene *scene, BodySettings *settings, ShoalError *error)
@@ -177,7 +190,7 @@ static bool read_body(const JsonNode *node, const char *default_name, BodyOwner 
         read_name(&object, default_name, scene, body, error) &&
         looks_json_read(&object, scene, &body->appearance, error) &&
         read_collider(&object, scene, body, error) &&
-        read_settings(&object, owner, settings, error) &&
+        read_settings(&object, owner, settings, error) && keep_drive(settings, scene, error) &&
         settle_terrain(&object, owner, settings, scene, error) &&
         keep_summed(&object, settings, scene, error) && settle_mass(&object, settings, error) &&
         inertia_json_read(&object, scene, body, error) && check_motion(&object, body, error);
