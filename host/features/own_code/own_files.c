@@ -109,8 +109,8 @@ static bool check_no_fault(const Survey *survey, ShoalError *error)
                    file = (faults[world] >> FAULT_FILE_SHIFT) % MOST_OWN_FILES;
     if (cause == FAULT_NONE || cause > FAULT_LOOP || file >= all->count)
         return true; /* It is another's, such as a strategy's. */
-    return BAD_INPUT(error, "%s:%u: %s (step %u)", all->paths[file],
-                     faults[world] % (1u << FAULT_FILE_SHIFT), causes[cause], state->step);
+    return BAD_INPUT(error, "%s:%u: %s", all->paths[file], faults[world] % (1u << FAULT_FILE_SHIFT),
+                     causes[cause]);
 }
 
 const Feature own_code_feature = {.plan = plan_faults, .check = check_no_fault};
