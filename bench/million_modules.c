@@ -1,8 +1,8 @@
 /* What rules cost a million modules: the process's peak memory, and the time against no rules.
  * Usage: million-modules [CUBES_ALONG_AN_EDGE [STEPS [PERCENT_THAT_START_AS_PAIRS]]]
  *
- * The scene is that of docs/bonds.md, enlarged: built-in cubes with all six magnets on, which fill
- * an eighth of a stirred box. The rules are Klavins's for chains of three, and take a message, a
+ * The scene is that of docs/rules.md, enlarged: built-in cubes with all six magnets on, which fill
+ * an eighth of a stirred box. The rules grow chains of three, and take a message, a
  * timer and a lost bond too. Every module is at work in every step, and every dock is judged. */
 #include <stdio.h>
 #include <stdlib.h>
