@@ -50,6 +50,7 @@ bool rules_plan(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)
     lengths[FIELD_module_of] = scene->body_count;
     lengths[FIELD_rule_states] = lengths[FIELD_rule_choices] = rules->module_count;
     lengths[FIELD_known_partners] = lengths[FIELD_outboxes] = connectors;
+    lengths[FIELD_lost_messages] = rules->has_messages;
     lengths[FIELD_inboxes] = rules->has_messages ? connectors : 0;
     if (rules->function.text)
         rules_plan_function(rules, &plan->batch);

@@ -37,7 +37,9 @@ static bool measure(const Survey *survey, ShoalMeasures *measures, ShoalError *e
         return true;
     const RuleState *now = rules_fetch_states(survey, error);
     const int32_t *roles = now ? fetch_world(survey, FIELD_role, &(size_t){0}, error) : NULL;
-    if (!roles)
+    const uint32_t *lost =
+        roles ? fetch_world(survey, FIELD_lost_messages, &(size_t){0}, error) : NULL;
+    if (!lost)
         return false;
     size_t counts[MEASURED_STATES] = {0};
     for (size_t i = 0; i < rules->module_count; i++)
@@ -46,6 +48,8 @@ static bool measure(const Survey *survey, ShoalMeasures *measures, ShoalError *e
                 roles[survey->scene->population.modules[i + 1].first_body] > ROLE_ABSENT;
     for (size_t i = 0; i < rules->state_count && i < MEASURED_STATES; i++)
         measures_add(measures, rules->states[i].measure, rules->states[i].label, (double)counts[i]);
+    if (rules->has_messages)
+        measures_add(measures, "lost_messages", "Lost messages", *lost);
     return true;
 }
 

@@ -31,5 +31,7 @@ INLINE void deliver_over_dock(const State *s, uint world, uint connector)
         const uint waiting = (39 - clz(s->inboxes[port])) / 8;
         if (waiting < sizeof(uint))
             s->inboxes[port] |= sent << 8 * waiting;
+        else
+            shared_add(s->lost_messages + world, 1);
     }
 }

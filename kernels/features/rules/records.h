@@ -116,6 +116,7 @@ ASSERT_SIZE(RuleChoice, 16);
     X(RuleChoice,  rule_choices,   PER_LIST,  SCRATCH)                                             \
     X(uint32_t,    known_partners, PER_LIST,  STARTED) /* By connector, as its module has heard. */\
     X(uint32_t,    inboxes,        PER_LIST,  KEPT)    /* A byte each, the oldest lowest. */       \
+    X(uint32_t,    lost_messages,  PER_LIST,  KEPT)    /* To a full inbox. */                      \
     X(uint8_t,     outboxes,       PER_LIST,  SCRATCH)
 /* clang-format on */
 

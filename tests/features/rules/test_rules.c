@@ -158,6 +158,22 @@ static void messages_that_come_together_wait_their_turn(UNUSED Dice *dice)
     shoal_sim_free(sim);
 }
 
+/* Both ends send in every step, and the middle one handles one message in each but the first. */
+static void messages_that_find_no_room_are_counted(Dice *dice)
+{
+    const int steps = (int)dice_between(dice, 20, 40);
+    ShoalSim *sim = worlds_start(
+        scene_printf(FLOATING "'robots': [" CHAIN "], 'rules': {'states': ['a', 'b'], 'start': "
+                              "{'r.2': 'b'}, 'rewrites': ["
+                              "{'on': 'timer', 'after': '10ms', 'from': 'a', 'to': {'send': 'x'}},"
+                              "{'on': 'message', 'from': 'b', 'to': 'b'}]}}",
+                     3),
+        1);
+    step(sim, (uint64_t)steps);
+    assert_near(measure_of(sim, 0, "lost_messages"), 2 * steps - (steps - 1) - 2 * 4, 0);
+    shoal_sim_free(sim);
+}
+
 static void short_timer_does_not_hide_a_longer_one(UNUSED Dice *dice)
 {
     ShoalSim *sim = worlds_start(
@@ -301,6 +317,7 @@ int main(UNUSED int count, char **arguments)
         PROPERTY(bonds_decay_at_their_rate_and_timers_try_again, 2),
         PROPERTY(message_crosses_one_dock_in_each_step, 3),
         PROPERTY(messages_that_come_together_wait_their_turn, 1),
+        PROPERTY(messages_that_find_no_room_are_counted, 2),
         PROPERTY(short_timer_does_not_hide_a_longer_one, 1),
         PROPERTY(sleeper_that_is_let_go_hears_of_it_and_falls, 1),
         PROPERTY(states_drive_the_motors_of_the_types_that_have_them, 1),
