@@ -1,14 +1,14 @@
 #include "model/own_code.h"
 
-#include <ctype.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/encoding.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "device/source.h"
+#include "model/c_tokens.h"
+#include "model/recursion.h"
 #include "shoal/device.h"
 
 enum {
@@ -23,53 +23,17 @@ void shoal_allow_opencl(bool allows)
     is_allowed = allows;
 }
 
-static bool is_in_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-/* A word, a comment, a literal or else one character. */
-static const char *past_token(const char *at)
-{
-    if (at[0] == '/' && at[1] == '/')
-        return at + strcspn(at, "\n");
-    if (at[0] == '/' && at[1] == '*')
-        return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : at + strlen(at);
-    const char first = *at++;
-    while (is_in_word(first) && is_in_word(*at))
-        at++;
-    if (first != '"' && first != '\'')
-        return at;
-    while (*at && *at != first && *at != '\n')
-        at += 1 + (at[0] == '\\' && at[1]);
-    return at + (*at == first);
-}
-
-static const char *past_blanks(const char *at)
-{
-    while (isspace((unsigned char)*at) || *at == '\\' || (*at == '/' && past_token(at) > at + 1))
-        at = past_token(at);
-    return at;
-}
-
-static bool is_word(const char *at, const char *word)
-{
-    return strncmp(at, word, strlen(word)) == 0 && !is_in_word(at[strlen(word)]);
-}
-
 static bool check_text(const char *path, const char *text, ShoalError *error)
 {
-    size_t line = 1;
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at; at = past_token(at)) {
         if (is_word(at, "goto"))
-            return BAD_INPUT(error, "%s:%zu: goto is not allowed; write a loop", path, line);
+            return BAD_INPUT(error, "%s:%zu: goto is not allowed; write a loop", path,
+                             line_of_token(text, at));
         if (*at == '#' && is_word(past_blanks(at + 1), "include"))
             return BAD_INPUT(error, "%s:%zu: #include is not allowed; put it all in this file",
-                             path, line);
-        for (const char *end = past_token(at); at < end; at++)
-            line += *at == '\n';
+                             path, line_of_token(text, at));
     }
-    return true;
+    return recursion_refuse(path, text, error);
 }
 
 char *own_code_read(const char *path, ShoalError *error)
@@ -111,8 +75,10 @@ void own_code_append(Text *postlude, const char *path, const char *text, const c
         if (!condition || condition < copied)
             continue;
         text_append(postlude, copied, (size_t)(condition - copied));
-        text_printf(postlude, " !(%s) ? 0 : %s", guard, *past_blanks(condition) == ';' ? "1" : "");
-        copied = condition;
+        copied = end_of_expression(condition);
+        text_printf(postlude, " (%s) && (%s%.*s)", guard,
+                    past_blanks(condition) == copied ? "1" : "", (int)(copied - condition),
+                    condition);
     }
     text_printf(postlude, "%s\n", copied);
 }
