@@ -183,12 +183,6 @@ void batch_free(Batch *batch)
     free(batch);
 }
 
-/* On the batch's clock. */
-static uint32_t step_of(const WorldState *world)
-{
-    return world->step - world->lead;
-}
-
 bool batch_follows_itinerary_itself(const Batch *batch)
 {
     const Storage *storage = &batch->storage;

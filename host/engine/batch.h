@@ -107,4 +107,10 @@ bool batch_set_stepping(Batch *batch, Stepping stepping, ShoalError *error);
 
 ShoalUsage batch_usage(const Batch *batch);
 
+/* On the batch's clock. */
+static inline uint32_t step_of(const WorldState *world)
+{
+    return world->step - world->lead;
+}
+
 #endif

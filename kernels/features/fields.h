@@ -11,6 +11,12 @@
 #include "features/rules/records.h"
 
 #define FEATURE_FIELDS(X)                                                                          \
-    JOINT_FIELDS(X) BOND_FIELDS(X) FORCE_FIELDS(X) ASSEMBLY_FIELDS(X) CONTROL_FIELDS(X) RULE_FIELDS(X) OWN_CODE_FIELDS(X)
+    JOINT_FIELDS(X)                                                                                \
+    BOND_FIELDS(X)                                                                                 \
+    FORCE_FIELDS(X)                                                                                \
+    ASSEMBLY_FIELDS(X)                                                                             \
+    CONTROL_FIELDS(X)                                                                              \
+    RULE_FIELDS(X)                                                                                 \
+    OWN_CODE_FIELDS(X)
 
 #endif

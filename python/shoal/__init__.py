@@ -10,6 +10,7 @@ from shoal._commands import Report, assemble, devices, sweep
 from shoal._controller import Cell, Tank
 from shoal._errors import BadInputError, ShoalError, ShoalWarning
 from shoal._native import BOUNDARY, NOTHING, PARTICLES, STRUCTURE
+from shoal._opencl import allow_opencl
 from shoal._scene import Scene
 from shoal._simulation import Simulation
 from shoal._snapshot import Snapshot
@@ -25,7 +26,7 @@ from shoal._states import (
     Particles,
     Status,
 )
-from shoal._tanks import Cells, Tanks, allow_opencl
+from shoal._tanks import Cells, Tanks
 
 __version__ = version("shoal")
 __all__ = [

@@ -128,7 +128,8 @@ class Channels:
     def _exchange(self, actions: int | None, steps: int) -> Floats:
         self._sim._check_open()
         observations = np.empty(self.observation_shape)
-        call("channels_step", self._handle, actions, steps, observations.ctypes.data)
+        with self._sim._stepping():
+            call("channels_step", self._handle, actions, steps, observations.ctypes.data)
         if steps:
             self._sim._report_failures()
         return observations

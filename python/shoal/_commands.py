@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from shoal._errors import error_for, warn
 from shoal._native import PROGRAM, decode, encode
+from shoal._opencl import inherited_flags
 from shoal._values import FilePath, Setting, as_json, as_setting
 
 Report: TypeAlias = dict[str, Any]
@@ -81,7 +82,8 @@ def sweep(
     Files that a dictionary names need absolute paths.
     """
     if not isinstance(study, Mapping):
-        return run("sweep", study, {"out": out, "force": force, **flags}, settings)
+        given = {"out": out, "force": force, **inherited_flags, **flags}
+        return run("sweep", study, given, settings)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "study.json")
         path.write_text(as_json(study))

@@ -2,8 +2,9 @@
 
 import ctypes
 import operator
+import sys
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_bool, c_double, c_int, c_size_t
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t
 from ctypes import c_uint32 as c_u32
 from ctypes import c_uint64 as c_u64
 from ctypes import c_void_p as pointer
@@ -11,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from shoal._arrays import word_number
 from shoal._errors import BadInputError
-from shoal._native import call, declare
+from shoal._native import call, declare, encode
 
 Face: TypeAlias = Literal["-x", "+x", "-y", "+y", "-z", "+z"]
 Cause: TypeAlias = Literal["start", "lock", "timer", "change"]
@@ -61,7 +62,7 @@ declare(
         "controller_open": (c_bool, pointer, _Place),
         "controller_set_valves": (c_bool, pointer, _Place, c_u32),
         "controller_close_all": (c_bool, pointer),
-        "controller_release": (c_bool, pointer, _Place),
+        "controller_release": (c_bool, pointer, _Place, c_char_p),
         "controller_pump": (c_bool, pointer, c_double),
         "controller_stir": (c_bool, pointer, c_double),
         "controller_wake_after": (c_bool, pointer, c_double),
@@ -165,7 +166,9 @@ class Tank:
 
     def release(self, cell: Cell | Sequence[int]) -> None:
         """With it go all cubes that it alone joined to a seed."""
-        self._call("release", _place_of(cell))
+        caller = sys._getframe(1)
+        place = encode(f"{caller.f_code.co_filename}:{caller.f_lineno}")
+        self._call("release", _place_of(cell), place)
 
     def pump(self, share: float) -> None:
         """Of the tank's flow, from -1, which blows, to 1."""

@@ -25,9 +25,11 @@ class RuleCalls(RunningWorlds):
         return names
 
     def states(self) -> NDArray[np.int32]:
-        """By world and module, as places in `state_names`. -1 pads a world with fewer modules."""
+        """By world and module, as places in `state_names`. -1 pads a short or unruled world."""
         counts = [self.info(world).modules for world in range(self.worlds)]
+        ruled = {world for world in range(self.worlds) if self._call("sim_state_name", world, 0)}
         states = np.full((self.worlds, max(counts)), -1, np.int32)
         for world, row in enumerate(states):
-            self._call("sim_read_states", world, row.ctypes.data)
+            if world in ruled or not ruled:  # With none, the library says why.
+                self._call("sim_read_states", world, row.ctypes.data)
         return states

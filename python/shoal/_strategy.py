@@ -1,6 +1,7 @@
 """A Python function as the strategy that the library wakes."""
 
 import ctypes
+import inspect
 import signal
 import threading
 import time
@@ -13,13 +14,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from shoal._controller import Tank
-from shoal._native import Error
+from shoal._errors import BadInputError
+from shoal._native import Error, call, declare
 
 Strategy: TypeAlias = Callable[[Tank], object]
 Callback = ctypes.CFUNCTYPE(c_bool, pointer, pointer, pointer, POINTER(Error))
 _BAD_INPUT = 2
 _PACKAGE = Path(__file__).parent
-_MOST_OVERRUNS = 2  # In one step. After those, no more tanks are waited for.
+_MOST_OVERRUNS = 2  # After so many the step ends, or each tank would be waited for in turn.
+
+declare({"panel_interrupt": (None, pointer)}, fallible=False)
 
 
 class _Overrun(BaseException):
@@ -35,8 +39,10 @@ def _raise_in(thread: int, kind: type[BaseException] | None) -> None:
 class Waker:
     """No exception may pass through the library, so each becomes its tank's failure."""
 
-    def __init__(self, strategy: Strategy, tanks: Sequence[Tank], time_limit: float | None) -> None:
-        self._strategy, self._time_limit = strategy, time_limit
+    def __init__(
+        self, strategy: Strategy, panel: int, tanks: Sequence[Tank], time_limit: float | None
+    ) -> None:
+        self._strategy, self._panel, self._time_limit = strategy, panel, time_limit
         self._tanks = {tank._handle: (run, tank) for run, tank in enumerate(tanks)}
         self._lock = threading.Lock()
         self._began: float | None = None
@@ -46,17 +52,18 @@ class Waker:
         self.callback = Callback(self._wake)
 
     def _run(self, tank: Tank) -> None:
-        if len(self._overruns) == _MOST_OVERRUNS:
-            raise self._overruns[-1]
         if tank.woken_by("start"):
             tank.memory = {}
         try:
             self._began = time.monotonic()
-            self._strategy(tank)
+            result = self._strategy(tank)
         finally:
             with self._lock:
                 self._began = None
                 _raise_in(threading.get_ident(), None)
+        if inspect.isgenerator(result) or inspect.iscoroutine(result):
+            result.close()
+            raise TypeError("a strategy cannot yield or be async; keep its state in tank.memory")
 
     def _wake(self, handle: int, _memory: int, _context: int, error: Any) -> bool:
         run, tank = self._tanks[handle]
@@ -64,8 +71,10 @@ class Waker:
         try:
             self._run(tank)
         except BaseException as exception:
-            if isinstance(exception, _Overrun) and exception not in self._overruns:
+            if isinstance(exception, _Overrun):
                 self._overruns.append(exception)
+            if len(self._overruns) == _MOST_OVERRUNS:
+                call("panel_interrupt", self._panel)
             self.exceptions[run] = exception
             error.contents.status = _BAD_INPUT
             error.contents.message = self._explain(exception).encode(errors="replace")[:1000]
@@ -76,13 +85,16 @@ class Waker:
 
     def _explain(self, exception: BaseException) -> str:
         frames = traceback.extract_tb(exception.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent != _PACKAGE] or frames
+        own = [frame for frame in frames if Path(frame.filename).parent != _PACKAGE]
         cause = (
             f"stopped after {self._time_limit:g} s in one call; is there a loop that never ends?"
             if isinstance(exception, _Overrun)
             else f"{type(exception).__name__}: {exception}"
         )
-        return f"{own[-1].filename}:{own[-1].lineno}: {cause}"
+        if own:
+            return f"{own[-1].filename}:{own[-1].lineno}: {cause}"
+        code = getattr(self._strategy, "__code__", None)
+        return f"{code.co_filename}:{code.co_firstlineno}: {cause}" if code else cause
 
     def _watch(self, thread: int, limit: float, is_done: threading.Event) -> None:
         while not is_done.wait(limit / 10):
@@ -106,7 +118,6 @@ class Waker:
             if len(heard) > 1:
                 raise KeyboardInterrupt
 
-        self._overruns = []
         if self._time_limit:
             arguments = threading.get_ident(), self._time_limit, is_done
             threading.Thread(target=self._watch, args=arguments, daemon=True).start()
@@ -118,5 +129,10 @@ class Waker:
             is_done.set()
             if defers:
                 signal.signal(signal.SIGINT, usual)
+            overruns = self._overruns
+            if len(overruns) == _MOST_OVERRUNS:
+                self._overruns = []
             if heard:
                 signal.raise_signal(signal.SIGINT)
+        if len(overruns) == _MOST_OVERRUNS:
+            raise BadInputError(self._explain(overruns[-1]))

@@ -7,7 +7,7 @@ import os
 import tempfile
 import weakref
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_size_t
 from ctypes import c_uint32 as c_u32
 from ctypes import c_uint64 as c_u64
@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shoal._arrays import Worlds, numbers
+from shoal._arrays import Indices, Worlds, numbers
 from shoal._controller import Tank
 from shoal._errors import BadInputError, error_for, warn
 from shoal._native import Log, call, declare, decode, encode
@@ -55,6 +55,7 @@ declare(
         "tank_save_scene": (c_bool, pointer, pointer, pointer, POINTER(_Options), c_char_p),
         "sim_panel": (pointer, pointer),
         "sim_step_until_woken": (c_bool, pointer, c_u64),
+        "sim_step_up_to": (c_bool, pointer, c_u64, c_u64),
         "panel_controller": (pointer, pointer, c_u32),
         "panel_set_strategy": (c_bool, pointer, Callback, c_size_t, pointer),
         "panel_read_cells": (c_bool, pointer, pointer),
@@ -63,7 +64,6 @@ declare(
 )
 declare(
     {
-        "allow_opencl": (None, c_bool),
         "shape_free": (None, pointer),
         "shape_notes": (c_char_p, pointer),
         "tank_free": (None, pointer),
@@ -72,18 +72,13 @@ declare(
 )
 
 
-def allow_opencl(allows: bool = True) -> None:
-    """Lets this process load strategies, forces and rules in OpenCL C, which is not sandboxed."""
-    call("allow_opencl", allows)
-
-
 def _scene_of_tank(
     shapes: tuple[FilePath | None, FilePath],
     preset: str | None,
     settings: Mapping[str, Setting],
     fits: bool,
     options: _Options,
-) -> Scene:
+) -> dict[str, Any]:
     """The one that `shoal assemble --save-scene` writes."""
     with ExitStack() as stack:
         first, last = (shape and call("shape_load", encode(shape)) for shape in shapes)
@@ -100,7 +95,7 @@ def _scene_of_tank(
                 call("tank_set", tank, encode(key), encode(as_setting(value)))
         path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "tank.json")
         call("tank_save_scene", first, last, tank, options, encode(path))
-        return Scene(json.loads(path.read_bytes()))
+        return dict(json.loads(path.read_bytes()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +124,7 @@ class Tanks(Simulation):
         strategy: FilePath | Strategy | None = None,
         *,
         seed: int = 1,
-        duration: float | None = None,
+        duration: float | str | None = None,
         settings: Mapping[str, Setting] | None = None,
         preset: str | None = None,
         from_: FilePath | None = None,
@@ -140,10 +135,8 @@ class Tanks(Simulation):
         on_failure: OnFailure | None = None,
     ) -> None:
         self._waker: Waker | None = None
-        if duration is not None and not (isinstance(duration, int | float) and duration > 0):
-            raise BadInputError(f"duration must be a positive number of seconds, got {duration!r}")
         if isinstance(shape, Scene):
-            if duration or settings or preset or from_ or fit_tank or seed != 1:
+            if duration is not None or settings or preset or from_ or fit_tank or seed != 1:
                 raise BadInputError("a Scene has its own settings; give these there")
             if strategy and not callable(strategy):
                 raise BadInputError('name that strategy in the scene\'s "assembly"')
@@ -151,8 +144,12 @@ class Tanks(Simulation):
         else:
             name = "manual" if callable(strategy) else os.fspath(strategy or "greedy")
             seed = whole("seed", seed, 0, 2**31 - 1)
-            options = _Options(encode(name), 1, seed, duration or 0)
-            scene = _scene_of_tank((from_, shape), preset, settings or {}, fit_tank, options)
+            # Any duration keeps a run from stalling. The scene then reads the real one.
+            options = _Options(encode(name), 1, seed, duration is not None)
+            keys = _scene_of_tank((from_, shape), preset, settings or {}, fit_tank, options)
+            scene = Scene(keys if duration is None else keys | {"duration": duration})
+            if not scene.steps:
+                raise BadInputError(f"duration must be one step or more, got {duration!r}")
         super().__init__(scene, runs, device=device, log=log, on_failure=on_failure)
         self._last_step, self._timestep = scene.steps, scene.timestep
         self._panel = self._call("sim_panel")
@@ -161,7 +158,7 @@ class Tanks(Simulation):
         self._box = (runs, *self._tanks[0].size)
         self._memories: weakref.WeakKeyDictionary[Kept, list[Any]] = weakref.WeakKeyDictionary()
         if callable(strategy):
-            self._waker = Waker(strategy, self._tanks, time_limit)
+            self._waker = Waker(strategy, self._panel, self._tanks, time_limit)
             call("panel_set_strategy", self._panel, self._waker.callback, 0, None)
 
     def _check_asleep(self) -> None:
@@ -170,10 +167,11 @@ class Tanks(Simulation):
 
     def _call(self, name: str, *arguments: object) -> Any:
         self._check_asleep()
-        if self._waker is None or not name.startswith("sim_step"):
-            return super()._call(name, *arguments)
-        with self._waker.stepping():
-            return super()._call(name, *arguments)
+        return super()._call(name, *arguments)
+
+    def _stepping(self) -> AbstractContextManager[None]:
+        self._check_asleep()
+        return self._waker.stepping() if self._waker else super()._stepping()
 
     def close(self) -> None:
         self._check_asleep()
@@ -183,10 +181,11 @@ class Tanks(Simulation):
         """Steps until every tank has ended or reached the duration, and then raises any failure."""
         usual, self._on_failure = self._on_failure, "flag"
         try:
-            while (steps := (status := self.status()).steps[~status.has_ended]).size:
-                if (left := self._last_step - int(steps.min())) <= 0:
+            while (taken := (status := self.status()).steps[~status.has_ended]).size:
+                if (left := self._last_step - int(taken.min())) <= 0:
                     break
-                self.step(min(left, _STEPS_BETWEEN_LOOKS))
+                steps = min(left, _STEPS_BETWEEN_LOOKS)
+                self._step_in_slices("sim_step_up_to", steps, self._last_step)
         finally:
             self._on_failure = usual
         for run in self.failures if usual != "flag" else ():
@@ -196,7 +195,8 @@ class Tanks(Simulation):
 
     def step_until_woken(self, most_steps: int) -> None:
         """Takes each tank to its next news, or so many steps on. Their times come to differ."""
-        self._call("sim_step_until_woken", whole("most_steps", most_steps, 0, MOST_STEPS))
+        with self._stepping():
+            self._call("sim_step_until_woken", whole("most_steps", most_steps, 0, MOST_STEPS))
         self._report_failures()
 
     def tank(self, run: int = 0) -> Tank:
@@ -237,18 +237,14 @@ class Tanks(Simulation):
         self._memories[snapshot._kept] = memories
         return snapshot
 
-    def restore(self, snapshot: Snapshot, worlds: Worlds = None) -> None:
-        super().restore(snapshot, worlds)
-        runs = self._chosen(snapshot.worlds if worlds is None else worlds)
-        for run, entry in zip(runs, snapshot._entries_for(runs), strict=True):
-            self._tanks[run].memory = copy.deepcopy(self._memories[snapshot._kept][entry])
+    def _remember(self, worlds: Indices, snapshot: Snapshot | None) -> None:
+        memories: list[Any] = [{}] * len(worlds)
+        if snapshot is not None:
+            memories = [self._memories[snapshot._kept][at] for at in snapshot._entries_for(worlds)]
+        for run, memory in zip(worlds, memories, strict=True):
+            self._tanks[run].memory = copy.deepcopy(memory)
 
     def save_checkpoint(self, path: FilePath) -> None:
         if keys := [key for tank in self._tanks for key in tank.memory]:
             raise BadInputError(f"a checkpoint cannot hold tank.memory[{keys[0]!r}]; use snapshot")
         super().save_checkpoint(path)
-
-    def load_checkpoint(self, path: FilePath) -> None:
-        super().load_checkpoint(path)
-        for tank in self._tanks:
-            tank.memory = {}

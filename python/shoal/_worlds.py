@@ -3,6 +3,7 @@
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t
 from ctypes import c_uint32 as c_u32
 from ctypes import c_uint64 as c_u64
@@ -138,10 +139,17 @@ class RunningWorlds:
 
     def step(self, steps: int = 1) -> None:
         """Takes every world further. The result does not depend on how steps are split."""
-        left = whole("steps", steps, 0, MOST_STEPS)
+        self._step_in_slices("sim_step", whole("steps", steps, 0, MOST_STEPS))
+
+    def _stepping(self) -> AbstractContextManager[None]:
+        """Goes round each call of the library that steps."""
+        return nullcontext()
+
+    def _step_in_slices(self, name: str, left: int, *arguments: object) -> None:
         while left:  # In slices, between which Python hears Ctrl-C.
             stride, start = min(left, self._stride), time.perf_counter()
-            self._call("sim_step", stride)
+            with self._stepping():
+                self._call(name, stride, *arguments)
             affordable = stride * _SLICE_SECONDS / (time.perf_counter() - start)
             self._stride = max(1, min(8 * stride, int(affordable)))
             left -= stride
@@ -211,6 +219,7 @@ class RunningWorlds:
             given = spread("seeds", wholes("seeds", seeds, 2**31), own.shape).astype(np.uint32)
         address = None if given is None else given.ctypes.data
         self._call("sim_reset", own.ctypes.data, len(own), address)
+        self._remember(own, None)
         self._report_failures(own)
 
     def snapshot(self, worlds: Worlds = None) -> Snapshot:
@@ -231,7 +240,11 @@ class RunningWorlds:
         entries = snapshot._entries_for(own)
         handle = snapshot._kept.handle
         self._call("sim_restore_into", handle, entries.ctypes.data, own.ctypes.data, len(own))
+        self._remember(own, snapshot)
         self._report_failures(own)
+
+    def _remember(self, worlds: Indices, snapshot: Snapshot | None) -> None:
+        """Takes back what Python holds for those worlds: to the snapshot, or else to the start."""
 
     def get(self, name: Property, worlds: Worlds = None) -> Floats:
         """A row for each world: by axis, by body or by joint. The ground's friction has no row."""
@@ -261,5 +274,6 @@ class RunningWorlds:
         device = self._call("sim_device")
         known = len(call("device_notes", device))
         self._call("sim_load_checkpoint", encode(path))
+        self._remember(self._chosen(None), None)
         warn(decode(call("device_notes", device)[known:]).splitlines())
         self._report_failures(self._chosen(None))

@@ -105,6 +105,100 @@ def test_an_endless_loop_is_stopped_at_its_line():
         finished(wake, runs=200, time_limit=0.1)
 
 
+def test_calls_that_overrun_harm_no_other_tank():
+    def wake(tank):
+        while tank.seed in (1, 2) and tank.placed >= tank.seed:
+            pass
+        newest_first(tank)
+
+    tanks = shoal.Tanks(
+        "wrench", 4, wake, duration=300, settings=QUICK, time_limit=0.3, on_failure="flag"
+    )
+    with pytest.raises(shoal.BadInputError, match="stopped after"):
+        tanks.run()
+    tanks.run()
+    assert tanks.failed.tolist() == [True, True, False, False]
+    assert hashes(tanks)[2:] == hashes(finished(newest_first, 4))[2:]
+
+
+def test_channels_keep_the_time_limit():
+    def wake(tank):
+        while True:
+            pass
+
+    channels = shoal.Tanks("wrench", 1, wake, time_limit=0.1).channels([], ["body_position"])
+    with pytest.raises(shoal.BadInputError, match="stopped after"):
+        channels.step(np.zeros((1, 0)))
+
+
+@pytest.mark.parametrize("strategy", ["greedy", newest_first, EXAMPLES / "cycling.lua"])
+def test_tanks_whose_times_differ_each_run_to_the_duration(strategy):
+    tanks = finished(strategy, duration="5min")
+    expected = hashes(tanks)
+    tanks.reset([0])
+    tanks.run()
+    assert hashes(tanks) == expected
+    tanks.reset()
+    tanks.step(777)
+    tanks.reset([1])
+    if strategy != "greedy":
+        tanks.step_until_woken(1000)
+    tanks.run()
+    assert hashes(tanks) == expected == hashes(finished(strategy, duration=np.int64(300)))
+    tanks.step(5)
+    assert tanks.status().steps.tolist() == [tanks.scene.steps + 5] * 3
+
+
+@pytest.mark.parametrize("duration", [0, -1, "0s", "3kg", float("nan")])
+def test_a_duration_that_is_none_is_refused(duration):
+    with pytest.raises(shoal.BadInputError, match=r"duration|JSON"):
+        shoal.Tanks("wrench", 1, duration=duration)
+
+
+def test_memory_goes_back_even_when_a_failure_is_raised(tmp_path):
+    def wake(tank):
+        newest_first(tank)
+        tank.pump(tank.seed)
+
+    tanks = shoal.Tanks("wrench", 2, wake, settings=QUICK, on_failure="raise")
+    with pytest.raises(shoal.BadInputError, match="pump"):
+        tanks.step()
+    snapshot = tanks.snapshot()
+    tanks.reset()
+    tanks.save_checkpoint(tmp_path / "empty.ckpt")
+    with pytest.raises(shoal.BadInputError, match="pump"):
+        tanks.restore(snapshot)
+    assert tanks.tank(0).memory == {"wakes": 1}
+
+
+def test_slips_that_show_later_have_a_place():
+    def yields(tank):
+        yield tank
+
+    def uproots(tank):
+        newest_first(tank)
+        for cube in [tank.cell(*at) for at in np.ndindex(tank.size)] * (tank.placed > 3):
+            if cube.is_filled:
+                tank.release(cube)
+
+    with pytest.raises(shoal.BadInputError, match=r"test_tanks.py:\d+: .*cannot yield"):
+        finished(yields)
+    with pytest.raises(shoal.BadInputError, match=r"test_tanks.py:\d+: a release would"):
+        finished(uproots, 1, settings=QUICK | {"release_slots": 1})
+
+
+def test_a_sweep_inherits_the_permission_and_names_the_point_that_slips(tmp_path):
+    (tmp_path / "s.cl").write_text("void wake(Tank *tank) { tank_pump(tank, tank->parameter); }")
+    study = {"shape": "wrench", "runs": 2, "duration": 1, "strategy": tmp_path / "s.cl"}
+    study["vary"] = {"strategy_parameter": [1, 2]}
+    shoal.allow_opencl()
+    with pytest.raises(shoal.BadInputError, match=r"point 1 .*run 0: .*s.cl:1: the pump"):
+        shoal.sweep(study, tmp_path / "out")
+    shoal.allow_opencl(False)
+    with pytest.raises(shoal.BadInputError, match="allow-opencl"):
+        shoal.sweep(study, tmp_path / "out")
+
+
 def test_a_strategy_cannot_step_its_own_tanks():
     tanks = shoal.Tanks("wrench", 1, lambda _: tanks.step())
     with pytest.raises(shoal.BadInputError, match="only the tank that it is given"):

@@ -143,7 +143,8 @@ static void write_busy_strategies(void)
         "  if (slip == 5) spin(tank);\n"
         "  if (slip == 6) do { tank_random(tank); } while (/* for (;;) */ true);\n"
         "  if (slip == 7 && tank->placed == 3) tank_release(tank, tank_cell(tank, 1, 0, 0));\n"
-        "  for (TankCell c = tank_frontier(tank); c.exists; c = tank_next(tank, c))\n"
+        "  if (slip == 8) while (tank->memory[1]++, true) continue;\n"
+        "  for (TankCell c = tank_frontier(tank), d; d = c, (d).exists; c = tank_next(tank, c))\n"
         "    tank_set_valves(tank, c, c.valves & -c.valves);\n"
         "  if (slip) return;\n"
         "  tank_pump(tank, wakes % 4 == 3 ? -0.3f : 0.9f);\n"
@@ -284,7 +285,8 @@ static void slips_in_opencl_have_their_line(UNUSED Dice *dice)
         "busy.cl:7: the pump takes a share",
         "busy.cl:1: stopped after a million turns",
         "busy.cl:9: stopped after a million turns",
-        "busy.cl:10: a release would set more cubes adrift"};
+        "busy.cl:10: a release would set more cubes adrift",
+        "busy.cl:11: stopped after a million turns"};
     write_busy_strategies();
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
         char settings[200];
@@ -307,10 +309,13 @@ static void slips_in_lua_have_their_line(UNUSED Dice *dice)
         {"function wake(t) t:stir(2) end", "s.lua:1: the stirring takes a share"},
         {"function wake(t) t:wake_after(0/0) end", "s.lua:1: a timer takes"},
         {"function wake(t)\n\nwhile true do end end", "s.lua:3: stopped after"},
+        {"function wake(t) for _, c in ipairs(t:frontier()) do t:open(c) end\n"
+         "if t:placed() == 3 then t:release({1, 0, 0}) end end",
+         "s.lua:2: a release would set more cubes adrift"},
         {"function step() end", "s.lua: defines no wake"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         scratch_write("s.lua", cases[i][0]);
-        assert_slips("s.lua", QUICK, cases[i][1]);
+        assert_slips("s.lua", QUICK "release_slots=1", cases[i][1]);
     }
 }
 
@@ -338,6 +343,11 @@ static void files_that_cannot_run_are_refused(UNUSED Dice *dice)
                    "s.cl:2: 'tank' is unavailable: a function with a loop");
     assert_refused("s.cl", "void awake(Tank *tank) {}", "'wake'");
     assert_refused("s.cl", "void wake(Tank *tank) {\nagain: goto again; }", "s.cl:2: goto");
+    assert_refused("s.cl", "int f(int n)\n{ return n ? f(n - 1) : 0; }", "s.cl:2: f comes to call");
+    assert_refused("s.cl",
+                   "int g(int n);\n#define G(n) \\\n g(n)\n__attribute__((pure)) int f(int n) "
+                   "{ return G(n); }\nint g(int n) { return f (n); }",
+                   "s.cl:5: f comes to call");
     assert_refused("s.cl", "// goto\n # include \"x.h\"", "s.cl:2: #include");
 }
 

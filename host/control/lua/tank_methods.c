@@ -216,7 +216,11 @@ static int release(lua_State *lua)
 {
     ShoalController *tank = tank_of(lua);
     int at[3];
-    binding_check(lua, shoal_controller_release(tank, read_cell(lua, at), error_of(lua)));
+    read_cell(lua, at);
+    luaL_where(lua, 1);
+    const size_t length = lua_rawlen(lua, -1); /* It ends in a colon and a space, or is empty. */
+    const char *place = length ? lua_pushlstring(lua, lua_tostring(lua, -1), length - 2) : NULL;
+    binding_check(lua, shoal_controller_release(tank, at, place, error_of(lua)));
     return 0;
 }
 

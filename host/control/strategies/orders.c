@@ -1,6 +1,8 @@
 /* What a strategy on the host sets. The device carries it out, in features/control/own.cl. */
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "control/strategies/cells.h"
@@ -97,7 +99,15 @@ bool shoal_controller_close_all(ShoalController *tank, ShoalError *error)
     return controls;
 }
 
-bool shoal_controller_release(ShoalController *tank, const int at[3], ShoalError *error)
+static bool note_place(ShoalController *tank, const char *place, ShoalError *error)
+{
+    free(tank->place);
+    tank->place = place ? strdup(place) : NULL;
+    return !place || tank->place || FAILURE(error, "out of memory");
+}
+
+bool shoal_controller_release(ShoalController *tank, const int at[3], const char *place,
+                              ShoalError *error)
 {
     Cells cells;
     Controls *controls = begin_order(tank, &cells, error);
@@ -105,7 +115,8 @@ bool shoal_controller_release(ShoalController *tank, const int at[3], ShoalError
         return false;
     const uint32_t index = cells_index(&cells, at);
     if (!check_slip(slip_in_releasing(cells_word(&cells, index), cells.settings->spare_cubes), at,
-                    error))
+                    error) ||
+        !note_place(tank, place, error))
         return false;
     cells.wishes[index] = WISH_RELEASE;
     controls->settings |= SETS_CELLS;

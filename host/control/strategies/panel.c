@@ -69,7 +69,7 @@ static bool attend(void *context, ShoalError *error)
         if (!controls[tank->world].causes || (end != END_NONE && end != END_WAITING))
             continue;
         has_news = true;
-        if (panel->stops_at_fault && panel->has_fault)
+        if (panel->is_interrupted || (panel->stops_at_fault && panel->has_fault))
             batch->worlds[tank->world].end = END_WAITING;
         else if (end == END_NONE || !panel->holds)
             ok = wake(tank, error);
@@ -90,7 +90,7 @@ bool panel_start(ShoalPanel *panel, Batch *batch, ShoalError *error)
     if (!(panel->controllers = allocate(batch->run_count, sizeof *panel->controllers, error)))
         return false;
     for (uint32_t run = 0; run < batch->run_count; run++)
-        panel->controllers[run] = (ShoalController){panel, run, batch_world(batch, run), NULL};
+        panel->controllers[run] = (ShoalController){panel, run, .world = batch_world(batch, run)};
     if (panel->takes_orders)
         batch->attendant = (Attendant){panel, attend};
     return true;
@@ -98,15 +98,46 @@ bool panel_start(ShoalPanel *panel, Batch *batch, ShoalError *error)
 
 void panel_free(ShoalPanel *panel)
 {
-    for (uint32_t run = 0; panel->controllers && run < panel->batch->run_count; run++)
+    for (uint32_t run = 0; panel->controllers && run < panel->batch->run_count; run++) {
         free(panel->controllers[run].fault);
+        free(panel->controllers[run].place);
+    }
     free(panel->controllers);
     free(panel->memory);
+}
+
+bool panel_hold_from(ShoalPanel *panel, uint64_t last_step, uint64_t *steps, ShoalError *error)
+{
+    Batch *batch = panel->batch;
+    bool holds_any = false, any_goes_on = false;
+    /* One that had news would be woken from its wait. */
+    if (!batch_step(batch, 0, error))
+        return false;
+    for (uint32_t run = 0; run < batch->run_count; run++) {
+        WorldState *world = &batch->worlds[batch_world(batch, run)];
+        if (world->end != END_NONE)
+            continue;
+        if (world->step >= last_step) {
+            world->end = END_WAITING;
+            holds_any = true;
+        } else {
+            *steps = *steps < last_step - world->step ? *steps : last_step - world->step;
+            any_goes_on = true;
+        }
+    }
+    *steps = any_goes_on ? *steps : 0;
+    return !holds_any || batch_send_worlds(batch, error);
+}
+
+void shoal_panel_interrupt(ShoalPanel *panel)
+{
+    panel->is_interrupted = true;
 }
 
 bool panel_end_waits(ShoalPanel *panel, ShoalError *error)
 {
     Batch *batch = panel->batch;
+    panel->is_interrupted = false;
     bool has_any = false;
     for (uint32_t run = 0; run < batch->run_count; run++) {
         WorldState *world = &batch->worlds[batch_world(batch, run)];
@@ -132,6 +163,8 @@ bool panel_check_run(ShoalPanel *panel, uint32_t run, ShoalError *error)
         slip_explain(controls->slip, controls->slip_cell, error);
         if (panel->opencl_path)
             error_prefix(error, "%s:%u", panel->opencl_path, controls->slip_line);
+        else if (tank->place)
+            error_prefix(error, "%s", tank->place);
     } else if (tank->fault) {
         error_set(error, tank->fault->status, "%s", tank->fault->message);
     }

@@ -9,6 +9,7 @@ struct ShoalController {
     ShoalPanel *panel;
     uint32_t run, world;
     ShoalError *fault; /* Of a strategy on the host. */
+    char *place;       /* Of its last release. */
 };
 
 struct ShoalPanel {
@@ -27,13 +28,17 @@ struct ShoalPanel {
 
     bool stops_at_fault; /* No strategy is woken after the first, so that stepping soon ends. */
     bool has_fault;
-    bool holds; /* A world that has news stays where it is. */
+    bool is_interrupted; /* Likewise, until the waits are ended. */
+    bool holds;          /* A world that has news stays where it is. */
 };
 
 /* Becomes the batch's attendant, if it takes orders. The panel must not move afterwards. */
 bool panel_start(ShoalPanel *panel, Batch *batch, ShoalError *error);
 void panel_free(ShoalPanel *panel);
 
+/* Keeps the worlds that have got to `last_step` waiting, and cuts `steps` to what the others may
+ * take together, which is 0 if there are none. */
+bool panel_hold_from(ShoalPanel *panel, uint64_t last_step, uint64_t *steps, ShoalError *error);
 /* After stepping: worlds that still wait can be stepped again, each from its own time. */
 bool panel_end_waits(ShoalPanel *panel, ShoalError *error);
 /* Fails with the strategy's message, if that ended the run. */

@@ -72,8 +72,10 @@ bool shoal_controller_open(ShoalController *tank, const int at[3], ShoalError *e
 bool shoal_controller_set_valves(ShoalController *tank, const int at[3], uint32_t faces,
                                  ShoalError *error);
 bool shoal_controller_close_all(ShoalController *tank, ShoalError *error);
-/* With it go all cubes that it alone joined to a seed. */
-bool shoal_controller_release(ShoalController *tank, const int at[3], ShoalError *error);
+/* With it go all cubes that it alone joined to a seed. That they are too many shows only in the
+ * step, and the message then starts with `place`, such as "mine.c:12", unless that is NULL. */
+bool shoal_controller_release(ShoalController *tank, const int at[3], const char *place,
+                              ShoalError *error);
 /* A share of the tank's flow, from -1, which blows, to 1. */
 bool shoal_controller_pump(ShoalController *tank, double share, ShoalError *error);
 /* A share of its agitation, from 0 to 1. */
@@ -97,6 +99,12 @@ bool shoal_panel_open_cells(ShoalPanel *panel, const uint8_t *opens, ShoalError 
 
 /* As shoal_sim_step, but each world stops early at its next news, so their times come to differ. */
 bool shoal_sim_step_until_woken(ShoalSim *sim, uint64_t most_steps, ShoalError *error);
+/* As shoal_sim_step, but no world goes past its own step `last_step`. */
+bool shoal_sim_step_up_to(ShoalSim *sim, uint64_t most_steps, uint64_t last_step,
+                          ShoalError *error);
+/* For a strategy of a simulation to call. No other is woken in this call of shoal_sim_step, which
+ * ends early: each world stops at its news, and can go on from there. */
+void shoal_panel_interrupt(ShoalPanel *panel);
 
 #ifdef __cplusplus
 }

@@ -153,6 +153,7 @@ const Command module_command_line = {
     .summary = "List a module's bodies, joints, connectors and sensors",
     .examples = "  shoal module superbot\n"
                 "  shoal module arm.urdf --json\n",
+    .flags = {OPENCL_FLAG},
     .explain_operand = explain_module,
     .run = describe_module,
 };

@@ -202,22 +202,24 @@ static bool harvest(TankRunner *runner, uint32_t tank, Text *lines, ShoalError *
     return text_check(lines, error);
 }
 
-/* The pool knows a run only by its tank. */
-static bool explain_failure(const TankRunner *runner, ShoalError *error)
+/* The pool knows a run only by its tank. False if none has that end. */
+static bool explain_failure(const TankRunner *runner, uint32_t end, ShoalError *error)
 {
     for (uint32_t tank = 0; tank < runner->pool->options.runs; tank++) {
         const Job *job = runner->seats[tank].job;
-        if (!job || run_clock(runner->pool, tank)->end != END_NOT_FINITE)
+        if (!job || run_clock(runner->pool, tank)->end != end)
             continue;
         const Study *study = &runner->programme->studies[job->study];
         Text label = {0};
         study_label(study, job->point, 0, &label);
-        error_set(error, SHOAL_FAILURE,
-                  "%s: point %u (%s), run %u: a cube's position or speed is no longer finite; try "
-                  "a smaller timestep or weaker forces",
-                  study->title, job->point, label.failed ? "" : label.data, job->run);
+        if (end == END_NOT_FINITE)
+            error_set(error, SHOAL_FAILURE,
+                      "a cube's position or speed is no longer finite; try a smaller timestep or "
+                      "weaker forces");
+        error_prefix(error, "%s: point %u (%s), run %u", study->title, job->point,
+                     label.failed ? "" : label.data, job->run);
         text_free(&label);
-        break;
+        return true;
     }
     return false;
 }
@@ -232,7 +234,9 @@ bool tank_runner_advance(TankRunner *runner, Text *lines, ShoalError *error)
         ceil(SLICE_SECONDS * pool->batch->world_steps_a_second / runner->busy_count);
     const uint64_t steps =
         runner->trace_steps ? runner->trace_steps : (uint64_t)fmax(affordable, 1);
-    const bool is_sound = shoal_assembly_step(pool, steps, error) || explain_failure(runner, error);
+    const bool is_sound = shoal_assembly_step(pool, steps, error);
+    if (!is_sound && !explain_failure(runner, END_NOT_FINITE, error))
+        explain_failure(runner, END_OWN_FAULT, error);
     for (uint32_t tank = 0; !pool->batch->is_broken && tank < pool->options.runs; tank++) {
         const uint32_t end = run_clock(pool, tank)->end;
         if (runner->seats[tank].job && end != END_NOT_FINITE && end != END_OWN_FAULT &&

@@ -24,7 +24,8 @@ static void show_strategy(Viewer *viewer)
     gui_label("strategy", LABEL_WIDTH);
     const int before = choice;
     /* Picking the file again reads it again. */
-    if (gui_pick("strategy", &choice, names, count, 0) && (choice != before || choice == STRATEGY_COUNT))
+    if (gui_pick("strategy", &choice, names, count, 0) &&
+        (choice != before || choice == STRATEGY_COUNT))
         player_order(viewer->player, (Order){.kind = ORDER_STRATEGY, .index = (uint64_t)choice});
 }
 
