@@ -30,7 +30,10 @@ def test_states_follow_a_message_in_worlds_of_different_sizes() -> None:
 
 
 def test_a_world_without_rules_is_padding() -> None:
-    rules = {"states": ["idle", "told"], "rewrites": [{"on": "message", "from": "idle", "to": "told"}]}
+    rules = {
+        "states": ["idle", "told"],
+        "rewrites": [{"on": "message", "from": "idle", "to": "told"}],
+    }
     with shoal.Simulation([chain(2), chain(2, rules=rules)]) as sim:
         assert sim.states().tolist() == [[-1, -1], [0, 0]]
 
