@@ -68,7 +68,7 @@ static bool read_required_name(const char *at, char name[LONGEST_NAME + 1])
     if (length == 0 || length > LONGEST_NAME || at[length + 1] != *at)
         return false;
     for (size_t i = 0; i < length; i++)
-        name[i] = at[i + 1] == '.' ? '/' : at[i + 1];
+        name[i] = (char)(at[i + 1] == '.' ? '/' : at[i + 1]);
     name[length] = '\0';
     return *name != '/' && !strstr(name, "//");
 }

@@ -55,6 +55,17 @@ char *own_code_read(const char *path, ShoalError *error)
     return NULL;
 }
 
+uint32_t own_code_find(const char *path, const char *text, const char *function,
+                       const char *signature, ShoalError *error)
+{
+    for (const char *at = text; *at; at = past_token(at))
+        if (is_word(at, function) && *past_blanks(past_token(at)) == '(')
+            return (uint32_t)line_of_token(text, at);
+    error_set(error, SHOAL_BAD_INPUT, "%s: has no function \"%s\"; write %s", path, function,
+              signature);
+    return 0;
+}
+
 /* Where the condition of the loop that starts here begins, or NULL if none does. */
 static const char *condition_of(const char *at)
 {

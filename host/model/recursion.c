@@ -63,6 +63,7 @@ static void find_definitions(const char *at, Definitions *all)
 }
 
 /* The call that leads back into a function that has been entered, if there is one. */
+/* NOLINTNEXTLINE(misc-no-recursion): each definition is entered once. */
 static const char *find_cycle(Definitions *all, Definition *caller)
 {
     caller->is_entered = true;

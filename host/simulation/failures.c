@@ -61,9 +61,8 @@ static bool check_end(const ShoalSim *sim, uint32_t world, ShoalError *cause)
     Strategist *strategist = own->design->strategist;
     const Survey survey = {&own->design->scene, &own->design->colliders, own->design->batch,
                            own->run};
-    if (state->end == END_OWN_FAULT && own->design->shared && !features_check(&survey, cause))
-        error_prefix(cause, "step %u", state->step);
-    else if (strategist && !panel_check_run(&strategist->panel, own->run, cause))
+    if ((state->end == END_OWN_FAULT && own->design->shared && !features_check(&survey, cause)) ||
+        (strategist && !panel_check_run(&strategist->panel, own->run, cause)))
         error_prefix(cause, "step %u", state->step);
     else if (state->end == END_OWN_FAULT)
         error_set(cause, SHOAL_BAD_INPUT, "a strategy, a force law or a rule failed after step %u",

@@ -339,9 +339,10 @@ static void files_that_cannot_run_are_refused(UNUSED Dice *dice)
     assert_refused("s.py", "", "shoal.Tanks");
     assert_refused("a \"b\".cl", "\xef\xbb\xbfvoid wake(Tank *tank)\r\n{ oops; }",
                    "a \"b\".cl:2: use of undeclared");
-    assert_refused("s.cl", "int f(int n)\n{ while (n) n++; return n; }",
+    assert_refused("s.cl", "int f(int n)\n{ while (n) n++; return n; }\nvoid wake(Tank *tank) {}",
                    "s.cl:2: 'tank' is unavailable: a function with a loop");
-    assert_refused("s.cl", "void awake(Tank *tank) {}", "'wake'");
+    assert_refused("s.cl", "void awake(Tank *tank) {} /* wake() */",
+                   "s.cl: has no function \"wake\"");
     assert_refused("s.cl", "void wake(Tank *tank) {\nagain: goto again; }", "s.cl:2: goto");
     assert_refused("s.cl", "int f(int n)\n{ return n ? f(n - 1) : 0; }", "s.cl:2: f comes to call");
     assert_refused("s.cl",

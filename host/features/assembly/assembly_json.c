@@ -151,9 +151,10 @@ static bool read_strategy(const JsonNode *node, ShoalScene *scene, ShoalAssembly
 {
     if (node->value && !json_need_string(node, "\"greedy\" or \"mine.lua\"", error))
         return false;
-    if (!strategy_is_file(cJSON_GetStringValue(node->value)))
+    const char *name = cJSON_GetStringValue(node->value);
+    if (!strategy_is_file(name))
         return true;
-    const char *path = scene_resolve_path(scene, node->value->valuestring, error);
+    const char *path = scene_resolve_path(scene, name, error);
     if (path && !(assembly->file = strategy_file_load(path, error)))
         json_locate_error(node, error);
     return assembly->file;

@@ -24,7 +24,8 @@ static bool read_opencl(StrategyFile *file, ShoalError *error)
     file->opencl = text ? arena_copy(&file->arena, text, error) : NULL;
     file->digest = text ? with_text(HASH_START, text) : 0;
     free(text);
-    return file->opencl;
+    return file->opencl &&
+           own_code_find(file->path, file->opencl, "wake", "void wake(Tank *tank)", error);
 }
 
 static bool read_lua(StrategyFile *file, ShoalError *error)

@@ -1,6 +1,5 @@
 #include "features/own_code/own_files.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,18 +12,6 @@ typedef struct OwnFiles {
     uint32_t count;
 } OwnFiles;
 
-/* 0 if the name is never followed by a bracket. */
-static uint32_t line_of_function(const char *text, const char *name)
-{
-    const size_t length = strlen(name);
-    uint32_t line = 1;
-    for (const char *at = text; *at; line += *at++ == '\n')
-        if ((at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
-            strncmp(at, name, length) == 0 && at[length + strspn(at + length, " \t\n")] == '(')
-            return line;
-    return 0;
-}
-
 bool own_file_read(OwnFile *file, const char *name, const char *function, const char *signature,
                    ShoalScene *owner, ShoalError *error)
 {
@@ -33,9 +20,8 @@ bool own_file_read(OwnFile *file, const char *name, const char *function, const 
     if (!text || !scene_adopt(owner, text, error))
         return false;
     file->text = text;
-    file->line = line_of_function(text, function);
-    return file->line > 0 || BAD_INPUT(error, "%s: has no function \"%s\"; write %s", file->path,
-                                       function, signature);
+    file->line = own_code_find(file->path, text, function, signature, error);
+    return file->line > 0;
 }
 
 bool own_file_enlist(OwnFile *file, ShoalScene *scene, ShoalError *error)

@@ -141,7 +141,7 @@ static StrategyFile *find_strategy(Programme *programme, const Groundwork *groun
             return *known;
     StrategyFile *file = strategy_file_load(path, error);
     if (file)
-        ARRAY_ADD(&programme->strategies, file);
+        programme->strategies.items[programme->strategies.count++] = file;
     return strategist_check_file(file, error) ? file : NULL;
 }
 
