@@ -206,6 +206,8 @@ def test_a_strategy_cannot_step_its_own_tanks():
 
 
 def test_ctrl_c_spoils_no_tank():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+
     def wake(tank):
         if tank.seed == 1 and tank.memory.get("wakes") == 3:
             os.kill(os.getpid(), signal.SIGINT)
