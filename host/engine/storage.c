@@ -307,15 +307,19 @@ static Draft draft_of_copies(const Storage *storage)
     return (Draft){SHOAL_FIELDS(FIELD_COPY) storage->layout};
 }
 
+static void *part_of_copy(const Storage *storage, Field field, uint32_t world)
+{
+    const size_t row = field_info[field].extent == PER_TABLE
+                           ? 0
+                           : storage->buffers[field].size / storage->world_count;
+    return storage->copies[field] ? (char *)storage->copies[field] + world * row : NULL;
+}
+
 Draft storage_world_draft(const Storage *storage, uint32_t world)
 {
     void *rows[FIELD_COUNT];
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        const size_t row = field_info[field].extent == PER_TABLE
-                               ? 0
-                               : storage->buffers[field].size / storage->world_count;
-        rows[field] = storage->copies[field] ? (char *)storage->copies[field] + world * row : NULL;
-    }
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        rows[field] = part_of_copy(storage, field, world);
 #define FIELD_ROW_OF_WORLD(type, name, extent, lifetime) rows[FIELD_##name],
     return (Draft){SHOAL_FIELDS(FIELD_ROW_OF_WORLD) storage->layout};
 }
@@ -423,6 +427,16 @@ void *storage_change(Storage *storage, Field field, ShoalError *error)
     void *copy = storage_edit(storage, field, error);
     storage->copy_is_changed[field] |= copy != NULL;
     return copy;
+}
+
+void *storage_fetch_world(Storage *storage, Field field, uint32_t world, ShoalError *error)
+{
+    return storage_edit(storage, field, error) ? part_of_copy(storage, field, world) : NULL;
+}
+
+void *storage_change_world(Storage *storage, Field field, uint32_t world, ShoalError *error)
+{
+    return storage_change(storage, field, error) ? part_of_copy(storage, field, world) : NULL;
 }
 
 bool storage_flush(Storage *storage, ShoalError *error)

@@ -87,6 +87,9 @@ bool storage_send(Storage *storage, Field field, ShoalError *error);
 /* The same copy again, which the next flush sends. One must come before any launch or fit. */
 void *storage_change(Storage *storage, Field field, ShoalError *error);
 bool storage_flush(Storage *storage, ShoalError *error);
+/* One world's own part of the copy, or all of a table. */
+void *storage_fetch_world(Storage *storage, Field field, uint32_t world, ShoalError *error);
+void *storage_change_world(Storage *storage, Field field, uint32_t world, ShoalError *error);
 /* The copy's memory, with nothing read into it. */
 void *storage_room(Storage *storage, Field field, ShoalError *error);
 void storage_outdate_copies(Storage *storage);

@@ -309,3 +309,13 @@ bool identity_check(const char *saved, const char *present, const char *noun, co
                      then.key_length, then.key, then.value_length, then.value, now.value_length,
                      now.value, remedy);
 }
+
+bool identity_hash_scene(const ShoalScene *scene, uint64_t *hash, ShoalError *error)
+{
+    Text lines = {0};
+    identity_of_scene(&lines, scene);
+    const bool ok = text_check(&lines, error);
+    *hash = ok ? identity_hash(lines.data) : 0;
+    text_free(&lines);
+    return ok;
+}

@@ -31,6 +31,7 @@ uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count);
 
 /* Of the lines that are not defaults, so that it is the same in every release. */
 uint64_t identity_hash(const char *lines);
+bool identity_hash_scene(const ShoalScene *scene, uint64_t *hash, ShoalError *error);
 
 /* The value of a key, if the lines hold it as a default; else NaN. */
 double identity_default(const char *lines, const char *key);

@@ -77,8 +77,13 @@ static const char *condition_of(const char *at)
     return *at ? at + 1 : NULL;
 }
 
-void own_code_append(Text *postlude, const char *path, const char *text, const char *guard)
+void own_code_append(Text *postlude, const char *path, const char *text, const char *guard,
+                     const char *type, const char *parameter)
 {
+    text_printf(postlude,
+                "extern __constant int %s __attribute__((unavailable(\"a function with a loop "
+                "needs the parameter %s *%s\")));\n",
+                parameter, type, parameter);
     source_begin_own_file(postlude, path);
     const char *copied = text;
     for (const char *at = text; *at; at = past_token(at)) {

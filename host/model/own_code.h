@@ -15,7 +15,9 @@ uint32_t own_code_find(const char *path, const char *text, const char *function,
 
 /* Appends that text to a postlude, such that compilers name `path` and its lines, and go on doing
  * so for whatever follows. Every loop first asks `guard`, an expression that may use __LINE__, and
- * ends if it is false: a kernel cannot be stopped from outside. */
-void own_code_append(Text *postlude, const char *path, const char *text, const char *guard);
+ * ends if it is false: a kernel cannot be stopped from outside. The guard needs a `parameter` that
+ * points to a `type`, and a compiler says so to a function with a loop and without it. */
+void own_code_append(Text *postlude, const char *path, const char *text, const char *guard,
+                     const char *type, const char *parameter);
 
 #endif

@@ -52,16 +52,15 @@ void sim_clear_failure(ShoalSim *sim, uint32_t world)
 static bool check_end(const ShoalSim *sim, uint32_t world, ShoalError *cause)
 {
     const SimWorld *own = &sim->worlds[world];
-    const WorldState *state = &own->design->batch->worlds[world_place(own)];
+    const WorldState *state = world_state(own);
     if (state->end == END_BURST)
         return FAILURE(cause,
                        "world %u burst: bodies overlapped by %.2g mm after %u steps; use a "
                        "shorter timestep, or a tolerance",
                        world, 1e3 * float_from_bits(state->peak_overlap), state->step);
     Strategist *strategist = own->design->strategist;
-    const Survey survey = {&own->design->scene, &own->design->colliders, own->design->batch,
-                           own->run};
-    if ((state->end == END_OWN_FAULT && own->design->shared && !features_check(&survey, cause)) ||
+    const Survey survey = world_survey(own);
+    if ((state->end == END_OWN_FAULT && survey.scene && !features_check(&survey, cause)) ||
         (strategist && !panel_check_run(&strategist->panel, own->run, cause)))
         error_prefix(cause, "step %u", state->step);
     else if (state->end == END_OWN_FAULT)

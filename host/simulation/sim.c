@@ -57,11 +57,9 @@ static bool describe(ShoalSim *sim, ShoalError *error)
     uint64_t hash = HASH_START;
     bool ok = true;
     for (size_t i = 1; ok && i < sim->design_count; i++) {
-        Text lines = {0};
-        identity_of_scene(&lines, &sim->designs[i].scene);
-        const uint64_t own = (ok = text_check(&lines, error)) ? identity_hash(lines.data) : 0;
+        uint64_t own;
+        ok = identity_hash_scene(&sim->designs[i].scene, &own, error);
         hash = hash_bytes(hash, &own, sizeof own);
-        text_free(&lines);
     }
     for (uint32_t i = 0; i < sim->world_count; i++) {
         const uint32_t number = (uint32_t)(sim->worlds[i].design - sim->designs);

@@ -41,6 +41,19 @@ static inline uint32_t world_place(const SimWorld *world)
     return batch_world(world->design->batch, world->run);
 }
 
+static inline const WorldState *world_state(const SimWorld *world)
+{
+    return &world->design->batch->worlds[world_place(world)];
+}
+
+/* It has no scene if that has no features, and may then have been forgotten. */
+static inline Survey world_survey(const SimWorld *world)
+{
+    const Design *design = world->design;
+    return (Survey){design->controllers.teams ? &design->scene : NULL, &design->colliders,
+                    design->batch, world->run};
+}
+
 /* NULL in a scene with nothing for a mind to use. Its modules may be yet to muster. */
 static inline Team *world_team(const SimWorld *world)
 {

@@ -27,17 +27,12 @@ ShoalModule *shoal_sim_module(ShoalSim *sim, uint32_t world, size_t number, Shoa
     return team_muster(team, error) ? &team->modules[number] : NULL;
 }
 
-static const WorldState *state_of(const SimWorld *world)
-{
-    return &world->design->batch->worlds[world_place(world)];
-}
-
 ShoalSimInfo shoal_sim_world_info(const ShoalSim *sim, uint32_t world)
 {
     if (!sim_check_world(sim, world, NULL))
         return (ShoalSimInfo){0};
     const SimWorld *own = &sim->worlds[world];
-    const WorldState *state = state_of(own);
+    const WorldState *state = world_state(own);
     const Judgement judgement =
         sim->scripts[world] ? script_judgement(sim->scripts[world]) : (Judgement){0};
     double seconds = sim->mind_seconds;
@@ -82,10 +77,10 @@ void shoal_sim_read_status(const ShoalSim *sim, ShoalWorldStatus *statuses)
         const SimWorld *world = &sim->worlds[i];
         const Judgement judgement =
             sim->scripts[i] ? script_judgement(sim->scripts[i]) : (Judgement){0};
-        statuses[i] = (ShoalWorldStatus){.steps = state_of(world)->step,
+        statuses[i] = (ShoalWorldStatus){.steps = world_state(world)->step,
                                          .score = judgement.has_score ? judgement.score : NAN,
                                          .seed = world->seed,
-                                         .has_ended = state_of(world)->end != END_NONE,
+                                         .has_ended = world_state(world)->end != END_NONE,
                                          .has_failed = world->failure != NULL,
                                          .goal_reached = judgement.goal_reached};
     }
@@ -110,21 +105,13 @@ bool shoal_sim_most_substeps(const ShoalSim *sim, uint32_t world, uint32_t *subs
     return gauges;
 }
 
-/* It has no scene if that has no features. */
-static Survey survey_of(const SimWorld *world)
-{
-    const Design *design = world->design;
-    return (Survey){design->controllers.teams ? &design->scene : NULL, &design->colliders,
-                    design->batch, world->run};
-}
-
 bool shoal_sim_measures(const ShoalSim *sim, uint32_t world, ShoalMeasures *measures,
                         ShoalError *error)
 {
     measures->count = 0;
     if (!check_measurable(sim, world, error))
         return false;
-    const Survey survey = survey_of(&sim->worlds[world]);
+    const Survey survey = world_survey(&sim->worlds[world]);
     return !survey.scene || features_measure(&survey, measures, error);
 }
 
@@ -134,7 +121,7 @@ bool shoal_sim_cluster_sizes(const ShoalSim *sim, uint32_t world, ShoalClusterSi
     *sizes = (ShoalClusterSizes){0};
     if (!check_measurable(sim, world, error))
         return false;
-    const Survey survey = survey_of(&sim->worlds[world]);
+    const Survey survey = world_survey(&sim->worlds[world]);
     return !survey.scene || bonds_count_clusters(&survey, sizes, error);
 }
 
@@ -213,7 +200,7 @@ bool shoal_sim_world_hash(const ShoalSim *sim, uint32_t world, uint64_t *hash, S
     if (!sim_check_world(sim, world, error))
         return false;
     const SimWorld *own = &sim->worlds[world];
-    const Survey survey = survey_of(own);
+    const Survey survey = world_survey(own);
     return readout_hash(&survey.batch->storage, world_place(own), survey.batch->body_count, hash,
                         error) &&
            (!survey.scene || features_hash(&survey, hash, error)) &&

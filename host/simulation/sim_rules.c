@@ -20,8 +20,7 @@ bool shoal_sim_read_states(const ShoalSim *sim, uint32_t world, uint32_t *states
     if (!sim_check_world(sim, world, error))
         return false;
     const SimWorld *own = &sim->worlds[world];
-    const Survey survey = {&own->design->scene, &own->design->colliders, own->design->batch,
-                           own->run};
+    const Survey survey = world_survey(own);
     const Rules *rules = rules_of_world(own);
     if (!rules)
         return BAD_INPUT(error, "the scene has no \"rules\", so its modules have no states");

@@ -12,7 +12,7 @@ static Team *live_team(const ShoalSim *sim, uint32_t world)
 /* Of one that a tank's panel keeps from stepping. */
 static bool waits_before(const SimWorld *world, uint32_t step)
 {
-    const WorldState *state = &world->design->batch->worlds[world_place(world)];
+    const WorldState *state = world_state(world);
     return state->end == END_WAITING && step_of(state) < step;
 }
 
@@ -70,7 +70,7 @@ static bool advance(ShoalSim *sim, uint64_t steps, double *seconds, ShoalError *
 static bool check_steps(const ShoalSim *sim, uint64_t steps, ShoalError *error)
 {
     for (const SimWorld *world = sim->worlds; world < sim->worlds + sim->world_count; world++)
-        if (steps > BATCH_MAX_STEPS - world->design->batch->worlds[world_place(world)].step)
+        if (steps > BATCH_MAX_STEPS - world_state(world)->step)
             return BAD_INPUT(error, "a scene can take %u steps at most; use a longer timestep",
                              BATCH_MAX_STEPS);
     return true;

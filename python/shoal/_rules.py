@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shoal._native import declare, decode
-from shoal._values import whole
 from shoal._worlds import RunningWorlds
 
 declare({"sim_read_states": (c_bool, pointer, c_u32, pointer)})
@@ -18,7 +17,7 @@ declare({"sim_state_name": (c_char_p, pointer, c_u32, c_size_t)}, fallible=False
 class RuleCalls(RunningWorlds):
     def state_names(self, world: int = 0) -> list[str]:
         """As that world's scene lists them. A scene with no rules has none."""
-        world = whole("world", world, 0, self.worlds - 1)
+        world = self._world(world)
         names: list[str] = []
         while name := self._call("sim_state_name", world, len(names)):
             names.append(decode(name))

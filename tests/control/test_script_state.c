@@ -5,25 +5,11 @@
 #include "base/file.h"
 #include "control/lua/binding.h"
 #include "simulation/sim.h"
+#include "support/lone_script.h"
 #include "support/message.h"
 #include "support/scratch.h"
-#include "support/workshop.h"
 
-static Workshop *open_script(const char *source)
-{
-    scratch_write("s.lua", source);
-    return WORKSHOP("{'script': 's.lua'}");
-}
-
-static void assert_stops(const char *source, const char *message)
-{
-    Workshop *shop = open_script(source);
-    ShoalError error;
-    shop->sim->scripts[0]->sandbox.most_seconds = 0.05;
-    assert_false(shoal_sim_step(shop->sim, 1, &error));
-    assert_bad_input(error, message);
-    workshop_close(shop);
-}
+#define assert_stops(source, message) assert_script_stops(source, 1, message)
 
 /* Each would go on for minutes or for ever. */
 static void nothing_outlasts_the_limit(UNUSED void **state)

@@ -100,26 +100,14 @@ bool team_think(Team *team, ShoalError *error)
     return true;
 }
 
-static void *world_part(const Team *team, Field field, ShoalError *error)
-{
-    Storage *storage = &team->controllers->batch->storage;
-    char *array = storage_edit(storage, field, error);
-    const size_t row = field_info[field].extent == PER_TABLE
-                           ? 0
-                           : storage->buffers[field].size / storage->world_count;
-    return array ? array + team->world * row : NULL;
-}
-
 const void *team_fetch(const Team *team, Field field, ShoalError *error)
 {
-    return world_part(team, field, error);
+    return storage_fetch_world(&team->controllers->batch->storage, field, team->world, error);
 }
 
 void *team_edit(const Team *team, Field field, ShoalError *error)
 {
-    void *part = world_part(team, field, error);
-    team->controllers->batch->storage.copy_is_changed[field] |= part != NULL;
-    return part;
+    return storage_change_world(&team->controllers->batch->storage, field, team->world, error);
 }
 
 uint64_t team_step(const Team *team)

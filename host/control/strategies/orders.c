@@ -84,18 +84,12 @@ bool shoal_controller_set_valves(ShoalController *tank, const int at[3], uint32_
     return set_faces(tank, at, &faces, error);
 }
 
-static void close_all(const Cells *cells, Controls *controls)
-{
-    for (uint32_t place = 0; place < cells->layout->target_cubes; place++)
-        wish_valves(cells, controls, cells->order[place], 0);
-}
-
 bool shoal_controller_close_all(ShoalController *tank, ShoalError *error)
 {
     Cells cells;
     Controls *controls = begin_order(tank, &cells, error);
-    if (controls)
-        close_all(&cells, controls);
+    for (uint32_t place = 0; controls && place < cells.layout->target_cubes; place++)
+        wish_valves(&cells, controls, cells.order[place], 0);
     return controls;
 }
 

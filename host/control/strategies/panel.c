@@ -11,19 +11,12 @@ enum {
 
 void *controller_fetch(const ShoalController *tank, Field field, ShoalError *error)
 {
-    Storage *storage = &tank->panel->batch->storage;
-    char *array = storage_edit(storage, field, error);
-    const size_t row = field_info[field].extent == PER_TABLE
-                           ? 0
-                           : storage->buffers[field].size / storage->world_count;
-    return array ? array + tank->world * row : NULL;
+    return storage_fetch_world(&tank->panel->batch->storage, field, tank->world, error);
 }
 
 void *controller_change(const ShoalController *tank, Field field, ShoalError *error)
 {
-    return storage_change(&tank->panel->batch->storage, field, error)
-               ? controller_fetch(tank, field, error)
-               : NULL;
+    return storage_change_world(&tank->panel->batch->storage, field, tank->world, error);
 }
 
 static bool call_strategy(ShoalController *tank, uint32_t causes, ShoalError *error)

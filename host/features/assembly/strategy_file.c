@@ -74,15 +74,12 @@ void strategy_file_free(StrategyFile *file)
     free(file);
 }
 
-/* The guard of a loop needs the tank, and the declaration says so to a function that has none. */
 void strategy_file_plan(const StrategyFile *file, BatchPlan *plan)
 {
     plan_option(plan, "WITH_OPENCL_STRATEGY");
-    text_printf(&plan->postlude,
-                "#ifdef CALLS_OPENCL_STRATEGY\n"
-                "extern __constant int tank __attribute__((unavailable(\"a function with a loop "
-                "needs the parameter Tank *tank\")));\n");
-    own_code_append(&plan->postlude, file->path, file->opencl, "tank_allows_turn(tank, __LINE__)");
+    text_printf(&plan->postlude, "#ifdef CALLS_OPENCL_STRATEGY\n");
+    own_code_append(&plan->postlude, file->path, file->opencl, "tank_allows_turn(tank, __LINE__)",
+                    "Tank", "tank");
     text_printf(&plan->postlude,
                 "static void call_opencl_strategy(Tank *tank) { wake(tank); }\n#endif\n");
 }

@@ -1,5 +1,4 @@
 /* The "forces" of a scene's or a module's file. */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -21,19 +20,13 @@ static const Parameter rows[] = {
 };
 const ParameterTable force_parameters = {rows, COUNT_OF(rows)};
 
-static JsonNode member_of(const JsonNode *node, const char *key)
-{
-    JsonNode member = {.value = cJSON_GetObjectItem(node->value, key)};
-    snprintf(member.path, sizeof member.path, "%.64s.%.16s", node->path, key);
-    return member;
-}
-
 static bool read_law(const JsonNode *node, ShoalScene *owner, SceneForce *force, ShoalError *error)
 {
     const char *names[PARAMETER_MAX_ROWS] = {NULL};
     for (size_t i = 0; force_laws[i]; i++)
         names[i] = force_laws[i]->name;
-    const JsonNode type = member_of(node, "type"), keys = member_of(node, "keys");
+    const JsonNode type = json_member(node, cJSON_GetObjectItem(node->value, "type"), "type"),
+                   keys = json_member(node, cJSON_GetObjectItem(node->value, "keys"), "keys");
     if (cJSON_IsString(type.value) && path_ends_with(type.value->valuestring, OWN_LAW_ENDING))
         return own_law_read(&type, &keys, owner, force, error);
     size_t index = 0;

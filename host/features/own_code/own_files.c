@@ -51,11 +51,7 @@ void own_file_append(Text *postlude, const OwnFile *file, const char *type, cons
     snprintf(call, sizeof call, "may_turn_again(%s, OWN_PLACE)", guard);
     text_printf(postlude, "#undef OWN_PLACE\n#define OWN_PLACE (%uu | __LINE__)\n",
                 file->number << FAULT_FILE_SHIFT);
-    text_printf(postlude,
-                "extern __constant int %s __attribute__((unavailable(\"a function with a loop "
-                "needs the parameter %s *%s\")));\n",
-                parameter, type, parameter);
-    own_code_append(postlude, file->path, file->text, call);
+    own_code_append(postlude, file->path, file->text, call, type, parameter);
 }
 
 static bool plan_faults(const ShoalScene *scene, ScenePlan *plan, ShoalError *error)

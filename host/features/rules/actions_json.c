@@ -1,5 +1,4 @@
 /* What a module does as it enters a state, or is rewritten. */
-#include <stdio.h>
 #include <string.h>
 
 #include "features/joints/motor_json.h"
@@ -107,13 +106,6 @@ static bool add_action(RuleReader *reader, RuleAction action, const char *word,
     return true;
 }
 
-static JsonNode entry_of(const JsonNode *object, const cJSON *member)
-{
-    JsonNode entry = {.value = member};
-    snprintf(entry.path, sizeof entry.path, "%.64s.%.30s", object->path, member->string);
-    return entry;
-}
-
 static bool read_setting(RuleReader *reader, enum RuleVerb verb, const char *word,
                          const JsonNode *node, bool has_cause, ShoalError *error)
 {
@@ -135,7 +127,7 @@ static bool read_settings(RuleReader *reader, enum RuleVerb verb, const JsonNode
     if (!cJSON_IsObject(node->value))
         return !node->value || read_setting(reader, verb, "all", node, has_cause, error);
     for (const cJSON *member = node->value->child; member; member = member->next) {
-        const JsonNode entry = entry_of(node, member);
+        const JsonNode entry = json_member(node, member, member->string);
         if (!read_setting(reader, verb, member->string, &entry, has_cause, error))
             return false;
     }
@@ -191,7 +183,7 @@ static bool read_motors(RuleReader *reader, const JsonNode *node, ShoalError *er
     if (!json_expect(node, cJSON_Object, "an object with a key for each joint", error))
         return false;
     for (const cJSON *member = node->value->child; member; member = member->next) {
-        const JsonNode entry = entry_of(node, member);
+        const JsonNode entry = json_member(node, member, member->string);
         if (!read_motor(reader, &entry, error))
             return false;
     }

@@ -17,17 +17,15 @@ size_t rules_type_number(const Rules *rules, const ShoalScene *type)
     return number;
 }
 
-static const void *fetch_world(const Survey *survey, Field field, size_t *bytes, ShoalError *error)
+static const void *fetch_world(const Survey *survey, Field field, ShoalError *error)
 {
-    Storage *storage = &survey->batch->storage;
-    const char *array = storage_fetch(storage, field, error);
-    *bytes = storage->buffers[field].size / storage->world_count;
-    return array ? array + batch_world(survey->batch, survey->run) * *bytes : NULL;
+    return storage_fetch_world(&survey->batch->storage, field,
+                               batch_world(survey->batch, survey->run), error);
 }
 
 const RuleState *rules_fetch_states(const Survey *survey, ShoalError *error)
 {
-    return fetch_world(survey, FIELD_rule_states, &(size_t){0}, error);
+    return fetch_world(survey, FIELD_rule_states, error);
 }
 
 static bool measure(const Survey *survey, ShoalMeasures *measures, ShoalError *error)
@@ -36,9 +34,8 @@ static bool measure(const Survey *survey, ShoalMeasures *measures, ShoalError *e
     if (!rules)
         return true;
     const RuleState *now = rules_fetch_states(survey, error);
-    const int32_t *roles = now ? fetch_world(survey, FIELD_role, &(size_t){0}, error) : NULL;
-    const uint32_t *lost =
-        roles ? fetch_world(survey, FIELD_lost_messages, &(size_t){0}, error) : NULL;
+    const int32_t *roles = now ? fetch_world(survey, FIELD_role, error) : NULL;
+    const uint32_t *lost = roles ? fetch_world(survey, FIELD_lost_messages, error) : NULL;
     if (!lost)
         return false;
     size_t counts[MEASURED_STATES] = {0};
@@ -57,11 +54,12 @@ static bool add_to_hash(const Survey *survey, uint64_t *hash, ShoalError *error)
 {
     static const Field fields[] = {FIELD_rule_states, FIELD_rule_memory, FIELD_known_partners,
                                    FIELD_inboxes};
-    for (size_t i = 0, bytes; rules_of(survey->scene) && i < COUNT_OF(fields); i++) {
-        const void *row = fetch_world(survey, fields[i], &bytes, error);
+    const Storage *storage = &survey->batch->storage;
+    for (size_t i = 0; rules_of(survey->scene) && i < COUNT_OF(fields); i++) {
+        const void *row = fetch_world(survey, fields[i], error);
         if (!row)
             return false;
-        *hash = hash_bytes(*hash, row, bytes);
+        *hash = hash_bytes(*hash, row, storage->buffers[fields[i]].size / storage->world_count);
     }
     return true;
 }

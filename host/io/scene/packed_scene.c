@@ -16,11 +16,9 @@ static ShoalScene *read_source(const char *name, const char *json, ShoalError *e
 
 static bool fingerprint(const ShoalScene *scene, Text *digits, ShoalError *error)
 {
-    Text lines = {0};
-    identity_of_scene(&lines, scene);
-    const bool ok = text_check(&lines, error);
-    text_printf(digits, "%016" PRIx64, ok ? identity_hash(lines.data) : 0);
-    text_free(&lines);
+    uint64_t hash;
+    const bool ok = identity_hash_scene(scene, &hash, error);
+    text_printf(digits, "%016" PRIx64, hash);
     return ok && text_check(digits, error);
 }
 

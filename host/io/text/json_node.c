@@ -37,13 +37,17 @@ JsonNode json_item(const JsonNode *list, const cJSON *item, size_t index)
     return node;
 }
 
+JsonNode json_member(const JsonNode *object, const cJSON *value, const char *key)
+{
+    JsonNode node = {.value = value};
+    snprintf(node.path, sizeof node.path, "%.64s%s%.30s", object->path, *object->path ? "." : "",
+             key);
+    return node;
+}
+
 static JsonNode member_at(const JsonObject *object, size_t index)
 {
-    const char *parent = object->node->path;
-    JsonNode node = {.value = object->values[index]};
-    snprintf(node.path, sizeof node.path, "%.64s%s%.30s", parent, *parent ? "." : "",
-             object->keys[index]);
-    return node;
+    return json_member(object->node, object->values[index], object->keys[index]);
 }
 
 static bool admit_member(JsonObject *object, const cJSON *member, ShoalError *error)

@@ -30,6 +30,7 @@ void json_locate_error(const JsonNode *node, ShoalError *error);
 /* `types` is a mask of cJSON's types, and `expected` says it in words, such as "a list". */
 bool json_expect(const JsonNode *node, int types, const char *expected, ShoalError *error);
 JsonNode json_item(const JsonNode *list, const cJSON *item, size_t index);
+JsonNode json_member(const JsonNode *object, const cJSON *value, const char *key);
 /* Stores one parameter in its record. A quaternion is given unit length. */
 bool json_read_value(const JsonNode *node, const Parameter *parameter, void *record,
                      ShoalError *error);

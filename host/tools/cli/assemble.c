@@ -33,16 +33,10 @@ static bool save_scene(const void *assembly, const char *path, ShoalError *error
     return shoal_assembly_save_scene(assembly, path, error);
 }
 
-static void show_log(const char *line, void *context)
-{
-    (void)context;
-    progress_note(line);
-}
-
 static bool start(AssembleJob *job, const Arguments *arguments, ShoalError *error)
 {
     interrupt_catch();
-    job->options.log = show_log;
+    job->options.log = progress_log;
     job->options.needs_checkpoints = arguments_value(arguments, "--checkpoint");
     progress_status("Compiling kernels; later starts reuse them");
     if (chosen_device_open(arguments, &job->device, error))

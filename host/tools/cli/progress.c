@@ -54,3 +54,9 @@ void progress_note(const char *line)
     progress_clear();
     fprintf(stderr, "%s\n", line);
 }
+
+void progress_log(const char *line, void *context)
+{
+    (void)context;
+    progress_note(line);
+}

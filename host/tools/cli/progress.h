@@ -8,5 +8,7 @@ void progress_bar(double fraction, const char *format, ...) __attribute__((forma
 void progress_clear(void);
 /* A line that stays, whether or not stderr is a terminal. */
 void progress_note(const char *line);
+/* The same, as the library's options take it. */
+void progress_log(const char *line, void *context);
 
 #endif

@@ -47,12 +47,6 @@ static bool read_input(Job *job, const Arguments *arguments, ShoalError *error)
            recorder_read_flags(&job->recorder, arguments, STEPS_PER_FRAME, error);
 }
 
-static void show_log(const char *line, void *context)
-{
-    (void)context;
-    progress_note(line);
-}
-
 static bool start(Job *job, const Arguments *arguments, ShoalError *error)
 {
     interrupt_catch();
@@ -60,7 +54,7 @@ static bool start(Job *job, const Arguments *arguments, ShoalError *error)
     if (!chosen_device_open(arguments, &job->device, error) ||
         !(job->sim = shoal_sim_create_with(
               job->scene, job->device,
-              (ShoalSimOptions){.log = show_log,
+              (ShoalSimOptions){.log = progress_log,
                                 .needs_checkpoints = arguments_value(arguments, "--checkpoint")},
               error)) ||
         !recorder_take_sim(&job->recorder, job->sim, error))
